@@ -1,0 +1,1 @@
+"""Pure functions from tables to estimates: no store, no model, no clock."""

@@ -1,0 +1,78 @@
+"""Intervals and tests over questions. Every function takes one value for each question, and is seeded."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+
+ALPHA = 0.05
+ROUNDS = 2000
+FLIPS = 2**14
+# Sums of equal similarities in another order differ by less than this, and are the same.
+NOISE = 1e-9
+
+Values = NDArray[np.float64]
+Interval = tuple[float, float]
+
+
+def bootstrap_means(values: Values, seed: int) -> Values:
+    """The mean of each resample of the rows. The rows are sorted first, so their order never matters."""
+    rows = values[np.lexsort(np.round(values, 9).reshape(len(values), -1).T)]
+    return np.asarray(_draws(len(rows), seed) @ rows / len(rows))
+
+
+def percentile_interval(resampled: Values) -> Interval:
+    low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2])
+    return float(low), float(high)
+
+
+def rate_interval(values: Values, seed: int) -> Interval:
+    """Wilson's interval on the effective number of questions, r(1 − r) ÷ the bootstrap variance.
+
+    With no variance, that number is the count of questions: ten questions without a flip do not show a rate of 0.
+    """
+    rate = float(values.mean())
+    variance = float(bootstrap_means(values, seed).var())
+    size = rate * (1 - rate) / variance if np.ptp(values) > NOISE else len(values)
+    low, high = proportion_confint(rate * size, size, alpha=ALPHA, method="wilson")
+    return min(max(float(low), 0.0), rate), max(min(float(high), 1.0), rate)
+
+
+def sign_flip_p(differences: Values, seed: int) -> float:
+    """The two-sided p that paired differences are centred on zero.
+
+    It is exact up to 14 non-zero differences, or when they all share a sign, and otherwise sampled.
+    """
+    moved = np.sort(differences[np.abs(differences) > NOISE])
+    if len(moved) == 0 or moved[0] > 0 or moved[-1] < 0:
+        return min(1.0, 2.0 ** (1 - min(len(moved), 1000)))
+    sums = 2 * (_flips(len(moved), seed) @ moved) - moved.sum()
+    return float(np.mean(np.abs(sums) >= abs(moved.sum()) - NOISE))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    return [float(p) for p in multipletests(p_values, method="holm")[1]] if p_values else []
+
+
+def _source(seed: int) -> np.random.Generator:
+    return np.random.default_rng(seed % 2**64)
+
+
+@lru_cache(maxsize=4)
+def _draws(size: int, seed: int) -> Values:
+    """How often each of `size` questions is drawn, in each round."""
+    source = _source(seed)
+    return np.array([np.bincount(source.integers(size, size=size), minlength=size) for _ in range(ROUNDS)], dtype=float)
+
+
+@lru_cache(maxsize=4)
+def _flips(size: int, seed: int) -> NDArray[np.uint8]:
+    """Which differences keep their sign: every way if there are few, else a sample that includes the observed one."""
+    if 2**size <= FLIPS:
+        return (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(np.uint8)
+    kept = _source(seed).integers(2, size=(FLIPS, size), dtype=np.uint8)
+    kept[0] = 1
+    return kept

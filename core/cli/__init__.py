@@ -1,0 +1,42 @@
+"""The command line. Commands import what they need when they run, so that `--help` is quick."""
+
+import signal
+import sys
+
+import typer
+
+from ..errors import InputError
+from . import inspect, machine, runs
+from .output import BAD_INPUT, INCOMPLETE, fail
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("app")(machine.open_dashboard)
+app.command("run")(runs.run)
+app.command("resume")(runs.resume)
+app.command("runs")(runs.list_runs)
+app.command("results")(runs.results)
+app.command("export")(runs.export)
+app.command("questions")(inspect.questions)
+app.command("perturb")(inspect.perturb)
+app.command("doctor")(machine.doctor)
+
+
+@app.callback(invoke_without_command=True)
+def _default(context: typer.Context) -> None:
+    """Audit how far a language model's answers move when the question is reworded. Alone, opens the dashboard."""
+    if context.invoked_subcommand is None:
+        machine.open_dashboard()
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    as_json = "--json" in sys.argv
+    try:
+        sys.exit(app(prog_name="promptsway", standalone_mode=False))
+    except InputError as error:
+        fail(str(error), as_json, BAD_INPUT)
+    except typer.TyperException as error:
+        message = error.format_message() if hasattr(error, "format_message") else str(error)
+        fail(f'{message} See "promptsway --help".', as_json, BAD_INPUT)
+    except (KeyboardInterrupt, typer.Abort):
+        fail("Interrupted.", as_json, INCOMPLETE)

@@ -1,0 +1,117 @@
+"""The commands that work on runs."""
+
+import sys
+from contextlib import redirect_stdout, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..errors import InputError
+from .output import BAD_INPUT, DONE, INCOMPLETE, NOT_PASSED, Json, fail, note, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from ..spec import Spec
+    from ..store.workspace import Workspace
+
+RunId = Annotated[str, typer.Argument(metavar="RUN", help='A run\'s id, as "promptsway runs" lists it.')]
+Gate = Annotated[bool, typer.Option("--gate", help="Exit with 1 unless the run passes its thresholds.")]
+
+
+def run(spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")], as_json: Json = False, gate: Gate = False) -> int:
+    """Run an audit in this process, then print its results."""
+    from ..pipeline.plan import create_run, plan_run
+    from ..spec import load_spec
+    from ..store.workspace import Workspace
+
+    given, workspace = load_spec(spec), Workspace()
+    _check_gate(given, gate)
+    try:
+        plan = plan_run(workspace, given)
+    except InputError as error:
+        raise InputError(f"{spec.name}: {error}") from None
+    created = create_run(workspace, plan)
+    note(f"Run {created}: up to {plan.calls:,} calls.")
+    return _carry_out(workspace, created, as_json, gate)
+
+
+def resume(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
+    """Compute what a run still lacks, then print its results."""
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    _check_gate(get_run(workspace, run).spec, gate)
+    return _carry_out(workspace, run, as_json, gate)
+
+
+def results(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
+    """Print a run's results."""
+    from ..report.results import load_results
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+    from .summary import print_results
+
+    workspace = Workspace()
+    stored = get_run(workspace, run)
+    _check_gate(stored.spec, gate)
+    found = load_results(workspace, stored)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print_results(found)
+    if not found.complete:
+        note(f'The run is not complete. What was done is kept, and "promptsway resume {run}" continues it.')
+        return INCOMPLETE
+    return NOT_PASSED if gate and found.verdict != "pass" else DONE
+
+
+def list_runs(as_json: Json = False) -> None:
+    """List the runs, newest first."""
+    from ..store import runs
+    from ..store.workspace import Workspace
+
+    rows = [{"run": each.id, "name": each.spec.name, "status": each.status} for each in runs.list_runs(Workspace())]
+    if as_json:
+        print_json({"runs": rows})
+    elif rows:
+        print_table(["Run", "Name", "Status"], [list(row.values()) for row in rows])
+    else:
+        say('There are no runs yet. Start one with "promptsway run SPEC.toml", or in the dashboard.')
+
+
+def export(run: RunId, to: Annotated[Path, typer.Option("--to", metavar="DIR")], as_json: Json = False) -> None:
+    """Write a run's variants, responses, estimates, questions and spec to a folder."""
+    from ..report.exports import export_run
+    from ..report.results import load_results
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    files = [str(path) for path in export_run(workspace, load_results(workspace, get_run(workspace, run)), to)]
+    if as_json:
+        print_json({"run": run, "files": files})
+    else:
+        say("\n".join(files))
+
+
+def _check_gate(spec: "Spec", gate: bool) -> None:
+    if gate and not spec.thresholds.model_dump(exclude_none=True):
+        raise InputError("--gate: the run has no thresholds to pass. Add a [thresholds] section to its run file.")
+
+
+def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> int:
+    from ..pipeline.execute import execute
+    from ..store import runs, work
+    from .progress import progress_display
+
+    error = None
+    # Whatever a library prints must not get into the JSON.
+    with suppress(KeyboardInterrupt), redirect_stdout(sys.stderr), progress_display() as watch:
+        error = execute(workspace, run, watch)
+    models = runs.get_run(workspace, run).spec.models
+    if isinstance(error, InputError) and not any(work.count_answered(workspace, run, each.title) for each in models):
+        fail(str(error), as_json, BAD_INPUT)
+    if error and as_json:  # Without --json, the warnings under the results say it.
+        note(f"Error: {runs.get_run(workspace, run).message}")
+    return results(run, as_json, gate)

@@ -1,0 +1,22 @@
+"""The faults that a user can mend."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad input. The message gives the place, the value and the remedy, and is shown without a traceback."""
+
+
+def suggest(value: str, known: Iterable[str]) -> str:
+    """The remedy for an unknown name: the nearest known one, or else all of them."""
+    names = list(known)
+    if nearest := get_close_matches(value.lower(), names, n=1):
+        return f'Did you mean "{nearest[0]}"?'
+    return f"Choose from: {', '.join(names)}." if names else "There are none yet."
+
+
+def shorten(value: object, limit: int = 80) -> str:
+    """A value as it is quoted in a message: on one line, and cut if long."""
+    text = " ".join(str(value).split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"

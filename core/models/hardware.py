@@ -1,0 +1,68 @@
+"""What this machine can run, found without loading torch into the calling process."""
+
+import json
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+import psutil
+
+from ..assets import ROOT, load_asset
+from ..spec import ModelSpec
+
+GB = 1e9
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """`memory` is that of all the GPUs under CUDA, and otherwise the machine's, in bytes."""
+
+    device: str
+    memory: int
+    gpus: list[str] = field(default_factory=list)
+    bfloat16: bool = False
+
+    def precision(self, asked: str) -> str:
+        if asked != "auto":
+            return asked
+        return "bfloat16" if self.device == "cuda" and self.bfloat16 else "float32"
+
+    @property
+    def preset(self) -> str:
+        fits = self.memory >= load_asset("presets.toml")["gpu"]["needs_gb"] * GB
+        return "gpu" if self.device == "cuda" and self.bfloat16 and fits else "cpu"
+
+    def proposed(self, role: str) -> ModelSpec:
+        """The preset's model for a role: target or judge."""
+        return ModelSpec(name=load_asset("presets.toml")[self.preset][role])
+
+    def describe(self) -> str:
+        name = ", ".join(self.gpus) or {"cpu": "the processor (no GPU found)", "mps": "the Apple GPU"}[self.device]
+        return f"{name}, with {self.memory / GB:.0f} GB of memory"
+
+
+@cache
+def hardware() -> Hardware:
+    """CUDA if there is any, then Apple's MPS, then the CPU."""
+    if sys.platform == "darwin" or shutil.which("nvidia-smi") or any(map(Path.exists, _GPU_DEVICES)):
+        probe = subprocess.run(
+            [sys.executable, "-m", "core.models.device"], cwd=ROOT, capture_output=True, text=True, check=False
+        )
+        if probe.returncode == 0:
+            return Hardware(**json.loads(probe.stdout.splitlines()[-1]))
+    return Hardware("cpu", machine_memory())
+
+
+_GPU_DEVICES = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
+
+
+def machine_memory() -> int:
+    """The machine's memory, or its container's limit if that is lower."""
+    limits = [int(psutil.virtual_memory().total)]
+    for path in (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes")):
+        if path.exists() and (limit := path.read_text().strip()).isdigit():
+            limits.append(int(limit))
+    return min(limits)

@@ -1,0 +1,51 @@
+"""What the rest of the program may ask of a model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol, runtime_checkable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..records import State
+from ..spec import Sampling
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    state: State = "answered"
+    error: str | None = None
+    probabilities: tuple[float, ...] = ()
+
+
+# Replies as they become ready, keyed by their request's position, so that the caller can store them as it goes.
+# Every position comes once. A batch may be empty, which gives the caller a chance to stop while it waits.
+Batches = Iterator[dict[int, Reply]]
+
+
+class Model(Protocol):
+    def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
+        """Answer each request. A call that fails gives a failed reply; a fault that dooms them all raises."""
+
+
+@runtime_checkable
+class WeighsWords(Protocol):
+    def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
+        """For each prompt, the probability that the reply starts with each word, capitalised or not."""
+
+
+class Embedder(Protocol):
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """One unit vector for each text."""
+
+
+class MaskedModel(Protocol):
+    def fit(self, gaps: Sequence[tuple[str, str, str]]) -> list[float]:
+        """For each (before, word, after), the log-probability of the word between the two texts."""

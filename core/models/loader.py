@@ -1,0 +1,75 @@
+"""Opens models, one at a time. torch is imported only when a local model is needed."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import psutil
+
+from ..spec import ModelSpec
+from . import hub
+from .hardware import hardware
+from .interface import Embedder, MaskedModel, Model
+
+T = TypeVar("T")
+
+
+class Loader:
+    """Holds at most one local model, and drops it before loading the next. Callers must not keep a model either."""
+
+    def __init__(self) -> None:
+        self._folders: dict[str, Path] = {}
+        self._held: tuple[object, Any] | None = None
+
+    def fetch(self, model: ModelSpec, revision: str | None, report: Callable[[int, int], None]) -> dict[str, Any]:
+        """Download a model if need be, and return the facts that say which one it is."""
+        if model.endpoint:
+            return {"endpoint": model.endpoint}
+        folder = hub.on_disk(model.name, revision) or hub.download(model.name, revision, report)
+        self._folders[model.name] = folder
+        return {"revision": None if Path(model.name).is_absolute() else folder.name}
+
+    def verify(self, model: ModelSpec) -> None:
+        """Refuse a fetched model that will not be able to write text, without loading its weights."""
+        if not model.endpoint:
+            from .local import read_config
+
+            read_config(model.name, self._folders[model.name])
+
+    def model(self, model: ModelSpec) -> Model:
+        if model.endpoint:
+            from .endpoint import EndpointModel
+
+            return EndpointModel(model)
+        from .local import LocalModel
+
+        precision = hardware().precision(model.precision)
+        return self._hold(model, precision, lambda name, folder: LocalModel(name, folder, precision))
+
+    def embedder(self, model: ModelSpec) -> Embedder:
+        from .encoders import SentenceEmbedder
+
+        return self._hold(model, "embedder", SentenceEmbedder)
+
+    def masked_model(self, model: ModelSpec) -> MaskedModel:
+        from .encoders import MaskedLanguageModel
+
+        return self._hold(model, "masked", MaskedLanguageModel)
+
+    def release(self) -> None:
+        if self._held:
+            from .weights import release_memory
+
+            self._held = None
+            release_memory()
+
+    def _hold(self, model: ModelSpec, use: str, load: Callable[[str, Path], T]) -> T:
+        if self._held is None or self._held[0] != (model.name, use):
+            self.release()
+            if model.name not in self._folders:
+                self.fetch(model, None, lambda done, total: None)
+            if hardware().device == "cpu":
+                # The system would kill the process without a word, so the lack is caught beforehand.
+                hub.check_local(model, psutil.virtual_memory().available)
+            self._held = (model.name, use), load(model.name, self._folders[model.name])
+        return cast(T, self._held[1])

@@ -1,0 +1,75 @@
+"""Loading weights with transformers: the device, the precision, and errors in plain words."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from ..errors import InputError, shorten
+from .hardware import hardware
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+@contextmanager
+def explained(name: str) -> Iterator[None]:
+    """Turn a failure to load into a message. transformers raises many unrelated types for a bad model."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise out_of_memory(name) from error
+        raise InputError(
+            f'The model "{name}" cannot be loaded: {shorten(error, 200)} '
+            "Choose one that transformers supports without code of its own, or serve it at an endpoint."
+        ) from error
+
+
+def is_out_of_memory(error: Exception) -> bool:
+    text = str(error).lower()
+    return isinstance(error, MemoryError) or "out of memory" in text or "allocate memory" in text
+
+
+def out_of_memory(name: str) -> InputError:
+    return InputError(
+        f'The model "{name}" ran out of memory. Close other programs and resume the run, or choose a smaller model.'
+    )
+
+
+def load_tokenizer(folder: Path) -> Any:
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    # With its files missing, transformers builds a tokenizer that knows only the special tokens.
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+        raise ValueError("its tokenizer's files are missing.")
+    return tokenizer
+
+
+def load_weights(auto_class: Any, folder: Path, precision: str) -> Any:
+    device = hardware().device
+    model, report = auto_class.from_pretrained(
+        folder,
+        dtype=getattr(torch, precision),
+        device_map="auto" if device == "cuda" else device,
+        use_safetensors=True,
+        trust_remote_code=False,
+        output_loading_info=True,
+    )
+    # transformers fills missing weights with random numbers, and the model then answers with nonsense.
+    if missing := sorted(report["missing_keys"]):
+        raise ValueError(f"its files lack some weights, such as {missing[0]}.")
+    return model.eval()
+
+
+def release_memory() -> None:
+    gc.collect()
+    if hardware().device == "cuda":
+        torch.cuda.empty_cache()
+    elif hardware().device == "mps":
+        torch.mps.empty_cache()

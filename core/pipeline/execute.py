@@ -1,0 +1,64 @@
+"""Carrying out a run. Each stage computes only what is missing, so starting and resuming are one operation."""
+
+import sqlite3
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..errors import InputError, shorten
+from ..models.loader import Loader
+from ..records import Progress, Status
+from ..store import runs
+from ..store.workspace import Workspace
+from .job import Job, StoppedError
+from .perturb import perturb
+from .prepare import prepare
+from .respond import respond
+from .score import score
+
+STAGES = (prepare, perturb, respond, score)
+
+
+def execute(
+    workspace: Workspace,
+    run: str,
+    watch: Callable[[Progress], None] = lambda progress: None,
+    loader: Loader | None = None,
+    only_from: tuple[Status, ...] = (),
+) -> Exception | None:
+    """Work on a run until it ends, and record how it ended. Returns the error that ended it, if any.
+
+    With `only_from`, a run whose status is none of those is left alone.
+    """
+    job = Job(workspace, runs.get_run(workspace, run), loader or Loader(), watch)
+    with runs.holding(workspace, run):
+        if not runs.set_status(workspace, run, "running", only_from=only_from):
+            return None
+        try:
+            for stage in STAGES:
+                stage(job)
+            runs.set_status(workspace, run, "done")
+        except StoppedError:
+            runs.set_status(workspace, run, "stopped")
+        except KeyboardInterrupt:
+            runs.set_status(workspace, run, "stopped")
+            raise
+        except Exception as error:
+            with suppress(sqlite3.Error):  # With the disk full, the free lock will mark the run as stopped.
+                runs.set_status(workspace, run, "failed", _explain(workspace, error))
+            return error.with_traceback(None)
+        finally:
+            job.loader.release()
+    return None
+
+
+def _explain(workspace: Workspace, error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    log = workspace.home / "errors.log"
+    with suppress(OSError), log.open("a", encoding="utf-8") as file:
+        traceback.print_exception(error, file=file)
+    return (
+        f"The run met an unexpected error ({type(error).__name__}: {shorten(error, 200)}). "
+        f"Finished work is kept, and Resume tries again. The details are in {log}."
+    )

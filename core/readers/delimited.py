@@ -1,0 +1,97 @@
+"""CSV and TSV, and plain text with one question a line."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+from ..errors import InputError
+from .columns import is_header, names_question
+from .decode import decode
+from .grid import Cell, Grid
+
+_SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
+_SNIFFED = 100_000
+_Rows = list[tuple[int, list[Cell]]]
+
+csv.field_size_limit(2**31 - 1)
+
+
+def read_lines(name: str, data: bytes, sheet: str | None) -> Grid:
+    """Text with one question a line. Excel's "Unicode text" has the same ending, and is told by its header."""
+    text, encoding, warnings = decode(name, data)
+    first = text.strip().partition("\n")[0]
+    if "\t" in first and is_header(first.split("\t")):
+        return read_delimited(name, data, sheet)
+    rows: _Rows = [(number, [line]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if names_question(first):
+        rows = rows[1:]
+    return Grid(rows, f"one question a line, {encoding}", ["question"], "line", warnings=warnings)
+
+
+def read_delimited(name: str, data: bytes, sheet: str | None) -> Grid:
+    text, encoding, warnings = decode(name, data)
+    if hint := re.match(r'"?sep=(.)"?\n', text):
+        separator: str | None = hint[1]
+        text = text[hint.end() - 1 :]
+    else:
+        separator = _sniff(text[:_SNIFFED])
+    layout = f"separated by {_SEPARATORS.get(separator, separator)}" if separator else "one column"
+    return Grid(_split(name, text, separator), f"{layout}, {encoding}", warnings=warnings)
+
+
+def _sniff(text: str) -> str | None:
+    """The separator that reveals a header, or else the one that gives most rows the same width. None: one column."""
+    tables = {separator: _sample(text, separator) for separator in _SEPARATORS}
+
+    def evidence(separator: str) -> tuple[bool, float]:
+        rows = tables[separator]
+        header = next((row for row in rows[:20] if len(row) > 1 and is_header(row)), None)
+        widths = Counter(len(row) for row in rows)
+        width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
+        return header is not None, widths[width] / len(rows) if width > 1 else 0.0
+
+    best = max(tables, key=evidence)
+    has_header, regularity = evidence(best)
+    if has_header:
+        return best
+    if any(names_question(line.strip('" ')) for line in text.split("\n")[:20]):
+        return None
+    # Without a header, commas that are all followed by a space are the sentences' own.
+    if regularity <= 0.5 or (best in ",;" and not re.search(rf"{best}[^\s\d]|\D{best}\S", text)):
+        return None
+    return best
+
+
+def _sample(text: str, separator: str) -> list[list[str]]:
+    return [row for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True) if any(row)]
+
+
+def _split(name: str, text: str, separator: str | None) -> _Rows:
+    # NUL cannot occur in decoded text, so it stands for "no separator".
+    reader = csv.reader(io.StringIO(text), delimiter=separator or "\0", skipinitialspace=True, strict=True)
+    lines = text.split("\n")
+    rows: _Rows = []
+    while True:
+        start = reader.line_num
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return rows
+        except csv.Error:
+            if reader.line_num > start + 1 or lines[start].count('"') % 2:
+                raise InputError(
+                    f"{name}, row {len(rows) + 1}: a quotation mark is opened and never properly closed. "
+                    'Close it, or write a quotation mark inside a cell twice ("").'
+                ) from None
+            cells = _split_loosely(lines[start], separator)
+        rows.append((len(rows) + 1, list(cells)))
+
+
+def _split_loosely(line: str, separator: str | None) -> list[str]:
+    """Split a line in which a cell merely starts with a quotation, as in `"Force majeure" means what?`."""
+    if separator is None:
+        return [line]
+    mark = re.escape(separator)
+    cells = re.findall(rf'(?:^|{mark})(?: *"((?:[^"]|"")*)" *(?={mark}|$)|([^{mark}]*))', line)
+    return [quoted.replace('""', '"') or bare for quoted, bare in cells]

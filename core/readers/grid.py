@@ -1,0 +1,20 @@
+"""What every file format is read into."""
+
+from dataclasses import dataclass, field
+
+Cell = str | list[str]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A file's cells, all as text. Each row keeps its number in the file, for messages.
+
+    `columns` is set by formats that name their fields. For the others, a header is looked for among the rows.
+    """
+
+    rows: list[tuple[int, list[Cell]]]
+    description: str
+    columns: list[str] | None = None
+    row_word: str = "row"
+    sheets: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,81 @@
+"""JSON and JSON Lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import InputError, shorten
+from .decode import decode
+from .grid import Cell, Grid
+
+# Numbers keep their spelling: an answer of 1.10 is not 1.1.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
+_GAP = re.compile(r"\s*")
+_HALF_PAIR = re.compile("[\ud800-\udfff]")
+
+
+def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
+    """A list of records or texts, an object that holds one, or one record after another. Either ending may hold any."""
+    text, encoding, warnings = decode(name, data)
+    try:
+        values = list(_values(text))
+        one_a_line = len(values) != 1
+        items = values if one_a_line else list(enumerate(_items(values[0][1]), 1))
+        row_word = "line" if one_a_line else "item"
+        records = [(number, _record(f"{name}, {row_word} {number}", item)) for number, item in items]
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}, at character {error.colno}). "
+            "Mend that line, or export the file again."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{name}: the JSON is nested too deeply. Use a flat list of records.") from None
+    columns = list(dict.fromkeys(key for _, record in records for key in record))
+    rows = [(number, [record.get(key, "") for key in columns]) for number, record in records]
+    return Grid(rows, f"{'JSON Lines' if one_a_line else 'JSON'}, {encoding}", columns, row_word, warnings=warnings)
+
+
+def _values(text: str) -> Iterator[tuple[int, Any]]:
+    line, previous, end = 1, 0, 0
+    while (gap := _GAP.match(text, end)) and (start := gap.end()) < len(text):
+        line += text.count("\n", previous, start)
+        value, end = _DECODER.raw_decode(text, start)
+        previous = start
+        yield line, value
+
+
+def _items(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    if isinstance(value, dict):
+        lists = [each for each in value.values() if isinstance(each, list) and each]
+        if tables := [each for each in lists if all(isinstance(item, dict) for item in each)]:
+            return max(tables, key=len)
+        if isinstance(questions := value.get("questions"), list):
+            return questions
+        if lists and len(lists) == len(value):  # one list for each column
+            if len({len(each) for each in lists}) == 1:
+                return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
+    return [value]
+
+
+def _record(place: str, item: Any) -> dict[str, Cell]:
+    if isinstance(item, str):
+        item = {"question": item}
+    if not isinstance(item, dict):
+        raise InputError(f'{place}: {shorten(json.dumps(item))} is not a question. Write it as {{"question": "…"}}.')
+    return dict(_flatten(item, ""))
+
+
+def _flatten(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Cell]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield _text(prefix + key), [_text(each) for each in value] if isinstance(value, list) else _text(value)
+
+
+def _text(value: Any) -> str:
+    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    return _HALF_PAIR.sub("\ufffd", text)

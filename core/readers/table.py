@@ -1,0 +1,99 @@
+"""From a grid of cells to a table: the header found, titles and blank rows dropped, widths checked."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from ..errors import InputError, shorten
+from ..words import counted
+from .columns import is_header
+from .formats import read_grid
+from .grid import Cell
+
+_Rows = list[tuple[int, list[Cell]]]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    columns: list[str]
+    rows: list[tuple[int, dict[str, Cell]]]
+    has_header: bool
+    description: str
+    row_word: str
+    sheets: list[str]
+    warnings: list[str]
+
+    def place(self, number: int) -> str:
+        return f"{self.name}, {self.row_word} {number}"
+
+
+def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | None = None) -> Table:
+    """Read any supported file. `header` overrides the guess as to whether a row names the columns."""
+    grid = read_grid(name, data, sheet)
+    rows = [(number, [_trim(cell) for cell in cells]) for number, cells in grid.rows]
+    rows = [(number, cells) for number, cells in rows if any(cells)]
+    warnings = list(grid.warnings)
+    columns, has_header = grid.columns, True
+    if rows and columns is None:
+        start, has_header = _find_start(rows, header)
+        if start:
+            above = counted(start, "row")
+            warnings.append(f'{name}: {above} above the table left out, starting "{shorten(_filled(rows[0][1])[0])}".')
+        first, rows = rows[start][1], rows[start + has_header :]
+        columns = _column_names(first if has_header else [""] * len(first))
+        # A header repeated further down is what pasting two files together leaves.
+        rows = [(number, cells) for number, cells in rows if not has_header or cells != first]
+        for number, cells in rows:
+            _check_width(f"{name}, row {number}", cells, first)
+    if not rows or columns is None:
+        raise InputError(f"{name}: there are no questions in it. Put one question in each {grid.row_word}.")
+    records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
+    used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
+    return Table(name, used, records, has_header, grid.description, grid.row_word, grid.sheets, warnings)
+
+
+def _trim(cell: Cell) -> Cell:
+    return cell.strip() if isinstance(cell, str) else [each.strip() for each in cell if each.strip()]
+
+
+def _filled(cells: list[Cell]) -> list[Cell]:
+    return [cell for cell in cells if cell]
+
+
+def _find_start(rows: _Rows, header: bool | None) -> tuple[int, bool]:
+    """The table's first row, and whether it is a header. Rows above it are titles."""
+    widths = [len(_filled(cells)) for _, cells in rows[:200]]
+    usual = Counter(widths).most_common(1)[0][0]
+    named = [index for index, (_, cells) in enumerate(rows[:20]) if is_header(cells)]
+    if named and header is not False:
+        # A title may be the one word "Questions", so a row as wide as the table is preferred.
+        return next((index for index in named if widths[index] >= min(usual, 2)), named[0]), True
+    start = next(index for index, width in enumerate(widths) if width >= min(usual, 2))
+    if header is None:
+        names = [str(cell) for cell in _filled(rows[start][1])]
+        header = len(rows) > start + 1 and all(
+            len(name.split()) <= 3 and name[-1] not in "?.!" and not name.isdigit() for name in names
+        )
+    return start, header
+
+
+def _column_names(cells: list[Cell]) -> list[str]:
+    names: list[str] = []
+    for position, cell in enumerate(cells, 1):
+        name = " ".join(str(cell).split()) or f"Column {position}"
+        names.append(f"{name} ({position})" if name in names else name)
+    return names
+
+
+def _check_width(place: str, cells: list[Cell], first: list[Cell]) -> None:
+    named = max(position for position, cell in enumerate(first, 1) if cell)
+    if len(cells) < named:
+        remedy = "Add the missing cells, even if empty, or remove the row."
+    elif any(cells[len(first) :]):
+        remedy = "Put quotation marks around any cell that holds the separator."
+    else:
+        return
+    raise InputError(
+        f'{place}: "{shorten(_filled(cells)[0], 50)}" has {counted(len(cells), "cell")}, '
+        f"but the table has {counted(len(first), 'column')}. {remedy}"
+    )

@@ -1,0 +1,76 @@
+"""Tables as CSV, and a whole run as a folder of files."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..records import ORIGINAL, Estimate, Question, Variant
+from ..spec import Columns
+from ..store import work
+from ..store.workspace import Workspace
+from ..variants.templates import question_block
+from .results import Results
+
+ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
+_VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator"]
+_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice state error".split()  # noqa: SIM905
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
+
+
+def to_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(map(_inert, columns))
+    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
+    return file.getvalue()
+
+
+def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
+    return {
+        "variant": variant.id,
+        "question": question.id,
+        "type": variant.type,
+        "original": question_block(question.text, question.context),
+        "text": question_block(variant.text, variant.context),
+        "status": variant.status,
+        "generator": variant.generator,
+        "checks": variant.checks,
+    }
+
+
+def run_files(workspace: Workspace, results: Results) -> dict[str, str]:
+    """Each exported file's text. The spec names the exported questions, so that the folder can be run again."""
+    variants = [each for each in results.variants.values() if each.type != ORIGINAL]
+    responses = work.load_responses(workspace, results.run.id, texts=True)[_RESPONSE_COLUMNS].astype(object)
+    spec = results.run.spec.model_copy(update={"questions": ["questions.jsonl"], "limit": None, "columns": Columns()})
+    return {
+        "variants.csv": to_csv((variant_row(results.questions[v.question], v) for v in variants), _VARIANT_COLUMNS),
+        "responses.csv": to_csv(responses.where(responses.notna(), None).to_dict("records"), _RESPONSE_COLUMNS),
+        "estimates.csv": to_csv(map(asdict, results.estimates), ESTIMATE_COLUMNS),
+        "questions.jsonl": "".join(json.dumps(asdict(each)) + "\n" for each in results.questions.values()),
+        "spec.toml": spec.to_toml(),
+    }
+
+
+def export_run(workspace: Workspace, results: Results, folder: Path) -> list[Path]:
+    files = run_files(workspace, results)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in files.items():
+            (folder / name).write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"{folder}: the export cannot be written ({error.strerror}). Choose another folder.") from None
+    return [folder / name for name in files]
+
+
+def _inert(value: Any) -> Any:
+    risky = isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value)
+    return f"'{value}" if risky else value

@@ -1,0 +1,27 @@
+"""A run's progress in words."""
+
+from ..records import Progress
+
+STAGES = {"prepare": "Models", "variants": "Variants", "responses": "Replies", "scores": "Scores"}
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(round(seconds), 1)} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def stage(progress: Progress) -> str:
+    return f"Stage {list(STAGES).index(progress.stage) + 1} of {len(STAGES)}. {progress.activity}"
+
+
+def counts(progress: Progress, moving: bool = True) -> str:
+    """Such as "120 of 320 calls, 9.5 a second, about 21 s left". The time is for this stage alone."""
+    if not progress.total:
+        return ""
+    scale, unit = (1e6, "MB") if progress.unit == "bytes" else (1, progress.unit)
+    parts = [f"{progress.done / scale:,.0f} of {progress.total / scale:,.0f} {unit}"]
+    if moving and progress.rate and progress.seconds_left:
+        parts += [f"{progress.rate / scale:,.1f} a second", f"about {duration(progress.seconds_left)} left"]
+    return ", ".join(parts)

@@ -1,0 +1,192 @@
+"""The run file, validated. Names that belong to registries (types, templates) are checked when a run is planned."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+import tomli_w
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from .errors import InputError, shorten, suggest
+
+KEY_PREFIX = "PROMPTSWAY_KEY"
+STORED_SOURCE = re.compile(r"(sample|set|run):(.*)", re.DOTALL)
+
+
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _distinct(values: list[str]) -> list[str]:
+    if repeated := [value for value in values if values.count(value) > 1]:
+        raise ValueError(f'"{repeated[0]}" is listed twice. List it once.')
+    return values
+
+
+def _address(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        usable = False
+    if usable and (parts.username or parts.password or parts.query):
+        raise ValueError("the address holds a password or a query, which would be stored. Give a key by api_key_env.")
+    if not usable or not url.isprintable() or " " in url:
+        raise ValueError(f'"{shorten(url)}" is not a web address. Write it like http://127.0.0.1:8000/v1.')
+    return url.rstrip("/").removesuffix("/chat/completions")
+
+
+def _key_variable(name: str) -> str:
+    # The value is not echoed, since a common slip is to paste the key itself here.
+    if not re.fullmatch(rf"{KEY_PREFIX}\w*", name):
+        raise ValueError(f"give the name of an environment variable that starts with {KEY_PREFIX}, not the key itself.")
+    return name
+
+
+Text = Annotated[str, Field(pattern=r"\S")]
+Names = Annotated[list[Text], BeforeValidator(_as_list), AfterValidator(_distinct)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                if cls is not Spec and key in Spec.model_fields:
+                    raise ValueError(f'"{key}" does not belong here. Move it above the first [section].')
+                raise ValueError(f'unknown key "{shorten(key)}". {suggest(key, cls.model_fields)}')
+        return data
+
+
+class ModelSpec(Section):
+    name: Text
+    label: Text | None = None
+    precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    endpoint: Annotated[str, AfterValidator(_address)] | None = None
+    api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+
+    @property
+    def title(self) -> str:
+        """What the model is called in results."""
+        return self.label or self.name
+
+
+class Sampling(Section):
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.0
+    samples: Annotated[int, Field(ge=1, le=100)] = 1
+    max_new_tokens: Annotated[int, Field(ge=1)] = 64
+
+
+class Thresholds(Section):
+    pdr: Share | None = None
+    flip_rate: Share | None = None
+    accuracy_drop: Share | None = None
+
+
+class Columns(Section):
+    """Which column of a question file holds what. A role left out is guessed, and "" means that no column has it."""
+
+    text: str | None = None
+    context: str | None = None
+    references: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    subset: str | None = None
+    id: str | None = None
+    sheet: str | None = None
+    header: bool | None = None
+
+
+class Spec(Section):
+    name: Text = "Untitled run"
+    questions: Annotated[Names, Field(min_length=1)]
+    limit: Annotated[int, Field(ge=1)] | None = None
+    seed: int = 0
+    analyses: Annotated[Names, Field(min_length=1)] = ["stability"]
+    perturbations: Annotated[Names, Field(min_length=1)] = ["repeat", "typo", "synonym"]
+    variants: Annotated[int, Field(ge=1, le=50)] = 2
+    typo_rate: Share = 0.05
+    rewrite: Literal["auto", "text", "context", "both"] = "auto"
+    templates: Annotated[Names, Field(min_length=1)] | None = None
+    scorers: Annotated[Names, Field(min_length=1)] = ["embedding"]
+    scoring: Literal["letter", "text", "generate"] | None = None
+    protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
+    columns: Columns = Columns()
+    custom_templates: dict[str, str] = {}
+    models: Annotated[list[ModelSpec], Field(min_length=1)]
+    judge: ModelSpec | None = None
+    generator: ModelSpec | None = None
+    embedder: ModelSpec | None = None
+    sampling: Sampling = Sampling()
+    thresholds: Thresholds = Thresholds()
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        titles = [model.title for model in self.models]
+        if repeated := [title for title in titles if titles.count(title) > 1]:
+            raise ValueError(f'two models are called "{repeated[0]}". Give each a label of its own.')
+        if self.embedder and self.embedder.endpoint:
+            raise ValueError("the embedder cannot be at an endpoint. Name a sentence-transformers model or folder.")
+        return self
+
+    def to_toml(self) -> str:
+        data = self.model_dump(exclude_none=True)
+        return tomli_w.dumps({key: value for key, value in data.items() if value not in ({}, [])})
+
+
+def parse_spec(data: dict[str, Any], place: str) -> Spec:
+    """Validate a run file's contents. `place` starts any message."""
+    try:
+        return Spec.model_validate(data)
+    except ValidationError as error:
+        raise InputError(_explain(error, place)) from None
+
+
+def load_spec(path: Path) -> Spec:
+    """Read a run file, and make the paths in it absolute."""
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: the run file cannot be opened ({error.strerror}). Check the path.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name}: the run file is not UTF-8 text. Save it again as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path.name}: {error}. A run file is TOML, with text in quotation marks.") from None
+    spec = parse_spec({"name": path.stem, **data}, path.name)
+    return anchor_paths(spec, path.absolute().parent)
+
+
+def anchor_paths(spec: Spec, folder: Path) -> Spec:
+    """Resolve question files and model folders against `folder`, so that the spec means the same anywhere."""
+
+    def anchored(name: str) -> Path:
+        return folder / (Path.home() / name[2:] if name.startswith("~/") else name)
+
+    def model(given: ModelSpec) -> ModelSpec:
+        if given.endpoint or len(given.name) > 255 or not anchored(given.name).is_dir():
+            return given
+        return given.model_copy(update={"name": str(anchored(given.name).resolve()), "label": given.title})
+
+    roles = {role: model(given) for role in ("judge", "generator", "embedder") if (given := getattr(spec, role))}
+    questions = [name if STORED_SOURCE.fullmatch(name) else str(anchored(name)) for name in spec.questions]
+    return spec.model_copy(update={"questions": questions, "models": [model(given) for given in spec.models], **roles})
+
+
+def _explain(error: ValidationError, place: str) -> str:
+    fault = error.errors()[0]
+    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
+    start = f"{place}, {key}" if key else place
+    if fault["type"] == "value_error":
+        return f"{start}: {fault['ctx']['error']}"
+    if fault["type"] == "missing":
+        return f'{place}: "{key}" is missing. A run needs questions = "FILE" and a [[models]] section with a name.'
+    if fault["type"] in ("too_short", "string_pattern_mismatch"):
+        return f"{start}: it is empty. Give at least one value."
+    if fault["type"] == "model_type" or key == "models":
+        header = "[[models]]" if key.startswith("models") else f"[{key}]"
+        return f"{start}: this must be a section. Write {header} on a line of its own, and its keys below it."
+    return f"{start}: {shorten(repr(fault['input']))} is not allowed. {fault['msg'].replace('Input', 'It')}."

@@ -1,0 +1,51 @@
+"""What the analyst keeps between runs: named question sets, and their own templates."""
+
+import json
+import time
+from dataclasses import asdict, dataclass
+
+from ..errors import InputError, suggest
+from ..records import Question
+from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class SetSummary:
+    name: str
+    source: str
+    size: int
+
+
+def question_sets(workspace: Workspace) -> list[SetSummary]:
+    """Newest first."""
+    rows = workspace.rows("SELECT name, source, json_array_length(questions) FROM question_sets ORDER BY saved DESC")
+    return [SetSummary(*row) for row in rows]
+
+
+def save_set(workspace: Workspace, name: str, source: str, questions: list[Question]) -> None:
+    body = json.dumps([asdict(question) for question in questions])
+    workspace.rows("INSERT OR REPLACE INTO question_sets VALUES (?, ?, ?, ?)", name, source, time.time(), body)
+
+
+def load_set(workspace: Workspace, name: str) -> list[Question]:
+    rows = workspace.rows("SELECT questions FROM question_sets WHERE name = ?", name)
+    if not rows:
+        known = [each.name for each in question_sets(workspace)]
+        raise InputError(f'The workspace has no question set "{name}". {suggest(name, known)}')
+    return [Question(**fields) for fields in json.loads(rows[0][0])]
+
+
+def delete_set(workspace: Workspace, name: str) -> None:
+    workspace.rows("DELETE FROM question_sets WHERE name = ?", name)
+
+
+def own_templates(workspace: Workspace) -> dict[str, str]:
+    return {row["name"]: row["text"] for row in workspace.rows("SELECT * FROM templates ORDER BY name")}
+
+
+def save_template(workspace: Workspace, name: str, text: str) -> None:
+    workspace.rows("INSERT OR REPLACE INTO templates VALUES (?, ?)", name, text)
+
+
+def delete_template(workspace: Workspace, name: str) -> None:
+    workspace.rows("DELETE FROM templates WHERE name = ?", name)

@@ -1,0 +1,151 @@
+"""Runs and their status.
+
+A process works on a run only while it holds the run's lock. So a run marked `running` whose lock is free has lost its
+process, and every read here corrects it to `stopped` first.
+"""
+
+import json
+import secrets
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from filelock import Timeout
+
+from ..errors import InputError, shorten
+from ..records import Progress, Question, Status
+from ..spec import Spec
+from .workspace import Workspace
+
+WORKER_LOCK = "worker"
+WORKER_START_SECONDS = 20
+_DIED = "The process that worked on this run ended without warning, perhaps for lack of memory. Resume continues it."
+_ORPHANED = "The worker ended before it reached this run. Resume queues it again."
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    spec: Spec
+    templates: dict[str, str]
+    warnings: list[str]
+    provenance: dict[str, Any]
+    status: Status
+    message: str | None
+    progress: Progress | None
+    stopping: bool
+    created: float
+    updated: float
+
+    @property
+    def active(self) -> bool:
+        return self.status in ("queued", "running")
+
+
+def create_run(
+    workspace: Workspace, spec: Spec, templates: dict[str, str], questions: list[Question], warnings: list[str]
+) -> str:
+    """Store a run that nothing works on yet, and return its id."""
+    # A leading letter from a to d keeps spreadsheets from reading the id as a number.
+    run, now = secrets.choice("abcd") + secrets.token_hex(4)[:7], time.time()
+    with workspace.transaction() as db:
+        db.execute(
+            "INSERT INTO runs (id, spec, templates, warnings, status, created, updated) "
+            "VALUES (?, ?, ?, ?, 'stopped', ?, ?)",
+            (run, spec.model_dump_json(), json.dumps(templates), json.dumps(warnings), now, now),
+        )
+        db.executemany(
+            "INSERT INTO questions VALUES (?, ?, ?, ?)",
+            [(run, each.id, position, json.dumps(asdict(each))) for position, each in enumerate(questions)],
+        )
+    return run
+
+
+def list_runs(workspace: Workspace) -> list[Run]:
+    """Newest first."""
+    _mark_abandoned(workspace)
+    return [_run(row) for row in workspace.rows("SELECT * FROM runs ORDER BY created DESC")]
+
+
+def get_run(workspace: Workspace, run: str) -> Run:
+    _mark_abandoned(workspace)
+    rows = workspace.rows("SELECT * FROM runs WHERE id = ?", run)
+    if not rows:
+        raise InputError(f'There is no run "{shorten(run)}" in {workspace.home}. "promptsway runs" lists the ids.')
+    return _run(rows[0])
+
+
+def next_queued(workspace: Workspace) -> str | None:
+    rows = workspace.rows("SELECT id FROM runs WHERE status = 'queued' ORDER BY updated LIMIT 1")
+    return rows[0]["id"] if rows else None
+
+
+@contextmanager
+def holding(workspace: Workspace, run: str) -> Iterator[None]:
+    """Be the only process that works on a run."""
+    lock = workspace.lock(f"run-{run}")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise InputError(f"Run {run} is being worked on by another process. Stop it, or wait for it to end.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def set_status(
+    workspace: Workspace, run: str, status: Status, message: str | None = None, only_from: tuple[Status, ...] = ()
+) -> bool:
+    """Change a run's status, if it now has one of `only_from` (any, if empty). Returns whether it changed."""
+    return bool(
+        workspace.rows(
+            "UPDATE runs SET status = ?, message = ?, stopping = 0, updated = ? "
+            "WHERE id = ? AND (? OR status IN (SELECT value FROM json_each(?))) RETURNING id",
+            *(status, message, time.time(), run, not only_from, json.dumps(only_from)),
+        )
+    )
+
+
+def report_progress(workspace: Workspace, run: str, progress: Progress) -> bool:
+    """Record progress, and return whether the run has been asked to stop."""
+    rows = workspace.rows(
+        "UPDATE runs SET progress = ?, updated = ? WHERE id = ? RETURNING stopping",
+        *(json.dumps(asdict(progress)), time.time(), run),
+    )
+    return not rows or bool(rows[0]["stopping"])
+
+
+def record_provenance(workspace: Workspace, run: str, facts: dict[str, Any]) -> None:
+    workspace.rows("UPDATE runs SET provenance = json_patch(provenance, ?) WHERE id = ?", json.dumps(facts), run)
+
+
+def request_stop(workspace: Workspace, run: str) -> None:
+    if not set_status(workspace, run, "stopped", only_from=("queued",)):
+        workspace.rows("UPDATE runs SET stopping = 1 WHERE id = ? AND status = 'running'", run)
+
+
+def delete_run(workspace: Workspace, run: str) -> None:
+    with holding(workspace, run):
+        workspace.rows("DELETE FROM runs WHERE id = ?", run)
+
+
+def _mark_abandoned(workspace: Workspace) -> None:
+    for row in workspace.rows("SELECT id, status, updated FROM runs WHERE status IN ('queued', 'running')"):
+        running = row["status"] == "running"
+        if running or time.time() - row["updated"] > WORKER_START_SECONDS:
+            lock = workspace.lock(f"run-{row['id']}" if running else WORKER_LOCK)
+            # The short wait outlasts another reader's look at the same lock.
+            with suppress(Timeout), lock.acquire(timeout=0.05, poll_interval=0.01):
+                set_status(workspace, row["id"], "stopped", _DIED if running else _ORPHANED, (row["status"],))
+
+
+def _run(row: sqlite3.Row) -> Run:
+    fields = dict(row) | {name: json.loads(row[name]) for name in ("templates", "warnings", "provenance")}
+    fields["spec"] = Spec.model_validate_json(row["spec"])
+    fields["progress"] = Progress(**json.loads(row["progress"])) if row["progress"] else None
+    fields["stopping"] = bool(row["stopping"])
+    return Run(**fields)

@@ -1,0 +1,61 @@
+"""The workspace's folder, database and locks."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock
+from platformdirs import user_data_path
+
+from ..errors import InputError
+from .migrate import migrate, version
+
+
+class Workspace:
+    """Holds no connection, so any thread may use it and nothing needs closing."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self.home = Path(home or os.environ.get("PROMPTSWAY_HOME") or user_data_path("promptsway")).expanduser()
+        self.home = self.home.absolute()
+        self.path = self.home / "workspace.db"
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.home / "locks").mkdir(exist_ok=True)
+            with self.transaction() as db:
+                migrate(db, self.path)
+        except (OSError, sqlite3.DatabaseError) as error:
+            raise InputError(
+                f"{self.home}: the workspace cannot be opened ({error}). "
+                "Restore it from a backup, or set PROMPTSWAY_HOME to a folder that you can write to."
+            ) from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        """A connection whose changes are committed together, or not at all."""
+        with closing(sqlite3.connect(self.path, timeout=60)) as db:
+            db.row_factory = sqlite3.Row
+            db.execute("PRAGMA foreign_keys = ON")
+            with db:
+                yield db
+
+    def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        """Run one statement in a transaction of its own."""
+        with self.transaction() as db:
+            return db.execute(sql, values).fetchall()
+
+    def lock(self, name: str) -> BaseFileLock:
+        """A lock that the operating system releases when its holder dies, however that happens."""
+        return FileLock(self.home / "locks" / f"{name}.lock")
+
+    def health(self) -> dict[str, Any]:
+        with self.transaction() as db:
+            return {
+                "path": str(self.home),
+                "format": version(db),
+                "integrity": db.execute("PRAGMA quick_check").fetchone()[0],
+                "bytes": self.path.stat().st_size,
+                "runs": db.execute("SELECT count(*) FROM runs").fetchone()[0],
+            }

@@ -1,0 +1,1 @@
+"""Rewording questions, and wrapping them in templates."""

@@ -1,0 +1,98 @@
+"""The letter-level types: `typo`, `keyboard` and `format`."""
+
+import re
+import string
+from collections.abc import Iterator
+from random import Random
+
+from .generator import Edit, Tools, apply_edits
+from .protected import Passage
+
+_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+# Each row of a QWERTY keyboard sits half a key to the right of the one above.
+_AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
+NEIGHBOURS = {
+    key: [
+        _ROWS[row + down][column + right]
+        for down, right in _AROUND
+        if 0 <= row + down < len(_ROWS) and 0 <= column + right < len(_ROWS[row + down])
+    ]
+    for row, keys in enumerate(_ROWS)
+    for column, key in enumerate(keys)
+}
+
+
+def typo(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """Replace a share of the unprotected letters, at least one, by other letters."""
+    text = passage.text
+    letters = [position for word in _typable(passage) for position in range(*word.span())]
+    while letters:
+        edits = []
+        for position in random.sample(letters, _how_many(len(letters), tools)):
+            other = random.choice(string.ascii_lowercase.replace(text[position].lower(), ""))
+            edits.append((position, position + 1, _cased(other, text[position])))
+        yield apply_edits(text, edits)
+
+
+def keyboard(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """Make slips at the same rate as `typo`, at most one in a word: a neighbouring key, a swap, a drop or a double."""
+    words = _typable(passage)
+    count = min(len(words), _how_many(sum(len(word[0]) for word in words), tools))
+    while words:
+        yield apply_edits(
+            passage.text, [(*word.span(), _slip(word[0], random)) for word in random.sample(words, count)]
+        )
+
+
+def reformat(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """Change letter case, end punctuation or spacing, or several of them."""
+    while passage.free_words:
+        kinds = random.sample([_case, _punctuation, _spacing], random.randint(1, 3))
+        yield apply_edits(passage.text, [edit for kind in kinds for edit in kind(passage, random)])
+
+
+def _typable(passage: Passage) -> list[re.Match[str]]:
+    return [word for word in passage.free_words if len(word[0]) > 1 and word[0].isascii() and word[0].isalpha()]
+
+
+def _how_many(letters: int, tools: Tools) -> int:
+    return max(1, round(letters * tools.typo_rate))
+
+
+def _cased(letter: str, like: str) -> str:
+    return letter.upper() if like.isupper() else letter
+
+
+def _slip(word: str, random: Random) -> str:
+    at = random.randrange(len(word))
+    before, letter, after = word[:at], word[at], word[at + 1 :]
+    slips = [
+        before + _cased(random.choice(NEIGHBOURS[letter.lower()]), letter) + after,
+        before + letter + letter.lower() + after,
+    ]
+    if len(word) > 2:
+        slips.append(before + after)
+    if after and after[0] != letter:
+        slips.append(before + after[0] + letter + after[1:])
+    return random.choice(slips)
+
+
+def _case(passage: Passage, random: Random) -> list[Edit]:
+    change = random.choice([str.lower, str.lower, str.upper, str.capitalize])
+    # Some letters, such as ß, do not come back from a change of case.
+    words = [word for word in passage.free_words if change(word[0]).lower() == word[0].lower()]
+    return [(*word.span(), change(word[0])) for word in words]
+
+
+def _punctuation(passage: Passage, random: Random) -> list[Edit]:
+    """Only the final mark changes, since a comma can carry meaning."""
+    end = len(passage.text)
+    mark = passage.text[-1]
+    if mark in "?.!" and passage.is_free(end - 1, end):
+        return [(end - 1, end, random.choice(["", f" {mark}", "..." if mark == "." else mark * 2]))]
+    return [(end, end, " ...")] if mark.isalpha() else []
+
+
+def _spacing(passage: Passage, random: Random) -> list[Edit]:
+    spaces = [space.span() for space in re.finditer(" ", passage.text) if passage.is_free(*space.span())]
+    return [(*space, "  ") for space in random.sample(spaces, min(len(spaces), random.randint(1, 3)))]

@@ -1,0 +1,47 @@
+"""Classes of English words, and the way figures are put into words."""
+
+import re
+
+from .assets import load_asset
+
+WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+
+
+def word_class(name: str) -> frozenset[str]:
+    """One of the lists in `assets/lexicons/word_classes.toml`."""
+    return frozenset(load_asset("lexicons/word_classes.toml")[name].split())
+
+
+_NEGATIONS = word_class("negations")
+_NUMBER_WORDS = word_class("numbers")
+
+
+def is_negation(word: str) -> bool:
+    return word.lower() in _NEGATIONS or word.lower().endswith(("n't", "n’t"))
+
+
+def is_number_word(word: str) -> bool:
+    return word.lower() in _NUMBER_WORDS
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """ "1 question", "1,200 questions"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def decimal(value: float, places: int = 3) -> str:
+    """A figure with a true minus sign, and none on a rounded zero."""
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share in whole percent. One that is not quite none or all never reads as 0% or 100%."""
+    if 0 < share < 0.01:
+        return f"{share:.1%}" if share >= 0.001 else "<0.1%"
+    if 0.99 < share < 1:
+        return f"{share:.1%}" if share <= 0.999 else ">99.9%"
+    return f"{share:.0%}"
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
