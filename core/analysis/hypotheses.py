@@ -77,11 +77,14 @@ def _levels(stability: Stability, blank: Hypothesis) -> Hypothesis:
     if len(gaps) < 2:
         raise UndefinedError(_why_few(stability, blank))
     effect, low, high, p = paired_test(gaps)
-    finding = "Not shown" if p >= ALPHA else "Supported" if effect > 0 else "The opposite holds"
-    sentence = (
-        f"{finding}: {_NAMES[blank.metric]} under sentence-level changes, less that under letter-level ones, "
-        f"is {decimal(effect)} ({_doubt(low, high, p, len(gaps))})."
-    )
+    metric = _NAMES[blank.metric]
+    if p >= ALPHA:
+        finding = f"Not shown: the two levels cannot be told apart by {metric}."
+    elif effect > 0:
+        finding = f"Supported: sentence-level changes give more {metric} than letter-level ones."
+    else:
+        finding = f"The opposite holds: letter-level changes give more {metric} than sentence-level ones."
+    sentence = f"{finding} Sentence level minus letter level is {decimal(effect)} ({_doubt(low, high, p, len(gaps))})."
     supported = p < ALPHA and effect > 0
     return replace(
         blank, effect=effect, low=low, high=high, p=p, supported=supported, questions=len(gaps), sentence=sentence

@@ -63,10 +63,8 @@ def doctor(as_json: Json = False) -> None:
     say(f"promptsway {__version__}, Python {sys.version.split()[0]}")
     say(f"Models run on {machine.describe()}, in {machine.precision('auto')}. Free memory: {free_memory / GB:.1f} GB.")
     say(f"Preset: {machine.preset}, which proposes {machine.proposed('target').name}.")
-    say(
-        f"Workspace: {health['path']} (format {health['format']}, {health['bytes'] / 1e6:.1f} MB, runs: {health['runs']})"
-    )
-    say(f"Integrity: {health['integrity']}. Free disk: {free_disk / GB:.0f} GB.")
+    say(f"Workspace: {health['path']} (format {health['format']}, {health['bytes'] / 1e6:.1f} MB)")
+    say(f"Runs: {health['runs']}. Integrity: {health['integrity']}. Free disk: {free_disk / GB:.0f} GB.")
     say("Downloaded models:" if models else "No model has been downloaded yet.")
     for name, size in models.items():
         say(f"  {name} ({size / GB:.2f} GB)")

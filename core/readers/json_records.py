@@ -54,9 +54,8 @@ def _items(value: Any) -> list[Any]:
             return max(tables, key=len)
         if isinstance(questions := value.get("questions"), list):
             return questions
-        if lists and len(lists) == len(value):  # one list for each column
-            if len({len(each) for each in lists}) == 1:
-                return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
+        if len(lists) == len(value) and len({len(each) for each in lists}) == 1:  # one list for each column
+            return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
     return [value]
 
 

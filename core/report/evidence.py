@@ -11,7 +11,7 @@ from .results import Results
 
 @dataclass(frozen=True)
 class Case:
-    """One question's part in a figure. `values` holds what was averaged: one number, or for PDR its two similarities."""
+    """One question's part in a figure. `values` holds what was averaged: one number, or PDR's two similarities."""
 
     question: Question
     values: tuple[float, ...]

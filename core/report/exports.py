@@ -1,10 +1,6 @@
-"""Tables as CSV, and a whole run as a folder of files."""
+"""A whole run as a folder of files."""
 
-import csv
-import io
 import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
@@ -16,21 +12,11 @@ from ..store import work
 from ..store.workspace import Workspace
 from ..variants.templates import question_block
 from .results import Results
+from .spreadsheet import to_csv
 
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator"]
 _RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice state error".split()  # noqa: SIM905
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
-
-
-def to_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
-    return file.getvalue()
 
 
 def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
@@ -69,8 +55,3 @@ def export_run(workspace: Workspace, results: Results, folder: Path) -> list[Pat
     except OSError as error:
         raise InputError(f"{folder}: the export cannot be written ({error.strerror}). Choose another folder.") from None
     return [folder / name for name in files]
-
-
-def _inert(value: Any) -> Any:
-    risky = isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value)
-    return f"'{value}" if risky else value

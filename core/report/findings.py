@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from ..analysis.resampling import ALPHA
+from ..charts.marks import Mark
 from ..records import REPEAT, Estimate
 from ..variants.types import TYPES
 from ..words import counted, decimal, percent
 from .results import Results
+
+FEWEST_TO_COLOUR = 5
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ METRICS = {
     "pdr": Metric(
         "PDR",
         "Prompt deviation rate: how much less the replies agree with each other, across templates, once the question "
-        "is reworded. 0 is no loss, and it can be negative. It misses a model that changes every reply in the same way.",
+        "is reworded. 0 is no loss, and it can be negative. It misses a model that changes all its replies alike.",
     ),
     "drift": Metric(
         "Drift",
@@ -52,23 +55,36 @@ def interval(estimate: Estimate) -> str:
     return f"{number(estimate.metric, estimate.low)} to {number(estimate.metric, estimate.high)}"
 
 
-def is_marked(estimate: Estimate, has_control: bool) -> bool:
+def is_marked(results: Results, estimate: Estimate) -> bool:
     """Beyond noise: different from `repeat` after Holm's adjustment, or from zero in a run without that control."""
-    p = estimate.p_vs_repeat_holm if has_control else estimate.p_holm
+    p = estimate.p_vs_repeat_holm if REPEAT in results.design.types else estimate.p_holm
     return p is not None and p < ALPHA
 
 
-def figure(estimate: Estimate, has_control: bool) -> str:
-    """A value with its interval, and a star if it is beyond noise."""
+def starred(results: Results, estimate: Estimate) -> str:
+    """A value, with a star if it is beyond noise."""
     if estimate.value is None:
         return "–"
-    star = "*" if is_marked(estimate, has_control) else ""
-    return f"{number(estimate.metric, estimate.value)}{star} ({interval(estimate)})"
+    return number(estimate.metric, estimate.value) + ("*" if is_marked(results, estimate) else "")
 
 
-def legend(has_control: bool) -> str:
-    star = "beyond noise: it differs from repeat" if has_control else "differs from zero"
-    return f"Brackets hold the 95% interval. * {star} (p < 0.05, Holm-adjusted over the table)."
+def figure(results: Results, estimate: Estimate) -> str:
+    return "–" if estimate.value is None else f"{starred(results, estimate)} ({interval(estimate)})"
+
+
+def basis(estimate: Estimate) -> str:
+    return f"{counted(estimate.questions, 'question')}, coverage {percent(estimate.coverage)}"
+
+
+def chart_mark(results: Results, estimate: Estimate, row: str, column: str) -> Mark:
+    hover = estimate.reason or f"{figure(results, estimate)}; {basis(estimate)}"
+    faint = estimate.value is None or estimate.questions < FEWEST_TO_COLOUR
+    return Mark(row, column, estimate.value, estimate.low, estimate.high, starred(results, estimate), hover, faint)
+
+
+def legend(results: Results) -> str:
+    star = "beyond noise: it differs from repeat" if REPEAT in results.design.types else "differs from zero"
+    return f"Brackets and bars give the 95% interval. * {star} (p < 0.05, Holm-adjusted over the table)."
 
 
 def worst_flip_rate(results: Results, model: str) -> Estimate | None:
@@ -98,5 +114,5 @@ def headline(results: Results, model: str) -> str:
     if not noise:
         return f"{sentence}."
     return f"{sentence}; {noise}. " + (
-        "The difference is beyond noise." if is_marked(worst, True) else "This run cannot tell the two apart."
+        "The difference is beyond noise." if is_marked(results, worst) else "This run cannot tell the two apart."
     )

@@ -103,7 +103,7 @@ def load_results(workspace: Workspace, run: Run) -> Results:
         stability,
         stability.estimates(),
         list(hypotheses(stability)),
-        list(caveats(run, design, responses, scores)),
+        list(caveats(run, stability, responses, scores)),
         work.failed_calls(workspace, run.id),
     )
 

@@ -30,6 +30,7 @@ _PATTERNS = [
 ]
 # A run of characters without spaces is technical if it holds a digit, a symbol, or a dot or bracket between letters.
 _TECHNICAL = re.compile(r"[\d_@#$€£¥%&=+*^<>|~\\×÷≤≥°]|\w[.(]\w|\w\(\)|://|^/\w|/\w+/|^--?\w")
+_NAME_LINKS = (" ", ". ", "-", " of ", " of the ")
 _CHUNK = re.compile(r"\S+")
 
 
@@ -81,7 +82,7 @@ class Passage:
         for word in WORD.finditer(self.text):
             if self._is_name(word):
                 # The link in "Bank of England" belongs to the name.
-                joined = name_end is not None and self.text[name_end : word.start()] in (" ", " of ", " of the ", "-")
+                joined = name_end is not None and self.text[name_end : word.start()] in _NAME_LINKS
                 yield word.span()
                 if joined and name_end is not None:
                     yield name_end, word.start()

@@ -51,5 +51,7 @@ def tokens(passage: Passage) -> list[Token]:
     texts = [passage.text[start:end] for start, end in spans]
     found = []
     for text, (start, end), (_, tag) in zip(texts, spans, parser.find_tags(texts), strict=True):
-        found.append(Token(text, start, end, "NNP" if start + 1 in literal and tag != "CD" else tag.split("|")[0]))
+        # The lexicon takes "2" and "4" for "to" and "for".
+        kind = "CD" if re.fullmatch(r"\W?\d[\d.,]*\w{0,2}%?", text) else "NNP" if start + 1 in literal else tag
+        found.append(Token(text, start, end, kind.split("|")[0]))
     return found

@@ -7,6 +7,7 @@ where the move is safe, and gives no variant elsewhere.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 
 from ..assets import load_asset
@@ -136,7 +137,7 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
         return
     # The clause must run to the end: "Is a loss when rates rise covered?" has more of the main clause after it.
     whole = any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
-    joined = any(a.word in ("and", "or") and b.word in _EMBEDDERS for a, b in zip(clause, clause[1:], strict=False))
+    joined = any(a.word in ("and", "or") and b.word in _EMBEDDERS for a, b in pairwise(clause))
     if whole and not joined and not (words[1] in _BE and not any(token.is_verb for token in main[2:])):
         yield f"{sentence.part(at)}, {sentence.part(0, at)}"
 
@@ -188,7 +189,8 @@ def _preposition(sentence: Sentence) -> Iterator[str]:
         if inverted and not _embeds(sentence.tokens[1:]) and words[-1] not in PREPOSITIONS and len(words) < 13:
             yield f"{sentence.part(1)} {sentence.part(0, 1)}"
     elif words[0] in ("which", "what") and words[-1] in _PIED_PIPED and sentence.can_open(len(words) - 1):
-        if words[1] in _PLACES | _TIMES and sentence.tokens[2].is_auxiliary and not _embeds(sentence.tokens):
+        inverted = words[1] in _PLACES | _TIMES and sentence.tokens[2].is_auxiliary
+        if inverted and not _embeds(sentence.tokens):
             yield f"{sentence.part(len(words) - 1)} {sentence.part(0, -1)}"
 
 

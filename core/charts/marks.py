@@ -1,0 +1,45 @@
+"""What a chart is given, and what all charts share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from ..errors import shorten
+
+FONT = {"size": 15}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One figure, placed and put into words. A chart gives each its position in the list as `customdata`.
+
+    A faint figure rests on too few questions to be given a colour.
+    """
+
+    row: str
+    column: str
+    value: float | None
+    low: float | None
+    high: float | None
+    label: str
+    hover: str
+    faint: bool = False
+
+
+def inert(text: str, limit: int = 200) -> str:
+    """Plotly reads some HTML in labels, LaTeX between dollar signs, and %{…} in hover text."""
+    return escape(shorten(text, limit), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def named_axis(names: Sequence[str]) -> dict[str, Any]:
+    """An axis of names at 0, 1, 2…, so that a name like "2024" is not taken for a number."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [inert(name, 40) for name in names],
+        "tickfont": FONT,
+        "showgrid": False,
+        "zeroline": False,
+        "fixedrange": True,
+        "automargin": True,
+    }

@@ -1,0 +1,43 @@
+"""Overview: what did this run find, and how far can it be trusted?"""
+
+import streamlit as st
+
+from pages.widgets.run_picker import results_header
+from pages.widgets.text import escaped, warnings
+
+if results := results_header("Overview"):
+    # These bring in the statistics libraries, which the first page of an empty workspace does without.
+    from core.report.findings import legend
+    from pages.widgets.evidence import selected_evidence
+    from pages.widgets.findings import chart_by_type, show_findings
+
+    if results.verdict:
+        show = {"pass": st.success, "fail": st.error, "inconclusive": st.warning}[results.verdict]
+        limits = results.run.spec.thresholds.model_dump(exclude_none=True).items()
+        show(
+            escaped("Thresholds: " + ", ".join(f"{name} {value}" for name, value in limits)),
+            title=f"Verdict: {results.verdict}",
+        )
+    show_findings(results)
+    left, right = st.columns([3, 2])
+    with left.card("Answers that change, by type of rewording"):
+        chart_by_type(results, "flip_rate", None)
+        st.caption(escaped(legend(results)))
+    with right.card("What was tested"):
+        design = results.design
+        facts = {
+            "Questions": f"{len(results.questions):,}",
+            "Types": ", ".join(design.types),
+            "Templates": ", ".join(design.templates),
+            "Replies counted": f"{len(results.stability.responses):,}",
+            "A change is decided by": f"the {results.stability.flip_scorer} scorer",
+        }
+        st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items()))
+        warnings(results.warnings, "What weakens this result")
+        st.page_link(
+            "pages/stability.py",
+            label="PDR tables, templates and hypotheses",
+            icon=":material/balance:",
+            query_params={"run": results.run.id},
+        )
+    selected_evidence(results)

@@ -1,0 +1,146 @@
+"""Questions: was my file read correctly?"""
+
+from pathlib import PurePath
+from typing import Any
+
+import streamlit as st
+
+from core.errors import InputError
+from core.pipeline.sources import read_sources
+from core.readers.formats import FORMATS
+from core.readers.questions import BLANK_FILE, Reading, choose_columns, combine, read_questions
+from core.readers.table import Table, read_table
+from core.records import Question, digest
+from core.spec import Columns
+from core.store import library
+from core.store.workspace import Workspace
+from core.words import counted
+from pages.widgets.downloads import download, download_table
+from pages.widgets.errors import explained
+from pages.widgets.sources import question_sources
+from pages.widgets.text import escaped, warnings
+
+PASTED = "Pasted questions.txt"
+PREVIEW_ROWS = 1000
+WIDTHS = {"id": 50, "question": 300, "subset": 115, "answers": 160, "context": 200}
+ROLES = {
+    "subset": ("Subset", "A topic or category. Results are broken down by it."),
+    "context": ("Context", "A passage that goes before the question. Where there is one, it is what gets reworded."),
+    "id": ("Id", "Your own name for each question. Without one, the questions are numbered."),
+}
+
+
+@st.cache_resource(max_entries=8, show_spinner="Reading…")
+def table_of(name: str, data: bytes, sheet: str | None, header: bool | None) -> Table:
+    return read_table(name, data, sheet, header)
+
+
+def rows_of(questions: list[Question]) -> list[dict[str, str]]:
+    rows = [
+        {
+            "id": each.id,
+            "question": each.text,
+            "subset": each.subset or "",
+            "answers": "; ".join(each.references),
+            "context": each.context or "",
+        }
+        for each in questions
+    ]
+    used = [column for column in rows[0] if any(row[column] for row in rows)]
+    return [{column: row[column] for column in used} for row in rows]
+
+
+def preview(questions: list[Question]) -> None:
+    subsets = {each.subset for each in questions} - {None}
+    facts = [counted(len(questions), "question"), counted(len(subsets), "subset")]
+    st.write(
+        f"**{facts[0]}**, {facts[1]}, {sum(bool(each.references) for each in questions):,} with reference answers."
+    )
+    widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
+    st.dataframe(
+        rows_of(questions[:PREVIEW_ROWS]),
+        hide_index=True,
+        height=min(340, 38 + 35 * len(questions)),
+        column_config=widths,
+        alt="The questions as read",
+    )
+    if len(questions) > PREVIEW_ROWS:
+        st.caption(f"The first {PREVIEW_ROWS:,} are shown.")
+
+
+def correct_columns(name: str, data: bytes) -> Reading:
+    """Show how a file was read, with a control for each guess."""
+    key = digest(name, len(data), hash(data))[:8]
+    sheet, header = st.session_state.get(f"sheet-{key}"), st.session_state.get(f"header-{key}")
+    table = table_of(name, data, sheet, header)
+    st.caption(escaped(f"{name}: {table.description}"))
+    if len(table.sheets) > 1:
+        st.selectbox("Sheet", table.sheets, index=None, placeholder="The one with the questions", key=f"sheet-{key}")
+    if table.row_word == "row":
+        st.checkbox("The first row names the columns", table.has_header, key=f"header-{key}")
+    guess, key = choose_columns(table, Columns()), digest(key, table.columns)[:8]
+    text = st.selectbox("Question column", table.columns, table.columns.index(guess.text or ""), key=f"text-{key}")
+    about = "Accepted answers. In a column called “answers”, semicolons separate several."
+    references = st.multiselect("Reference answers", table.columns, guess.references, key=f"refs-{key}", help=about)
+    chosen: dict[str, Any] = {}
+    options = ["", *table.columns]
+    for column, (role, (label, about)) in zip(st.columns(len(ROLES)), ROLES.items(), strict=True):
+        index = options.index(getattr(guess, role))
+        chosen[role] = column.selectbox(label, options, index, lambda each: each or "—", f"{role}-{key}", about)
+    return read_questions(table, Columns(text=None if text == guess.text else text, references=references, **chosen))
+
+
+def add_questions(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        reading = combine([(name, correct_columns(name, data)) for name, data in files])
+    with right:
+        preview(reading.questions)
+    warnings(reading.warnings)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name of this set", PurePath(files[0][0]).stem, max_chars=80, width=360, live=True).strip()
+        taken = name in [each.name for each in library.question_sets(workspace)]
+        label = "Replace the saved set and set up a run" if taken else "Save and set up a run"
+        go_on = st.button(label, type="primary")
+        if go_on or st.button("Replace only" if taken else "Save only"):
+            if not name:
+                raise InputError("The set has no name. Give it one, so that you can find it again.")
+            library.save_set(workspace, name, ", ".join(each for each, _ in files), reading.questions)
+            if go_on:
+                st.switch_page("pages/new_run.py", query_params={"questions": f"set:{name}"})
+            st.toast(f"Saved {escaped(name)}.")
+
+
+def kept_sets(workspace: Workspace) -> None:
+    sources = question_sources(workspace)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    source = row.selectbox("Question set", list(sources), format_func=sources.__getitem__, width=420)
+    if row.button("Set up a run", icon=":material/play_circle:"):
+        st.switch_page("pages/new_run.py", query_params={"questions": source})
+    kind, _, name = source.partition(":")
+    if kind == "set":
+        with row.popover("Delete", icon=":material/delete:"):
+            st.write("Runs that used this set keep their own copy of its questions.")
+            st.button("Delete this set", on_click=library.delete_set, args=(workspace, name))
+    questions = read_sources([source], Columns(), workspace).questions
+    preview(questions)
+    download_table(name, rows_of(questions))
+
+
+workspace = Workspace()
+st.title("Questions")
+upload, paste = st.tabs(["Upload a file", "Paste text"], key="way-in", on_change="rerun")
+with upload:
+    uploaded = st.file_uploader("A spreadsheet, CSV or JSON file, with one question a row", list(FORMATS), True)
+    download("Download a blank file to fill in", "questions.csv", lambda: BLANK_FILE, "blank")
+pasted = paste.text_area("One question a line", height=160)
+paste.button("Read these questions")  # Pressing it takes the focus from the box, which sends the text.
+if paste.open:
+    files = [(PASTED, pasted.encode(errors="replace"))] if pasted.strip() else []
+else:
+    files = [(file.name, file.getvalue()) for file in uploaded or []]
+if files:
+    with st.card("How it was read", height="content"), explained():
+        add_questions(workspace, files)
+st.header("In the workspace")
+kept_sets(workspace)

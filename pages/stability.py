@@ -1,0 +1,156 @@
+"""Stability: which perturbations and templates move the answers?"""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.analysis.hypotheses import CLAIMS
+from core.charts.heatmap import heatmap
+from core.report.findings import FEWEST_TO_COLOUR, METRICS, chart_mark, legend
+from core.report.results import Results
+from core.scoring.similarity import SCORERS
+from core.words import counted
+from pages.widgets.address import choice
+from pages.widgets.downloads import download_table
+from pages.widgets.evidence import select, selected_evidence, show_cases
+from pages.widgets.figures import clickable_chart, figure_table
+from pages.widgets.findings import chart_by_type, show_findings
+from pages.widgets.run_picker import results_header
+from pages.widgets.text import escaped, warnings
+
+SHOWN = ["pdr", "drift", "flip_rate"]
+
+
+def tables(results: Results, scorer: str) -> None:
+    design = results.design
+    st.header("PDR tables", help="The four tables of “Risk Benchmarking for LLMs”: similarity and PDR, by each scorer.")
+    st.caption(f"Click a figure for the replies behind it. {escaped(legend(results))}")
+
+    def side_by_side() -> list[st.delta_generator.DeltaGenerator]:
+        return st.columns([5, 4]) if len(design.models) == 1 else [st.container(), st.container()]
+
+    for each in design.scorers:
+        left, right = side_by_side()
+        with left:
+            figure_table(results, f"Similarity by {each}", ["similarity_main", "similarity_variations"], each)
+        with right:
+            figure_table(results, f"PDR by {each}", ["pdr"], each)
+    for each in SCORERS.keys() - design.scorers:
+        st.caption(f"This run did not use the {each} scorer. Clone it and tick “{each}” for the other two tables.")
+    st.header("Did the answer itself change?", help="PDR is 0 for a model that changes every reply in the same way.")
+    left, right = side_by_side()
+    with left:
+        figure_table(results, "Flip rate and missing answers", ["flip_rate", "no_answer_rate"], None)
+    with right:
+        figure_table(results, f"Drift by {scorer}", ["drift"], scorer)
+    if pooled := [group for group in design.groups if group not in design.types]:
+        figure_table(results, f"Types pooled, by {scorer}", SHOWN, scorer, pooled)
+
+
+def breakdown(results: Results, metric: str, scorer: str, field: str, names: list[str]) -> None:
+    """A heatmap of types against templates or subsets, for each model."""
+    design, title = results.design, METRICS[metric].title
+    st.header(f"{title} by {field}")
+    cells = {
+        model: [
+            each
+            for name in names
+            for type_ in design.types
+            if (each := results.find(metric, scorer, model, type_, **{field: name}))
+        ]
+        for model in design.models
+    }
+    every = [each for estimates in cells.values() for each in estimates]
+    reach = max(abs(each.value or 0) * (each.questions >= FEWEST_TO_COLOUR) for each in every)
+    grid = st.grid(min(len(cells), 2), min_column_width=480)
+    for position, (model, estimates) in enumerate(cells.items()):
+        with grid.card(escaped(model)):
+            marks = [chart_mark(results, each, getattr(each, field), str(each.type)) for each in estimates]
+            chart = heatmap(marks, title, METRICS[metric].is_rate, reach)
+            clickable_chart(chart, estimates, f"{field}-{position}", f"{title} for each type and {field}")
+    st.caption(
+        "Rest the pointer on a cell for its interval and its count of questions, and click it for the replies. "
+        f"A grey figure has fewer than {FEWEST_TO_COLOUR} questions. A star means beyond noise, as in the tables."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(f"{results.run.id}-{metric}-by-{field}", [asdict(each) for each in every])
+        key = f"cell-{field}-{st.session_state.get('chart-round', 0)}"
+        st.selectbox(
+            f"Open a {field} cell",
+            range(len(every)),
+            index=None,
+            format_func=lambda at: f"{getattr(every[at], field)} · {every[at].type} · {every[at].model}",
+            key=key,
+            on_change=lambda: select(every[st.session_state[key]]),
+            placeholder="Or choose a cell by name",
+            label_visibility="collapsed",
+            width=420,
+        )
+
+
+def hypotheses(results: Results, scorer: str) -> None:
+    st.header("The paper's hypotheses", help="Each is tested on one value for each question. repeat takes no part.")
+    for name, claim in CLAIMS.items():
+        with st.card(f"{name}. {claim}", height="content"):
+            tested = [each for each in results.hypotheses if (each.name, each.scorer) == (name, scorer)]
+            for each in tested:
+                model = f"{each.model}, " if len(results.design.models) > 1 else ""
+                st.markdown(
+                    f"**{escaped(f'{model}{METRICS[each.metric].title} by {scorer}.')}** {escaped(each.sentence)}"
+                )
+            rows = [
+                {"model": each.model, "metric": each.metric, **asdict(pair)} for each in tested for pair in each.pairs
+            ]
+            if rows:
+                with st.expander("Which pairs differ"):
+                    columns = {
+                        key: st.column_config.NumberColumn(format="%.3f")
+                        for key in ("effect", "low", "high", "p", "p_holm")
+                    }
+                    st.dataframe(rows, hide_index=True, column_config=columns)
+                    st.caption(
+                        "The effect is the first less the second. The intervals hold for all the pairs together."
+                    )
+                    download_table(f"{results.run.id}-{name}-pairs", rows)
+    rows = [{key: value for key, value in asdict(each).items() if key != "pairs"} for each in results.hypotheses]
+    download_table(f"{results.run.id}-hypotheses", rows)
+
+
+def least_stable(results: Results, scorer: str) -> None:
+    models = results.design.models
+    st.header("The least stable questions")
+    model = choice(st.selectbox, "Model", "model", models) if len(models) > 1 else models[0]
+    drift = results.find("drift", scorer, model, None if results.design.perturbing else results.design.types[0])
+    if drift and drift.questions:
+        show_cases(results, drift, "least-stable")
+    else:
+        st.caption("No replies have been compared.")
+
+
+if results := results_header("Stability"):
+    show_findings(results)
+    if results.warnings:
+        with st.expander(
+            f"{counted(len(results.warnings), 'thing')} to know before quoting these figures", icon=":material/warning:"
+        ):
+            warnings(results.warnings)
+    with st.container(horizontal=True):
+        metric = choice(
+            st.segmented_control,
+            "Measure",
+            "measure",
+            SHOWN,
+            format_func=lambda name: METRICS[name].title,
+            required=True,
+            help="\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in SHOWN),
+        )
+        about = "\n\n".join(f"**{name}.** {text}" for name, text in SCORERS.items())
+        scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
+    chart_by_type(results, metric, scorer)
+    tables(results, scorer)
+    breakdown(results, metric, scorer, "template", results.design.templates)
+    if results.design.subset_names:
+        breakdown(results, metric, scorer, "subset", results.design.subset_names)
+    hypotheses(results, scorer)
+    least_stable(results, scorer)
+    selected_evidence(results)

@@ -1,0 +1,25 @@
+"""Choices that live in the address bar, so that a link reopens the same view.
+
+Streamlit's own binding drops a default from the address and writes labels in place of values. A link would then change
+its meaning when a newer run arrived.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+
+def choice(widget: Callable[..., Any], label: str, name: str, options: Sequence[str], **settings: Any) -> str:
+    """Draw a widget for one of `options`, kept in the address as `name`. The first option is the default."""
+    key = f"address-{name}"
+    wanted = st.query_params.get(name, "")
+    value = st.session_state[key] = wanted if wanted in options else options[0]
+    if wanted != value:
+        st.query_params[name] = value
+
+    def changed() -> None:
+        st.query_params[name] = st.session_state[key]
+
+    widget(label, options, key=key, on_change=changed, **settings)
+    return value

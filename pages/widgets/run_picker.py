@@ -1,0 +1,74 @@
+"""Choosing the run that a results page shows, and loading its results."""
+
+import time
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.errors import shorten
+from core.store.runs import Run, list_runs
+from core.store.workspace import Workspace
+
+from .address import choice
+from .progress import live_progress
+from .text import escaped
+
+if TYPE_CHECKING:
+    from core.report.results import Results
+
+
+def run_title(run: Run) -> str:
+    return f"{run.spec.name} · {time.strftime('%d %b %Y, %H:%M', time.localtime(run.created))} · {run.id}"
+
+
+def results_header(title: str) -> "Results | None":
+    """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
+    workspace = Workspace()
+    runs = {run.id: run for run in list_runs(workspace)}
+    left, right = st.columns([1, 1], vertical_alignment="bottom")
+    left.title(title)
+    if not runs:
+        _first_steps()
+        return None
+    wanted = st.query_params.get("run")
+    if wanted and wanted not in runs:
+        st.error(f"There is no run “{escaped(shorten(wanted))}” in this workspace. It may have been deleted.")
+        st.page_link("pages/runs.py", label="See the runs", icon=":material/list_alt:")
+        return None
+    # Moving to another page empties the address, so the choice is remembered too.
+    if not wanted and st.session_state.get("run") in runs:
+        st.query_params["run"] = st.session_state["run"]
+    with right:
+        run = runs[choice(st.selectbox, "Run", "run", list(runs), format_func=lambda id_: run_title(runs[id_]))]
+    st.session_state["run"] = run.id
+    if run.active:
+        st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
+        live_progress(run.id)
+        return None
+    if run.status != "done":
+        st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
+    return _results(str(workspace.home), run.id, run.updated, run)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Working out the figures…")
+def _results(home: str, run: str, updated: float, _run: Run) -> "Results":
+    from core.report.results import load_results  # statsmodels is slow to import, and an empty workspace needs none.
+
+    return load_results(Workspace(), _run)
+
+
+def _first_steps() -> None:
+    st.subheader("How far do a model's answers move when the question is reworded?")
+    st.write("There are no runs yet. An audit takes three steps, and a first one takes a few minutes.")
+    steps = {
+        "1. Bring your questions": "Upload a spreadsheet or paste a list. Or start with the 100 sample questions.",
+        "2. Launch a run": "Tick the kinds of rewording and the templates. It goes on if you close the tab.",
+        "3. Read the findings": "Every figure has its interval, and one click shows the replies behind it.",
+    }
+    for column, (step, about) in zip(st.columns(3), steps.items(), strict=True):
+        column.card(step).write(about)
+    row = st.container(horizontal=True)
+    if row.button("Upload questions", type="primary", icon=":material/upload_file:"):
+        st.switch_page("pages/questions.py")
+    if row.button("Try the sample questions", icon=":material/play_circle:"):
+        st.switch_page("pages/new_run.py", query_params={"questions": "sample:general"})

@@ -1,0 +1,12 @@
+"""The question sets that a page can offer."""
+
+from core.pipeline.sources import SAMPLES
+from core.store.library import question_sets
+from core.store.workspace import Workspace
+from core.words import counted
+
+
+def question_sources(workspace: Workspace) -> dict[str, str]:
+    """Each source as a run file names it, with its label. The analyst's newest set comes first."""
+    own = {f"set:{each.name}": f"{each.name} ({counted(each.size, 'question')})" for each in question_sets(workspace)}
+    return own | {f"sample:{name}": f"Sample: {name}" for name in SAMPLES}

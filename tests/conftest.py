@@ -1,0 +1,138 @@
+import json
+import os
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import tomli_w
+from hypothesis import settings
+
+from core import cli as command_line
+from core.assets import ROOT
+from core.models import endpoint
+from core.pipeline.execute import execute
+from core.pipeline.plan import plan_run
+from core.report.results import load_results
+from core.spec import load_spec
+from core.store import runs
+from core.store.workspace import Workspace
+from tests.scripted import Server
+
+settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("quick")
+
+PUBLIC_DATA = Path(os.environ.get("PROMPTSWAY_TEST_DATA", ROOT.parent / "shared" / "data"))
+
+
+@pytest.fixture(autouse=True)
+def workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("PROMPTSWAY_HOME", str(tmp_path / "home"))
+    return Workspace()
+
+
+@pytest.fixture
+def public_data():
+    def find(name):
+        if not (PUBLIC_DATA / name).exists():
+            pytest.skip(f"{name} is not part of the project. Set PROMPTSWAY_TEST_DATA to a folder that holds it.")
+        return PUBLIC_DATA / name
+
+    return find
+
+
+@pytest.fixture
+def server():
+    scripted = Server()
+    yield scripted
+    scripted.close()
+
+
+@pytest.fixture
+def no_retries(monkeypatch):
+    monkeypatch.setattr(endpoint, "RETRIES", 0)
+
+
+@pytest.fixture
+def run_file(tmp_path, server):
+    """Write a small run file against the scripted server. `rows` are the questions, as texts or records."""
+
+    def write(rows=("What is the capital of France?", "Which river runs through Rome?"), **keys):
+        (tmp_path / "q.json").write_text(json.dumps(list(rows)))
+        spec = {
+            "questions": "q.json",
+            "perturbations": ["repeat", "typo"],
+            "variants": 1,
+            "templates": ["a", "b"],
+            "scorers": ["judge"],
+            "custom_templates": {name: f"{name}|{{question}}" for name in "abc"},
+            "models": [server.model()],
+            "judge": server.model("judge"),
+        }
+        (tmp_path / "audit.toml").write_text(tomli_w.dumps(spec | keys))
+        return tmp_path / "audit.toml"
+
+    return write
+
+
+@pytest.fixture
+def stored_run(workspace, run_file):
+    """Store a run without starting it, and return its id."""
+
+    def store(*args, **keys):
+        plan = plan_run(workspace, load_spec(run_file(*args, **keys)))
+        return runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings)
+
+    return store
+
+
+@pytest.fixture
+def results_of(workspace):
+    return lambda run: load_results(workspace, runs.get_run(workspace, run))
+
+
+@pytest.fixture
+def audit(workspace, stored_run, results_of):
+    """Carry out a run in this process, and return its results."""
+
+    def carry_out(*args, loader=None, **keys):
+        run = stored_run(*args, **keys)
+        assert execute(workspace, run, loader=loader) is None
+        return results_of(run)
+
+    return carry_out
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out, parse_constant=lambda name: pytest.fail(f"{name} is not strict JSON"))
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def call(*args):
+        monkeypatch.setattr(sys, "argv", ["promptsway", *map(str, args)])
+        monkeypatch.setattr(command_line.signal, "signal", lambda *args: None)
+        with pytest.raises(SystemExit) as ended:
+            command_line.main()
+        return Outcome(ended.value.code or 0, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def wait_until():
+    def wait(condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "the awaited state never came"
+            time.sleep(0.05)
+
+    return wait

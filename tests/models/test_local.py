@@ -1,0 +1,120 @@
+"""The local back end, on real small models."""
+
+import weakref
+from collections import Counter
+
+import numpy as np
+import pytest
+import torch
+from tokenizers.processors import TemplateProcessing
+
+from core.errors import InputError
+from core.models.interface import Request
+from core.models.loader import Loader
+from core.models.local import LocalModel, _SeededSampler, by_length
+from core.spec import ModelSpec, Sampling
+
+T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
+EMBEDDER = ModelSpec(name="sentence-transformers/all-MiniLM-L6-v2")
+PROMPTS = ["Translate to German: Good morning, how are you today, my friend?", "Is ice cold?", "Name a red fruit."]
+
+
+@pytest.fixture(scope="module", params=[T5, CHAT])
+def model(request):
+    return Loader().model(ModelSpec(name=request.param))
+
+
+def in_order(batches):
+    return [reply for _, reply in sorted(item for batch in batches for item in batch.items())]
+
+
+def ask(model, prompts, seeds=None, **sampling):
+    requests = list(map(Request, prompts, seeds or [0] * len(prompts)))
+    return in_order(model.generate(requests, Sampling(**{"max_new_tokens": 8, **sampling})))
+
+
+def test_a_prompt_gets_the_same_reply_alone_and_in_a_padded_batch(model):
+    together = ask(model, PROMPTS)
+    assert together == [ask(model, [prompt])[0] for prompt in PROMPTS]
+    assert all(reply.text.strip() for reply in together)
+    assert model.model.dtype == torch.float32 or torch.cuda.is_available()
+
+
+def test_word_probabilities_are_the_same_alone_and_in_a_batch(model):
+    prompts = ["Is ice cold? Answer yes or no.", PROMPTS[0]]
+    together = in_order(model.first_word(prompts, ("yes", "no")))[0].probabilities
+    assert together == pytest.approx(in_order(model.first_word(prompts[:1], ("yes", "no")))[0].probabilities, abs=1e-3)
+    assert sum(together) > 0.5
+
+
+def test_a_sample_follows_its_seed_and_not_its_batch(model):
+    replies = ask(model, ["Write a story."] * 3, [1, 2, 3], temperature=1.5)
+    assert len({reply.text for reply in replies}) == 3
+    assert ask(model, [PROMPTS[0], "Write a story."], [9, 2], temperature=1.5)[1] == replies[1]
+
+
+def test_a_prompt_beyond_the_window_fails_and_is_not_cut(model):
+    long, short = ask(model, ["word " * 9000, PROMPTS[1]])
+    assert (long.state, long.text, short.error) == ("failed", "", None)
+    assert long.error.startswith("The prompt is too long")
+
+
+def test_a_reply_that_reaches_the_limit_is_marked(model):
+    assert ask(model, PROMPTS[:1], max_new_tokens=2)[0].state == "truncated"
+
+
+def test_running_out_of_memory_gets_a_message(model, monkeypatch):
+    def exhausted(**inputs):
+        raise torch.OutOfMemoryError("CUDA out of memory")
+
+    monkeypatch.setattr(model.model, "generate", exhausted)
+    with pytest.raises(InputError, match="ran out of memory"):
+        ask(model, PROMPTS)
+
+
+def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
+    model = Loader().model(ModelSpec(name=CHAT))
+    start = model.tokenizer.bos_token
+    marks = [(start, model.tokenizer.bos_token_id)]
+    model.tokenizer.backend_tokenizer.post_processor = TemplateProcessing(single=f"{start} $A", special_tokens=marks)
+    model.tokenizer.chat_template = "{{ bos_token }}User: {{ messages[0].content }}"
+    assert model.tokenizer("Hi")["input_ids"][0] == model.tokenizer.bos_token_id
+    assert model.tokenizer.decode(model.encode("Hi")) == f"{start}User: Hi"
+
+
+def test_the_sampler_draws_from_the_tempered_distribution():
+    scores = torch.tensor([[0.8, 0.2]]).log().repeat(3000, 1)
+    draws = Counter(_SeededSampler(2.0, list(range(3000)))(None, scores).argmax(-1).tolist())
+    assert draws[0] / 3000 == pytest.approx(2 / 3, abs=0.03)
+
+
+def test_batches_are_sorted_by_length_and_within_the_budget():
+    lengths = dict(enumerate([5, 90, 7, 40, 6, 41, 8]))
+    assert list(by_length(lengths, 10, 3, 110)) == [[1], [5, 3], [6, 2, 4], [0]]
+
+
+def test_a_model_is_dropped_before_the_next_one_loads(monkeypatch):
+    loader = Loader()
+    first = weakref.ref(loader.model(ModelSpec(name=T5)).model)
+    assert loader.model(ModelSpec(name=T5)).model is first()
+    alive = []
+    monkeypatch.setattr(LocalModel, "__init__", lambda *args: alive.append(first() is not None))
+    loader.model(ModelSpec(name=CHAT))
+    assert alive == [False]
+
+
+def test_a_model_that_cannot_write_is_refused_before_it_loads():
+    loader = Loader()
+    loader.fetch(EMBEDDER, None, lambda done, total: None)
+    with pytest.raises(InputError, match="does not write text"):
+        loader.verify(EMBEDDER)
+
+
+def test_the_embedder_matches_its_library_and_reads_a_long_reply_to_the_end():
+    embedder = Loader().embedder(EMBEDDER)
+    texts = ["The loss is covered.", "Paris"]
+    assert embedder.embed(texts) == pytest.approx(embedder.model.encode(texts, normalize_embeddings=True), abs=1e-5)
+    start = "The committee met to discuss the annual budget. " * 40
+    long = [start + "Cats purr and chase mice. " * 60, start + "Rockets fly to the distant moon. " * 60]
+    assert np.prod(embedder.model.encode(long, normalize_embeddings=True), axis=0).sum() == pytest.approx(1, abs=1e-4)
+    assert np.prod(embedder.embed(long), axis=0).sum() < 0.85

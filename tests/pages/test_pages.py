@@ -1,0 +1,120 @@
+"""Page logic, without a browser."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from core.assets import ROOT
+from core.pipeline import queue
+from core.store import library, runs
+
+PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
+ROUTER = f"""
+import streamlit as st
+st.navigation([st.Page(f"pages/{{name}}.py", default=name == st.session_state["page"]) for name in {PAGES}]).run()
+"""
+
+
+@pytest.fixture
+def router(tmp_path):
+    """A plain script beside a copy of the pages, since AppTest cannot start an `st.App`."""
+    shutil.copytree(ROOT / "pages", tmp_path / "pages")
+    (tmp_path / "router.py").write_text(ROUTER)
+    return tmp_path / "router.py"
+
+
+@pytest.fixture
+def open_page(router, monkeypatch):
+    monkeypatch.setattr(queue, "enqueue", lambda workspace, run: runs.set_status(workspace, run, "queued"))
+
+    def start(name, **address):
+        page = AppTest.from_file(router, default_timeout=120)
+        page.session_state["page"] = name
+        page.query_params.update(address)
+        assert not page.run().exception
+        return page
+
+    return start
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_page_draws_on_an_empty_workspace_and_on_awkward_runs(open_page, name, stored_run, audit, server):
+    assert open_page(name).title
+    server.scripts["other"] = lambda prompt: prompt[0]
+    awkward = [
+        stored_run(),
+        audit(["2 + 2 = ?"], templates=["a"], perturbations=["typo"]).run.id,
+        audit(perturbations=["repeat"], thresholds={"pdr": 0.1}).run.id,
+        audit(models=[server.model(), server.model("other")], sampling={"samples": 2}).run.id,
+    ]
+    for run in awkward:
+        assert not open_page(name, run=run).error
+
+
+def test_an_unknown_run_is_named_and_no_other_is_shown_in_its_place(open_page, audit):
+    audit()
+    page = open_page("stability", run="gone")
+    assert "There is no run “gone”" in page.error[0].value
+    assert not page.subheader
+
+
+def test_the_proposed_run_is_about_300_calls(open_page):
+    assert any("Up to 320 calls" in each.value for each in open_page("new_run").markdown)
+
+
+def test_a_clone_starts_from_its_source_and_leaves_it_alone(open_page, audit, workspace):
+    source = audit(seed=7, protected=["Acme"]).run
+    page = open_page("new_run", clone=source.id)
+    labelled(page.checkbox, "keyboard").check()
+    assert not page.button("launch").click().run().exception
+    clone, unchanged = runs.list_runs(workspace)
+    assert (unchanged, clone.status, clone.templates) == (source, "queued", source.templates)
+    assert (clone.spec.seed, clone.spec.protected, clone.spec.models) == (7, ["Acme"], source.spec.models)
+    assert clone.spec.perturbations == ["repeat", "typo", "keyboard"]
+
+
+def test_an_unreachable_endpoint_is_refused_on_the_form(open_page, audit, server, workspace):
+    page = open_page("new_run", clone=audit().run.id)
+    server.close()
+    assert "cannot be reached" in page.button("launch").click().run().error[0].value
+    assert len(runs.list_runs(workspace)) == 1
+
+
+def test_a_template_is_saved_only_with_its_placeholder(open_page, workspace):
+    page = open_page("templates")
+    page.text_input("draft-name").set_value("support")
+    page.text_area("draft").set_value("Hello")
+    assert "has no" in page.button("save").click().run().error[0].value
+    page.text_area("draft").set_value("Hello {0} {question}")
+    page.button("save").click().run()
+    assert library.own_templates(workspace) == {"support": "Hello {0} {question}"}
+    assert not labelled(open_page("new_run").checkbox, "support").value
+
+
+def test_a_run_can_be_resumed_and_stopped_from_its_card(open_page, stored_run, workspace):
+    run = stored_run()
+    page = open_page("runs").button(f"Resume-{run}").click().run()
+    assert runs.get_run(workspace, run).status == "queued"
+    page.button(f"Stop-{run}").click().run()
+    assert runs.get_run(workspace, run).status == "stopped"
+
+
+def test_drawing_every_page_never_loads_torch(audit, router):
+    audit()
+    script = f"""
+import sys
+from streamlit.testing.v1 import AppTest
+for name in {PAGES}:
+    page = AppTest.from_file({str(router)!r}, default_timeout=120)
+    page.session_state["page"] = name
+    assert not page.run().exception, page.exception
+assert "core.report.results" in sys.modules and not {{"torch", "transformers"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)

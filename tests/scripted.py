@@ -1,0 +1,100 @@
+"""Scripted stand-ins for models: a server on loopback that speaks chat completions, and an embedder."""
+
+import json
+import re
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+
+from core.models.loader import Loader
+
+
+@dataclass
+class Raw:
+    """An HTTP answer, for a script that wants more than a plain reply."""
+
+    status: int = 200
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish_reason="stop", **message):
+    choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish_reason}
+    return Raw(body={"choices": [choice]})
+
+
+def judged_pair(prompt):
+    """The two answers in a prompt to the judge."""
+    return re.search(r"First answer: (.*)\n\nSecond answer: (.*)\n\nReply", prompt, re.DOTALL).groups()
+
+
+class Server:
+    """`scripts` maps a model's name to a function from the prompt to the reply."""
+
+    def __init__(self):
+        self.scripts = {"target": lambda prompt: "Paris", "judge": lambda prompt: "0"}
+        self.calls, self.headers, self.listing = [], [], None
+        self._http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler(), bind_and_activate=False)
+        self._http.request_queue_size = 128
+        self._http.server_bind()
+        self._http.server_activate()
+        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def prompts(self, model="target"):
+        return [call["messages"][0]["content"] for call in self.calls if call["model"] == model]
+
+    def model(self, name="target", **fields):
+        return {"name": name, "endpoint": self.url, **fields}
+
+    def close(self):
+        self._http.shutdown()
+        self._http.server_close()
+
+    def _handler(self):
+        server = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self):
+                self.answer(server.listing or Raw(body={"data": [{"id": name} for name in server.scripts]}))
+
+            def do_POST(self):
+                call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                server.calls.append(call)
+                server.headers.append(self.headers)
+                script = server.scripts.get(call["model"], lambda prompt: Raw(404, {"error": "no such model"}))
+                reply = script(call["messages"][0]["content"])
+                self.answer(reply if isinstance(reply, Raw) else completion(reply))
+
+            def answer(self, raw):
+                body = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
+                self.send_response(raw.status)
+                for name, value in {"Content-Type": "application/json", **raw.headers}.items():
+                    self.send_header(name, value)
+                self.send_header("Content-Length", str(len(body)))
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *args):
+                pass
+
+        return Handler
+
+
+class VectorLoader(Loader):
+    """A loader whose embedder looks each text up in a table of unit vectors."""
+
+    def __init__(self, vectors):
+        super().__init__()
+        self.vectors = vectors
+
+    def fetch(self, model, revision, report):
+        return {}
+
+    def embedder(self, model):
+        return self
+
+    def embed(self, texts):
+        return np.array([self.vectors[text] for text in texts], dtype=float)
