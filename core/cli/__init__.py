@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so that `--help` is quick."""
 
+import io
 import signal
 import sys
 
@@ -30,6 +31,8 @@ def _default(context: typer.Context) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every character.
     as_json = "--json" in sys.argv
     try:
         sys.exit(app(prog_name="promptsway", standalone_mode=False))

@@ -32,9 +32,9 @@ def decode(name: str, data: bytes) -> tuple[str, str, list[str]]:
         text, label = _guess(data)
         warnings.append(f"{name} is not UTF-8, and was read as {label}. Check that accented letters look right.")
     text = text.rstrip("\x1a")
-    if not label or "\0" in text or sum(map(text.count, _CONTROL)) > 2 + len(text) / 100:
+    if not label or sum(map(text.count, _CONTROL)) > 2 + len(text) / 100:
         raise InputError(f"{name}: this is not a text file. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx).")
-    return text.replace("\r\n", "\n").replace("\r", "\n"), label, warnings
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), label, warnings
 
 
 def _declared(data: bytes) -> tuple[str, str]:

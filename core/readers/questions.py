@@ -57,6 +57,7 @@ def read_questions(table: Table, given: Columns) -> Reading:
     warnings = [*table.warnings, *_doubts(table, given, columns)]
     questions: list[Question] = []
     first_seen: dict[str, int] = {}
+    subsets: dict[str, str] = {}
     for position, (number, row) in enumerate(table.rows, 1):
         place = table.place(number)
         text, context, subset, id_ = (
@@ -64,6 +65,8 @@ def read_questions(table: Table, given: Columns) -> Reading:
         )
         if not text:
             raise InputError(f'{place}: the question ("{columns.text}") is empty. Fill it in, or remove the row.')
+        # "Finance" and "finance." are one subset, under the spelling that came first.
+        subset = subsets.setdefault(" ".join(subset.casefold().split()).rstrip("."), subset)
         id_ = id_ or str(position)
         if first_seen.setdefault(id_, number) != number:
             raise InputError(
@@ -115,7 +118,12 @@ def _guess_text(table: Table, columns: list[str]) -> str:
 
     # A column called "Question" may hold only the questions' numbers.
     worded = [column for column in named("text", columns) if not all(str(cell).isdigit() for cell in cells(column))]
-    return worded[0] if worded else max(columns, key=likeness)
+    if worded:
+        return worded[0]
+    taken = {column for role in ("references", "subset", "id") for column in named(role, columns)}
+    if not (others := [column for column in columns if column not in taken]):
+        raise InputError(f'{table.name}: none of {", ".join(columns)} holds questions. Name that column "question".')
+    return max(others, key=likeness)
 
 
 def _doubts(table: Table, given: Columns, columns: Columns) -> list[str]:

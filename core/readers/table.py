@@ -53,7 +53,10 @@ def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | 
 
 
 def _trim(cell: Cell) -> Cell:
-    return cell.strip() if isinstance(cell, str) else [each.strip() for each in cell if each.strip()]
+    """No-break spaces and NULs are left by copying and exporting, cannot be seen, and would change a model's reply."""
+    if isinstance(cell, list):
+        return [text for each in cell if (text := str(_trim(each)))]
+    return cell.replace("\xa0", " ").replace("\0", "").strip()
 
 
 def _filled(cells: list[Cell]) -> list[Cell]:

@@ -118,5 +118,6 @@ def test_files_are_corrected_or_pasted_and_a_template_previews_while_it_is_typed
 
     tab.get_by_role("link", name="Templates").click()
     expect(tab.get_by_text("The paper's eight")).to_be_visible()
+    dashboard.settle(tab)
     tab.locator(".st-key-draft textarea").fill("Say {0}: {question}")
     expect(tab.get_by_text("Say {0}: Who pays?")).to_be_visible()
