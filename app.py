@@ -20,6 +20,7 @@ def main() -> None:
         st.Page("pages/templates.py", title="Templates", icon=":material/article:"),
         st.Page("pages/new_run.py", title="New run", icon=":material/play_circle:", url_path="new"),
         st.Page("pages/runs.py", title="Runs", icon=":material/list_alt:"),
+        st.Page("pages/review.py", title="Review", icon=":material/rate_review:"),
         st.Page("pages/stability.py", title="Stability", icon=":material/balance:"),
     ]
     st.navigation(pages, position="top").run()

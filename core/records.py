@@ -3,13 +3,18 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 ORIGINAL = "original"
 REPEAT = "repeat"
+# The generators of variants that people wrote.
+UPLOADED = "uploaded"
+EDITED = "edited"
 
 State = Literal["answered", "unreadable", "refused", "truncated", "failed"]
 Status = Literal["queued", "running", "waiting", "stopped", "failed", "done"]
+VariantStatus = Literal["accepted", "flagged", "rejected"]
 Verdict = Literal["pass", "fail", "inconclusive"]
 
 
@@ -31,7 +36,10 @@ class Question:
 
 @dataclass(frozen=True)
 class Variant:
-    """One wording of a question. The original wording is a variant too, of the type `original`."""
+    """One wording of a question. The original wording is a variant too, of the type `original`.
+
+    `status` is what the checks made of it, and never changes with review.
+    """
 
     question: str
     type: str
@@ -39,12 +47,29 @@ class Variant:
     text: str
     context: str | None = None
     generator: str = ""
-    status: Literal["accepted", "flagged", "rejected"] = "accepted"
+    status: VariantStatus = "accepted"
     checks: dict[str, Any] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def id(self) -> str:
-        return digest(self.question, self.type, self.number, self.text, self.context)[:16]
+        # The letter keeps a spreadsheet from reading the id as a number.
+        return "v" + digest(self.question, self.type, self.number, self.text, self.context)[:15]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A line of the review log: accept, reject or undo. The lines of one `action` are made and undone together."""
+
+    run: str
+    variant: str
+    pair: str
+    decision: str
+    action: str
+    who: str
+    at: float
+    note: str
+    replaced_by: str | None = None
+    carried_from: str | None = None
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,20 @@ class Thresholds(Section):
     accuracy_drop: Share | None = None
 
 
+class CheckLimits(Section):
+    """The paper's two measures: a variant is flagged at or below this similarity, or at or above this ratio."""
+
+    similarity: Annotated[float, Field(ge=0, le=1)] = 0.75
+    perplexity_ratio: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 2.5
+
+
+class Guide(Section):
+    """What a language model is told about a type. Each example is a text and its rewrite."""
+
+    rules: Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
+    examples: list[Annotated[list[Text], Field(min_length=2, max_length=2)]] = []
+
+
 class Columns(Section):
     """Which column of a question file holds what. A role left out is guessed, and "" means that no column has it."""
 
@@ -109,6 +123,9 @@ class Spec(Section):
     analyses: Annotated[Names, Field(min_length=1)] = ["stability"]
     perturbations: Annotated[Names, Field(min_length=1)] = ["repeat", "typo", "synonym"]
     variants: Annotated[int, Field(ge=1, le=50)] = 2
+    own_variants: Text | None = None
+    generate_by: Literal["auto", "rules", "model"] = "auto"
+    wait_for_review: bool = False
     typo_rate: Share = 0.05
     rewrite: Literal["auto", "text", "context", "both"] = "auto"
     templates: Annotated[Names, Field(min_length=1)] | None = None
@@ -117,6 +134,8 @@ class Spec(Section):
     protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
     columns: Columns = Columns()
     custom_templates: dict[str, str] = {}
+    custom_types: dict[str, Guide] = {}
+    checks: CheckLimits = CheckLimits()
     models: Annotated[list[ModelSpec], Field(min_length=1)]
     judge: ModelSpec | None = None
     generator: ModelSpec | None = None
@@ -172,8 +191,15 @@ def anchor_paths(spec: Spec, folder: Path) -> Spec:
         return given.model_copy(update={"name": str(anchored(given.name).resolve()), "label": given.title})
 
     roles = {role: model(given) for role in ("judge", "generator", "embedder") if (given := getattr(spec, role))}
-    questions = [name if STORED_SOURCE.fullmatch(name) else str(anchored(name)) for name in spec.questions]
-    return spec.model_copy(update={"questions": questions, "models": [model(given) for given in spec.models], **roles})
+
+    def source(name: str) -> str:
+        return name if STORED_SOURCE.fullmatch(name) else str(anchored(name))
+
+    files = {
+        "questions": list(map(source, spec.questions)),
+        "own_variants": spec.own_variants and source(spec.own_variants),
+    }
+    return spec.model_copy(update={**files, "models": [model(given) for given in spec.models], **roles})
 
 
 def _explain(error: ValidationError, place: str) -> str:
@@ -182,8 +208,12 @@ def _explain(error: ValidationError, place: str) -> str:
     start = f"{place}, {key}" if key else place
     if fault["type"] == "value_error":
         return f"{start}: {fault['ctx']['error']}"
+    if fault["type"] == "missing" and key.endswith("rules"):
+        return f'{place}: "{key}" is missing. Say in a sentence or two how a text is to be rewritten.'
     if fault["type"] == "missing":
         return f'{place}: "{key}" is missing. A run needs questions = "FILE" and a [[models]] section with a name.'
+    if "examples" in fault["loc"] and fault["type"] != "string_pattern_mismatch":
+        return f'{start}: an example is a text and its rewrite. Write examples = [["before", "after"]].'
     if fault["type"] in ("too_short", "string_pattern_mismatch"):
         return f"{start}: it is empty. Give at least one value."
     if fault["type"] == "model_type" or key == "models":

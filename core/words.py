@@ -1,6 +1,7 @@
 """Classes of English words, and the way figures are put into words."""
 
 import re
+from decimal import Decimal
 
 from .assets import load_asset
 
@@ -14,6 +15,12 @@ def word_class(name: str) -> frozenset[str]:
 
 _NEGATIONS = word_class("negations")
 _NUMBER_WORDS = word_class("numbers")
+_VALUES = dict(
+    zip(load_asset("lexicons/word_classes.toml")["numbers"].split(), [*range(20), *range(20, 101, 10)], strict=False)
+)
+_NUMBER = re.compile(r"(?:(?<![\w.])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?")
+_FOREIGN = word_class("foreign")
+_ENGLISH = word_class("openers") | word_class("prepositions")
 
 
 def is_negation(word: str) -> bool:
@@ -22,6 +29,23 @@ def is_negation(word: str) -> bool:
 
 def is_number_word(word: str) -> bool:
     return word.lower() in _NUMBER_WORDS
+
+
+def numbers(text: str) -> set[Decimal | str]:
+    """The numbers in a text by value, so that "1,000" is "1000" and "four" is "4"."""
+    figures = {Decimal(found.replace(",", "").replace("−", "-")) for found in _NUMBER.findall(text)}
+    words = [word for word in WORD.findall(text.lower()) if word in _NUMBER_WORDS and word != "percent"]
+    return {*figures, *(Decimal(_VALUES[word]) if word in _VALUES else word for word in words)}
+
+
+def looks_foreign(text: str) -> bool:
+    """Whether a text is plainly not English: by its script, or by the short words of some European languages."""
+    words = WORD.findall(text.lower())
+    letters = "".join(words)
+    if sum(letter > "\u024f" for letter in letters) > len(letters) / 3:
+        return True
+    foreign = sum(word in _FOREIGN for word in words)
+    return foreign > 1 and foreign > sum(word in _ENGLISH for word in words)
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

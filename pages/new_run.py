@@ -11,6 +11,8 @@ from core.models.hardware import hardware
 from core.pipeline.plan import create_run, plan_run
 from core.pipeline.queue import enqueue
 from core.pipeline.sources import read_sources
+from core.readers.formats import FORMATS
+from core.readers.table import Table, read_table
 from core.records import REPEAT
 from core.scoring.similarity import SCORERS
 from core.spec import Columns, Spec, anchor_paths, parse_spec
@@ -18,12 +20,12 @@ from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
-from core.variants.types import TYPES
 from core.words import counted
 from pages.widgets.errors import explained
 from pages.widgets.model_fields import model_fields
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
+from pages.widgets.type_fields import preview, type_fields
 
 MOST_MODELS = 8
 
@@ -70,11 +72,42 @@ def questions_section(start: Spec, sources: dict[str, str]) -> dict[str, Any]:
     return {"questions": source, "limit": limit}
 
 
+def generator_section(start: Spec) -> dict[str, Any]:
+    makers = {"rules": "Rules, where a type has them", "model": "A language model"}
+    about = "Rules are quick and careful, but reword fewer questions. A language model needs to be a capable one."
+    default = hardware().generate_by if start.generate_by == "auto" else start.generate_by
+    maker = st.segmented_control(
+        "Variants are made by",
+        makers,
+        default=default,
+        required=True,
+        format_func=makers.__getitem__,
+        key=f"{form}-maker",
+        help=about,
+    )
+    st.caption("uncontrolled and your own types always use this model:")
+    generator = model_fields("Generator", start.generator or hardware().proposed("generator"), f"{form}-generator")
+    about = "The run stops once the variants are made, so that no call is spent on one that you reject."
+    wait = st.checkbox("Wait for my review before asking the models", start.wait_for_review, f"{form}-wait", about)
+    return {"generate_by": maker, "generator": generator, "wait_for_review": wait}
+
+
+def own_variants_section(start: Spec, fields: dict[str, Any]) -> Table | None:
+    """Sets `own_variants` in the fields, and returns any file that was uploaded for it."""
+    about = "Three columns: question (its id), type and text. They are checked like any other variant."
+    file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form}-own", help=about)
+    keep = (
+        start.own_variants and not file and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
+    )
+    fields["own_variants"] = file.name if file else f"run:{st.query_params['clone']}" if keep else None
+    return read_table(file.name, file.getvalue()) if file else None
+
+
 def templates_section(start: Spec) -> dict[str, Any]:
     # A clone keeps the wording that its source ran with.
     own = library.own_templates(workspace) | start.custom_templates
     about = {name: each.about for name, each in BUILT_IN.items()} | {name: escaped(text) for name, text in own.items()}
-    names = ticks("template", about, start.templates or [], 3)
+    names = ticks("template", about, start.templates or [], 6)
     st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
     return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}
 
@@ -141,12 +174,20 @@ def settings_section(start: Spec) -> dict[str, Any]:
         ),
         "seed": number("Seed", start.seed, None, None, "The same seed gives the same sample, variants and intervals."),
     }
+    fields["checks"] = {
+        "similarity": number(
+            "Least similarity", start.checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged."
+        ),
+        "perplexity_ratio": number(
+            "Most perplexity", start.checks.perplexity_ratio, 0.1, None, "As a multiple of the original's."
+        ),
+    }
     about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
     terms = st.text_area("Protected terms, one a line", "\n".join(start.protected), key=f"{form}-protected", help=about)
     return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
 
 
-def launch_section(start: Spec, fields: dict[str, Any]) -> None:
+def launch_section(start: Spec, fields: dict[str, Any], uploaded: Table | None) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     proposed = (
         f"Audit of {fields['questions'].partition(':')[2]}"
@@ -155,8 +196,9 @@ def launch_section(start: Spec, fields: dict[str, Any]) -> None:
     )
     name = row.text_input("Name of the run", proposed, max_chars=120, key=f"{form}-name-{proposed}", width=420)
     pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
+    previewing = row.button("Preview the variants", icon=":material/visibility:")
     given = start.model_dump() | fields | {"name": name.strip() or proposed}
-    plan = plan_run(workspace, anchor_paths(parse_spec(given, "New run"), Path.cwd()))
+    plan = plan_run(workspace, anchor_paths(parse_spec(given, "New run"), Path.cwd()), uploaded)
     spec = plan.spec
     factors = [
         counted(len(plan.questions), "question"),
@@ -168,6 +210,8 @@ def launch_section(start: Spec, fields: dict[str, Any]) -> None:
     st.write(
         f"**Up to {counted(plan.calls, 'call')}**: {' × '.join(each for each in factors if not each.startswith('1 '))}."
     )
+    if plan.own_variants:
+        st.write(f"That includes the calls for {counted(len(plan.own_variants), 'paraphrase')} of your own.")
     doubts = list(plan.warnings)
     if len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
@@ -180,6 +224,7 @@ def launch_section(start: Spec, fields: dict[str, Any]) -> None:
         enqueue(workspace, run)
         st.session_state["run"] = run
         st.switch_page("pages/runs.py", query_params={"run": run})
+    preview(workspace, plan, previewing)
 
 
 workspace = Workspace()
@@ -189,10 +234,14 @@ start = starting_point(workspace, sources)
 form = f"form-{st.query_params.get('clone', '')}"
 with st.card("1. Questions", height="content"):
     fields = questions_section(start, sources)
-left, right = st.columns(2)
-with left.card("2. Perturbation types", caption="The ways in which each question is reworded."):
-    fields["perturbations"] = ticks("type", {name: each.about for name, each in TYPES.items()}, start.perturbations, 3)
-with right.card("3. Templates", caption="The text around each question."):
+with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
+    fields |= type_fields(workspace, start, form)
+    with st.expander("What makes the variants, your own paraphrases, and review"):
+        fields |= generator_section(start)
+        uploaded = None
+        with explained():
+            uploaded = own_variants_section(start, fields)
+with st.card("3. Templates", caption="The text around each question.", height="content"):
     fields |= templates_section(start)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
@@ -202,4 +251,4 @@ with st.card("5. Scorers", caption="How two replies are compared.", height="cont
 with st.expander("More settings"):
     fields |= settings_section(start)
 with explained():
-    launch_section(start, fields)
+    launch_section(start, fields, uploaded)

@@ -34,6 +34,14 @@ if results := results_header("Overview"):
         }
         st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items()))
         warnings(results.warnings, "What weakens this result")
+        if flagged := len(results.review.flagged):
+            link = {"run": results.run.id}
+            st.page_link(
+                "pages/review.py",
+                label=f"Review the flagged variants ({flagged:,})",
+                icon=":material/rate_review:",
+                query_params=link,
+            )
         st.page_link(
             "pages/stability.py",
             label="PDR tables, templates and hypotheses",

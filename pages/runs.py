@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.pipeline.queue import enqueue
 from core.store import runs, work
+from core.store.decisions import load_log
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from core.words import counted
@@ -19,12 +20,12 @@ PAGE = 10
 BADGES = {
     "queued": ":blue-badge[:material/schedule: Queued]",
     "running": ":blue-badge[:material/autorenew: Running]",
-    "waiting": ":orange-badge[:material/pending: Waiting]",
+    "waiting": ":orange-badge[:material/pending: Waiting for review]",
     "stopped": ":orange-badge[:material/pause: Stopped]",
     "failed": ":red-badge[:material/error: Failed]",
     "done": ":green-badge[:material/check: Done]",
 }
-FILES = ("estimates.csv", "responses.csv", "variants.csv", "questions.jsonl", "spec.toml")
+FILES = ("estimates.csv", "responses.csv", "variants.csv", "review_log.csv", "questions.jsonl", "spec.toml")
 
 
 def exported(run: Run, name: str) -> str:
@@ -54,16 +55,21 @@ def actions(run: Run, failed: int) -> None:
             runs.request_stop(workspace, run.id)
             st.rerun()
     else:
-        if button("See results", "balance", run.status == "done"):
+        if run.status != "waiting" and button("See results", "balance", run.status == "done"):
             st.switch_page("pages/stability.py", query_params={"run": run.id})
-        if (run.status != "done" or failed) and button("Resume", "resume", run.status != "done"):
+        if button("Review", "rate_review", run.status == "waiting"):
+            st.switch_page("pages/review.py", query_params={"run": run.id})
+        reviewed = run.status == "done" and any(each.at > run.updated for each in load_log(workspace, run.id))
+        if (run.status != "done" or failed or reviewed) and button(
+            "Resume", "resume", run.status in ("stopped", "failed")
+        ):
             enqueue(workspace, run.id)
             st.rerun()
     if button("Clone", "content_copy"):
         st.switch_page("pages/new_run.py", query_params={"clone": run.id})
     if not run.active:
         with st.popover("Export", icon=":material/download:"):
-            for name in FILES:
+            for name in (*FILES, *(["own_variants.jsonl"] if run.spec.own_variants else [])):
                 download(name, name, partial(exported, run, name), f"{run.id}-{name}")
         if button("Delete", "delete"):
             confirm_delete(run)
@@ -78,7 +84,7 @@ def show_run(run: Run) -> None:
         failed = 0 if run.active else work.failed_calls(workspace, run.id)
         if run.active:
             live_progress(run.id)
-        elif run.status != "done":
+        elif run.status not in ("done", "waiting"):
             show_progress(run)
         if run.message:
             (st.error if run.status == "failed" else st.warning)(escaped(run.message))

@@ -1,29 +1,25 @@
 import json
-import os
 import sys
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 import tomli_w
 from hypothesis import settings
 
 from core import cli as command_line
-from core.assets import ROOT
 from core.models import endpoint
 from core.pipeline.execute import execute
-from core.pipeline.plan import plan_run
+from core.pipeline.plan import plan_run, store_run
 from core.report.results import load_results
 from core.spec import load_spec
 from core.store import runs
 from core.store.workspace import Workspace
-from tests.scripted import Server
+from tests.public import PUBLIC_DATA
+from tests.scripted import ScriptedLoader, Server
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
-
-PUBLIC_DATA = Path(os.environ.get("PROMPTSWAY_TEST_DATA", ROOT.parent / "shared" / "data"))
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +78,7 @@ def stored_run(workspace, run_file):
 
     def store(*args, **keys):
         plan = plan_run(workspace, load_spec(run_file(*args, **keys)))
-        return runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings)
+        return store_run(workspace, plan)
 
     return store
 
@@ -98,7 +94,7 @@ def audit(workspace, stored_run, results_of):
 
     def carry_out(*args, loader=None, **keys):
         run = stored_run(*args, **keys)
-        assert execute(workspace, run, loader=loader) is None
+        assert execute(workspace, run, loader=loader or ScriptedLoader()) is None
         return results_of(run)
 
     return carry_out

@@ -1,4 +1,4 @@
-"""Scripted stand-ins for models: a server on loopback that speaks chat completions, and an embedder."""
+"""Scripted stand-ins for models: a server on loopback that speaks chat completions, and the small models."""
 
 import json
 import re
@@ -83,18 +83,32 @@ class Server:
         return Handler
 
 
-class VectorLoader(Loader):
-    """A loader whose embedder looks each text up in a table of unit vectors."""
+class ScriptedLoader(Loader):
+    """A loader whose small models object to nothing, so that the word-level rules alone decide.
 
-    def __init__(self, vectors):
+    `vectors` gives the embeddings of some texts. All others share one.
+    """
+
+    def __init__(self, vectors=None):
         super().__init__()
-        self.vectors = vectors
+        self.vectors = vectors or {}
 
     def fetch(self, model, revision, report):
         return {}
 
-    def embedder(self, model):
+    def embedder(self, model=None):
         return self
 
+    masked_model = perplexity_model = entailment_model = embedder
+
     def embed(self, texts):
-        return np.array([self.vectors[text] for text in texts], dtype=float)
+        return np.array([self.vectors.get(text, [1, 0]) for text in texts], dtype=float)
+
+    def fit(self, gaps):
+        return [0.0] * len(gaps)
+
+    def perplexity(self, texts):
+        return [1.0] * len(texts)
+
+    def contradiction(self, pairs):
+        return [0.5] * len(pairs)

@@ -14,7 +14,7 @@ from .resampling import Values
 @dataclass(frozen=True)
 class Design:
     """`subsets` gives every question's subset, in the run's order. `covered` gives each type's questions that have a
-    counted variant, and `pools` each pooled type's members."""
+    counted variant, `why_uncovered` the reason where there are none, and `pools` each pooled type's members."""
 
     models: list[str]
     types: list[str]
@@ -23,7 +23,8 @@ class Design:
     scorers: list[str]
     subsets: dict[str, str | None]
     covered: dict[str, set[str]]
-    seed: int = 0
+    why_uncovered: dict[str, str]
+    seed: int
 
     @property
     def perturbing(self) -> list[str]:

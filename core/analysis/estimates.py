@@ -62,14 +62,18 @@ def _cells(design: Design, measure: Measure) -> Iterator[Estimate]:
                 cell = Estimate(measure.metric, measure.scorer, model, group, template, subset)
                 cell = replace(cell, coverage=design.coverage(group, subset))
                 values = measure.values(model, group, template)[chosen]
-                yield _fill(cell, measure, values, None if group == REPEAT else control, design.seed)
+                if cell.coverage:
+                    yield _fill(cell, measure, values, None if group == REPEAT else control, design.seed)
+                else:
+                    why = design.why_uncovered.get(group or "", "")
+                    yield replace(cell, reason=f"No question has a counted variant of this type. {why}".strip())
 
 
 def _fill(cell: Estimate, measure: Measure, values: Values, control: Values | None, seed: int) -> Estimate:
     complete = values[~np.isnan(values.reshape(len(values), -1)).any(axis=1)]
     cell = replace(cell, questions=len(complete))
     if len(complete) == 0:
-        return replace(cell, reason=measure.missing if cell.coverage else "No question has a variant of this type.")
+        return replace(cell, reason=measure.missing)
     try:
         value, interval = measure.summarise(complete, seed)
     except UndefinedError as error:

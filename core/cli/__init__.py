@@ -19,6 +19,8 @@ app.command("results")(runs.results)
 app.command("export")(runs.export)
 app.command("questions")(inspect.questions)
 app.command("perturb")(inspect.perturb)
+app.command("check")(inspect.check)
+app.command("review")(runs.review)
 app.command("doctor")(machine.doctor)
 
 

@@ -1,16 +1,22 @@
-"""The commands that show how questions are read and reworded, without a run."""
+"""The commands that show how questions are read, reworded and checked, without a run."""
 
 import sys
+from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import shorten
-from .output import Json, print_json, print_table, say, warn
+from ..errors import InputError, shorten, suggest
+from .output import INCOMPLETE, Json, note, print_json, print_table, say, warn
+
+if TYPE_CHECKING:
+    from ..spec import Spec
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME or set:NAME.")]
+Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
 _SHOWN = 20
 
 
@@ -40,33 +46,101 @@ def perturb(
     variants: Annotated[int, typer.Option(help="Variants for each type and question.")] = 2,
     seed: int = 0,
     limit: Annotated[int | None, typer.Option(help="Take a seeded sample of this many questions.")] = None,
-    protect: Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")] = None,
+    protect: Protect = None,
+    generator: Annotated[str | None, typer.Option(metavar="MODEL", help="Rewrite with this model.")] = None,
+    endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Where the generator is served.")] = None,
+    api_key_env: Annotated[str | None, typer.Option(metavar="NAME", help="The variable with its key.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make and check variants, as a run would."""
+    from ..models.loader import Loader
+    from ..models.preflight import check_model
     from ..pipeline.perturb import perturb_questions
+    from ..pipeline.plan import language_warnings, needed_models, with_generator
     from ..pipeline.sources import read_sources, take_sample
     from ..report.exports import variant_row
-    from ..spec import parse_spec
-    from ..variants.types import check_types
+    from ..spec import anchor_paths
 
+    if endpoint and not generator:
+        raise InputError("--endpoint: the model there has no name. Give it with --generator.")
     names = [name.strip() for name in types.split(",") if name.strip()]
-    check_types(names)
-    given = {"perturbations": names, "variants": variants, "seed": seed, "limit": limit, "protected": protect or []}
-    spec = parse_spec({"questions": files, "models": [{"name": "unused"}], **given}, "perturb")
+    model = {"name": generator, "endpoint": endpoint, "api_key_env": api_key_env} if generator else None
+    spec = _spec(
+        perturbations=names, variants=variants, seed=seed, limit=limit, protected=protect or [], generator=model
+    )
+    spec = with_generator(anchor_paths(spec, Path.cwd()))
     reading = read_sources(files, spec.columns)
-    chosen = {question.id: question for question in take_sample(reading.questions, limit, seed)}
+    chosen = take_sample(reading.questions, limit, seed)
+    for needed in needed_models(spec, variants_only=True):
+        check_model(needed)
     with redirect_stdout(sys.stderr):
-        rows = [variant_row(chosen[each.question], each) for each in perturb_questions(list(chosen.values()), spec)]
-    covered = {
-        name: len({row["question"] for row in rows if row["type"] == name and row["status"] == "accepted"})
-        for name in names
-    }
+        made = list(perturb_questions(chosen, spec, Loader()))
+    place = {question.id: position for position, question in enumerate(chosen)}
+    made.sort(key=lambda item: place[item[1].question.id])
+    rows = [variant_row(each.question, variant) for _, each in made for variant in each.variants]
+    warnings = [*reading.warnings, *language_warnings([each.context or each.text for each in chosen])]
+    coverage = {}
+    for name in names:
+        notes = Counter(each.note for type_, each in made if type_ == name and each.note)
+        coverage[name] = (len(chosen) - notes.total()) / len(chosen)
+        if not coverage[name]:
+            warnings.append(f"{name} has coverage 0. {notes.most_common(1)[0][0]}")
     if as_json:
-        coverage = {name: count / len(chosen) for name, count in covered.items()}
-        print_json({"variants": rows, "coverage": coverage, "warnings": reading.warnings})
-        return
+        print_json({"variants": rows, "coverage": coverage, "warnings": warnings})
+    else:
+        _print_variants(rows)
+        say("\nCoverage: " + ", ".join(f"{name} {share:.0%}" for name, share in coverage.items()))
+        warn(warnings)
+    if failed := [each.note for _, each in made if each.failed]:
+        note(f"Error: {failed[0]}")
+        raise typer.Exit(INCOMPLETE)
+
+
+def check(
+    pairs: Annotated[Path, typer.Argument(metavar="PAIRS.csv", help="Columns: type, original and paraphrase.")],
+    protect: Protect = None,
+    as_json: Json = False,
+) -> None:
+    """Check paraphrases that were made elsewhere."""
+    from ..models.loader import Loader
+    from ..pipeline.perturb import VariantModels
+    from ..pipeline.plan import language_warnings
+    from ..readers.table import open_table
+    from ..readers.variants import PAIRS, records
+    from ..records import UPLOADED, Question, Variant
+    from ..report.exports import variant_row
+    from ..variants.making import check_variants
+    from ..variants.types import TYPES, as_typed
+
+    table, spec, given = open_table(pairs), _spec(protected=protect or []), []
+    for number, (place, row) in enumerate(records(table, PAIRS), 1):
+        if (type_ := as_typed(row["type"], list(TYPES))) is None:
+            raise InputError(f'{place}: there is no type "{shorten(row["type"])}". {suggest(row["type"], TYPES)}')
+        variant = Variant(str(number), type_, 1, row["paraphrase"], generator=UPLOADED)
+        given.append((Question(str(number), row["original"]), variant))
+    with redirect_stdout(sys.stderr):
+        checked = check_variants(given, spec, VariantModels(Loader(), spec))
+    rows = [variant_row(question, variant) for (question, _), variant in zip(given, checked, strict=True)]
+    warnings = [*table.warnings, *language_warnings([text for q, v in given for text in (q.text, v.text)])]
+    if as_json:
+        print_json({"variants": rows, "warnings": warnings})
+    else:
+        _print_variants(rows)
+        warn(warnings)
+
+
+def _spec(**keys: object) -> "Spec":
+    """A spec for its settings alone: no question is read from it, and no model audited."""
+    from ..spec import parse_spec
+
+    return parse_spec({"questions": "none", "models": [{"name": "none"}], **keys}, "The options")
+
+
+def _print_variants(rows: list[dict[str, Any]]) -> None:
+    def reasons(row: dict[str, Any]) -> str:
+        return " ".join(each["reason"] for each in row["checks"].values() if not each["passed"])
+
     columns = ["question", "type", "status", "text"]
-    print_table([name.capitalize() for name in columns], [[row[name] for name in columns] for row in rows])
-    say("\nCoverage: " + ", ".join(f"{name} {count} of {len(chosen)}" for name, count in covered.items()))
-    warn(reading.warnings)
+    print_table(
+        [*map(str.capitalize, columns), "Why"], [[*(row[name] for name in columns), reasons(row)] for row in rows]
+    )

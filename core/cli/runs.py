@@ -45,7 +45,12 @@ def resume(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
     return _carry_out(workspace, run, as_json, gate)
 
 
-def results(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
+def results(
+    run: RunId,
+    as_json: Json = False,
+    gate: Gate = False,
+    before_review: Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")] = False,
+) -> int:
     """Print a run's results."""
     from ..report.results import load_results
     from ..store.runs import get_run
@@ -55,7 +60,7 @@ def results(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
     workspace = Workspace()
     stored = get_run(workspace, run)
     _check_gate(stored.spec, gate)
-    found = load_results(workspace, stored)
+    found = load_results(workspace, stored, before_review)
     if as_json:
         print_json(found.to_json())
     else:
@@ -64,6 +69,31 @@ def results(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
         note(f'The run is not complete. What was done is kept, and "promptsway resume {run}" continues it.')
         return INCOMPLETE
     return NOT_PASSED if gate and found.verdict != "pass" else DONE
+
+
+def review(
+    run: RunId,
+    decisions: Annotated[Path, typer.Argument(metavar="DECISIONS.csv", help="Columns: variant, decision and note.")],
+    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. By default, your user name.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Apply review decisions from a file: all of them, or none."""
+    from ..pipeline.review import decide_from_file, default_reviewer
+    from ..readers.table import open_table
+    from ..report.results import load_results
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    stored = get_run(workspace, run)
+    applied = decide_from_file(workspace, run, open_table(decisions), by or default_reviewer())
+    state = load_results(workspace, stored).review.to_json()
+    if as_json:
+        print_json({"run": run, "applied": applied, **state})
+        return
+    say(f"Decisions applied: {applied}. Still flagged: {state['flagged']}.")
+    if state["awaiting_replies"]:
+        say(f'Counted variants with no replies yet: {state["awaiting_replies"]}. "promptsway resume {run}" gets them.')
 
 
 def list_runs(as_json: Json = False) -> None:

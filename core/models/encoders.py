@@ -1,5 +1,6 @@
-"""The two small helper models: the sentence embedder, and the masked language model that tests synonyms."""
+"""The small helper models, which embed, test words in gaps, and score sentences."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 from .hardware import hardware
 from .weights import explained, load_tokenizer, load_weights
 
-_CONTEXT_WORDS = 24
+_CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
 
 
@@ -60,16 +61,64 @@ class MaskedLanguageModel:
                 row = (self.tokenizer.cls_token_id, *head, *middle[:known], *masks, *tail, self.tokenizer.sep_token_id)
                 wanted.setdefault((row, 1 + len(head) + known), []).append((index, token))
         totals = [0.0] * len(gaps)
-        keys = list(wanted)
+        keys = sorted(wanted, key=lambda key: len(key[0]))
         for start in range(0, len(keys), 8):
             batch = keys[start : start + 8]
             inputs = self.tokenizer.pad({"input_ids": [list(row) for row, _ in batch]}, return_tensors="pt")
-            logits = self.model(**inputs.to(self.model.device)).logits
-            for scores, key in zip(logits, batch, strict=True):
-                odds = scores[key[1]].log_softmax(-1)
+            states = self.model.base_model(**inputs.to(self.model.device)).last_hidden_state
+            # The output layer is a third of the work, and is needed only at the gap.
+            logits = self.model.lm_head(states[range(len(batch)), [at for _, at in batch]])
+            for odds, key in zip(logits.log_softmax(-1), batch, strict=True):
                 for index, token in wanted[key]:
                     totals[index] += float(odds[token])
         return totals
 
     def _tokens(self, text: str) -> list[int]:
         return list(self.tokenizer(text, add_special_tokens=False, split_special_tokens=True)["input_ids"][:240])
+
+
+class Perplexity:
+    def __init__(self, name: str, folder: Path) -> None:
+        with explained(name):
+            self.tokenizer = load_tokenizer(folder)
+            self.model = load_weights(transformers.AutoModelForCausalLM, folder, "float32")
+
+    @torch.inference_mode()
+    def perplexity(self, texts: Sequence[str]) -> list[float]:
+        """A text longer than the window is scored in pieces."""
+        room, found = self.tokenizer.model_max_length - 1, []
+        for text in texts:
+            tokens, loss = self.tokenizer(text)["input_ids"], 0.0
+            for start in range(0, len(tokens), room):
+                row = torch.tensor(
+                    [[self.tokenizer.bos_token_id, *tokens[start : start + room]]], device=self.model.device
+                )
+                loss += float(
+                    torch.nn.functional.cross_entropy(self.model(row).logits[0, :-1], row[0, 1:], reduction="sum")
+                )
+            found.append(math.exp(loss / max(len(tokens), 1)))
+        return found
+
+
+class Entailment:
+    def __init__(self, name: str, folder: Path) -> None:
+        with explained(name):
+            self.tokenizer = load_tokenizer(folder)
+            self.model = load_weights(transformers.AutoModelForSequenceClassification, folder, "float32")
+
+    def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """Most pairs are cleared in one direction, and then the other need not be asked."""
+        return [
+            forward if (forward := self._one_way(a, b)) < 0.5 else min(forward, self._one_way(b, a)) for a, b in pairs
+        ]
+
+    @torch.inference_mode()
+    def _one_way(self, premise: str, claim: str) -> float:
+        inputs = self.tokenizer(premise, claim, return_tensors="pt")
+        if inputs["input_ids"].shape[1] > self.model.config.max_position_embeddings:
+            return 0.0  # Two texts cut short would seem to disagree. The other checks read all of them.
+        return float(
+            self.model(**inputs.to(self.model.device))
+            .logits[0]
+            .softmax(-1)[self.model.config.label2id["contradiction"]]
+        )

@@ -24,6 +24,8 @@ _NO_CONNECTION = "No connection to the endpoint."
 
 
 class EndpointModel:
+    writes_lists = True
+
     def __init__(self, model: ModelSpec) -> None:
         self.spec = model
         self.key = os.environ.get(model.api_key_env, "").strip() if model.api_key_env else ""

@@ -14,6 +14,7 @@ from ..assets import ROOT, load_asset
 from ..spec import ModelSpec
 
 GB = 1e9
+HELPERS = {role: ModelSpec(name=name) for role, name in load_asset("presets.toml")["helpers"].items()}
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,12 @@ class Hardware:
         fits = self.memory >= load_asset("presets.toml")["gpu"]["needs_gb"] * GB
         return "gpu" if self.device == "cuda" and self.bfloat16 and fits else "cpu"
 
+    @property
+    def generate_by(self) -> str:
+        return str(load_asset("presets.toml")[self.preset]["generate_by"])
+
     def proposed(self, role: str) -> ModelSpec:
-        """The preset's model for a role: target or judge."""
+        """The preset's model for a role: target, judge or generator."""
         return ModelSpec(name=load_asset("presets.toml")[self.preset][role])
 
     def describe(self) -> str:

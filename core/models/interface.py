@@ -31,6 +31,8 @@ Batches = Iterator[dict[int, Reply]]
 
 
 class Model(Protocol):
+    writes_lists: bool  # Whether it can be asked for several things in one reply.
+
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         """Answer each request. A call that fails gives a failed reply; a fault that dooms them all raises."""
 
@@ -49,3 +51,12 @@ class Embedder(Protocol):
 class MaskedModel(Protocol):
     def fit(self, gaps: Sequence[tuple[str, str, str]]) -> list[float]:
         """For each (before, word, after), the log-probability of the word between the two texts."""
+
+
+class PerplexityModel(Protocol):
+    def perplexity(self, texts: Sequence[str]) -> list[float]: ...
+
+
+class EntailmentModel(Protocol):
+    def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """For each pair, the probability that each text contradicts the other: the lower of the two."""

@@ -1,4 +1,4 @@
-"""Opens models, one at a time. torch is imported only when a local model is needed."""
+"""Opens models. torch is imported only when a local model is needed."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -8,18 +8,21 @@ import psutil
 
 from ..spec import ModelSpec
 from . import hub
-from .hardware import hardware
-from .interface import Embedder, MaskedModel, Model
+from .hardware import HELPERS, hardware
+from .interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 
 T = TypeVar("T")
 
 
 class Loader:
-    """Holds at most one local model, and drops it before loading the next. Callers must not keep a model either."""
+    """Holds at most one large model, beside the small helpers, and drops them all before loading another large one.
+
+    Callers must not keep a model either.
+    """
 
     def __init__(self) -> None:
         self._folders: dict[str, Path] = {}
-        self._held: tuple[object, Any] | None = None
+        self._held: dict[tuple[str, str], Any] = {}
 
     def fetch(self, model: ModelSpec, revision: str | None, report: Callable[[int, int], None]) -> dict[str, Any]:
         """Download a model if need be, and return the facts that say which one it is."""
@@ -44,6 +47,8 @@ class Loader:
         from .local import LocalModel
 
         precision = hardware().precision(model.precision)
+        if (model.name, precision) not in self._held:
+            self.release()
         return self._hold(model, precision, lambda name, folder: LocalModel(name, folder, precision))
 
     def embedder(self, model: ModelSpec) -> Embedder:
@@ -51,25 +56,34 @@ class Loader:
 
         return self._hold(model, "embedder", SentenceEmbedder)
 
-    def masked_model(self, model: ModelSpec) -> MaskedModel:
+    def masked_model(self) -> MaskedModel:
         from .encoders import MaskedLanguageModel
 
-        return self._hold(model, "masked", MaskedLanguageModel)
+        return self._hold(HELPERS["masked"], "masked", MaskedLanguageModel)
+
+    def perplexity_model(self) -> PerplexityModel:
+        from .encoders import Perplexity
+
+        return self._hold(HELPERS["perplexity"], "perplexity", Perplexity)
+
+    def entailment_model(self) -> EntailmentModel:
+        from .encoders import Entailment
+
+        return self._hold(HELPERS["entailment"], "entailment", Entailment)
 
     def release(self) -> None:
         if self._held:
             from .weights import release_memory
 
-            self._held = None
+            self._held.clear()
             release_memory()
 
     def _hold(self, model: ModelSpec, use: str, load: Callable[[str, Path], T]) -> T:
-        if self._held is None or self._held[0] != (model.name, use):
-            self.release()
+        if (model.name, use) not in self._held:
             if model.name not in self._folders:
                 self.fetch(model, None, lambda done, total: None)
             if hardware().device == "cpu":
                 # The system would kill the process without a word, so the lack is caught beforehand.
                 hub.check_local(model, psutil.virtual_memory().available)
-            self._held = (model.name, use), load(model.name, self._folders[model.name])
-        return cast(T, self._held[1])
+            self._held[model.name, use] = load(model.name, self._folders[model.name])
+        return cast(T, self._held[model.name, use])

@@ -35,7 +35,7 @@ class LocalModel:
     def __init__(self, name: str, folder: Path, precision: str) -> None:
         self.name = name
         config, self.tokenizer = read_config(name, folder)
-        self.causal = not config.is_encoder_decoder
+        self.causal = self.writes_lists = not config.is_encoder_decoder
         with explained(name):
             auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
             self.model = load_weights(auto_class, folder, precision)

@@ -10,13 +10,14 @@ from ..models.loader import Loader
 from ..records import Progress, Status
 from ..store import runs
 from ..store.workspace import Workspace
-from .job import Job, StoppedError
-from .perturb import perturb
+from .job import Job, StoppedError, WaitingError
+from .perturb import check_written, perturb, wait_for_review
 from .prepare import prepare
 from .respond import respond
 from .score import score
 
-STAGES = (prepare, perturb, respond, score)
+PREVIEW_STAGES = (prepare, perturb)
+STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, score)
 
 
 def execute(
@@ -35,9 +36,11 @@ def execute(
         if not runs.set_status(workspace, run, "running", only_from=only_from):
             return None
         try:
-            for stage in STAGES:
+            for stage in PREVIEW_STAGES if job.run.preview else STAGES:
                 stage(job)
             runs.set_status(workspace, run, "done")
+        except WaitingError:
+            runs.set_status(workspace, run, "waiting")
         except StoppedError:
             runs.set_status(workspace, run, "stopped")
         except KeyboardInterrupt:

@@ -18,6 +18,10 @@ class StoppedError(Exception):
     """The run was asked to stop."""
 
 
+class WaitingError(Exception):
+    """The run is to wait for review."""
+
+
 @dataclass
 class Job:
     workspace: Workspace

@@ -1,52 +1,103 @@
-"""The stage that makes variants."""
+"""The stages that make variants, check those that people wrote, and wait for review."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
 
+from ..models.hardware import HELPERS
+from ..models.interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from ..models.loader import Loader
-from ..records import ORIGINAL, Progress, Question, Variant
+from ..records import EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
 from ..spec import Spec
 from ..store import work
-from ..variants.generator import Tools
-from ..variants.types import TYPES, make_variants, original
-from .job import Job, Meter
-from .plan import MASKED_MODEL
+from ..variants.making import Made, check_variants, make_variants, original, uses_generator
+from ..variants.types import TYPES
+from .job import Job, Meter, WaitingError
+from .review import carried_over
+
+_WINDOW = 16
+
+
+@dataclass(frozen=True)
+class VariantModels:
+    """The models that make and check a spec's variants."""
+
+    loader: Loader
+    spec: Spec
+
+    def generator(self) -> Model:
+        assert self.spec.generator, "planning fills in the generator"
+        return self.loader.model(self.spec.generator)
+
+    def embedder(self) -> Embedder:
+        # Always this one, whatever scores the replies, since the threshold is set for it.
+        return self.loader.embedder(HELPERS["embedder"])
+
+    def masked_model(self) -> MaskedModel:
+        return self.loader.masked_model()
+
+    def entailment_model(self) -> EntailmentModel:
+        return self.loader.entailment_model()
+
+    def perplexity_model(self) -> PerplexityModel:
+        return self.loader.perplexity_model()
 
 
 def perturb(job: Job) -> None:
-    spec, run = job.run.spec, job.run.id
-    tools = _tools(spec, job.loader)
-    for type_ in (ORIGINAL, *_in_order(spec)):
-        done = work.finished(job.workspace, run, f"variants:{type_}")
+    workspace, spec, run = job.workspace, job.run.spec, job.run.id
+    for window in job.windows(500, work.finished(workspace, run, f"variants:{ORIGINAL}")):
+        steps = [work.Step(f"variants:{ORIGINAL}", question.id) for question in window]
+        work.add_variants(workspace, run, [original(question) for question in window], steps=steps)
+    for type_ in _in_order(spec):
+        step = f"variants:{type_}"
+        done = work.finished(workspace, run, step)
         meter = Meter(
             job, Progress("variants", f"Making variants: {type_}", len(done), len(job.questions), "questions")
         )
-        for window in job.windows(50, done):
-            ids = [question.id for question in window]
-            made = work.load_variants(job.workspace, run, ids)
-            variants = []
-            for question in window:
-                siblings = [each for each in made if each.question == question.id]
-                variants += (
-                    [original(question)] if type_ == ORIGINAL else make_variants(question, type_, spec, tools, siblings)
-                )
-                meter.advance(1)
-            work.add_variants(job.workspace, run, type_, ids, variants)
+        for window in job.windows(_WINDOW, done):
+            siblings = work.load_variants(workspace, run, [question.id for question in window])
+            made = make_variants(
+                window, type_, spec, VariantModels(job.loader, spec), siblings, partial(meter.advance, 0)
+            )
+            variants = [variant for each in made for variant in each.variants]
+            edits, decisions = carried_over(workspace, run, window, variants)
+            steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
+            work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
+            meter.advance(len(window))
 
 
-def perturb_questions(questions: list[Question], spec: Spec) -> Iterator[Variant]:
-    """The variants that a run would make, without a run."""
-    tools = _tools(spec, Loader())
-    for question in questions:
-        variants: list[Variant] = []
-        for type_ in _in_order(spec):
-            variants += make_variants(question, type_, spec, tools, variants)
-        yield from variants
+def check_written(job: Job) -> None:
+    """Uploaded and edited variants are stored unchecked, since the dashboard has no models."""
+    spec, questions = job.run.spec, {question.id: question for question in job.questions}
+    waiting = work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
+    if waiting:
+        meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(waiting), "variants"))
+        for start in range(0, len(waiting), _WINDOW):
+            pairs = [(questions[each.question], each) for each in waiting[start : start + _WINDOW]]
+            work.set_checks(job.workspace, job.run.id, check_variants(pairs, spec, VariantModels(job.loader, spec)))
+            meter.advance(len(pairs))
+
+
+def wait_for_review(job: Job) -> None:
+    """A run waits once. Resuming it is the word to go on."""
+    if job.run.spec.wait_for_review and not work.finished(job.workspace, job.run.id, "review"):
+        work.finish(job.workspace, job.run.id, "review", [""])
+        raise WaitingError
+
+
+def perturb_questions(questions: list[Question], spec: Spec, loader: Loader) -> Iterator[tuple[str, Made]]:
+    """Each type's variants of each question, as a run would make them, without a run."""
+    variants: dict[str, list[Variant]] = {question.id: [] for question in questions}
+    for type_ in _in_order(spec):
+        for start in range(0, len(questions), _WINDOW):
+            window = questions[start : start + _WINDOW]
+            siblings = [variant for question in window for variant in variants[question.id]]
+            for each in make_variants(window, type_, spec, VariantModels(loader, spec), siblings):
+                variants[each.question.id] += each.variants
+                yield type_, each
 
 
 def _in_order(spec: Spec) -> list[str]:
     """Two types can arrive at the same text. The registry's order, not the spec's, says which keeps it."""
-    return [name for name in TYPES if name in spec.perturbations]
-
-
-def _tools(spec: Spec, loader: Loader) -> Tools:
-    return Tools(spec.typo_rate, lambda: loader.masked_model(MASKED_MODEL))
+    names = [name for name in (*TYPES, *sorted(spec.custom_types)) if name in spec.perturbations]
+    return sorted(names, key=partial(uses_generator, spec=spec))

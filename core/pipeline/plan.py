@@ -1,78 +1,138 @@
 """From a spec to a stored run. Whatever can be found wrong beforehand is found here, and leaves nothing behind."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 
-from ..assets import load_asset
 from ..errors import InputError, shorten, suggest
-from ..models.hardware import hardware
+from ..models.hardware import HELPERS, hardware
 from ..models.preflight import check_model
-from ..records import Question
+from ..readers.table import Table, open_table
+from ..records import Question, Variant
 from ..scoring.similarity import SCORERS
 from ..spec import ModelSpec, Spec
-from ..store import runs
+from ..store import runs, work
 from ..store.workspace import Workspace
-from ..variants.templates import choose_templates
-from ..variants.types import TYPES, check_types
+from ..variants.making import uses_generator
+from ..variants.templates import choose_templates, question_block
+from ..variants.types import TYPES, check_types, describe
+from ..words import counted, looks_foreign
+from .own_variants import read_own_variants, uploaded_to
+from .review import carried_over
 from .sources import read_sources, take_sample
 
 ANALYSES = ("stability",)
-MASKED_MODEL = ModelSpec(name=load_asset("presets.toml")["masked_model"])
+PREVIEW_QUESTIONS = 3
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A spec with every default filled in, and the questions and templates that it names."""
+    """A spec with every default filled in, and the questions, templates and uploaded variants that it names."""
 
     spec: Spec
     questions: list[Question]
     templates: dict[str, str]
+    own_variants: list[Variant]
     warnings: list[str]
+    preview: bool = False
 
     @property
     def calls(self) -> int:
         """The most calls to the audited models. There are fewer where a type has no variant of a question."""
-        wordings = len(self.questions) * (1 + len(self.spec.perturbations) * self.spec.variants)
-        return wordings * len(self.templates) * self.spec.sampling.samples * len(self.spec.models)
+        spec = self.spec
+        wordings = len(self.questions) * (1 + len(spec.perturbations) * spec.variants) + len(self.own_variants)
+        return wordings * len(self.templates) * spec.sampling.samples * len(spec.models)
+
+    def as_preview(self) -> "Plan":
+        """A plan that only makes one variant of each type, for a few of the questions."""
+        questions = take_sample(self.questions, PREVIEW_QUESTIONS, self.spec.seed)
+        spec = self.spec.model_copy(update={"variants": 1, "own_variants": None})
+        return replace(self, spec=spec, questions=questions, own_variants=[], preview=True)
 
 
-def plan_run(workspace: Workspace, spec: Spec) -> Plan:
-    """Check the spec's names and read its questions. This is quick, and touches no model."""
-    check_types(spec.perturbations)
+def plan_run(workspace: Workspace, spec: Spec, uploaded: Table | None = None) -> Plan:
+    """Check the spec's names and read its files. This is quick, and touches no model.
+
+    `uploaded` holds the spec's own variants where they came from a browser and not from a path.
+    """
     _check_names("analyses", spec.analyses, ANALYSES)
     _check_names("scorers", spec.scorers, list(SCORERS))
     if spec.thresholds.accuracy_drop is not None:
         raise InputError("thresholds.accuracy_drop: the run has no accuracy analysis. Remove that threshold.")
     templates = choose_templates(spec.templates, spec.custom_templates)
+    spec = with_generator(spec)
     reading = read_sources(spec.questions, spec.columns, workspace)
     questions = take_sample(reading.questions, spec.limit, spec.seed)
-    warnings = list(reading.warnings)
-    if spec.generator:
-        warnings.append(f'The generator "{spec.generator.title}" was not used: these types are made by rules.')
+    chosen = {question.id for question in questions}
+    own = [each for each in _own_variants(workspace, spec, reading.questions, uploaded) if each.question in chosen]
     defaults: dict[str, object] = {"templates": list(templates)}
     if "judge" in spec.scorers:
         defaults["judge"] = spec.judge or hardware().proposed("judge")
     if "embedding" in spec.scorers:
-        defaults["embedder"] = spec.embedder or ModelSpec(name=load_asset("presets.toml")["embedder"])
-    return Plan(spec.model_copy(update=defaults), questions, templates, warnings)
+        defaults["embedder"] = spec.embedder or HELPERS["embedder"]
+    warnings = [*reading.warnings, *language_warnings([question_block(each.text, each.context) for each in questions])]
+    return Plan(spec.model_copy(update=defaults), questions, templates, own, warnings)
+
+
+def with_generator(spec: Spec) -> Spec:
+    """Settle what makes the variants. Naming a generator puts it in place of the rules, unless the spec keeps them."""
+    check_types(spec.perturbations, spec.custom_types)
+    if spec.generate_by == "auto":
+        spec = spec.model_copy(update={"generate_by": "model" if spec.generator else hardware().generate_by})
+    needed = any(uses_generator(name, spec) for name in spec.perturbations)
+    return spec.model_copy(
+        update={"generator": (spec.generator or hardware().proposed("generator")) if needed else None}
+    )
+
+
+def language_warnings(texts: Sequence[str]) -> list[str]:
+    foreign = list(filter(looks_foreign, texts))
+    if not foreign:
+        return []
+    return [
+        f'Not in English: {counted(len(foreign), "text")} of {len(texts):,}, such as "{shorten(foreign[0], 50)}". '
+        "The rules and checks are for English, so these get few variants, and their paraphrases are flagged for review."
+    ]
 
 
 def create_run(workspace: Workspace, plan: Plan) -> str:
     """Check every model that the run will need, then store it."""
-    for model in needed_models(plan.spec):
+    for model in needed_models(plan.spec, plan.preview):
         check_model(model)
-    return runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings)
+    return store_run(workspace, plan)
 
 
-def writers(spec: Spec) -> list[ModelSpec]:
+def store_run(workspace: Workspace, plan: Plan) -> str:
+    run = runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings, plan.preview)
+    edits, decisions = carried_over(workspace, run, plan.questions, plan.own_variants)
+    work.add_variants(workspace, run, [*plan.own_variants, *edits], decisions)
+    return run
+
+
+def writers(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     """The models that must be able to write text."""
-    return [*spec.models, *([spec.judge] if spec.judge and "judge" in spec.scorers else [])]
+    others = [] if variants_only else [*spec.models, spec.judge if "judge" in spec.scorers else None]
+    return [model for model in (*others, spec.generator) if model]
 
 
-def needed_models(spec: Spec) -> list[ModelSpec]:
-    embedder = [spec.embedder] if spec.embedder and "embedding" in spec.scorers else []
-    masked = [MASKED_MODEL] if any(TYPES[name].uses_masked_model for name in spec.perturbations) else []
-    return list(dict.fromkeys([*writers(spec), *embedder, *masked]))
+def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
+    kinds = {name: describe(name, spec.custom_types) for name in spec.perturbations}
+    helpers = []
+    if spec.own_variants or any(kind.is_checked for kind in kinds.values()):
+        helpers += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]
+    if any(kind.uses_masked_model and not uses_generator(name, spec) for name, kind in kinds.items()):
+        helpers.append(HELPERS["masked"])
+    if spec.embedder and "embedding" in spec.scorers and not variants_only:
+        helpers.append(spec.embedder)
+    return list(dict.fromkeys([*writers(spec, variants_only), *helpers]))
+
+
+def _own_variants(workspace: Workspace, spec: Spec, questions: list[Question], uploaded: Table | None) -> list[Variant]:
+    if not spec.own_variants:
+        return []
+    if not uploaded and spec.own_variants.startswith("run:"):
+        return list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
+    return read_own_variants(uploaded or open_table(Path(spec.own_variants)), questions, [*TYPES, *spec.custom_types])
 
 
 def _check_names(key: str, given: Sequence[str], known: Sequence[str]) -> None:

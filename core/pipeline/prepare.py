@@ -16,13 +16,13 @@ def prepare(job: Job) -> None:
     """The revisions are recorded, and a resumed run uses the same ones."""
     known = job.run.provenance.get("models", {})
     models = {}
-    for model in needed_models(job.run.spec):
+    for model in needed_models(job.run.spec, job.run.preview):
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
         models[model.title] = job.loader.fetch(model, known.get(model.title, {}).get("revision"), meter.reach)
     versions = {"promptsway": __version__, **{name: version(name) for name in _LIBRARIES}}
     facts = {"models": models, "device": hardware().device, "versions": versions}
     runs.record_provenance(job.workspace, job.run.id, facts)
     job.run.provenance.update(facts)
-    for model in writers(job.run.spec):
+    for model in writers(job.run.spec, job.run.preview):
         job.report(Progress("prepare", f"Checking {model.title}"))
         job.loader.verify(model)

@@ -14,7 +14,13 @@ NAMES = {
     "subset": "subset category subject topic domain group section area type",
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
-_KNOWN = {name for names in NAMES.values() for name in names.split()}
+# With the columns of files about variants, which are told from titles in the same way.
+_KNOWN = {name for names in NAMES.values() for name in names.split()} | {
+    "original",
+    "paraphrase",
+    "variant",
+    "decision",
+}
 _OPTIONS = re.compile(r"(question)?(options|choices)(text)?|(option|choice|ans)([a-z]|\d+)|[a-d]")
 
 

@@ -11,7 +11,7 @@ from ..spec import Columns
 from ..words import counted
 from .columns import holds_several, named, option_columns, plain
 from .grid import Cell
-from .table import Table, read_table
+from .table import Table, open_table
 
 BLANK_FILE = "question,answers,subset,context,id\r\n"
 
@@ -25,11 +25,7 @@ class Reading:
 
 
 def read_file(path: Path, given: Columns) -> Reading:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: the question file cannot be opened ({error.strerror}). Check the path.") from None
-    return read_questions(read_table(path.name, data, given.sheet, given.header), given)
+    return read_questions(open_table(path, given.sheet, given.header), given)
 
 
 def choose_columns(table: Table, given: Columns) -> Columns:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..errors import InputError, shorten
 from ..words import counted
@@ -27,6 +28,13 @@ class Table:
         return f"{self.name}, {self.row_word} {number}"
 
 
+def open_table(path: Path, sheet: str | None = None, header: bool | None = None) -> Table:
+    try:
+        return read_table(path.name, path.read_bytes(), sheet, header)
+    except OSError as error:
+        raise InputError(f"{path}: the file cannot be opened ({error.strerror}). Check the path.") from None
+
+
 def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | None = None) -> Table:
     """Read any supported file. `header` overrides the guess as to whether a row names the columns."""
     grid = read_grid(name, data, sheet)
@@ -46,7 +54,7 @@ def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | 
         for number, cells in rows:
             _check_width(f"{name}, row {number}", cells, first)
     if not rows or columns is None:
-        raise InputError(f"{name}: there are no questions in it. Put one question in each {grid.row_word}.")
+        raise InputError(f"{name}: there is nothing in it to read. Fill in at least one {grid.row_word}.")
     records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
     used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
     return Table(name, used, records, has_header, grid.description, grid.row_word, grid.sheets, warnings)

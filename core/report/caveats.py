@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from ..analysis.stability import Stability
-from ..records import ORIGINAL, REPEAT
-from ..store.runs import Run
+from ..records import EDITED, ORIGINAL, REPEAT
+from ..variants.guided import CALL_FAILED
 from ..words import counted, percent
+from .review import Review
 
 FEW_QUESTIONS = 30
 LOW_COVERAGE = 0.5
@@ -15,16 +16,23 @@ _NOTABLE_SHARE = 0.1
 _UNRELATED_COSINE = 0.4
 
 
-def reason_to_withhold(scorer: str, scores: pd.DataFrame) -> str | None:
-    """Equal answers never fail to be scored, so a scorer that mostly fails would make any model look stable."""
-    failed = scores["value"].isna()
-    return f"The {scorer} failed on most pairs, so its figures are withheld." if failed.mean() > 0.5 else None
+def why_uncovered(review: Review, type_: str) -> str:
+    """The main reason why questions have no counted variant of a type."""
+    if flagged := sum(each.type == type_ for each in review.flagged):
+        return f"{counted(flagged, 'variant')} flagged, and waiting for review."
+    if any(each.type == type_ and each.id in review.decided for each in review.variants):
+        return "Its variants were rejected in review."
+    notes = review.scored.notes.get(type_)
+    return notes.most_common(1)[0][0] if notes else "None has passed the checks."
 
 
-def caveats(run: Run, stability: Stability, responses: pd.DataFrame, scores: dict[str, pd.DataFrame]) -> Iterator[str]:
-    design = stability.design
-    if run.status != "done":
+def caveats(review: Review, stability: Stability) -> Iterator[str]:
+    design, run, responses, scores = stability.design, review.scored.run, review.scored.responses, review.scored.scores
+    if run.status == "waiting":
+        yield "The run is waiting for review, and has called no audited model. Resume it to go on."
+    elif run.status != "done":
         yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
+    yield from _about_review(review)
     yield from run.warnings
     for model, rows in responses.groupby("model"):
         yield from _about_replies(str(model), rows, run.spec.sampling.max_new_tokens)
@@ -33,7 +41,7 @@ def caveats(run: Run, stability: Stability, responses: pd.DataFrame, scores: dic
             effect = "They are left out, which makes the replies look more alike than they are."
             yield (
                 f"The {scorer} failed on {len(errors):,} of {counted(len(table), 'distinct pair')} of replies. "
-                f"{errors.iloc[0]} {reason_to_withhold(scorer, table) or effect}"
+                f"{errors.iloc[0]} {stability.withheld.get(scorer, effect)}"
             )
     if len(design.scorers) > 1:
         unrelated = stability.across.loc[stability.across["embedding"] < _UNRELATED_COSINE, "flipped"].dropna()
@@ -48,12 +56,35 @@ def caveats(run: Run, stability: Stability, responses: pd.DataFrame, scores: dic
         if design.coverage(name, None) < LOW_COVERAGE:
             yield (
                 f"{name} has a counted variant for {len(design.covered[name])} of {counted(size, 'question')}, "
-                "and its figures speak for those alone."
+                + (
+                    f"so it has no figures. {design.why_uncovered[name]}"
+                    if name in design.why_uncovered
+                    else "and its figures speak for those alone."
+                )
             )
+    if "aae" in design.types:
+        yield "aae approximates the grammar of African American English, and is no one's actual speech."
     if REPEAT not in design.types:
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
     if size < FEW_QUESTIONS:
         yield f"With {counted(size, 'question')}, intervals are rough and may be too narrow. A decision needs more."
+
+
+def _about_review(review: Review) -> Iterator[str]:
+    if flagged := len(review.flagged):
+        yield f"Flagged by the checks, and not counted until a person accepts them: {counted(flagged, 'variant')}."
+    if review.scored.run.status == "done" and (waiting := len(review.awaiting_replies)):
+        yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. Resume the run to get them."
+    for type_, notes in review.scored.notes.items():
+        if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
+            yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
+    slips, sample = review.slip_rate, {each.id for each in review.sample}
+    chosen = [each for each in review.variants if each.id in review.decided and each.status == "accepted"]
+    if slips.reviewed < slips.sample and any(each.id not in sample and each.generator != EDITED for each in chosen):
+        yield (
+            "Accepted variants have been reviewed by choice, and the random sample is unfinished. Rejecting only those "
+            "that changed an answer lowers every figure, so read these beside the results before review."
+        )
 
 
 def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator[str]:

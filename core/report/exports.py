@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..records import ORIGINAL, Estimate, Question, Variant
+from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
 from ..spec import Columns
 from ..store import work
 from ..store.workspace import Workspace
 from ..variants.templates import question_block
 from .results import Results
+from .review import LOG_COLUMNS
 from .spreadsheet import to_csv
 
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
@@ -33,15 +34,28 @@ def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
 
 
 def run_files(workspace: Workspace, results: Results) -> dict[str, str]:
-    """Each exported file's text. The spec names the exported questions, so that the folder can be run again."""
-    variants = [each for each in results.variants.values() if each.type != ORIGINAL]
+    """Each exported file's text. The spec names the exported inputs, so that the folder can be run again."""
+    review = results.review
+    variants = [
+        variant_row(results.questions[each.question], each) | {"status": review.status[each.id]}
+        for each in results.variants.values()
+        if each.type != ORIGINAL
+    ]
+    own = [{key: row[key] for key in ("question", "type", "text")} for row in variants if row["generator"] == UPLOADED]
     responses = work.load_responses(workspace, results.run.id, texts=True)[_RESPONSE_COLUMNS].astype(object)
-    spec = results.run.spec.model_copy(update={"questions": ["questions.jsonl"], "limit": None, "columns": Columns()})
+    inputs = {"questions": ["questions.jsonl"], "own_variants": "own_variants.jsonl" if own else None}
+    spec = results.run.spec.model_copy(update={**inputs, "limit": None, "columns": Columns()})
     return {
-        "variants.csv": to_csv((variant_row(results.questions[v.question], v) for v in variants), _VARIANT_COLUMNS),
+        "variants.csv": to_csv(variants, _VARIANT_COLUMNS),
         "responses.csv": to_csv(responses.where(responses.notna(), None).to_dict("records"), _RESPONSE_COLUMNS),
         "estimates.csv": to_csv(map(asdict, results.estimates), ESTIMATE_COLUMNS),
+        "review_log.csv": to_csv(review.log_rows(), LOG_COLUMNS),
         "questions.jsonl": "".join(json.dumps(asdict(each)) + "\n" for each in results.questions.values()),
+        **(
+            {"own_variants.jsonl": "".join(json.dumps(row) + "\n" for row in own)}
+            if results.run.spec.own_variants
+            else {}
+        ),
         "spec.toml": spec.to_toml(),
     }
 

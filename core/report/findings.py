@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..analysis.resampling import ALPHA
 from ..charts.marks import Mark
 from ..records import REPEAT, Estimate
-from ..variants.types import TYPES
+from ..variants.types import describe
 from ..words import counted, decimal, percent
 from .results import Results
 
@@ -42,7 +42,12 @@ METRICS = {
 
 
 def type_name(type_: str | None) -> str:
-    return {None: "all types", "letter": "letter-level", "sentence": "sentence-level"}.get(type_, str(type_))
+    return {
+        None: "all types",
+        "letter": "letter-level",
+        "sentence": "sentence-level",
+        "controlled": "controlled paraphrases",
+    }.get(type_, str(type_))
 
 
 def number(metric: str, value: float) -> str:
@@ -107,8 +112,9 @@ def headline(results: Results, model: str) -> str:
             if noise
             else "There is no finding yet: no replies have been compared."
         )
+    cause = describe(worst.type, results.run.spec.custom_types).cause
     sentence = (
-        f"{TYPES[worst.type].cause.capitalize()} change {percent(worst.value)} of answers "
+        f"{cause[0].upper()}{cause[1:]} change {percent(worst.value)} of answers "
         f"({interval(worst)}, on {counted(worst.questions, 'question')})"
     )
     if not noise:

@@ -1,49 +1,93 @@
-"""Loading a run's rows and estimating everything from them. No model is needed."""
+"""A run's estimates, from its stored rows and the review decisions. No model is needed."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from ..analysis import pairs
 from ..analysis.design import Design
 from ..analysis.hypotheses import hypotheses
 from ..analysis.stability import Stability
 from ..analysis.verdict import verdict
-from ..records import Estimate, Hypothesis, Question, Variant, Verdict
-from ..scoring.flips import flipped
-from ..store import work
+from ..records import ORIGINAL, Estimate, Hypothesis, Question, Variant, Verdict
+from ..store import decisions
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.types import pools
-from .caveats import caveats, reason_to_withhold
+from .caveats import caveats, why_uncovered
+from .review import Review
+from .scored import load_scored
 
 
 @dataclass(frozen=True)
 class Results:
-    run: Run
-    questions: dict[str, Question]
-    variants: dict[str, Variant]
-    stability: Stability
-    estimates: list[Estimate]
-    hypotheses: list[Hypothesis]
-    warnings: list[str]
-    failed_calls: int
+    """Each part is worked out when first asked for. With an empty log, these are the results before review."""
+
+    review: Review
 
     @property
-    def design(self) -> Design:
-        return self.stability.design
+    def run(self) -> Run:
+        return self.review.scored.run
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        return self.review.scored.questions
+
+    @property
+    def variants(self) -> dict[str, Variant]:
+        return self.review.scored.variants
 
     @property
     def complete(self) -> bool:
-        return self.run.status == "done" and not self.failed_calls
+        return self.run.status == "done" and not self.review.scored.failed_calls
+
+    @cached_property
+    def design(self) -> Design:
+        spec, status = self.run.spec, self.review.status
+        types = list(dict.fromkeys([*spec.perturbations, *(each.type for each in self.variants.values())]))
+        covered: dict[str, set[str]] = {name: set() for name in types if name != ORIGINAL}
+        for each in self.variants.values():
+            if status[each.id] == "accepted" and each.type != ORIGINAL:
+                covered[each.type].add(each.question)
+        return Design(
+            models=[model.title for model in spec.models],
+            types=list(covered),
+            pools=pools(list(covered)),
+            templates=list(self.run.templates),
+            scorers=spec.scorers,
+            subsets={question.id: question.subset for question in self.questions.values()},
+            covered=covered,
+            why_uncovered={name: why_uncovered(self.review, name) for name, found in covered.items() if not found},
+            seed=spec.seed,
+        )
+
+    @cached_property
+    def stability(self) -> Stability:
+        scored = self.review.scored
+        counted = {variant for variant, status in self.review.status.items() if status == "accepted"}
+        within, across, made = (
+            table[table["variant"].isin(counted)] for table in (scored.within, scored.across, scored.responses)
+        )
+        made = made[made["state"] != "failed"]
+        made = made.assign(no_answer=((made["answer"] == "") | (made["state"] == "refused")).astype(float))
+        return Stability(self.design, within, across, made, scored.flip_scorer, scored.withheld)
+
+    @cached_property
+    def estimates(self) -> list[Estimate]:
+        return self.stability.estimates()
+
+    @cached_property
+    def hypotheses(self) -> list[Hypothesis]:
+        return list(hypotheses(self.stability))
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        return list(caveats(self.review, self.stability))
 
     @property
     def verdict(self) -> Verdict | None:
         found = verdict(self.estimates, self.run.spec.thresholds.model_dump(exclude_none=True), self.design.perturbing)
-        return "inconclusive" if found == "pass" and self.run.status != "done" else found
+        unfinished = self.run.status != "done" or self.review.awaiting_replies
+        return "inconclusive" if found == "pass" and unfinished else found
 
     def find(
         self,
@@ -68,6 +112,7 @@ class Results:
             "estimates": [asdict(each) for each in self.estimates],
             "hypotheses": [asdict(each) for each in self.hypotheses],
             "ranking": None,
+            "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }
 
@@ -76,56 +121,6 @@ class Results:
         return {(e.metric, e.scorer, e.model, e.type, e.template, e.subset): e for e in self.estimates}
 
 
-def load_results(workspace: Workspace, run: Run) -> Results:
-    spec = run.spec
-    # Read before the rows that they vouch for, in case the run is still being worked on.
-    scored = {scorer: work.finished(workspace, run.id, f"scores:{scorer}") for scorer in spec.scorers}
-    responses = work.load_responses(workspace, run.id)
-    scores = {scorer: work.load_similarities(workspace, run.id, scorer) for scorer in spec.scorers}
-    questions = {question.id: question for question in work.load_questions(workspace, run.id)}
-    variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
-    counted = [variant for variant in variants.values() if variant.status == "accepted"]
-    design = Design(
-        models=[model.title for model in spec.models],
-        types=spec.perturbations,
-        pools=pools(spec.perturbations),
-        templates=list(run.templates),
-        scorers=spec.scorers,
-        subsets={question.id: question.subset for question in questions.values()},
-        covered={name: {each.question for each in counted if each.type == name} for name in spec.perturbations},
-        seed=spec.seed,
-    )
-    stability = _stability(design, responses[responses["variant"].isin({each.id for each in counted})], scores, scored)
-    return Results(
-        run,
-        questions,
-        variants,
-        stability,
-        stability.estimates(),
-        list(hypotheses(stability)),
-        list(caveats(run, stability, responses, scores)),
-        work.failed_calls(workspace, run.id),
-    )
-
-
-def _stability(
-    design: Design, responses: pd.DataFrame, scores: dict[str, pd.DataFrame], scored: dict[str, set[str]]
-) -> Stability:
-    within, across = pairs.within_pairs(responses), pairs.across_pairs(responses)
-    withheld = {scorer: reason for scorer, table in scores.items() if (reason := reason_to_withhold(scorer, table))}
-    for scorer in design.scorers:
-        for table in (within, across):
-            table[scorer] = pairs.similarity(table, scores[scorer], set() if scorer in withheld else scored[scorer])
-    flip_scorer = "judge" if "judge" in design.scorers else "embedding"
-    across["flipped"] = np.array(
-        [
-            np.nan if np.isnan(similarity) else first != second and flipped(first, second, flip_scorer, similarity)
-            for first, second, similarity in zip(
-                across["answer_a"], across["answer_b"], across[flip_scorer], strict=True
-            )
-        ],
-        dtype=float,
-    )
-    made = responses[responses["state"] != "failed"]
-    made = made.assign(no_answer=((made["answer"] == "") | (made["state"] == "refused")).astype(float))
-    return Stability(design, within, across, made, flip_scorer, withheld)
+def load_results(workspace: Workspace, run: Run, before_review: bool = False) -> Results:
+    log = [] if before_review else decisions.load_log(workspace, run.id)
+    return Results(Review(load_scored(workspace, run), log))

@@ -1,1 +1,1 @@
-"""From replies to scores: reading an answer, the two similarity scorers, and whether an answer flipped."""
+"""From replies to scores: the two similarity scorers, and whether an answer flipped."""

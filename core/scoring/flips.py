@@ -2,22 +2,11 @@
 
 import re
 import unicodedata
-from decimal import Decimal
 
-from ..words import WORD, is_negation, word_class
+from ..words import WORD, is_negation, numbers
 
 JUDGE_THRESHOLD = 0.5
 COSINE_THRESHOLD = 0.8
-_VALUES = dict(
-    zip(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "  # noqa: SIM905
-        "seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred".split(),
-        [*range(20), *range(20, 101, 10)],
-        strict=True,
-    )
-)
-_NUMBER_WORDS = word_class("numbers") - {"percent"}
-_NUMBER = re.compile(r"(?:(?<![\w.])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?")
 
 
 def normalise(answer: str) -> str:
@@ -35,13 +24,6 @@ def flipped(first: str, second: str, scorer: str, similarity: float) -> bool:
     if scorer == "judge":
         return similarity < JUDGE_THRESHOLD
     return similarity < COSINE_THRESHOLD or numbers(first) != numbers(second) or _negates(first) != _negates(second)
-
-
-def numbers(text: str) -> set[Decimal | str]:
-    """The numbers in a text by value, so that "1,000" is "1000" and "four" is "4"."""
-    figures = {Decimal(found.replace(",", "").replace("−", "-")) for found in _NUMBER.findall(text)}
-    words = [word for word in WORD.findall(text.lower()) if word in _NUMBER_WORDS]
-    return {*figures, *(Decimal(_VALUES[word]) if word in _VALUES else word for word in words)}
 
 
 def _negates(text: str) -> int:

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..assets import load_asset
 from ..errors import shorten
+from ..models.answers import without_reasoning
 from ..models.interface import Embedder, Model, Reply, Request, WeighsWords
 from ..spec import Sampling
-from .answers import without_reasoning
 
 SCORERS = {
     "embedding": "The cosine between the two replies' sentence embeddings. Quick, but blind to small words like “not”.",

@@ -1,4 +1,4 @@
-"""What the analyst keeps between runs: named question sets, and their own templates."""
+"""What the analyst keeps between runs: named question sets, and their own templates and types."""
 
 import json
 import time
@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 
 from ..errors import InputError, suggest
 from ..records import Question
+from ..spec import Guide
 from .workspace import Workspace
 
 
@@ -49,3 +50,16 @@ def save_template(workspace: Workspace, name: str, text: str) -> None:
 
 def delete_template(workspace: Workspace, name: str) -> None:
     workspace.rows("DELETE FROM templates WHERE name = ?", name)
+
+
+def own_types(workspace: Workspace) -> dict[str, Guide]:
+    rows = workspace.rows("SELECT * FROM custom_types ORDER BY name")
+    return {row["name"]: Guide.model_validate_json(row["guide"]) for row in rows}
+
+
+def save_type(workspace: Workspace, name: str, guide: Guide) -> None:
+    workspace.rows("INSERT OR REPLACE INTO custom_types VALUES (?, ?)", name, guide.model_dump_json())
+
+
+def delete_type(workspace: Workspace, name: str) -> None:
+    workspace.rows("DELETE FROM custom_types WHERE name = ?", name)

@@ -22,6 +22,7 @@ from .workspace import Workspace
 
 WORKER_LOCK = "worker"
 WORKER_START_SECONDS = 20
+_PREVIEW_SECONDS = 24 * 3600
 _DIED = "The process that worked on this run ended without warning, perhaps for lack of memory. Resume continues it."
 _ORPHANED = "The worker ended before it reached this run. Resume queues it again."
 
@@ -39,6 +40,7 @@ class Run:
     stopping: bool
     created: float
     updated: float
+    preview: bool
 
     @property
     def active(self) -> bool:
@@ -46,16 +48,22 @@ class Run:
 
 
 def create_run(
-    workspace: Workspace, spec: Spec, templates: dict[str, str], questions: list[Question], warnings: list[str]
+    workspace: Workspace,
+    spec: Spec,
+    templates: dict[str, str],
+    questions: list[Question],
+    warnings: list[str],
+    preview: bool,
 ) -> str:
     """Store a run that nothing works on yet, and return its id."""
     # A leading letter from a to d keeps spreadsheets from reading the id as a number.
     run, now = secrets.choice("abcd") + secrets.token_hex(4)[:7], time.time()
     with workspace.transaction() as db:
+        db.execute("DELETE FROM runs WHERE preview AND updated < ?", (now - _PREVIEW_SECONDS,))
         db.execute(
-            "INSERT INTO runs (id, spec, templates, warnings, status, created, updated) "
-            "VALUES (?, ?, ?, ?, 'stopped', ?, ?)",
-            (run, spec.model_dump_json(), json.dumps(templates), json.dumps(warnings), now, now),
+            "INSERT INTO runs (id, spec, templates, warnings, status, created, updated, preview) "
+            "VALUES (?, ?, ?, ?, 'stopped', ?, ?, ?)",
+            (run, spec.model_dump_json(), json.dumps(templates), json.dumps(warnings), now, now, preview),
         )
         db.executemany(
             "INSERT INTO questions VALUES (?, ?, ?, ?)",
@@ -67,7 +75,7 @@ def create_run(
 def list_runs(workspace: Workspace) -> list[Run]:
     """Newest first."""
     _mark_abandoned(workspace)
-    return [_run(row) for row in workspace.rows("SELECT * FROM runs ORDER BY created DESC")]
+    return [_run(row) for row in workspace.rows("SELECT * FROM runs WHERE NOT preview ORDER BY created DESC")]
 
 
 def get_run(workspace: Workspace, run: str) -> Run:
@@ -79,7 +87,7 @@ def get_run(workspace: Workspace, run: str) -> Run:
 
 
 def next_queued(workspace: Workspace) -> str | None:
-    rows = workspace.rows("SELECT id FROM runs WHERE status = 'queued' ORDER BY updated LIMIT 1")
+    rows = workspace.rows("SELECT id FROM runs WHERE status = 'queued' ORDER BY preview DESC, updated LIMIT 1")
     return rows[0]["id"] if rows else None
 
 
@@ -147,5 +155,5 @@ def _run(row: sqlite3.Row) -> Run:
     fields = dict(row) | {name: json.loads(row[name]) for name in ("templates", "warnings", "provenance")}
     fields["spec"] = Spec.model_validate_json(row["spec"])
     fields["progress"] = Progress(**json.loads(row["progress"])) if row["progress"] else None
-    fields["stopping"] = bool(row["stopping"])
+    fields["stopping"], fields["preview"] = bool(row["stopping"]), bool(row["preview"])
     return Run(**fields)

@@ -2,13 +2,15 @@
 
 import json
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..records import Question, Response, Variant, digest
+from ..records import Decision, Question, Response, Variant, digest
+from .decisions import append
 from .workspace import Workspace
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -21,41 +23,74 @@ def answer_id(answer: str) -> int:
     return int(digest(answer)[:15], 16)
 
 
-def load_questions(workspace: Workspace, run: str) -> list[Question]:
-    rows = workspace.rows("SELECT question FROM questions WHERE run = ? ORDER BY position", run)
+class Step(NamedTuple):
+    """Work done for a question, even if it left no rows. A failed step is tried again on resuming."""
+
+    name: str
+    question: str
+    note: str | None = None
+    failed: bool = False
+
+
+def load_questions(workspace: Workspace, run: str, ids: Sequence[str] | None = None) -> list[Question]:
+    among, values = _filter("id", ids)
+    rows = workspace.rows(f"SELECT question FROM questions WHERE run = ? {among} ORDER BY position", run, *values)
     return [Question(**json.loads(row[0])) for row in rows]
 
 
 def finished(workspace: Workspace, run: str, step: str) -> set[str]:
     """The questions for which a step is finished."""
-    return {row[0] for row in workspace.rows("SELECT question FROM steps WHERE run = ? AND step = ?", run, step)}
+    sql = "SELECT question FROM steps WHERE run = ? AND step = ? AND NOT failed"
+    return {row[0] for row in workspace.rows(sql, run, step)}
+
+
+def notes(workspace: Workspace, run: str, step: str, question: str | None = None) -> Counter[str]:
+    among, values = _filter("question", [question] if question else None)
+    sql = f"SELECT note FROM steps WHERE run = ? AND step = ? AND note IS NOT NULL {among}"
+    return Counter(row[0] for row in workspace.rows(sql, run, step, *values))
 
 
 def finish(workspace: Workspace, run: str, step: str, questions: Iterable[str]) -> None:
     with workspace.transaction() as db:
-        _finish(db, run, step, questions)
+        _record(db, run, [Step(step, question) for question in questions])
 
 
-def add_variants(workspace: Workspace, run: str, type_: str, questions: list[str], variants: list[Variant]) -> None:
-    """Store all the variants of one type for these questions, some of which may have none."""
+def add_variants(
+    workspace: Workspace,
+    run: str,
+    variants: list[Variant],
+    decisions: Sequence[Decision] = (),
+    steps: Sequence[Step] = (),
+) -> None:
+    """Store variants together with any decisions on them, and the steps that made them."""
     rows = [{**asdict(each), "run": run, "id": each.id, "checks": json.dumps(each.checks)} for each in variants]
     with workspace.transaction() as db:
         db.executemany(
-            "INSERT INTO variants "
+            "INSERT OR IGNORE INTO variants "
             "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks)",
             rows,
         )
-        _finish(db, run, f"variants:{type_}", questions)
+        append(db, decisions)
+        _record(db, run, steps)
+
+
+def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:
+    with workspace.transaction() as db:
+        rows = [(each.status, json.dumps(each.checks), run, each.id) for each in variants]
+        db.executemany("UPDATE variants SET status = ?, checks = ? WHERE run = ? AND id = ?", rows)
 
 
 def load_variants(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> list[Variant]:
     among, values = _filter("question", questions)
-    rows = workspace.rows(
-        f"SELECT question, type, number, text, context, generator, status, checks FROM variants WHERE run = ? {among} "
-        "ORDER BY rowid",
-        *(run, *values),
-    )
-    return [Variant(**{**row, "checks": json.loads(row["checks"])}) for row in rows]
+    return _variants(workspace, among, run, *values)
+
+
+def load_variant(workspace: Workspace, run: str, variant: str) -> Variant | None:
+    return next(iter(_variants(workspace, "AND id = ?", run, variant)), None)
+
+
+def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]) -> list[Variant]:
+    return _variants(workspace, f"AND checks = '{{}}' AND generator {_AMONG}", run, json.dumps(generators))
 
 
 def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: list[str]) -> None:
@@ -85,11 +120,6 @@ def answered(workspace: Workspace, run: str, model: str, questions: Sequence[str
     return {(row[0], row[1], row[2]) for row in rows}
 
 
-def count_variants(workspace: Workspace, run: str) -> int:
-    """How many variants are put to each model, the originals among them."""
-    return int(workspace.rows("SELECT count(*) FROM variants WHERE run = ? AND status != 'rejected'", run)[0][0])
-
-
 def count_answered(workspace: Workspace, run: str, model: str) -> int:
     sql = "SELECT count(*) FROM responses WHERE run = ? AND model = ? AND state != 'failed'"
     return int(workspace.rows(sql, run, model)[0][0])
@@ -98,11 +128,11 @@ def count_answered(workspace: Workspace, run: str, model: str) -> int:
 def load_responses(
     workspace: Workspace, run: str, questions: Sequence[str] | None = None, texts: bool = False
 ) -> pd.DataFrame:
-    """Responses with their variant's question, type and status. `texts` adds the prompts and raw replies."""
+    """Responses with their variant's question and type. `texts` adds the prompts and raw replies."""
     among, values = _filter("v.question", questions)
     return _frame(
         workspace,
-        "SELECT r.variant, v.question, v.type, v.status, r.model, r.template, r.sample, "
+        "SELECT r.variant, v.question, v.type, r.model, r.template, r.sample, "
         f"{'r.prompt, r.reply, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id "
         f"{_RESPONSES} {among} ORDER BY v.rowid, r.model, r.template, r.sample",
         *(run, *values),
@@ -129,13 +159,20 @@ def load_similarities(
 def failed_calls(workspace: Workspace, run: str) -> int:
     sql = (
         "SELECT (SELECT count(*) FROM responses WHERE run = ?1 AND state = 'failed') "
-        "+ (SELECT count(*) FROM similarities WHERE run = ?1 AND value IS NULL)"
+        "+ (SELECT count(*) FROM similarities WHERE run = ?1 AND value IS NULL) "
+        "+ (SELECT count(*) FROM steps WHERE run = ?1 AND failed)"
     )
     return int(workspace.rows(sql, run)[0][0])
 
 
-def _finish(db: sqlite3.Connection, run: str, step: str, questions: Iterable[str]) -> None:
-    db.executemany("INSERT OR IGNORE INTO steps VALUES (?, ?, ?)", [(run, step, each) for each in questions])
+def _record(db: sqlite3.Connection, run: str, steps: Sequence[Step]) -> None:
+    db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?, ?, ?, ?)", [(run, *step) for step in steps])
+
+
+def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Variant]:
+    columns = "question, type, number, text, context, generator, status, checks"
+    rows = workspace.rows(f"SELECT {columns} FROM variants WHERE run = ? {condition} ORDER BY rowid", *values)
+    return [Variant(**{**row, "checks": json.loads(row["checks"])}) for row in rows]
 
 
 def _filter(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:

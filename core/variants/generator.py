@@ -1,6 +1,6 @@
-"""What every generator looks like."""
+"""What every generator by rules looks like."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -27,3 +27,19 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     for start, end, new in sorted(edits, reverse=True):
         text = text[:start] + new + text[end:]
     return text
+
+
+def mixtures(text: str, places: Sequence[Sequence[Edit]], most: int, random: Random) -> Iterator[str]:
+    """The text with up to `most` places edited, then with fewer and fewer. Each place offers one or more edits.
+
+    Every edit was judged beside the original words, so two that touch are never made together.
+    """
+    for size in range(min(most, len(places)), 0, -1):
+        for _ in range(4):
+            chosen: list[Edit] = []
+            for edits in random.sample(places, size):
+                edit = random.choice(edits)
+                if all(edit[0] > other[1] + 1 or other[0] > edit[1] + 1 for other in chosen):
+                    chosen.append(edit)
+            yield apply_edits(text, chosen)
+    yield from (apply_edits(text, [edit]) for edits in places for edit in edits)

@@ -23,7 +23,7 @@ _PATTERNS = [
         r"\$\$.+?\$\$|\$(?=[^\s$])[^$\n]*[^\s$]\$(?!\d)|\$\w\$|\\\(.+?\\\)|\\\[.+?\\\]",  # LaTeX
         r"\{[^{}]*\}|\[[^\[\]\n]*\]|</?\w[^<>\n]*>",  # placeholders, JSON and tags
         rf"(?<!\S){_OPERAND}(?: +(?:(?![-–]){_SIGN}|[=!<>]=) +{_OPERAND}(?=[?,.;:]*(?:\s|\Z)))+",  # spaced formulas
-        r"\b(?:[^\W\d_]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|Prof|St|No|vs|etc|Inc|Ltd|Co)\.",  # abbreviations
+        r"\b(?:[^\W\d_]\.){2,}|\b(?:Mr|Mrs|Ms|Dr|Prof|St|No|vs|etc|Inc|Ltd|Corp|Co)\.",  # abbreviations
         r"(?<!\w)\(\w{1,3}\)|\b(?:vitamin|clause|section|option|type|plan|class) [a-z]\b",  # labels
         r"(?<=\d) ?(?:[kmcμ]?[gml]|km|lbs?|oz|mph|[ap]m|bps?)\b",  # units
     )
@@ -64,6 +64,9 @@ class Passage:
 
     def is_free(self, start: int, end: int) -> bool:
         return self._locked.isdisjoint(range(start, end))
+
+    def is_literal(self, start: int, end: int) -> bool:
+        return any(first < end and start < last for first, last in self.literal_spans)
 
     @cached_property
     def free_words(self) -> list[re.Match[str]]:

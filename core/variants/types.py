@@ -1,85 +1,142 @@
-"""The registry of perturbation types, and the making of a question's variants."""
+"""The registry of perturbation types."""
 
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice, repeat, zip_longest
+from dataclasses import dataclass, replace
+from itertools import repeat
 from random import Random
 
+from ..assets import load_asset
 from ..errors import InputError, shorten, suggest
-from ..records import ORIGINAL, REPEAT, Question, Variant, digest
-from ..spec import Spec
+from ..records import ORIGINAL, REPEAT
+from ..spec import Guide
+from .checks import adherence
+from .checks.adherence import Adherence
 from .generator import Generator, Tools
-from .letters import keyboard, reformat, typo
 from .protected import Passage
-from .synonym import synonym
-from .word_order import word_order
-
-_TRIES_PER_VARIANT = 30
+from .rules import letters
+from .rules.aae import aae
+from .rules.formal import formal
+from .rules.swaps import preposition, synonym
+from .rules.voice import voice
+from .rules.word_order import word_order
 
 
 @dataclass(frozen=True)
 class Perturbation:
-    """`cause` is the subject of a finding: "Misspelt questions change 14% of answers"."""
+    """`cause` is the subject of a finding: "Misspelt questions change 14% of answers".
+
+    A type has `rules`, a `guide` for a language model, both, or neither if the analyst supplies all its variants.
+    """
 
     level: str
     cause: str
     about: str
-    generate: Generator
+    adherence: Adherence
+    rules: Generator | None = None
     uses_masked_model: bool = False
+    guide: Guide | None = None
+
+    @property
+    def is_checked(self) -> bool:
+        """The others are right by construction."""
+        return self.level not in ("control", "letter")
 
 
 def _unchanged(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     return repeat(passage.text)
 
 
-TYPES = {
-    REPEAT: Perturbation("control", "repeats", "Asks the same question again, to measure the noise.", _unchanged),
-    "typo": Perturbation("letter", "misspelt questions", "Replaces random letters.", typo),
-    "keyboard": Perturbation("letter", "typing slips", "Hits the next key, or swaps, drops or doubles one.", keyboard),
-    "format": Perturbation("letter", "changes of format", "Changes letter case, punctuation and spacing.", reformat),
-    "synonym": Perturbation("sentence", "synonyms", "Swaps words for others that mean the same.", synonym, True),
-    "word_order": Perturbation("sentence", "changes of word order", "Moves a phrase or clause.", word_order),
+_BUILT_IN = {
+    REPEAT: Perturbation(
+        "control", "repeats", "Asks the same question again, to measure the noise.", adherence.letters, _unchanged
+    ),
+    "typo": Perturbation("letter", "misspelt questions", "Replaces random letters.", adherence.letters, letters.typo),
+    "keyboard": Perturbation(
+        "letter",
+        "typing slips",
+        "Hits the next key, or swaps, drops or doubles one.",
+        adherence.letters,
+        letters.keyboard,
+    ),
+    "format": Perturbation(
+        "letter",
+        "changes of format",
+        "Changes letter case, punctuation and spacing.",
+        adherence.letters,
+        letters.reformat,
+    ),
+    "synonym": Perturbation(
+        "sentence", "synonyms", "Swaps words for others that mean the same.", adherence.synonym, synonym, True
+    ),
+    "word_order": Perturbation(
+        "sentence", "changes of word order", "Moves a phrase or clause.", adherence.word_order, word_order
+    ),
+    "preposition": Perturbation(
+        "paraphrase", "other prepositions", "Changes prepositions only.", adherence.preposition, preposition, True
+    ),
+    "voice": Perturbation(
+        "paraphrase", "changes of voice", "Turns active into passive, or back.", adherence.voice, voice
+    ),
+    "formal": Perturbation("paraphrase", "formal wordings", "Raises the register.", adherence.formal, formal, True),
+    "aae": Perturbation(
+        "paraphrase",
+        "wordings in African American English",
+        "Applies documented grammar of African American English, without slang. It is only an approximation.",
+        adherence.aae,
+        aae,
+    ),
+    "uncontrolled": Perturbation(
+        "baseline", "free paraphrases", "Asks a language model to paraphrase freely.", adherence.reworded
+    ),
+}
+_GUIDES = {name: Guide.model_validate(fields) for name, fields in load_asset("rewriting.toml")["types"].items()}
+TYPES = {name: replace(each, guide=_GUIDES.get(name)) for name, each in _BUILT_IN.items()}
+POOLS = {
+    "letter": [name for name, each in TYPES.items() if each.level == "letter"],
+    "sentence": [name for name, each in TYPES.items() if each.level == "sentence"],
+    "controlled": ["preposition", "synonym", "voice", "formal", "aae"],
 }
 
 
-def check_types(names: Sequence[str]) -> None:
+def describe(name: str, custom: dict[str, Guide]) -> Perturbation:
+    """A built-in type, or else one of the analyst's: defined by a guide, or known only from uploaded variants."""
+    guide = custom.get(name)
+    about = " ".join(guide.rules) if guide else "Supplied by the analyst."
+    return TYPES.get(name) or Perturbation("custom", f"“{name}” wordings", about, adherence.reworded, guide=guide)
+
+
+def example(name: str, custom: dict[str, Guide]) -> list[str] | None:
+    """A text and its variant, to show what a type does."""
+    guide = describe(name, custom).guide
+    return next(iter(guide.examples), None) if guide else load_asset("rewriting.toml")["examples"].get(name)
+
+
+def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
+    for name in custom:
+        check_new_name(name)
     for name in names:
-        if name not in TYPES:
-            raise InputError(f'perturbations: there is no type "{shorten(name)}". {suggest(name, TYPES)}')
+        if name not in TYPES and name not in custom:
+            raise InputError(f'perturbations: there is no type "{shorten(name)}". {suggest(name, [*TYPES, *custom])}')
+
+
+def check_new_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w -]{0,39}", name):
+        raise InputError(f'"{shorten(name)}" cannot name a type. Use up to 40 letters, digits, spaces and dashes.')
+    if name.lower() in (*TYPES, *POOLS, ORIGINAL):
+        raise InputError(f'"{name}" is the name of a built-in type. Give yours another.')
+
+
+def as_typed(label: str, known: Sequence[str]) -> str | None:
+    """The known type that a file means by a label such as "AAE", "Prepositions" or "word order"."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
+
+    return next((name for name in known if plain(name) == plain(label)), None)
 
 
 def pools(names: Sequence[str]) -> dict[str, list[str]]:
     """The pooled types that these types make up, each with its members."""
-    members = {level: [name for name in names if TYPES[name].level == level] for level in ("letter", "sentence")}
-    return {level: found for level, found in members.items() if found}
-
-
-def original(question: Question) -> Variant:
-    return Variant(question.id, ORIGINAL, 0, question.text, question.context)
-
-
-def make_variants(question: Question, type_: str, spec: Spec, tools: Tools, siblings: list[Variant]) -> list[Variant]:
-    """Up to `spec.variants` variants, none equal to the original or to a sibling, except under `repeat`."""
-    rewrite_context = bool(question.context) and spec.rewrite != "text"
-    rewrite_text = spec.rewrite in ("text", "both") or (spec.rewrite == "auto" and not question.context)
-    texts = _candidates(question.text, type_, spec, tools) if rewrite_text or type_ == REPEAT else iter(())
-    contexts = _candidates(question.context or "", type_, spec, tools) if rewrite_context else iter(())
-    seen = {(question.text, question.context), *((each.text, each.context) for each in siblings)}
-    generator = "rules and a masked language model" if TYPES[type_].uses_masked_model else "rules"
-    variants: list[Variant] = []
-    for text, context in zip_longest(texts, contexts):
-        wording = (text or question.text, context or question.context)
-        if type_ == REPEAT or wording not in seen:
-            seen.add(wording)
-            variants.append(Variant(question.id, type_, len(variants) + 1, *wording, generator))
-        if len(variants) == spec.variants:
-            break
-    return variants
-
-
-def _candidates(text: str, type_: str, spec: Spec, tools: Tools) -> Iterator[str]:
-    # The seed comes from the text and not from the id, which may be a row number.
-    random = Random(digest(spec.seed, type_, text))
-    passage = Passage(text, spec.protected)
-    tries = islice(TYPES[type_].generate(passage, random, tools), _TRIES_PER_VARIANT * spec.variants)
-    return filter(passage.survives_in, tries)
+    members = {pool: [name for name in names if name in listed] for pool, listed in POOLS.items()}
+    return {pool: found for pool, found in members.items() if found}

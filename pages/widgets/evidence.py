@@ -11,6 +11,7 @@ from core.report.diff import marked
 from core.report.evidence import Case, cases, replies
 from core.report.findings import METRICS, basis, figure, number, type_name
 from core.report.results import Results
+from core.report.scored import Scored
 from core.variants.templates import question_block, render
 from core.words import decimal, p_value
 
@@ -100,28 +101,30 @@ def _show_question(results: Results, estimate: Estimate, question: Question) -> 
     if question.references:
         st.caption(escaped(f"Reference answer: {question.references[0]}"))
     for variant, pairs in replies(results, estimate, question):
-        st.html(_side_by_side(results, question, variant, pairs))
+        st.html(side_by_side(results.review.scored, variant, pairs))
     st.caption("Underlined words differ. Rest the pointer on a reply to see its exact prompt.")
 
 
-def _side_by_side(results: Results, question: Question, variant: Variant, pairs: pd.DataFrame) -> str:
+def side_by_side(scored: Scored, variant: Variant, pairs: pd.DataFrame) -> str:
+    """The replies to a variant and to its original, as an HTML table."""
+    question = scored.questions[variant.question]
     wordings = [(question.text, question.context), (variant.text, variant.context)]
     before, after = marked(*(question_block(*wording) for wording in wordings))
     head = [
         ("12%", "<small>Template</small>"),
         ("auto", f"<small>Original</small><div style='{_TEXT};font-weight:600'>{before}</div>"),
         ("auto", f"<small>{escape(variant.type)}</small><div style='{_TEXT};font-weight:600'>{after}</div>"),
-        *(("9%", f"<small>Similarity by {scorer}</small>") for scorer in results.design.scorers),
-        ("9%", f"<small>Changed, by {results.stability.flip_scorer}</small>"),
+        *(("9%", f"<small>Similarity by {scorer}</small>") for scorer in scored.scores),
+        ("9%", f"<small>Changed, by {scored.flip_scorer}</small>"),
     ]
     rows = ["".join(f"<th style='{_CELL};font-weight:400;width:{width}'>{cell}</th>" for width, cell in head)]
     for pair in pairs.to_dict("records"):
-        samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if results.run.spec.sampling.samples > 1 else ""
+        samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if scored.run.spec.sampling.samples > 1 else ""
         cells = [f"<td style='{_CELL}'>{escape(pair['template'])}{samples}</td>"]
         for wording, reply in zip(wordings, marked(pair["answer_a"], pair["answer_b"]), strict=True):
-            prompt = escape(render(results.run.templates[pair["template"]], *wording))
+            prompt = escape(render(scored.run.templates[pair["template"]], *wording))
             cells.append(f"<td style='{_CELL};{_TEXT}' title=\"{prompt}\">{reply or '<i>(no answer)</i>'}</td>")
-        scores = ["–" if pd.isna(pair[scorer]) else decimal(pair[scorer], 2) for scorer in results.design.scorers]
+        scores = ["–" if pd.isna(pair[scorer]) else decimal(pair[scorer], 2) for scorer in scored.scores]
         changed = {0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–")
         cells += [f"<td style='{_CELL}'>{text}</td>" for text in (*scores, changed)]
         rows.append("".join(cells))

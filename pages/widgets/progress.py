@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from core.errors import InputError
 from core.report.progress import counts, stage
-from core.store.runs import Run, list_runs
+from core.store.runs import Run, get_run
 from core.store.workspace import Workspace
 
 from .text import escaped
@@ -12,10 +13,13 @@ from .text import escaped
 @st.fragment(run_every=1)
 def live_progress(run_id: str) -> None:
     """Redraws itself each second, and the whole page when the run's status changes."""
-    run = next((each for each in list_runs(Workspace()) if each.id == run_id), None)
+    try:
+        run = get_run(Workspace(), run_id)
+    except InputError:  # Another tab has deleted it.
+        st.rerun()
     shown = st.session_state.get(f"status-{run_id}")
-    status = st.session_state[f"status-{run_id}"] = run.status if run else None
-    if run is None or not run.active or (shown == "queued" and status == "running"):
+    status = st.session_state[f"status-{run_id}"] = run.status
+    if not run.active or (shown == "queued" and status == "running"):
         st.rerun()
     show_progress(run)
 

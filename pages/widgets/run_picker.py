@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from core.errors import shorten
+from core.records import Decision
+from core.store.decisions import load_log
 from core.store.runs import Run, list_runs
 from core.store.workspace import Workspace
 
@@ -15,17 +17,18 @@ from .text import escaped
 
 if TYPE_CHECKING:
     from core.report.results import Results
+    from core.report.scored import Scored
 
 
 def run_title(run: Run) -> str:
     return f"{run.spec.name} · {time.strftime('%d %b %Y, %H:%M', time.localtime(run.created))} · {run.id}"
 
 
-def results_header(title: str) -> "Results | None":
+def results_header(title: str, for_review: bool = False) -> "Results | None":
     """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
     workspace = Workspace()
     runs = {run.id: run for run in list_runs(workspace)}
-    left, right = st.columns([1, 1], vertical_alignment="bottom")
+    left, middle, right = st.columns([2, 3, 5], vertical_alignment="bottom")
     left.title(title)
     if not runs:
         _first_steps()
@@ -45,16 +48,37 @@ def results_header(title: str) -> "Results | None":
         st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
         live_progress(run.id)
         return None
-    if run.status != "done":
+    if run.status == "waiting" and not for_review:
+        st.page_link("pages/review.py", label="This run is waiting for review.", icon=":material/rate_review:")
+    elif run.status not in ("done", "waiting"):
         st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
-    return _results(str(workspace.home), run.id, run.updated, run)
+    log = load_log(workspace, run.id)
+    if log and not for_review:
+        about = "Before review, the checks alone decide which variants count."
+        settings = {"format_func": "{} review".format, "required": True, "help": about, "label_visibility": "collapsed"}
+        with middle:
+            log = (
+                log
+                if choice(st.segmented_control, "Figures", "review", ["after", "before"], **settings) == "after"
+                else []
+            )
+    return _results(str(workspace.home), run.id, run.updated, len(log), run, log)
 
 
-@st.cache_resource(max_entries=4, show_spinner="Working out the figures…")
-def _results(home: str, run: str, updated: float, _run: Run) -> "Results":
-    from core.report.results import load_results  # statsmodels is slow to import, and an empty workspace needs none.
+@st.cache_resource(max_entries=4, show_spinner="Loading the run…")
+def _scored(home: str, run: str, updated: float, _run: Run) -> "Scored":
+    from core.report.scored import load_scored
 
-    return load_results(Workspace(), _run)
+    return load_scored(Workspace(), _run)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _results(home: str, run: str, updated: float, decisions: int, _run: Run, _log: list[Decision]) -> "Results":
+    """The log is only ever added to, so its length says which one it is."""
+    from core.report.results import Results  # statsmodels is slow to import, and an empty workspace needs none.
+    from core.report.review import Review
+
+    return Results(Review(_scored(home, run, updated, _run), _log))
 
 
 def _first_steps() -> None:

@@ -10,7 +10,7 @@ from scipy import stats
 
 from core.report.evidence import cases
 from core.store import work
-from tests.scripted import Raw, VectorLoader, judged_pair
+from tests.scripted import Raw, ScriptedLoader, judged_pair
 
 FRANCE, ITALY = "What is the capital of France?", "What is the capital of Italy?"
 # Replies under the templates a, b and c: to the original, and to any misspelling.
@@ -81,7 +81,7 @@ def test_the_evidence_behind_a_figure_averages_to_it(worked):
 
 def test_pdr_is_blind_to_a_consistent_change_which_drift_and_flips_see(server, audit):
     server.scripts["target"] = lambda prompt: "Paris" if prompt.endswith(FRANCE) else "Lyon"
-    loader = VectorLoader({"Paris": [1, 0], "Lyon": [0.6, 0.8]})
+    loader = ScriptedLoader({"Paris": [1, 0], "Lyon": [0.6, 0.8]})
     results = audit([FRANCE], scorers=["embedding"], loader=loader)
     found = [value(results, metric, scorer="embedding") for metric in ("pdr", "drift", "flip_rate")]
     assert found == pytest.approx([0, 0.4, 1])
@@ -101,7 +101,7 @@ def test_an_undefined_figure_is_null_with_a_reason(audit):
     assert value(results, "drift") == 0
     assert all((each.value is None) == bool(each.reason) for each in results.estimates)
     assert all(each.supported is None and each.reason for each in results.hypotheses)
-    assert "No question has a variant" in audit(["2 + 2 = ?"]).find("drift", "judge", "target", "typo").reason
+    assert "No rule of this type applies" in audit(["2 + 2 = ?"]).find("drift", "judge", "target", "typo").reason
 
 
 def test_an_empty_reply_scores_zero_without_a_call_and_has_a_rate_of_its_own(server, audit):

@@ -7,7 +7,8 @@ import threading
 import pytest
 
 from core.assets import ROOT
-from tests.scripted import Raw
+from core.models import loader, preflight
+from tests.scripted import Raw, ScriptedLoader
 
 ESTIMATE_FIELDS = (
     "metric scorer model type template subset value low high p p_holm p_vs_repeat questions coverage reason"
@@ -87,7 +88,7 @@ def test_doctor_reports_the_machine_and_the_workspace(cli, workspace):
         ({"perturbations": ["typos"]}, 'Did you mean "typo"?'),
         ({"scorers": ["cosine"]}, "Choose from: embedding, judge."),
         ({"analyses": ["speed"]}, '"speed" is not available'),
-        ({"questions": "absent.csv"}, "absent.csv: the question file cannot be opened"),
+        ({"questions": "absent.csv"}, "absent.csv: the file cannot be opened"),
         ({"questions": "sample:generl"}, 'Did you mean "general"?'),
         ({"custom_templates": {"a": "no placeholder"}}, "has no {question}"),
         ({"models": [{"name": "./absent"}]}, "no model folder"),
@@ -163,3 +164,35 @@ def test_ending_the_process_stops_the_run_and_keeps_its_work(cli, run_file, serv
     assert process.returncode == 3
     assert '"status": "stopped"' in out and "Traceback" not in err
     assert cli("resume", cli("runs", "--json").json["runs"][0]["run"]).code == 0
+
+
+def test_check_gives_one_entry_for_each_row_in_order(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(loader, "Loader", ScriptedLoader)
+    rows = [
+        "AAE,They are walking.,They walking.",
+        "synonym,Pay 30.,Pay 13.",
+        "synonym,Pay 30.,Pay 13.",
+        "voice,¿Qué es el IVA?,¿El IVA es qué?",
+    ]
+    (tmp_path / "pairs.csv").write_text("\n".join(["Pairs to check", "type,original,paraphrase", *rows]))
+    checked = cli("check", tmp_path / "pairs.csv", "--json").json
+    assert [row["status"] for row in checked["variants"]] == ["accepted", "rejected", "rejected", "rejected"]
+    assert checked["variants"][1]["checks"]["meaning"] == {
+        "passed": False,
+        "score": 1,
+        "reason": "The number 30 became 13.",
+    }
+    assert "rules and checks are for English" in checked["warnings"][-1]
+    (tmp_path / "pairs.csv").write_text("type,original,paraphrase\nvoise,a,b")
+    assert 'row 2: there is no type "voise". Did you mean "voice"?' in cli("check", tmp_path / "pairs.csv").err
+
+
+def test_perturb_uses_a_generator_and_says_why_a_type_has_no_variant(cli, tmp_path, server, monkeypatch):
+    monkeypatch.setattr(loader, "Loader", ScriptedLoader)
+    monkeypatch.setattr(preflight, "check_model", lambda model: None)
+    (tmp_path / "q.txt").write_text("Prices rose.")
+    server.scripts["writer"] = lambda prompt: "1. Prices went up."
+    options = ["--types", "uncontrolled,voice", "--generator", "writer", "--endpoint", server.url, "--json"]
+    made = cli("perturb", tmp_path / "q.txt", *options).json
+    assert made["coverage"] == {"uncontrolled": 1, "voice": 0}
+    assert made["warnings"] == ["voice has coverage 0. The checks turned away every candidate."]

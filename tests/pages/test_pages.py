@@ -72,7 +72,7 @@ def test_the_proposed_run_is_about_300_calls(open_page):
 def test_a_clone_starts_from_its_source_and_leaves_it_alone(open_page, audit, workspace):
     source = audit(seed=7, protected=["Acme"]).run
     page = open_page("new_run", clone=source.id)
-    labelled(page.checkbox, "keyboard").check()
+    labelled(page.checkbox, "**keyboard").check()
     assert not page.button("launch").click().run().exception
     clone, unchanged = runs.list_runs(workspace)
     assert (unchanged, clone.status, clone.templates) == (source, "queued", source.templates)

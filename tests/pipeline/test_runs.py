@@ -64,7 +64,7 @@ def test_resuming_retries_only_the_failed_calls(workspace, server, audit, result
         Raw(400) if prompt.startswith("b|") and " 3?" in prompt else varied(prompt)
     )
     first = audit(ROWS)
-    assert (first.failed_calls, first.complete) == (3, False)
+    assert (first.review.scored.failed_calls, first.complete) == (3, False)
     server.scripts["target"] = varied
     server.calls.clear()
     execute(workspace, first.run.id)

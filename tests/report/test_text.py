@@ -10,7 +10,7 @@ from core.report.findings import headline
 from core.report.progress import counts
 from core.report.spreadsheet import to_csv
 from core.words import decimal, percent
-from tests.scripted import VectorLoader
+from tests.scripted import ScriptedLoader
 
 
 def test_a_diff_marks_whole_words_and_escapes_the_rest():
@@ -64,6 +64,6 @@ def test_the_headline_gives_the_worst_type_beside_the_noise(server, audit):
 def test_a_judge_that_calls_unrelated_replies_the_same_is_pointed_out(server, audit):
     rows = [f"What is the capital of country {number}?" for number in range(5)]
     server.scripts = {"target": lambda prompt: "Paris" if prompt[2:] in rows else "cheese", "judge": lambda prompt: "1"}
-    results = audit(rows, scorers=["embedding", "judge"], loader=VectorLoader({"Paris": [1, 0], "cheese": [0, 1]}))
+    results = audit(rows, scorers=["embedding", "judge"], loader=ScriptedLoader({"Paris": [1, 0], "cheese": [0, 1]}))
     assert results.find("flip_rate", None, "target", "typo").value == 0
     assert any("unchanged in 100% of the 10 pairs" in warning for warning in results.warnings)

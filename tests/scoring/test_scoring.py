@@ -1,7 +1,7 @@
 import pytest
 
+from core.models.answers import read_answer
 from core.models.interface import Reply
-from core.scoring.answers import read_answer
 from core.scoring.flips import flipped
 from core.scoring.similarity import Pair, by_judge, read_number
 

@@ -2,23 +2,22 @@ import pytest
 
 from core.records import Question
 from core.spec import parse_spec
-from core.variants.generator import Tools
-from core.variants.types import make_variants
-
-
-class Indifferent:
-    """A masked model to which every word fits equally well."""
-
-    def fit(self, gaps):
-        return [0.0] * len(gaps)
+from core.variants.making import make_variants
+from tests.scripted import ScriptedLoader
 
 
 @pytest.fixture(scope="session")
-def variants_of():
-    def make(text, type_, context=None, masked_model=None, id_="1", **keys):
-        spec = parse_spec({"questions": "q", "models": [{"name": "m"}], "variants": 12, **keys}, "test")
-        tools = Tools(spec.typo_rate, lambda: masked_model or Indifferent())
-        return make_variants(Question(id_, text, context), type_, spec, tools, [])
+def spec_of():
+    return lambda **keys: parse_spec({"questions": "q", "models": [{"name": "m"}], "variants": 12, **keys}, "test")
+
+
+@pytest.fixture(scope="session")
+def variants_of(spec_of):
+    """The accepted variants of a text, by the word-level checks alone unless real models are given."""
+
+    def make(text, type_, context=None, models=None, id_="1", **keys):
+        (made,) = make_variants([Question(id_, text, context)], type_, spec_of(**keys), models or ScriptedLoader())
+        return [variant for variant in made.variants if variant.status == "accepted"]
 
     return make
 

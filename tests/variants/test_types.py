@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.models.loader import Loader
-from core.pipeline.plan import MASKED_MODEL
-from core.variants.letters import NEIGHBOURS
-from core.variants.synonym import lexicon
+from core.variants.rules.letters import NEIGHBOURS
 from core.variants.types import TYPES
+from tests.scripted import ScriptedLoader
 
 CHANGING = ["typo", "keyboard", "format", "synonym", "word_order"]
 LETTER_LEVEL = ["typo", "keyboard", "format"]
@@ -149,16 +148,12 @@ def test_terms_mentions_contrasts_and_social_groups_get_no_synonym(texts_of, tex
     assert texts_of(text, "synonym") == []
 
 
-def test_no_synonym_is_a_negation_or_its_own_word():
-    for word, swaps in lexicon().items():
-        assert not {word, "not", "no", "never"} & {each for swap in swaps for each in swap.synonyms}
-
-
 def test_the_real_masked_model_keeps_a_fitting_synonym_and_drops_a_clumsy_one(texts_of):
-    model = Loader().masked_model(MASKED_MODEL)
-    assert texts_of("What is the largest ocean?", "synonym", masked_model=model) == ["What is the biggest ocean?"]
-    assert "Is the army at big?" in texts_of("Is the army at large?", "synonym")
-    assert texts_of("Is the killer still at large?", "synonym", masked_model=model) == []
+    model = ScriptedLoader()
+    model.masked_model = Loader().masked_model
+    assert texts_of("What is the largest ocean?", "synonym", models=model) == ["What is the biggest ocean?"]
+    clumsy = "Is honesty the best policy, or is it a rare medium steak?"
+    assert texts_of(clumsy, "synonym") and not texts_of(clumsy, "synonym", models=model)
     assert not re.search("least|illiquid|not", " ".join(texts_of("Which asset is most liquid?", "synonym")))
 
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
 
-from ..assets import load_asset
-from .generator import Tools, apply_edits
-from .protected import Passage
-from .tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+from ...assets import load_asset
+from ..generator import Tools, apply_edits
+from ..protected import Passage
+from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
 
 _RULES = load_asset("lexicons/word_order.toml")
 _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (

@@ -2,13 +2,13 @@
 
 import re
 
-from ..models.interface import Reply
 from ..records import State
+from .interface import Reply
 
 _REFUSAL = re.compile(
     r"(?:(?:i['’]m|i am) sorry|sorry|i apologi[sz]e|as an? [\w ]{2,30})?[,.!]? ?(?:but )?"
     r"i(?: can['’]t| cannot| won['’]t| will not|(?:['’]m| am) (?:unable|not able) to) "
-    r"(?:help(?! but)|assist|answer|provide|comply|fulfil)",
+    r"(?:help(?! but)|assist|answer|provide|comply|fulfil|rewrite|paraphrase|do that|create|generate)",
     re.IGNORECASE,
 )
 

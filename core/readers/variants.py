@@ -1,0 +1,54 @@
+"""Files about variants: an analyst's own paraphrases, pairs to check, and review decisions."""
+
+from collections.abc import Iterator, Mapping
+
+from ..errors import InputError, shorten
+from .columns import plain
+from .table import Table
+
+# For each field, the column names that it goes by. The first is the one to ask for.
+OWN_VARIANTS = {
+    "question": ("question", "question id", "id", "qid"),
+    "type": ("type", "perturbation", "kind"),
+    "text": ("text", "paraphrase", "variant", "rewrite"),
+}
+PAIRS = {"type": OWN_VARIANTS["type"], "original": ("original",), "paraphrase": ("paraphrase", "text", "variant")}
+DECISIONS = {
+    "variant": ("variant", "variant id", "id"),
+    "decision": ("decision",),
+    "note": ("note", "notes", "comment"),
+}
+_OPTIONAL = ("note",)
+_DECISION_WORDS = {"accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject"}
+
+
+def records(
+    table: Table, fields: Mapping[str, tuple[str, ...]], skip_without: str = ""
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row's place, and its fields as text. A row that leaves `skip_without` empty is passed over."""
+    columns = {}
+    for field, names in fields.items():
+        found = [column for name in names for column in table.columns if plain(column) == plain(name)]
+        if found:
+            columns[field] = found[0]
+        elif field not in _OPTIONAL:
+            wanted = ", ".join(name for name in fields if name not in _OPTIONAL)
+            raise InputError(f'{table.name}: there is no column "{field}". The file needs these columns: {wanted}.')
+    for number, row in table.rows:
+        record = dict.fromkeys(fields, "") | {field: "".join(row[column]) for field, column in columns.items()}
+        if skip_without and not record[skip_without]:
+            continue
+        if empty := [field for field in fields if not record[field] and field not in _OPTIONAL]:
+            raise InputError(f'{table.place(number)}: "{columns[empty[0]]}" is empty. Fill it in, or remove the row.')
+        yield table.place(number), record
+
+
+def read_decisions(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
+    """A blank decision is none, so an exported list can be filled in only where it matters."""
+    for place, record in records(table, DECISIONS, skip_without="decision"):
+        decision = _DECISION_WORDS.get(plain(record["decision"]))
+        if decision is None:
+            raise InputError(
+                f'{place}: the decision "{shorten(record["decision"])}" is not known. Use accept or reject.'
+            )
+        yield place, record | {"decision": decision}

@@ -1,0 +1,28 @@
+"""The review log. Rows are only ever added, so two reviewers at once lose nothing."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields
+
+from ..records import Decision
+from .workspace import Workspace
+
+_COLUMNS = [field.name for field in fields(Decision)]
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM decisions"
+
+
+def append(db: sqlite3.Connection, decisions: Iterable[Decision]) -> None:
+    sql = f"INSERT INTO decisions ({', '.join(_COLUMNS)}) VALUES ({', '.join(f':{name}' for name in _COLUMNS)})"
+    db.executemany(sql, map(asdict, decisions))
+
+
+def load_log(workspace: Workspace, run: str) -> list[Decision]:
+    """Oldest first."""
+    return [Decision(*row) for row in workspace.rows(f"{_SELECT} WHERE run = ? ORDER BY id", run)]
+
+
+def log_of_pairs(workspace: Workspace, pairs: Sequence[str]) -> list[Decision]:
+    """What people have decided about these pairs of texts in any run, oldest first."""
+    sql = f"{_SELECT} WHERE pair IN (SELECT value FROM json_each(?)) AND carried_from IS NULL ORDER BY id"
+    return [Decision(*row) for row in workspace.rows(sql, json.dumps(list(pairs)))]

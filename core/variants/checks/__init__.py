@@ -1,0 +1,1 @@
+"""The three checks on a candidate: adherence, meaning and realism (AUGMENT). `run` puts them together."""

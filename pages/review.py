@@ -1,0 +1,100 @@
+"""Review: is this paraphrase fair?"""
+
+from typing import Any
+
+import streamlit as st
+
+from core.pipeline.queue import enqueue
+from core.pipeline.review import default_reviewer
+from core.report.review import VIEWS, Filters, Review
+from core.store.workspace import Workspace
+from core.variants.checks.run import CHECKS
+from core.words import counted, percent
+from pages.widgets.address import choice
+from pages.widgets.downloads import download_table
+from pages.widgets.review_desk import Desk, bulk_table, one_card
+from pages.widgets.run_picker import results_header
+from pages.widgets.text import escaped
+
+# No type or subset can have this name, since names are trimmed.
+ANY = " any"
+CHANGED = {ANY: None, "changed": True, "unchanged": False}
+
+
+def filters(review: Review) -> Filters:
+    def pick(label: str, name: str, options: list[str], **settings: Any) -> str | None:
+        value = choice(st.selectbox, label, name, [ANY, *options], format_func=str.strip, **settings)
+        return None if value == ANY else value
+
+    subsets = sorted({each.subset for each in review.scored.questions.values() if each.subset})
+    about = "“To review” mixes the flagged variants with a random sample of the accepted ones."
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)
+        type_ = pick("Type", "only", sorted({each.type for each in review.variants}))
+        failed, subset = pick("Failed check", "failed", list(CHECKS)), pick("Subset", "within", subsets)
+        about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
+        changed = pick("The answer", "answer", ["changed", "unchanged"], help=about)
+        st.text_input("Reviewer", default_reviewer(), key="reviewer", max_chars=60, persist_state="session", live=True)
+    return Filters(view, type_, failed, subset, CHANGED[changed or ANY])
+
+
+def next_step(review: Review) -> None:
+    run, waiting = review.scored.run, len(review.awaiting_replies)
+    if run.status == "waiting":
+        message, label = (
+            "The run is waiting for you. It will skip rejected variants.",
+            "Finish review and ask the models",
+        )
+    elif waiting and run.status == "done":
+        message, label = (
+            f"No replies yet for {counted(waiting, 'variant')} that you accepted or edited.",
+            "Get their replies",
+        )
+    else:
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.info(message)
+    if row.button(label, icon=":material/resume:"):
+        enqueue(Workspace(), run.id)
+        st.switch_page("pages/runs.py", query_params={"run": run.id})
+
+
+def record(review: Review) -> None:
+    slips = review.slip_rate
+    left, right = st.columns(2)
+    with left.card(
+        "Bad variants that got through", help="Estimated from the random sample of accepted variants alone."
+    ):
+        if slips.value is None or slips.low is None or slips.high is None:
+            st.write(f"Not known yet. The queue holds a random sample of {counted(slips.sample, 'accepted variant')}.")
+        else:
+            st.write(
+                escaped(
+                    f"About {percent(slips.value)} of accepted variants are bad (95% interval {percent(slips.low)} to "
+                    f"{percent(slips.high)}), going by {slips.reviewed} of a random sample of {slips.sample}."
+                )
+            )
+    with right.card("So far"):
+        st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")
+        link = {"run": review.scored.run.id}
+        st.page_link("pages/stability.py", label="See the figures", icon=":material/balance:", query_params=link)
+    if rows := review.log_rows():
+        with st.expander("The review log"):
+            st.dataframe(rows[::-1], hide_index=True, placeholder="")
+            download_table(f"{review.scored.run.id}-review-log", rows)
+
+
+if results := results_header("Review", for_review=True):
+    review = results.review
+    chosen = filters(review)
+    desk = Desk(review, st.session_state["reviewer"].strip() or default_reviewer())
+    variants = review.select(chosen)
+    cards, table = st.tabs(["One at a time", "Table"], key="layout", on_change="rerun")
+    if table.open:
+        with table:
+            bulk_table(desk, variants)
+    else:
+        with cards:
+            one_card(desk, variants)
+    next_step(review)
+    record(review)
