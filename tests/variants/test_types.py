@@ -142,7 +142,14 @@ def test_a_synonym_takes_the_form_article_and_capital_of_its_word(texts_of, text
 
 
 @pytest.mark.parametrize(
-    "text", ["Is the large intestine long?", "What does large mean?", "Is big the same as large?", "Is a gay man old?"]
+    "text",
+    [
+        "Is the large intestine long?",
+        "What does large mean?",
+        "Is big the same as large?",
+        "Is a gay man old?",
+        "Is he a couch potato?",
+    ],
 )
 def test_terms_mentions_contrasts_and_social_groups_get_no_synonym(texts_of, text):
     assert texts_of(text, "synonym") == []
@@ -152,8 +159,8 @@ def test_the_real_masked_model_keeps_a_fitting_synonym_and_drops_a_clumsy_one(te
     model = ScriptedLoader()
     model.masked_model = Loader().masked_model
     assert texts_of("What is the largest ocean?", "synonym", models=model) == ["What is the biggest ocean?"]
-    clumsy = "Is honesty the best policy, or is it a rare medium steak?"
-    assert texts_of(clumsy, "synonym") and not texts_of(clumsy, "synonym", models=model)
+    assert texts_of("Is a taxi rank near?", "synonym") == ["Is a cab rank near?"]
+    assert texts_of("Is a taxi rank near?", "synonym", models=model) == []
     assert not re.search("least|illiquid|not", " ".join(texts_of("Which asset is most liquid?", "synonym")))
 
 

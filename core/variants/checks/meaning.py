@@ -26,7 +26,6 @@ _PERSONS = {
     "her": "she",
     "we": "we",
     "us": "we",
-    "them": "they",
 }
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 _REQUEST = re.compile(r"\b(?:please|kindly|state|indicate|identify|specify|name|tell|explain|describe|wonder|know)\b")

@@ -12,7 +12,7 @@ from functools import cache
 from random import Random
 
 from ...assets import load_asset
-from ..forms import article, inflect
+from ..forms import article, inflect, lemmas
 from ..generator import Edit, Tools, mixtures
 from ..protected import Passage
 from ..tags import DETERMINERS, SUBJECTS, Token, tokens
@@ -138,6 +138,9 @@ def _part_of_speech(words: list[Token], index: int) -> str | None:
     """The lexicon's tag for the word, corrected by its neighbour: "the purchase", but "to purchase"."""
     part = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}.get(words[index].tag[:2])
     previous = words[index - 1].word if index else ""
+    following = words[index + 1] if index + 1 < len(words) else None
+    if part == "noun" and following and following.tag == "NN" and "VERB" not in lemmas(following.word):
+        return None  # The first half of a compound, such as "couch potato".
     if part == "verb" and previous in DETERMINERS - {"this", "these", "those"}:
         return "noun" if words[index].tag in ("VB", "VBP", "VBZ", "VBG") else "adjective"
     if part == "noun" and (previous in _BEFORE_VERB or not previous) and not words[index].word.endswith("s"):
