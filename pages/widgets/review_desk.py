@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.pipeline import review as actions
-from core.records import Variant, digest
+from core.records import EDITED, UPLOADED, Variant, digest
 from core.report.review import Review, failed_checks
 from core.store.workspace import Workspace
 from core.variants.templates import question_block
@@ -67,10 +67,11 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
     variant = min(variants, key=lambda each: order.get(each.id, -1))
     review, note_key = desk.review, f"note-{variant.id}"
     question, decision = review.scored.questions[variant.question], review.decided.get(variant.id)
+    maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
     facts = [
         f"question {question.id}",
         question.subset,
-        f"made by {variant.generator}",
+        maker,
         f"{len(variants):,} in this list",
     ]
     with st.card(

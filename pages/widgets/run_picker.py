@@ -53,6 +53,8 @@ def results_header(title: str, for_review: bool = False) -> "Results | None":
     elif run.status not in ("done", "waiting"):
         st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
     log = load_log(workspace, run.id)
+    # A run's rows change when it is worked on, and when an edit adds a variant.
+    version = (str(workspace.home), run.id, run.updated, sum(bool(each.replaced_by) for each in log))
     if log and not for_review:
         about = "Before review, the checks alone decide which variants count."
         settings = {"format_func": "{} review".format, "required": True, "help": about, "label_visibility": "collapsed"}
@@ -62,23 +64,23 @@ def results_header(title: str, for_review: bool = False) -> "Results | None":
                 if choice(st.segmented_control, "Figures", "review", ["after", "before"], **settings) == "after"
                 else []
             )
-    return _results(str(workspace.home), run.id, run.updated, len(log), run, log)
+    return _results(version, len(log), run, log)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")
-def _scored(home: str, run: str, updated: float, _run: Run) -> "Scored":
+def _scored(version: tuple[object, ...], _run: Run) -> "Scored":
     from core.report.scored import load_scored
 
     return load_scored(Workspace(), _run)
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _results(home: str, run: str, updated: float, decisions: int, _run: Run, _log: list[Decision]) -> "Results":
+def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> "Results":
     """The log is only ever added to, so its length says which one it is."""
     from core.report.results import Results  # statsmodels is slow to import, and an empty workspace needs none.
     from core.report.review import Review
 
-    return Results(Review(_scored(home, run, updated, _run), _log))
+    return Results(Review(_scored(version, _run), _log))
 
 
 def _first_steps() -> None:

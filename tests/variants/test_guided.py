@@ -89,3 +89,19 @@ def test_the_rules_can_be_kept_while_a_generator_makes_the_free_paraphrases(gene
         "synonym": "rules and a masked language model",
         "uncontrolled": "writer",
     }
+
+
+# Replies of SmolLM2-1.7B-Instruct.
+@pytest.mark.parametrize(
+    ("type_", "reply", "accepted"),
+    [
+        ("synonym", "1. Who found penicillin in 1928?\n\nText: The new employee was very nervous.\n1. The new", 1),
+        ("preposition", "1. Who was the discoverer of penicillin in 1928?\n2. Who found penicillin in 1928?", 0),
+        ("preposition", "3. Who discovered penicillin in 1928?", 0),
+        ("voice", "1. The discovery of penicillin in 1928 was made by Alexander Fleming.", 0),
+    ],
+)
+def test_a_real_models_copies_answers_and_off_type_rewrites_are_turned_away(server, audit, type_, reply, accepted):
+    server.scripts["writer"] = lambda prompt: reply
+    results = audit(["Who discovered penicillin in 1928?"], perturbations=[type_], generator=server.model("writer"))
+    assert len(results.design.covered[type_]) == accepted

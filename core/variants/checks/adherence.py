@@ -65,7 +65,8 @@ def preposition(change: Change) -> Finding:
     if not swapped:
         return 0, Fault("No preposition changed.", certain=True)
     # A preposition may turn a verb into its noun ("after she recommended it", "upon her recommendation").
-    stems = {word[:6] for word in change.removed} & {word[:6] for word in change.added}
+    replaced = all(RELATORS.intersection(words) for words in (change.removed, change.added))
+    stems = {word[:6] for word in change.removed if replaced} & {word[:6] for word in change.added}
     others = [
         word
         for word in (*change.removed, *change.added)
