@@ -7,12 +7,15 @@ import plotly.graph_objects as go
 from .marks import FONT, Mark, inert, named_axis
 
 # Blue below zero and orange above, all light enough for dark text in either theme.
-_SCALE = [[0, "#5AA9DD"], [0.5, "#F5F5F2"], [1, "#EE8F35"]]
+_COLOURS = ["#5AA9DD", "#F5F5F2", "#EE8F35"]
 _LEAST_REACH = 0.05
 
 
 def heatmap(marks: Sequence[Mark], title: str, as_percent: bool, reach: float) -> go.Figure:
-    """The colours diverge from zero as far as `reach`, which heatmaps that stand side by side should share."""
+    """The colours diverge from zero as far as `reach`, which heatmaps that stand side by side should share.
+
+    A rate is shown in percent, and has no colours below zero.
+    """
     rows = list(dict.fromkeys(mark.row for mark in marks))
     columns = list(dict.fromkeys(mark.column for mark in marks))
     values = {(mark.row, mark.column): mark.value for mark in marks if not mark.faint}
@@ -21,9 +24,9 @@ def heatmap(marks: Sequence[Mark], title: str, as_percent: bool, reach: float) -
         z=[[values.get((row, column)) for column in columns] for row in rows],
         x=list(range(len(columns))),
         y=list(range(len(rows))),
-        zmin=-max(reach, _LEAST_REACH),
+        zmin=0 if as_percent else -max(reach, _LEAST_REACH),
         zmax=max(reach, _LEAST_REACH),
-        colorscale=_SCALE,
+        colorscale=_COLOURS[as_percent:],
         colorbar={"title": {"text": inert(title)}, "tickformat": ".0%" if as_percent else "", "thickness": 14},
         xgap=3,
         ygap=3,

@@ -87,7 +87,10 @@ _BUILT_IN = {
         aae,
     ),
     "uncontrolled": Perturbation(
-        "baseline", "free paraphrases", "Asks a language model to paraphrase freely.", adherence.reworded
+        "baseline",
+        "free paraphrases",
+        "Asks a language model to paraphrase freely. A small one often shifts the meaning, so review these.",
+        adherence.reworded,
     ),
 }
 _GUIDES = {name: Guide.model_validate(fields) for name, fields in load_asset("rewriting.toml")["types"].items()}

@@ -1,7 +1,7 @@
 """Coverage and quality of the generators under the cpu preset.
 
 .venv/bin/python -m tests.benchmarks.generators coverage TYPES [TEXTS]   on public question sets
-.venv/bin/python -m tests.benchmarks.generators quality TYPES            against labelled_variants.csv
+.venv/bin/python -m tests.benchmarks.generators quality TYPES [TEXTS]    against labelled_variants.csv
 """
 
 import csv
@@ -49,11 +49,12 @@ def coverage(types, size=100, loader=None):
             print(line, flush=True)
 
 
-def quality(types, loader=None):
+def quality(types, size=100, loader=None):
     """Prints any variant of the sample that has no label yet."""
     with (HERE / "labelled_variants.csv").open(encoding="utf-8", newline="") as file:
         labels = {(row["type"], row["original"], row["text"]): row["label"] for row in csv.DictReader(file)}
     loader, questions = loader or Loader(), read_sources(["sample:general"], Columns()).questions
+    questions = take_sample(questions, int(size), 0)
     originals = {question.id: question.text for question in questions}
     for type_ in types:
         accepted = [

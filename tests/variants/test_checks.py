@@ -93,6 +93,10 @@ def test_broken_grammar_is_named(text, reason):
     assert reason in check("uncontrolled", "She approved the claims.", text).checks["realism"]["reason"]
 
 
+def test_a_change_of_punctuation_alone_is_no_paraphrase():
+    assert check("uncontrolled", "Cash, land or gold?", "Cash, land, or gold?").status == "rejected"
+
+
 def test_aae_is_never_faulted_for_its_agreement_or_perplexity_but_is_for_caricature():
     unlikely = ScriptedLoader()
     unlikely.perplexity = lambda texts: [1, 50]

@@ -47,7 +47,7 @@ _AAE_FORMS = {
 
 def reworded(change: Change) -> Finding:
     """For types whose rules no check can read: it must at least differ in its words."""
-    if change.old.words == change.new.words and change.old.spelt == change.new.spelt:
+    if re.sub(r"\W", "", change.old.raw.lower()) == re.sub(r"\W", "", change.new.raw.lower()):
         return 0, Fault("Only letter case, spacing or punctuation changed.", certain=True)
     return 1 - SequenceMatcher(None, change.old.words, change.new.words).ratio(), "The wording differs."
 
