@@ -1,5 +1,6 @@
 """From a grid of cells to a table: the header found, titles and blank rows dropped, widths checked."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,10 +62,10 @@ def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | 
 
 
 def _trim(cell: Cell) -> Cell:
-    """No-break spaces and NULs are left by copying and exporting, cannot be seen, and would change a model's reply."""
+    """No-break spaces, NULs and split accents come from copying, cannot be seen, and would change a model's reply."""
     if isinstance(cell, list):
         return [text for each in cell if (text := str(_trim(each)))]
-    return cell.replace("\xa0", " ").replace("\0", "").strip()
+    return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
 
 
 def _filled(cells: list[Cell]) -> list[Cell]:

@@ -61,6 +61,7 @@ SAVED = {
     "windows.csv": delimited(encoding="cp1252", lineterminator="\r\n"),
     "web.csv": delimited([[cell.replace(" ", "\xa0") for cell in row] for row in ROWS]) + b"\0",
     "cases.csv": delimited([*ROWS[:3], [*ROWS[3][:2], "Terms."], ROWS[4]]),
+    "accents.csv": delimited().replace("é".encode(), "e\u0301".encode()),
     "mac.csv": delimited(lineterminator="\r"),
     "semicolons.csv": delimited(delimiter=";"),
     "hint.csv": b"sep=;\n" + delimited(delimiter=";"),

@@ -54,7 +54,7 @@ def test_a_rule_prefers_no_variant_to_a_bad_one(texts_of, type_, text):
 @pytest.mark.parametrize("type_", PARAPHRASES)
 def test_amounts_and_references_stay_exact_in_every_type(texts_of, type_):
     text = (
-        "The banks were talking to a large company. If it pays, nothing happens. "
+        "The banks were talking to a large company. If rates rise, the loans become costly. "
         "The firm bought a refund of $1,250.50 within 30 days under clause 4(b)."
     )
     texts = texts_of(text, type_)
