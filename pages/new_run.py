@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from core.assets import load_asset
 from core.models.hardware import hardware
@@ -12,7 +13,7 @@ from core.pipeline.plan import create_run, plan_run
 from core.pipeline.queue import enqueue
 from core.pipeline.sources import read_sources
 from core.readers.formats import FORMATS
-from core.readers.table import Table, read_table
+from core.readers.table import read_table
 from core.records import REPEAT
 from core.scoring.similarity import SCORERS
 from core.spec import Columns, Spec, anchor_paths, parse_spec
@@ -92,7 +93,7 @@ def generator_section(start: Spec) -> dict[str, Any]:
     return {"generate_by": maker, "generator": generator, "wait_for_review": wait}
 
 
-def own_variants_section(start: Spec, fields: dict[str, Any]) -> Table | None:
+def own_variants_section(start: Spec, fields: dict[str, Any]) -> UploadedFile | None:
     """Sets `own_variants` in the fields, and returns any file that was uploaded for it."""
     about = "Three columns: question (its id), type and text. They are checked like any other variant."
     file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form}-own", help=about)
@@ -100,7 +101,7 @@ def own_variants_section(start: Spec, fields: dict[str, Any]) -> Table | None:
         start.own_variants and not file and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
     )
     fields["own_variants"] = file.name if file else f"run:{st.query_params['clone']}" if keep else None
-    return read_table(file.name, file.getvalue()) if file else None
+    return file
 
 
 def templates_section(start: Spec) -> dict[str, Any]:
@@ -187,7 +188,7 @@ def settings_section(start: Spec) -> dict[str, Any]:
     return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
 
 
-def launch_section(start: Spec, fields: dict[str, Any], uploaded: Table | None) -> None:
+def launch_section(start: Spec, fields: dict[str, Any], uploaded: UploadedFile | None) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     proposed = (
         f"Audit of {fields['questions'].partition(':')[2]}"
@@ -198,7 +199,8 @@ def launch_section(start: Spec, fields: dict[str, Any], uploaded: Table | None) 
     pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
     previewing = row.button("Preview the variants", icon=":material/visibility:")
     given = start.model_dump() | fields | {"name": name.strip() or proposed}
-    plan = plan_run(workspace, anchor_paths(parse_spec(given, "New run"), Path.cwd()), uploaded)
+    table = read_table(uploaded.name, uploaded.getvalue()) if uploaded else None
+    plan = plan_run(workspace, anchor_paths(parse_spec(given, "New run"), Path.cwd()), table)
     spec = plan.spec
     factors = [
         counted(len(plan.questions), "question"),
@@ -238,9 +240,7 @@ with st.card("2. Perturbation types", caption="The ways in which each question i
     fields |= type_fields(workspace, start, form)
     with st.expander("What makes the variants, your own paraphrases, and review"):
         fields |= generator_section(start)
-        uploaded = None
-        with explained():
-            uploaded = own_variants_section(start, fields)
+        uploaded = own_variants_section(start, fields)
 with st.card("3. Templates", caption="The text around each question.", height="content"):
     fields |= templates_section(start)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."

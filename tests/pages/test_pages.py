@@ -8,8 +8,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from core.assets import ROOT
-from core.pipeline import queue
-from core.store import library, runs
+from core.pipeline import plan, queue
+from core.store import library, runs, work
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 ROUTER = f"""
@@ -118,3 +118,17 @@ for name in {PAGES}:
 assert "core.report.results" in sys.modules and not {{"torch", "transformers"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
+
+
+def test_uploaded_paraphrases_join_the_run_and_its_clones_and_a_bad_file_blocks_it(
+    open_page, audit, workspace, monkeypatch
+):
+    monkeypatch.setattr(plan, "check_model", lambda model: None)
+    page = open_page("new_run", clone=audit().run.id)
+    page.file_uploader[0].set_value(("own.csv", b"question,type,text\n1,formal\n", "text/csv"))
+    assert "row 2" in page.button("launch").click().run().error[0].value
+    page.file_uploader[0].set_value(("own.csv", b"question,type,text\n1,formal,Name it.\n", "text/csv"))
+    page.button("launch").click().run()
+    open_page("new_run", clone=runs.list_runs(workspace)[0].id).button("launch").click().run()
+    texts = [[each.text for each in work.load_variants(workspace, run.id)] for run in runs.list_runs(workspace)]
+    assert (len(texts), texts[0], texts[1]) == (3, ["Name it."], ["Name it."])
