@@ -1,5 +1,6 @@
 """The faults that a user can mend."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -20,3 +21,9 @@ def shorten(value: object, limit: int = 80) -> str:
     """A value as it is quoted in a message: on one line, and cut if long."""
     text = " ".join(str(value).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def check_name(name: str, kind: str) -> None:
+    """Refuse a name that an analyst may not give to a template or a type."""
+    if not re.fullmatch(r"\w[\w -]{0,39}", name):
+        raise InputError(f'"{shorten(name)}" cannot name a {kind}. Use up to 40 letters, digits, spaces and dashes.')

@@ -9,6 +9,7 @@ from ..records import EDITED, ORIGINAL, REPEAT
 from ..variants.guided import CALL_FAILED
 from ..words import counted, percent
 from .review import Review
+from .scored import gave_no_answer
 
 FEW_QUESTIONS = 30
 LOW_COVERAGE = 0.5
@@ -97,7 +98,7 @@ def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator
     made = rows[rows["state"] != "failed"]
     if (share := (made["state"] == "truncated").mean()) >= _NOTABLE_SHARE:
         yield f"{model}: {percent(share)} of replies were cut off at {most_tokens} tokens, and are compared as cut."
-    if (share := ((made["answer"] == "") | (made["state"] == "refused")).mean()) >= _NOTABLE_SHARE:
+    if (share := gave_no_answer(made).mean()) >= _NOTABLE_SHARE:
         yield f"{model}: {percent(share)} of replies were empty or refusals. Two such replies can count as agreeing."
     originals = made[made["type"] == ORIGINAL]
     if originals["question"].nunique() >= 5 and originals["answer"].value_counts(normalize=True).iloc[0] >= 0.9:

@@ -15,7 +15,7 @@ from ..store.workspace import Workspace
 from ..variants.types import pools
 from .caveats import caveats, why_uncovered
 from .review import Review
-from .scored import load_scored
+from .scored import gave_no_answer, load_scored
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Results:
             table[table["variant"].isin(counted)] for table in (scored.within, scored.across, scored.responses)
         )
         made = made[made["state"] != "failed"]
-        made = made.assign(no_answer=((made["answer"] == "") | (made["state"] == "refused")).astype(float))
+        made = made.assign(no_answer=gave_no_answer(made).astype(float))
         return Stability(self.design, within, across, made, scored.flip_scorer, scored.withheld)
 
     @cached_property

@@ -63,6 +63,10 @@ class Scored:
         return table
 
 
+def gave_no_answer(responses: pd.DataFrame) -> pd.Series:
+    return (responses["answer"] == "") | (responses["state"] == "refused")
+
+
 def load_scored(workspace: Workspace, run: Run) -> Scored:
     # Each table is read before the one that it refers to, in case the run is still being worked on.
     finished = {scorer: work.finished(workspace, run.id, f"scores:{scorer}") for scorer in run.spec.scorers}

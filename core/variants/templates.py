@@ -1,10 +1,9 @@
 """Templates: the text around a question."""
 
-import re
 from dataclasses import dataclass
 
 from ..assets import load_asset
-from ..errors import InputError, shorten, suggest
+from ..errors import InputError, check_name, shorten, suggest
 
 PLACEHOLDER = "{question}"
 
@@ -29,8 +28,7 @@ def render(template: str, text: str, context: str | None = None) -> str:
 
 
 def check_template(name: str, text: str) -> None:
-    if not re.fullmatch(r"\w[\w -]{0,39}", name):
-        raise InputError(f'"{shorten(name)}" cannot name a template. Use up to 40 letters, digits, spaces and dashes.')
+    check_name(name, "template")
     if name in BUILT_IN:
         raise InputError(f'"{name}" is the name of a built-in template. Give yours another.')
     if PLACEHOLDER not in text:

@@ -7,7 +7,7 @@ from itertools import repeat
 from random import Random
 
 from ..assets import load_asset
-from ..errors import InputError, shorten, suggest
+from ..errors import InputError, check_name, shorten, suggest
 from ..records import ORIGINAL, REPEAT
 from ..spec import Guide
 from .checks import adherence
@@ -124,8 +124,7 @@ def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
 
 
 def check_new_name(name: str) -> None:
-    if not re.fullmatch(r"\w[\w -]{0,39}", name):
-        raise InputError(f'"{shorten(name)}" cannot name a type. Use up to 40 letters, digits, spaces and dashes.')
+    check_name(name, "type")
     if name.lower() in (*TYPES, *POOLS, ORIGINAL):
         raise InputError(f'"{name}" is the name of a built-in type. Give yours another.')
 
