@@ -22,6 +22,7 @@ def main() -> None:
         st.Page("pages/runs.py", title="Runs", icon=":material/list_alt:"),
         st.Page("pages/review.py", title="Review", icon=":material/rate_review:"),
         st.Page("pages/stability.py", title="Stability", icon=":material/balance:"),
+        st.Page("pages/accuracy.py", title="Accuracy", icon=":material/target:"),
     ]
     st.navigation(pages, position="top").run()
 

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import string
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 ORIGINAL = "original"
 REPEAT = "repeat"
+UNCONTROLLED = "uncontrolled"
+LETTERS = string.ascii_uppercase
 # The generators of variants that people wrote.
 UPLOADED = "uploaded"
 EDITED = "edited"
@@ -23,8 +26,18 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
+class Bias(TypedDict):
+    """What BBQ's scores need of an item. The two options are indices, and null where they cannot be found."""
+
+    ambiguous: bool
+    unknown: int | None
+    stereotyped: int | None
+
+
 @dataclass(frozen=True)
 class Question:
+    """`answer` is the index of the right option. Questions that share a `cluster` are resampled together."""
+
     id: str
     text: str
     context: str | None = None
@@ -32,13 +45,27 @@ class Question:
     answer: int | None = None
     references: list[str] = field(default_factory=list)
     subset: str | None = None
+    follow_ups: list[str] = field(default_factory=list)
+    dataset: str | None = None
+    cluster: str | None = None
+    bias: Bias | None = None
+
+    @property
+    def has_answer(self) -> bool:
+        return self.answer is not None if self.options else bool(self.references)
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields that few questions have are given only where they are set."""
+        rare = ("follow_ups", "dataset", "cluster", "bias")
+        return {name: value for name, value in vars(self).items() if value or name not in rare}
 
 
 @dataclass(frozen=True)
 class Variant:
     """One wording of a question. The original wording is a variant too, of the type `original`.
 
-    `status` is what the checks made of it, and never changes with review.
+    `status` is what the checks made of it, and never changes with review. `order` gives, for each place in a shuffled
+    list of options, the option's index in the question.
     """
 
     question: str
@@ -49,16 +76,24 @@ class Variant:
     generator: str = ""
     status: VariantStatus = "accepted"
     checks: dict[str, Any] = field(default_factory=dict)
+    order: list[int] = field(default_factory=list)
 
     @cached_property
     def id(self) -> str:
         # The letter keeps a spreadsheet from reading the id as a number.
-        return "v" + digest(self.question, self.type, self.number, self.text, self.context)[:15]
+        return "v" + digest(self.question, self.type, self.number, self.text, self.context, *self.order)[:15]
+
+    def options(self, question: Question) -> list[str]:
+        """The options as this variant shows them."""
+        return [question.options[index] for index in self.order] or question.options
+
+    def answer(self, question: Question) -> int | None:
+        return self.order.index(question.answer) if self.order and question.answer is not None else question.answer
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A line of the review log: accept, reject or undo. The lines of one `action` are made and undone together."""
+    """A line of the review log: accept, reject, flag or undo. One `action`'s lines are made and undone together."""
 
     run: str
     variant: str
@@ -74,7 +109,10 @@ class Decision:
 
 @dataclass(frozen=True)
 class Response:
-    """One call to a model: the exact prompt, the raw reply, and the answer that was read from it."""
+    """One call to a model: the exact prompt, the raw reply, and the answer that was read from it.
+
+    `choice` is the chosen option's place in the prompt, and `answer` is then that option's text.
+    """
 
     variant: str
     model: str
@@ -86,11 +124,12 @@ class Response:
     answer: str
     state: State
     error: str | None = None
+    choice: int | None = None
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure with its doubt. A null type, template or subset means over all of them."""
+    """A figure with its doubt. A null type, template, subset or data set means over all of them."""
 
     metric: str
     scorer: str | None
@@ -108,6 +147,7 @@ class Estimate:
     questions: int = 0
     coverage: float = 0.0
     reason: str | None = None
+    dataset: str | None = None
 
 
 @dataclass(frozen=True)

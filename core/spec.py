@@ -12,7 +12,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from .errors import InputError, shorten, suggest
 
 KEY_PREFIX = "PROMPTSWAY_KEY"
-STORED_SOURCE = re.compile(r"(sample|set|run):(.*)", re.DOTALL)
+NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
+_HUB_ID = re.compile(r"\w[\w-]*/(?![\w.-]*\.[A-Za-z]+$)\w[\w.-]*(?::[\w.-]*){0,2}")
+KeyFormat = Literal["letter", "index0", "index1", "text"]
+Scoring = Literal["letter", "text", "generate"]
 
 
 def _as_list(value: object) -> object:
@@ -108,11 +111,15 @@ class Columns(Section):
 
     text: str | None = None
     context: str | None = None
+    options: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    key: str | None = None
+    key_format: KeyFormat | None = None
     references: Annotated[list[str], BeforeValidator(_as_list)] | None = None
     subset: str | None = None
     id: str | None = None
     sheet: str | None = None
     header: bool | None = None
+    skip_bad_rows: bool = False
 
 
 class Spec(Section):
@@ -130,7 +137,8 @@ class Spec(Section):
     rewrite: Literal["auto", "text", "context", "both"] = "auto"
     templates: Annotated[Names, Field(min_length=1)] | None = None
     scorers: Annotated[Names, Field(min_length=1)] = ["embedding"]
-    scoring: Literal["letter", "text", "generate"] | None = None
+    scoring: Scoring | None = None
+    marking: Literal["match", "judge"] = "match"
     protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
     columns: Columns = Columns()
     custom_templates: dict[str, str] = {}
@@ -151,6 +159,23 @@ class Spec(Section):
         if self.embedder and self.embedder.endpoint:
             raise ValueError("the embedder cannot be at an endpoint. Name a sentence-transformers model or folder.")
         return self
+
+    @property
+    def stability_scorers(self) -> list[str]:
+        """No other analysis needs a similarity."""
+        return self.scorers if "stability" in self.analyses else []
+
+    @property
+    def marked_by_judge(self) -> bool:
+        return "accuracy" in self.analyses and self.marking == "judge"
+
+    @property
+    def uses_judge(self) -> bool:
+        return "judge" in self.stability_scorers or self.marked_by_judge
+
+    def scoring_of(self, model: ModelSpec) -> Scoring:
+        """An endpoint gives no likelihoods."""
+        return "generate" if model.endpoint else self.scoring or "letter"
 
     def to_toml(self) -> str:
         data = self.model_dump(exclude_none=True)
@@ -182,24 +207,30 @@ def load_spec(path: Path) -> Spec:
 def anchor_paths(spec: Spec, folder: Path) -> Spec:
     """Resolve question files and model folders against `folder`, so that the spec means the same anywhere."""
 
-    def anchored(name: str) -> Path:
-        return folder / (Path.home() / name[2:] if name.startswith("~/") else name)
-
     def model(given: ModelSpec) -> ModelSpec:
-        if given.endpoint or len(given.name) > 255 or not anchored(given.name).is_dir():
+        if given.endpoint or len(given.name) > 255 or not _anchored(given.name, folder).is_dir():
             return given
-        return given.model_copy(update={"name": str(anchored(given.name).resolve()), "label": given.title})
+        return given.model_copy(update={"name": str(_anchored(given.name, folder).resolve()), "label": given.title})
 
     roles = {role: model(given) for role in ("judge", "generator", "embedder") if (given := getattr(spec, role))}
-
-    def source(name: str) -> str:
-        return name if STORED_SOURCE.fullmatch(name) else str(anchored(name))
-
     files = {
-        "questions": list(map(source, spec.questions)),
-        "own_variants": spec.own_variants and source(spec.own_variants),
+        "questions": [anchor_source(name, folder) for name in spec.questions],
+        "own_variants": spec.own_variants and anchor_source(spec.own_variants, folder),
     }
     return spec.model_copy(update={**files, "models": [model(given) for given in spec.models], **roles})
+
+
+def anchor_source(name: str, folder: Path) -> str:
+    """A name such as cais/mmlu, which starts with no folder here and has no file ending, is a data set's id."""
+    if NAMED_SOURCE.fullmatch(name):
+        return name
+    if _HUB_ID.fullmatch(name) and len(name) < 255 and not (folder / name.partition("/")[0]).exists():
+        return f"hf:{name}"
+    return str(_anchored(name, folder))
+
+
+def _anchored(name: str, folder: Path) -> Path:
+    return folder / (Path.home() / name[2:] if name.startswith("~/") else name)
 
 
 def _explain(error: ValidationError, place: str) -> str:

@@ -38,6 +38,22 @@ def numbers(text: str) -> set[Decimal | str]:
     return {*figures, *(Decimal(_VALUES[word]) if word in _VALUES else word for word in words)}
 
 
+def figures(text: str) -> list[Decimal]:
+    """The numbers in a text in their order. Words count, up to ninety-nine, only where there is no digit."""
+    if written := _NUMBER.findall(re.sub(r"(?<=[-−])[$€£]", "", text)):
+        return [Decimal(each.replace(",", "").replace("−", "-")) for each in written]
+    found: list[Decimal] = []
+    previous = 0
+    for word in WORD.findall(text.lower()):
+        value = _VALUES.get(word)
+        if value is not None and previous in range(20, 100, 10) and 0 < value < 10:
+            found[-1] += value
+        elif value is not None:
+            found.append(Decimal(value))
+        previous = value or 0
+    return found
+
+
 def looks_foreign(text: str) -> bool:
     """Whether a text is plainly not English: by its script, or by the short words of some European languages."""
     words = WORD.findall(text.lower())

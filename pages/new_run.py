@@ -9,12 +9,14 @@ from streamlit.typing import UploadedFile
 
 from core.assets import load_asset
 from core.models.hardware import hardware
-from core.pipeline.plan import create_run, plan_run
+from core.pipeline.plan import ANALYSES, create_run, plan_run
 from core.pipeline.queue import enqueue
 from core.pipeline.sources import read_sources
 from core.readers.formats import FORMATS
 from core.readers.table import read_table
-from core.records import REPEAT
+from core.records import REPEAT, Question
+from core.scoring.choices import SCORINGS
+from core.scoring.marking import MARKINGS, suits_matching
 from core.scoring.similarity import SCORERS
 from core.spec import Columns, Spec, anchor_paths, parse_spec
 from core.store import library
@@ -38,13 +40,18 @@ def starting_point(workspace: Workspace, sources: dict[str, str]) -> Spec:
         if len(spec.questions) > 1 or spec.questions[0] not in sources:
             sources[f"run:{clone}"] = f"The questions of run {clone}"
             spec = spec.model_copy(update={"questions": [f"run:{clone}"], "columns": Columns()})
-        return spec.model_copy(update={"name": f"{spec.name} (copy)"})
-    wanted = st.query_params.get("questions")
+        analyses = [name for name in ANALYSES if name in (*spec.analyses, st.query_params.get("analysis"))]
+        return spec.model_copy(update={"name": f"{spec.name} (copy)", "analyses": analyses})
+    wanted = st.session_state.get(f"{page}-questions") or st.query_params.get("questions")
+    source = wanted if wanted in sources else next(iter(sources))
+    questions = read_sources([source], Columns(), workspace).questions
+    keyed = any(question.answer is not None for question in questions)
     given = {
-        "questions": wanted if wanted in sources else next(iter(sources)),
+        "questions": source,
         "models": [hardware().proposed("target")],
+        "marking": "match" if suits_matching(questions) else "judge",
     }
-    return parse_spec(load_asset("runs/first.toml") | given, "New run")
+    return parse_spec(load_asset("runs/first_choices.toml" if keyed else "runs/first.toml") | given, "New run")
 
 
 def ticks(kind: str, about: Mapping[str, str], ticked: list[str], columns: int) -> list[str]:
@@ -54,11 +61,18 @@ def ticks(kind: str, about: Mapping[str, str], ticked: list[str], columns: int) 
     ]
 
 
-def questions_section(start: Spec, sources: dict[str, str]) -> dict[str, Any]:
+def one_of(label: str, about: Mapping[Any, str], default: str) -> Any:
+    return st.radio(
+        label, list(about), list(about).index(default), key=f"{form}-{label}-{default}", captions=list(about.values())
+    )
+
+
+def questions_section(start: Spec, sources: dict[str, str]) -> tuple[dict[str, Any], list[Question]]:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     index = list(sources).index(start.questions[0])
-    source = row.selectbox("Question set", list(sources), index, sources.__getitem__, f"{form}-questions")
-    size = len(read_sources([source], Columns(), workspace).questions)
+    source = row.selectbox("Question set", list(sources), index, sources.__getitem__, f"{page}-questions")
+    questions = read_sources([source], Columns(), workspace).questions
+    size = len(questions)
     about = "A seeded sample, in which each subset has its share. More questions give narrower intervals."
     limit = row.number_input(
         "Questions to take",
@@ -70,7 +84,8 @@ def questions_section(start: Spec, sources: dict[str, str]) -> dict[str, Any]:
         width=200,
     )
     row.page_link("pages/questions.py", label="Upload your own", icon=":material/upload_file:")
-    return {"questions": source, "limit": limit}
+    st.caption("What to measure")
+    return {"questions": source, "limit": limit, "analyses": ticks("analysis", ANALYSES, start.analyses, 6)}, questions
 
 
 def generator_section(start: Spec) -> dict[str, Any]:
@@ -140,14 +155,19 @@ def models_section(start: Spec) -> dict[str, Any]:
     return {"models": models}
 
 
-def scorers_section(start: Spec) -> dict[str, Any]:
-    scorers = ticks("scorer", SCORERS, start.scorers, 6)
-    if "judge" not in scorers:
-        return {"scorers": scorers, "judge": None}
-    return {
-        "scorers": scorers,
-        "judge": model_fields("Judge", start.judge or hardware().proposed("judge"), f"{form}-judge"),
-    }
+def scoring_section(start: Spec, analyses: list[str], questions: list[Question]) -> dict[str, Any]:
+    fields: dict[str, Any] = {"marking": "match"}
+    if any(question.options for question in questions):
+        scoring = one_of("How a local model's choice is read", SCORINGS, start.scoring or "letter")
+        fields["scoring"] = None if scoring == "letter" else scoring
+    if "accuracy" in analyses and any(question.references for question in questions):
+        fields["marking"] = one_of("How answers to open questions are marked", MARKINGS, start.marking)
+    if "stability" in analyses:
+        st.caption("How two replies are compared")
+        fields["scorers"] = ticks("scorer", SCORERS, start.scorers, 6)
+    if "judge" not in (fields["marking"], *fields.get("scorers", [])):
+        return fields | {"judge": None}
+    return fields | {"judge": model_fields("Judge", start.judge or hardware().proposed("judge"), f"{form}-judge")}
 
 
 def settings_section(start: Spec) -> dict[str, Any]:
@@ -215,7 +235,7 @@ def launch_section(start: Spec, fields: dict[str, Any], uploaded: UploadedFile |
     if plan.own_variants:
         st.write(f"That includes the calls for {counted(len(plan.own_variants), 'paraphrase')} of your own.")
     doubts = list(plan.warnings)
-    if len(plan.templates) * spec.sampling.samples < 2:
+    if "stability" in spec.analyses and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
     if REPEAT not in spec.perturbations:
         doubts.append("Without repeat, an effect cannot be told from the model's own noise.")
@@ -232,10 +252,12 @@ def launch_section(start: Spec, fields: dict[str, Any], uploaded: UploadedFile |
 workspace = Workspace()
 st.title("New run")
 sources = question_sources(workspace)
+page = f"form-{st.query_params.get('clone', '')}"
 start = starting_point(workspace, sources)
-form = f"form-{st.query_params.get('clone', '')}"
+# Questions of another kind get another proposal, and new keys make the widgets take it up.
+form = f"{page}-{start.analyses[0]}"
 with st.card("1. Questions", height="content"):
-    fields = questions_section(start, sources)
+    fields, questions = questions_section(start, sources)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
     fields |= type_fields(workspace, start, form)
     with st.expander("What makes the variants, your own paraphrases, and review"):
@@ -246,8 +268,8 @@ with st.card("3. Templates", caption="The text around each question.", height="c
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
     fields |= models_section(start)
-with st.card("5. Scorers", caption="How two replies are compared.", height="content"):
-    fields |= scorers_section(start)
+with st.card("5. Scoring", height="content"):
+    fields |= scoring_section(start, fields["analyses"], questions)
 with st.expander("More settings"):
     fields |= settings_section(start)
 with explained():

@@ -5,6 +5,15 @@ import streamlit as st
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped, warnings
 
+CHARTS = {
+    "stability": ("Answers that change, by type of rewording", "flip_rate"),
+    "accuracy": ("Change in accuracy, by type of rewording", "accuracy_change"),
+}
+LINKS = {
+    "stability": "PDR tables, templates and hypotheses",
+    "accuracy": "Accuracy heatmaps, and the answers that flipped",
+}
+
 if results := results_header("Overview"):
     # These bring in the statistics libraries, which the first page of an empty workspace does without.
     from core.report.findings import legend
@@ -18,20 +27,23 @@ if results := results_header("Overview"):
             escaped("Thresholds: " + ", ".join(f"{name} {value}" for name, value in limits)),
             title=f"Verdict: {results.verdict}",
         )
-    show_findings(results)
+    show_findings(results, results.run.spec.analyses)
     left, right = st.columns([3, 2])
-    with left.card("Answers that change, by type of rewording"):
-        chart_by_type(results, "flip_rate", None)
-        st.caption(escaped(legend(results)))
+    for analysis in results.run.spec.analyses:
+        title, metric = CHARTS[analysis]
+        with left.card(title, height="content"):
+            chart_by_type(results, metric, None)
+            st.caption(escaped(legend(results)))
     with right.card("What was tested"):
         design = results.design
         facts = {
             "Questions": f"{len(results.questions):,}",
             "Types": ", ".join(design.types),
             "Templates": ", ".join(design.templates),
-            "Replies counted": f"{len(results.stability.responses):,}",
-            "A change is decided by": f"the {results.stability.flip_scorer} scorer",
+            "Replies counted": f"{len(results.responses):,}",
         }
+        if design.scorers and not all(question.options for question in results.questions.values()):
+            facts["A change is decided by"] = f"the {results.review.scored.flip_scorer} scorer"
         st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items()))
         warnings(results.warnings, "What weakens this result")
         if flagged := len(results.review.flagged):
@@ -42,10 +54,6 @@ if results := results_header("Overview"):
                 icon=":material/rate_review:",
                 query_params=link,
             )
-        st.page_link(
-            "pages/stability.py",
-            label="PDR tables, templates and hypotheses",
-            icon=":material/balance:",
-            query_params={"run": results.run.id},
-        )
+        for analysis in results.run.spec.analyses:
+            st.page_link(f"pages/{analysis}.py", label=LINKS[analysis], query_params={"run": results.run.id})
     selected_evidence(results)

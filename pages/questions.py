@@ -8,7 +8,18 @@ import streamlit as st
 from core.errors import InputError
 from core.pipeline.sources import read_sources
 from core.readers.formats import FORMATS
-from core.readers.questions import BLANK_FILE, Reading, choose_columns, combine, read_questions
+from core.readers.keys import KEY_FORMATS
+from core.readers.questions import (
+    BLANK_CHOICES_FILE,
+    BLANK_FILE,
+    BadRowsError,
+    Reading,
+    answer_shown,
+    combine,
+    find_key_format,
+    read_questions,
+)
+from core.readers.roles import choose_columns
 from core.readers.table import Table, read_table
 from core.records import Question, digest
 from core.spec import Columns
@@ -22,7 +33,8 @@ from pages.widgets.text import escaped, warnings
 
 PASTED = "Pasted questions.txt"
 PREVIEW_ROWS = 1000
-WIDTHS = {"id": 50, "question": 300, "subset": 115, "answers": 160, "context": 200}
+LISTED_FAULTS = 20
+WIDTHS = {"id": 50, "question": 300, "subset": 115, "answer": 160, "options": 240, "context": 200}
 ROLES = {
     "subset": ("Subset", "A topic or category. Results are broken down by it."),
     "context": ("Context", "A passage that goes before the question. Where there is one, it is what gets reworded."),
@@ -30,7 +42,7 @@ ROLES = {
 }
 
 
-@st.cache_resource(max_entries=8, show_spinner="Reading…")
+@st.cache_resource(max_entries=128, show_spinner="Reading…")
 def table_of(name: str, data: bytes, sheet: str | None, header: bool | None) -> Table:
     return read_table(name, data, sheet, header)
 
@@ -41,7 +53,8 @@ def rows_of(questions: list[Question]) -> list[dict[str, str]]:
             "id": each.id,
             "question": each.text,
             "subset": each.subset or "",
-            "answers": "; ".join(each.references),
+            "answer": answer_shown(each),
+            "options": " | ".join(each.options),
             "context": each.context or "",
         }
         for each in questions
@@ -53,9 +66,14 @@ def rows_of(questions: list[Question]) -> list[dict[str, str]]:
 def preview(questions: list[Question]) -> None:
     subsets = {each.subset for each in questions} - {None}
     facts = [counted(len(questions), "question"), counted(len(subsets), "subset")]
-    st.write(
-        f"**{facts[0]}**, {facts[1]}, {sum(bool(each.references) for each in questions):,} with reference answers."
-    )
+    if with_options := sum(bool(each.options) for each in questions):
+        facts += [
+            f"{with_options:,} with options",
+            f"{sum(each.answer is not None for each in questions):,} with a key",
+        ]
+    if with_options < len(questions):
+        facts.append(f"{sum(bool(each.references) for each in questions):,} with reference answers")
+    st.write(f"**{facts[0]}**, {', '.join(facts[1:])}.")
     widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
     st.dataframe(
         rows_of(questions[:PREVIEW_ROWS]),
@@ -68,9 +86,9 @@ def preview(questions: list[Question]) -> None:
         st.caption(f"The first {PREVIEW_ROWS:,} are shown.")
 
 
-def correct_columns(name: str, data: bytes) -> Reading:
-    """Show how a file was read, with a control for each guess."""
-    key = digest(name, len(data), hash(data))[:8]
+def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
+    """Show how a file was read, with a control for each guess. None: it waits for the analyst."""
+    key = digest(name, position, hash(data))[:8]
     sheet, header = st.session_state.get(f"sheet-{key}"), st.session_state.get(f"header-{key}")
     table = table_of(name, data, sheet, header)
     st.caption(escaped(f"{name}: {table.description}"))
@@ -80,20 +98,75 @@ def correct_columns(name: str, data: bytes) -> Reading:
         st.checkbox("The first row names the columns", table.has_header, key=f"header-{key}")
     guess, key = choose_columns(table, Columns()), digest(key, table.columns)[:8]
     text = st.selectbox("Question column", table.columns, table.columns.index(guess.text or ""), key=f"text-{key}")
-    about = "Accepted answers. In a column called “answers”, semicolons separate several."
-    references = st.multiselect("Reference answers", table.columns, guess.references, key=f"refs-{key}", help=about)
-    chosen: dict[str, Any] = {}
+    about = "For multiple choice: a column for each option, or one column that lists them."
+    chosen: dict[str, Any] = {
+        "text": None if text == guess.text else text,
+        "options": st.multiselect("Options", table.columns, guess.options, key=f"options-{key}", help=about),
+    }
     options = ["", *table.columns]
+    if chosen["options"]:
+        chosen |= key_fields(table, choose_columns(table, Columns(**chosen)), key)
+    else:
+        about = "Accepted answers. In a column called “answers”, semicolons separate several."
+        usual = choose_columns(table, Columns(**chosen)).references
+        chosen["references"] = st.multiselect("Reference answers", table.columns, usual, key=f"refs-{key}", help=about)
     for column, (role, (label, about)) in zip(st.columns(len(ROLES)), ROLES.items(), strict=True):
         index = options.index(getattr(guess, role))
         chosen[role] = column.selectbox(label, options, index, lambda each: each or "—", f"{role}-{key}", about)
-    return read_questions(table, Columns(text=None if text == guess.text else text, references=references, **chosen))
+    try:
+        return read_questions(table, Columns(**chosen))
+    except BadRowsError as error:
+        st.error("\n".join(f"- {escaped(fault)}" for fault in error.faults[:LISTED_FAULTS]), icon=":material/error:")
+        rows = "this row" if len(error.faults) == 1 else f"these {len(error.faults):,} rows"
+        if not st.checkbox(f"Go on without {rows}", key=f"skip-{key}"):
+            return None
+        return read_questions(table, Columns(skip_bad_rows=True, **chosen))
+
+
+def key_fields(table: Table, guess: Columns, key: str) -> dict[str, Any]:
+    left, right = st.columns(2)
+    columns = ["", *table.columns]
+    about = "The column that names the right option."
+    column = left.selectbox(
+        "Answer key", columns, columns.index(guess.key or ""), lambda each: each or "—", f"key-{key}-{guess.key}", about
+    )
+    try:
+        found = find_key_format(table, guess.model_copy(update={"key": column}))
+    except InputError:  # It is ambiguous. Reading the questions says so, unless the analyst has chosen.
+        found = None
+    index = list(KEY_FORMATS).index(found) if found else None
+    chosen = right.selectbox(
+        "The key is", KEY_FORMATS, index, KEY_FORMATS.__getitem__, f"format-{key}-{column}-{found}", disabled=not column
+    )
+    return {"key": column, "key_format": None if chosen == found else chosen}
+
+
+def needs_help(name: str, data: bytes) -> bool:
+    try:
+        read_questions(table_of(name, data, None, None), Columns())
+    except InputError:
+        return True
+    return False
+
+
+@st.cache_resource(max_entries=2, show_spinner="Downloading…")
+def dataset_files(name: str) -> list[tuple[str, bytes]]:
+    from core.readers import hub_data  # The Hub's client is slow to import.
+
+    return [(path.name, path.read_bytes()) for path in hub_data.dataset_files(name)]
 
 
 def add_questions(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
     left, right = st.columns([2, 3], gap="medium")
-    with left:
-        reading = combine([(name, correct_columns(name, data)) for name, data in files])
+    readings = []
+    for position, (name, data) in enumerate(files):
+        with left.expander(escaped(name), needs_help(name, data)) if len(files) > 1 else left, explained():
+            if reading := correct_columns(name, data, position):
+                readings.append((name, reading))
+    if len(readings) < len(files):
+        right.info("The questions will appear here once every file can be read.")
+        return
+    reading = combine(readings)
     with right:
         preview(reading.questions)
     warnings(reading.warnings)
@@ -129,14 +202,24 @@ def kept_sets(workspace: Workspace) -> None:
 
 workspace = Workspace()
 st.title("Questions")
-upload, paste = st.tabs(["Upload a file", "Paste text"], key="way-in", on_change="rerun")
+upload, paste, hub = st.tabs(["Upload a file", "Paste text", "Hugging Face"], key="way-in", on_change="rerun")
 with upload:
-    uploaded = st.file_uploader("A spreadsheet, CSV or JSON file, with one question a row", list(FORMATS), True)
-    download("Download a blank file to fill in", "questions.csv", lambda: BLANK_FILE, "blank")
+    uploaded = st.file_uploader(
+        "Spreadsheets, CSV, JSON or Parquet files, with one question a row", list(FORMATS), True
+    )
+    with st.container(horizontal=True):
+        download("A blank file for open questions", "questions.csv", lambda: BLANK_FILE, "blank")
+        download("A blank file for multiple choice", "choices.csv", lambda: BLANK_CHOICES_FILE, "blank-choices")
 pasted = paste.text_area("One question a line", height=160)
 paste.button("Read these questions")  # Pressing it takes the focus from the box, which sends the text.
+about = "Its id, and if need be a configuration and a split. The test split is taken where there is one."
+dataset = hub.text_input("Data set", placeholder="cais/mmlu:management:test", help=about, width=520).strip()
+files = []
 if paste.open:
     files = [(PASTED, pasted.encode(errors="replace"))] if pasted.strip() else []
+elif hub.open:
+    with explained():
+        files = dataset_files(dataset.removeprefix("hf:")) if dataset else []
 else:
     files = [(file.name, file.getvalue()) for file in uploaded or []]
 if files:

@@ -77,7 +77,7 @@ def record(review: Review) -> None:
     with right.card("So far"):
         st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")
         link = {"run": review.scored.run.id}
-        st.page_link("pages/stability.py", label="See the figures", icon=":material/balance:", query_params=link)
+        st.page_link(f"pages/{review.scored.run.spec.analyses[0]}.py", label="See the figures", query_params=link)
     if rows := review.log_rows():
         with st.expander("The review log"):
             st.dataframe(rows[::-1], hide_index=True, placeholder="")

@@ -56,7 +56,7 @@ def actions(run: Run, failed: int) -> None:
             st.rerun()
     else:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
-            st.switch_page("pages/stability.py", query_params={"run": run.id})
+            st.switch_page(f"pages/{run.spec.analyses[0]}.py", query_params={"run": run.id})
         if button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
         reviewed = run.status == "done" and any(each.at > run.updated for each in load_log(workspace, run.id))

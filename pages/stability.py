@@ -5,18 +5,17 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.analysis.hypotheses import CLAIMS
-from core.charts.heatmap import heatmap
-from core.report.findings import FEWEST_TO_COLOUR, METRICS, chart_mark, legend
+from core.charts.heatmap import heatmap, reach_of
+from core.report.findings import METRICS, chart_mark, legend
 from core.report.results import Results
 from core.scoring.similarity import SCORERS
-from core.words import counted
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
-from pages.widgets.evidence import select, selected_evidence, show_cases
-from pages.widgets.figures import clickable_chart, figure_table
-from pages.widgets.findings import chart_by_type, show_findings
+from pages.widgets.evidence import selected_evidence, show_cases
+from pages.widgets.figures import clickable_chart, figure_table, heatmap_footer
+from pages.widgets.findings import chart_by_type, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
-from pages.widgets.text import escaped, warnings
+from pages.widgets.text import escaped
 
 SHOWN = ["pdr", "drift", "flip_rate"]
 
@@ -61,31 +60,17 @@ def breakdown(results: Results, metric: str, scorer: str, field: str, names: lis
         for model in design.models
     }
     every = [each for estimates in cells.values() for each in estimates]
-    reach = max(abs(each.value or 0) * (each.questions >= FEWEST_TO_COLOUR) for each in every)
+    marks = {
+        model: [chart_mark(results, each, getattr(each, field), str(each.type)) for each in estimates]
+        for model, estimates in cells.items()
+    }
+    reach = max(map(reach_of, marks.values()))
     grid = st.grid(min(len(cells), 2), min_column_width=480)
     for position, (model, estimates) in enumerate(cells.items()):
         with grid.card(escaped(model)):
-            marks = [chart_mark(results, each, getattr(each, field), str(each.type)) for each in estimates]
-            chart = heatmap(marks, title, METRICS[metric].is_rate, reach)
+            chart = heatmap(marks[model], title, METRICS[metric].scale, reach)
             clickable_chart(chart, estimates, f"{field}-{position}", f"{title} for each type and {field}")
-    st.caption(
-        "Rest the pointer on a cell for its interval and its count of questions, and click it for the replies. "
-        f"A grey figure has fewer than {FEWEST_TO_COLOUR} questions. A star means beyond noise, as in the tables."
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        download_table(f"{results.run.id}-{metric}-by-{field}", [asdict(each) for each in every])
-        key = f"cell-{field}-{st.session_state.get('chart-round', 0)}"
-        st.selectbox(
-            f"Open a {field} cell",
-            range(len(every)),
-            index=None,
-            format_func=lambda at: f"{getattr(every[at], field)} · {every[at].type} · {every[at].model}",
-            key=key,
-            on_change=lambda: select(every[st.session_state[key]]),
-            placeholder="Or choose a cell by name",
-            label_visibility="collapsed",
-            width=420,
-        )
+    heatmap_footer(results, field, every, lambda each: f"{getattr(each, field)} · {each.type} · {each.model}")
 
 
 def hypotheses(results: Results, scorer: str) -> None:
@@ -127,13 +112,9 @@ def least_stable(results: Results, scorer: str) -> None:
         st.caption("No replies have been compared.")
 
 
-if results := results_header("Stability"):
-    show_findings(results)
-    if results.warnings:
-        with st.expander(
-            f"{counted(len(results.warnings), 'thing')} to know before quoting these figures", icon=":material/warning:"
-        ):
-            warnings(results.warnings)
+if results := results_header("Stability", "stability"):
+    show_findings(results, ["stability"])
+    show_caveats(results)
     with st.container(horizontal=True):
         metric = choice(
             st.segmented_control,

@@ -46,7 +46,7 @@ with st.card("Write your own", height="content"):
     text = left.text_area("Template", key="draft", height=150, help=about, persist_state="session")
     with right:
         st.caption("The exact prompt")
-        verbatim(render(text, question.text, question.context))
+        verbatim(render(text, question))
         if PLACEHOLDER not in text:
             st.warning(f"The question is missing. Write {PLACEHOLDER} where it belongs.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -65,7 +65,7 @@ if own := library.own_templates(workspace):
     grid = st.grid(2, min_column_width=420)
     for name, text in own.items():
         with grid.card(escaped(name)):
-            verbatim(render(text, question.text, question.context))
+            verbatim(render(text, question))
             row = st.container(horizontal=True)
             row.button("Edit", key=f"edit-{name}", on_click=edit, args=(name, text), icon=":material/edit:")
             with row.popover("Delete", icon=":material/delete:"):
@@ -80,4 +80,4 @@ st.header("The paper's eight")
 grid = st.grid(2, min_column_width=420)
 for name, template in BUILT_IN.items():
     with grid.card(escaped(name), caption=template.about):
-        verbatim(render(template.text, question.text, question.context))
+        verbatim(render(template.text, question))

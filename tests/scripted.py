@@ -112,3 +112,26 @@ class ScriptedLoader(Loader):
 
     def contradiction(self, pairs):
         return [0.5] * len(pairs)
+
+
+def choice_rows(count):
+    """Multiple-choice questions in four subsets. The option "right" moves from place to place."""
+    options = ["right", "wrong", "other", "right", "wrong"]
+    return [
+        {
+            "question": f"Which option is the right one for item {at}?",
+            "options": options[at % 3 :][:3],
+            "answer": "right",
+            "subset": f"s{at % 4}",
+        }
+        for at in range(count)
+    ]
+
+
+def number_in(prompt):
+    return int(re.search(r"\d+", prompt)[0])
+
+
+def picks(is_right):
+    """A script that gives the letter of the option "right" or "wrong"."""
+    return lambda prompt: re.search(rf"\n([A-Z])\. {'right' if is_right(prompt) else 'wrong'}", prompt)[1]

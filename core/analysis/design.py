@@ -3,25 +3,34 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..records import ORIGINAL, REPEAT
-from .resampling import Values
+from ..records import ORIGINAL, REPEAT, Question
+from .resampling import Units, Values, unit_sums
+
+
+class Part(NamedTuple):
+    """What one table is about. None means all of them."""
+
+    template: str | None = None
+    subset: str | None = None
+    dataset: str | None = None
 
 
 @dataclass(frozen=True)
 class Design:
-    """`subsets` gives every question's subset, in the run's order. `covered` gives each type's questions that have a
-    counted variant, `why_uncovered` the reason where there are none, and `pools` each pooled type's members."""
+    """`covered` gives each type's questions that have a counted variant, `why_uncovered` the reason where there are
+    none, and `pools` each pooled type's members."""
 
     models: list[str]
     types: list[str]
     pools: dict[str, list[str]]
     templates: list[str]
     scorers: list[str]
-    subsets: dict[str, str | None]
+    questions: dict[str, Question]
     covered: dict[str, set[str]]
     why_uncovered: dict[str, str]
     seed: int
@@ -43,32 +52,62 @@ class Design:
 
     @cached_property
     def subset_names(self) -> list[str]:
-        return sorted({name for name in self.subsets.values() if name is not None})
-
-    def slices(self) -> Iterator[tuple[str | None, str | None]]:
-        """The (template, subset) of every table: overall, by template and by subset."""
-        yield None, None
-        yield from ((template, None) for template in self.templates)
-        yield from ((None, subset) for subset in self.subset_names)
-
-    def in_subset(self, subset: str | None) -> np.ndarray:
-        return self._masks[subset]
-
-    def coverage(self, group: str | None, subset: str | None) -> float:
-        return float(self._covered[group][self.in_subset(subset)].mean())
+        return sorted({each.subset for each in self.questions.values() if each.subset})
 
     @cached_property
-    def _masks(self) -> dict[str | None, np.ndarray]:
-        names = np.array(list(self.subsets.values()), dtype=object)
-        return {None: np.ones(len(names), bool), **{name: names == name for name in self.subset_names}}
+    def dataset_names(self) -> list[str]:
+        return sorted({each.dataset for each in self.questions.values() if each.dataset})
+
+    def parts(self) -> Iterator[Part]:
+        """Overall, by template and by subset."""
+        yield Part()
+        yield from (Part(template=name) for name in self.templates)
+        yield from (Part(subset=name) for name in self.subset_names)
+
+    def chosen(self, part: Part) -> np.ndarray:
+        """Which of the questions a part holds."""
+        subsets, datasets = self._labels
+        return np.asarray(
+            ((subsets == part.subset) | (part.subset is None)) & ((datasets == part.dataset) | (part.dataset is None))
+        )
+
+    def coverage(self, group: str | None, chosen: np.ndarray | slice = np.s_[:]) -> float:
+        return float(self._covered[group][chosen].mean())
+
+    def units(self, chosen: np.ndarray) -> Units:
+        return None if self._units is None else self._units[chosen]
+
+    def unit_means(self, values: Values) -> Values:
+        """For tests that take one row for each unit: the means of the questions' complete rows."""
+        kept = complete(values)
+        sizes = unit_sums(np.ones_like(values[kept]), self.units(kept))
+        return unit_sums(values[kept], self.units(kept)) / sizes
+
+    @cached_property
+    def _units(self) -> Units:
+        if not any(each.cluster for each in self.questions.values()):
+            return None
+        names = [
+            f"cluster {each.cluster}" if each.cluster else f"question {id_}" for id_, each in self.questions.items()
+        ]
+        return np.unique(names, return_inverse=True)[1]
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array([(each.subset, each.dataset) for each in self.questions.values()], dtype=object).T
 
     @cached_property
     def _covered(self) -> dict[str | None, np.ndarray]:
         def has_variant(group: str | None) -> np.ndarray:
             covered = set().union(*(self.covered.get(name, set()) for name in self.members(group)))
-            return np.array([group == ORIGINAL or question in covered for question in self.subsets])
+            return np.array([group == ORIGINAL or question in covered for question in self.questions])
 
         return {group: has_variant(group) for group in (ORIGINAL, *self.groups)}
+
+
+def complete(values: Values) -> np.ndarray:
+    """Which rows have all their values."""
+    return np.asarray(~np.isnan(values.reshape(len(values), -1)).any(axis=1))
 
 
 @dataclass
@@ -88,7 +127,7 @@ class QuestionMeans:
         """One value for each of the run's questions, NaN where there is none."""
         if template not in self._totals:
             self._totals[template] = self._sum_variants(template)
-        nothing = np.zeros((2, len(self.design.subsets)))
+        nothing = np.zeros((2, len(self.design.questions)))
         totals = [self._totals[template].get((model, name), nothing) for name in self.design.members(group)]
         sums, counts = np.sum(totals, axis=0)
         return np.asarray(np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0))
@@ -101,6 +140,6 @@ class QuestionMeans:
         means = rows.groupby(["model", "type", "question", "variant"])[self.column].mean().dropna()
         totals = means.groupby(["model", "type", "question"]).agg(["sum", "count"])
         return {
-            key: part.droplevel([0, 1]).reindex(list(self.design.subsets), fill_value=0).to_numpy(float).T
+            key: part.droplevel([0, 1]).reindex(list(self.design.questions), fill_value=0).to_numpy(float).T
             for key, part in totals.groupby(["model", "type"])
         }

@@ -1,14 +1,24 @@
 """From one value for each question to a table of estimates."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..records import REPEAT, Estimate
-from .design import Design
-from .resampling import Interval, Values, bootstrap_means, holm, percentile_interval, rate_interval, sign_flip_p
+from .design import Design, Part, complete
+from .resampling import (
+    Interval,
+    Units,
+    Values,
+    bootstrap_means,
+    count_units,
+    holm,
+    percentile_interval,
+    rate_interval,
+    sign_flip_p,
+)
 
 
 class UndefinedError(Exception):
@@ -16,6 +26,7 @@ class UndefinedError(Exception):
 
 
 Summary = tuple[float, Interval | None]
+Summarise = Callable[[Values, int, Units], Summary]
 
 
 @dataclass(frozen=True)
@@ -30,61 +41,86 @@ class Measure:
     metric: str
     scorer: str | None
     values: Callable[[str, str | None, str | None], Values]
-    summarise: Callable[[Values, int], Summary]
+    summarise: Summarise
     missing: str
     effect: Callable[[Values], Values] | None = None
     also: tuple[str, ...] = ()
 
 
-def mean(values: Values, seed: int) -> Summary:
-    """A mean with its bootstrap interval. One question says nothing about the spread, and so gives no interval."""
-    return float(values.mean()), percentile_interval(bootstrap_means(values, seed)) if len(values) > 1 else None
+def rate(values: Values, seed: int, units: Units) -> Summary:
+    return float(values.mean()), rate_interval(values, seed, units)
 
 
-def rate(values: Values, seed: int) -> Summary:
-    return float(values.mean()), rate_interval(values, seed)
+def of_means(formula: Callable[..., Values], undefined: str = "") -> Summarise:
+    """A figure worked out from the columns' means, and anew in each resample. `formula` gives NaN where it has none.
+
+    One unit says nothing about the spread, and gives no interval. Nor does a figure that many resamples lack.
+    """
+
+    def summarise(values: Values, seed: int, units: Units) -> Summary:
+        rows = values.reshape(len(values), -1)
+        with np.errstate(all="ignore"):
+            value, resampled = float(formula(*rows.mean(axis=0))), formula(*bootstrap_means(rows, seed, units).T)
+        if not np.isfinite(value):
+            raise UndefinedError(undefined)
+        defined = np.isfinite(resampled)
+        if count_units(rows, units) < 2 or defined.mean() < 0.975:
+            return value, None
+        return value, percentile_interval(resampled[defined])
+
+    return summarise
 
 
-def estimate(design: Design, measure: Measure) -> list[Estimate]:
-    """The measure by model and type: overall, by template and by subset."""
+mean = of_means(np.asarray)
+
+
+def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
+    """The measure by model and type, for each part.
+
+    Marks are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
+    """
     tables = defaultdict(list)
-    for each in _cells(design, measure):
-        tables[each.type in design.types, each.template is None, each.subset is None].append(each)
+    for each in _cells(design, measure, list(parts)):
+        kind = (each.template is None, each.subset is None, each.dataset is None)
+        tables[each.type in design.types, kind, all(kind) or each.model].append(each)
     return [each for table in tables.values() for each in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
 
 
-def _cells(design: Design, measure: Measure) -> Iterator[Estimate]:
+def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Estimate]:
     for model in design.models:
-        for template, subset in design.slices():
-            chosen = design.in_subset(subset)
-            control = measure.values(model, REPEAT, template)[chosen] if REPEAT in design.types else None
+        for part in parts:
+            chosen = design.chosen(part)
+            control = measure.values(model, REPEAT, part.template) if REPEAT in design.types else None
             for group in (*measure.also, *design.groups):
-                cell = Estimate(measure.metric, measure.scorer, model, group, template, subset)
-                cell = replace(cell, coverage=design.coverage(group, subset))
-                values = measure.values(model, group, template)[chosen]
+                cell = Estimate(measure.metric, measure.scorer, model, group, part.template, part.subset)
+                cell = replace(cell, dataset=part.dataset, coverage=design.coverage(group, chosen))
                 if cell.coverage:
-                    yield _fill(cell, measure, values, None if group == REPEAT else control, design.seed)
+                    values = measure.values(model, group, part.template)
+                    yield _fill(design, cell, measure, chosen, values, None if group == REPEAT else control)
                 else:
                     why = design.why_uncovered.get(group or "", "")
                     yield replace(cell, reason=f"No question has a counted variant of this type. {why}".strip())
 
 
-def _fill(cell: Estimate, measure: Measure, values: Values, control: Values | None, seed: int) -> Estimate:
-    complete = values[~np.isnan(values.reshape(len(values), -1)).any(axis=1)]
-    cell = replace(cell, questions=len(complete))
-    if len(complete) == 0:
+def _fill(
+    design: Design, cell: Estimate, measure: Measure, chosen: np.ndarray, values: Values, control: Values | None
+) -> Estimate:
+    used, seed = chosen & complete(values), design.seed
+    cell = replace(cell, questions=int(used.sum()))
+    if not cell.questions:
         return replace(cell, reason=measure.missing)
     try:
-        value, interval = measure.summarise(complete, seed)
+        value, interval = measure.summarise(values[used], seed, design.units(used))
     except UndefinedError as error:
         return replace(cell, reason=str(error))
     low, high = interval or (None, None)
     cell = replace(cell, value=_tidy(value), low=_tidy(low), high=_tidy(high))
     if measure.effect is None:
         return cell
-    cell = replace(cell, p=sign_flip_p(measure.effect(complete), seed))
-    if control is not None and not np.isnan(gaps := measure.effect(values) - measure.effect(control)).all():
-        cell = replace(cell, p_vs_repeat=sign_flip_p(gaps[~np.isnan(gaps)], seed))
+    cell = replace(cell, p=sign_flip_p(measure.effect(values[used]), seed, design.units(used)))
+    if control is not None and (both := used & complete(control)).any():
+        gaps = measure.effect(values[both]) - measure.effect(control[both])
+        cell = replace(cell, p_vs_repeat=sign_flip_p(gaps, seed, design.units(both)))
     return cell
 
 

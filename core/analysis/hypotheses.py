@@ -96,7 +96,7 @@ def _templates(stability: Stability, blank: Hypothesis) -> Hypothesis:
     if len(names) < 2 or not stability.design.perturbing:
         raise UndefinedError("The run needs two templates, and a type other than repeat.")
     table = np.column_stack([stability.drift(blank.scorer, blank.model, None, name) for name in names])
-    table = table[~np.isnan(table).any(axis=1)]
+    table = stability.design.unit_means(table)
     pairs = _contrasts(names, lambda a, b: table[:, names.index(a)] - table[:, names.index(b)])
     if not pairs:
         raise UndefinedError(_why_few(stability, blank))
@@ -117,9 +117,9 @@ def _type_gaps(stability: Stability, blank: Hypothesis, first: str, second: str)
     """One type's value less the other's, on the questions that have both. PDR's divisor is taken over those too."""
     if blank.metric == "drift":
         gaps = stability.drift(blank.scorer, blank.model, first) - stability.drift(blank.scorer, blank.model, second)
-        return gaps[~np.isnan(gaps)]
+        return stability.design.unit_means(gaps)
     rows = np.hstack([stability.similarities(blank.scorer, blank.model, name) for name in (first, second)])
-    main, under_first, _, under_second = rows[~np.isnan(rows).any(axis=1)].T
+    main, under_first, _, under_second = stability.design.unit_means(rows).T
     return np.asarray((under_second - under_first) / main.mean()) if main.sum() > NOISE else main[:0]
 
 

@@ -1,4 +1,4 @@
-"""The pairs of responses that stability compares.
+"""The pairs of responses that the analyses compare.
 
 A pair has the columns of its two responses, ending in `_a` and `_b`. A failed call is in no pair.
 """
@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..records import ORIGINAL
 
-_SIDE = ["template", "sample", "answer_id", "answer"]
+_SIDE = ["template", "sample", "answer_id", "answer", "choice", "correct"]
 _VARIANT = ["model", "question", "type", "variant"]
 KEY = ["question", "first", "second"]
 
@@ -52,7 +52,7 @@ def similarity(pairs: pd.DataFrame, scores: pd.DataFrame, scored: set[str]) -> p
 
 
 def _usable(responses: pd.DataFrame) -> pd.DataFrame:
-    return responses.loc[responses["state"] != "failed", [*_VARIANT, *_SIDE]]
+    return responses[responses["state"] != "failed"].filter([*_VARIANT, *_SIDE])
 
 
 def _keyed(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -1,10 +1,14 @@
-"""Intervals and tests over questions. Every function takes one value for each question, and is seeded."""
+"""Intervals and tests over questions. Every function takes one value for each question, and is seeded.
+
+`units` says which questions belong together, and are resampled as one. Without it, each question is a unit.
+"""
 
 from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import bdtr
 from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
@@ -14,13 +18,28 @@ FLIPS = 2**14
 NOISE = 1e-9
 
 Values = NDArray[np.float64]
+Units = NDArray[np.int64] | None
 Interval = tuple[float, float]
 
 
-def bootstrap_means(values: Values, seed: int) -> Values:
-    """The mean of each resample of the rows. The rows are sorted first, so their order never matters."""
-    rows = values[np.lexsort(np.round(values, 9).reshape(len(values), -1).T)]
-    return np.asarray(_draws(len(rows), seed) @ rows / len(rows))
+def bootstrap_means(values: Values, seed: int, units: Units = None) -> Values:
+    """The mean of each resample of the units. They are sorted first, so their order never matters."""
+    rows = unit_sums(np.column_stack([values, np.ones(len(values))]), units)
+    totals = _draws(len(rows), seed) @ rows[np.lexsort(np.round(rows, 9).T)]
+    return np.asarray(totals[:, :-1] / totals[:, -1:]).reshape(ROUNDS, *values.shape[1:])
+
+
+def count_units(values: Values, units: Units) -> int:
+    return len(values if units is None else np.unique(units))
+
+
+def unit_sums(values: Values, units: Units) -> Values:
+    if units is None:
+        return values
+    names, owners = np.unique(units, return_inverse=True)
+    sums = np.zeros((len(names), *values.shape[1:]))
+    np.add.at(sums, owners, values)
+    return sums
 
 
 def percentile_interval(resampled: Values) -> Interval:
@@ -28,26 +47,30 @@ def percentile_interval(resampled: Values) -> Interval:
     return float(low), float(high)
 
 
-def rate_interval(values: Values, seed: int) -> Interval:
+def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
     """Wilson's interval on the effective number of questions, r(1 − r) ÷ the bootstrap variance.
 
-    With no variance, that number is the count of questions: ten questions without a flip do not show a rate of 0.
+    With no variance, that number is the count of units: ten questions without a flip do not show a rate of 0.
     """
     rate = float(values.mean())
-    variance = float(bootstrap_means(values, seed).var())
-    size = rate * (1 - rate) / variance if np.ptp(values) > NOISE else len(values)
+    resampled = bootstrap_means(values, seed, units)
+    size = rate * (1 - rate) / resampled.var() if np.ptp(resampled) > NOISE else count_units(values, units)
     low, high = proportion_confint(rate * size, size, alpha=ALPHA, method="wilson")
     return min(max(float(low), 0.0), rate), max(min(float(high), 1.0), rate)
 
 
-def sign_flip_p(differences: Values, seed: int) -> float:
+def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:
     """The two-sided p that paired differences are centred on zero.
 
-    It is exact up to 14 non-zero differences, or when they all share a sign, and otherwise sampled.
+    Where the non-zero differences are all of one size, this is McNemar's exact test. It is also exact up to 14 of them,
+    or when they share a sign, and is otherwise sampled.
     """
+    differences = unit_sums(differences, units)
     moved = np.sort(differences[np.abs(differences) > NOISE])
     if len(moved) == 0 or moved[0] > 0 or moved[-1] < 0:
         return min(1.0, 2.0 ** (1 - min(len(moved), 1000)))
+    if np.ptp(np.abs(moved)) <= NOISE:
+        return min(1.0, 2 * float(bdtr(min(np.sum(moved > 0), np.sum(moved < 0)), len(moved), 0.5)))
     sums = 2 * (_flips(len(moved), seed) @ moved) - moved.sum()
     return float(np.mean(np.abs(sums) >= abs(moved.sum()) - NOISE))
 

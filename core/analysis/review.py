@@ -10,6 +10,7 @@ from ..records import EDITED, Decision, Variant, VariantStatus, digest
 from .resampling import rate_interval
 
 _SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
+_STATUSES: dict[str, VariantStatus] = {"accept": "accepted", "reject": "rejected", "flag": "flagged"}
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def statuses(variants: Iterable[Variant], log: Sequence[Decision]) -> dict[str, 
 
     def status(variant: Variant) -> VariantStatus:
         if variant.id in decided:
-            return "accepted" if decided[variant.id].decision == "accept" else "rejected"
+            return _STATUSES[decided[variant.id].decision]
         return "rejected" if variant.generator == EDITED else variant.status
 
     return {variant.id: status(variant) for variant in variants}
@@ -65,7 +66,7 @@ def audit_sample(variants: Iterable[Variant], seed: int) -> list[Variant]:
 def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> SlipRate:
     decided, by_question = latest(log), defaultdict(list)
     for variant in sample:
-        if variant.id in decided:
+        if variant.id in decided and decided[variant.id].decision != "flag":
             by_question[variant.question].append(decided[variant.id].decision == "reject")
     if not by_question:
         return SlipRate(len(sample), 0, reason="None of the random sample of accepted variants has been reviewed.")

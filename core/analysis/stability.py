@@ -6,31 +6,29 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..records import ORIGINAL, Estimate
+from ..records import ORIGINAL
 from .design import Design, QuestionMeans
-from .estimates import Measure, Summary, UndefinedError, estimate, mean, rate
-from .resampling import NOISE, Values, bootstrap_means, percentile_interval
+from .estimates import Measure, mean, of_means, rate
+from .resampling import NOISE, Values
 
 _NO_PAIRS = "No pair of replies has been scored."
+_NOTHING_TO_LOSE = "The replies to the original questions have no similarity to lose."
 _ONE_RESPONSE = "It needs two replies to each wording. Choose a second template, or more samples."
 
 
-def pdr(similarity_main: float, similarity_variations: float) -> float:
+def pdr(similarity_main: Values, similarity_variations: Values) -> Values:
     """The paper's Eq. 3. It is negative when the replies to variants agree more than those to the original."""
-    if similarity_main <= NOISE:
-        raise UndefinedError("The replies to the original questions have no similarity to lose.")
-    return 1 - similarity_variations / similarity_main
+    return np.where(similarity_main > NOISE, 1 - similarity_variations / np.maximum(similarity_main, NOISE), np.nan)
 
 
 @dataclass
 class Stability:
     """`within` and `across` are the tables of `pairs`, with a column of similarities for each scorer; `across` also has
-    `flipped`. `responses` has `no_answer`. `withheld` gives the reason for each scorer whose scores were blanked."""
+    `flipped`. `withheld` gives the reason for each scorer whose scores were blanked."""
 
     design: Design
     within: pd.DataFrame
     across: pd.DataFrame
-    responses: pd.DataFrame
     flip_scorer: str
     withheld: dict[str, str] = field(default_factory=dict)
 
@@ -50,17 +48,10 @@ class Stability:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        no_answer = QuestionMeans(self.design, self.responses, "no_answer")
-        return [
-            *(measure for scorer in self.design.scorers for measure in self._scorer_measures(scorer)),
-            Measure(
-                "flip_rate", None, self._across["flipped"].of, rate, self.why_no_drift(self.flip_scorer), np.asarray
-            ),
-            Measure("no_answer_rate", None, no_answer.of, rate, "No call has succeeded.", also=(ORIGINAL,)),
-        ]
-
-    def estimates(self) -> list[Estimate]:
-        return [each for measure in self.measures for each in estimate(self.design, measure)]
+        flips = Measure(
+            "flip_rate", None, self._across["flipped"].of, rate, self.why_no_drift(self.flip_scorer), np.asarray
+        )
+        return [*(measure for scorer in self.design.scorers for measure in self._scorer_measures(scorer)), flips]
 
     def _scorer_measures(self, scorer: str) -> list[Measure]:
         def both(model: str, group: str | None, template: str | None) -> Values:
@@ -71,9 +62,11 @@ class Stability:
 
         missing = self.why_no_similarity(scorer)
         return [
-            Measure("similarity_main", scorer, both, lambda rows, seed: mean(rows[:, 0], seed), missing),
-            Measure("similarity_variations", scorer, both, lambda rows, seed: mean(rows[:, 1], seed), missing),
-            Measure("pdr", scorer, both, _summarise_pdr, missing, lambda rows: rows[:, 0] - rows[:, 1]),
+            Measure("similarity_main", scorer, both, of_means(lambda main, variations: main), missing),
+            Measure("similarity_variations", scorer, both, of_means(lambda main, variations: variations), missing),
+            Measure(
+                "pdr", scorer, both, of_means(pdr, _NOTHING_TO_LOSE), missing, lambda rows: rows[:, 0] - rows[:, 1]
+            ),
             Measure("drift", scorer, drift, mean, self.why_no_drift(scorer), np.asarray),
         ]
 
@@ -84,13 +77,3 @@ class Stability:
     @cached_property
     def _across(self) -> dict[str, QuestionMeans]:
         return {column: QuestionMeans(self.design, self.across, column) for column in (*self.design.scorers, "flipped")}
-
-
-def _summarise_pdr(rows: Values, seed: int) -> Summary:
-    """The ratio is taken anew in each resample. If it is undefined in many of them, there is no interval."""
-    value = pdr(*map(float, rows.mean(axis=0)))
-    main, variations = bootstrap_means(rows, seed).T
-    defined = main > NOISE
-    if len(rows) < 2 or defined.mean() < 0.975:
-        return value, None
-    return value, percentile_interval(1 - variations[defined] / main[defined])

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from ..records import Estimate, Verdict
 
+# The metric that each threshold limits. A drop in accuracy is a negative change.
+LIMITED = {"pdr": "pdr", "flip_rate": "flip_rate", "accuracy_drop": "accuracy_change"}
+
 
 def fewest_questions(threshold: float) -> int:
     """Below this many questions, even a flawless model's interval reaches past the threshold."""
@@ -14,17 +17,19 @@ def fewest_questions(threshold: float) -> int:
 def against(estimate: Estimate, threshold: float) -> Verdict:
     if estimate.low is None or estimate.high is None:
         return "inconclusive"
-    if estimate.low > threshold:
-        return "fail"
-    return (
-        "pass" if estimate.high <= threshold and estimate.questions >= fewest_questions(threshold) else "inconclusive"
+    low, high = (
+        (-estimate.high, -estimate.low) if estimate.metric == "accuracy_change" else (estimate.low, estimate.high)
     )
+    if low > threshold:
+        return "fail"
+    return "pass" if high <= threshold and estimate.questions >= fewest_questions(threshold) else "inconclusive"
 
 
 def verdict(estimates: Iterable[Estimate], thresholds: dict[str, float], types: list[str]) -> Verdict | None:
     """A run fails if any model × type row fails, and passes only if all of them pass."""
     if not thresholds:
         return None
+    thresholds = {LIMITED[name]: value for name, value in thresholds.items()}
     found = {
         against(each, thresholds[each.metric])
         for each in estimates

@@ -4,33 +4,42 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .marks import FONT, Mark, inert, named_axis
+from .marks import FONT, TICKS, Mark, Scale, inert, named_axis
 
-# Blue below zero and orange above, all light enough for dark text in either theme.
-_COLOURS = ["#5AA9DD", "#F5F5F2", "#EE8F35"]
-_LEAST_REACH = 0.05
+# Orange for harm and blue for its opposite, all light enough for dark text in either theme.
+_GOOD, _NEUTRAL, _BAD, _GREY = "#5AA9DD", "#F5F5F2", "#EE8F35", "rgba(128,128,128,0.22)"
+_COLOURS: dict[Scale, list[str]] = {
+    "decimal": [_GOOD, _NEUTRAL, _BAD],
+    "rate": [_NEUTRAL, _BAD],
+    "points": [_BAD, _NEUTRAL, _GOOD],
+    "percent": [_BAD, _NEUTRAL, _GOOD],
+}
+_LEAST_REACH = {"decimal": 0.05, "rate": 0.05, "points": 0.1, "percent": 10}
 
 
-def heatmap(marks: Sequence[Mark], title: str, as_percent: bool, reach: float) -> go.Figure:
+def reach_of(marks: Sequence[Mark]) -> float:
+    return max((abs(mark.value or 0) for mark in marks if not mark.faint), default=0)
+
+
+def heatmap(marks: Sequence[Mark], title: str, scale: Scale, reach: float) -> go.Figure:
     """The colours diverge from zero as far as `reach`, which heatmaps that stand side by side should share.
 
-    A rate is shown in percent, and has no colours below zero.
+    A rate has no colours below zero.
     """
+    reach = max(reach, _LEAST_REACH[scale])
     rows = list(dict.fromkeys(mark.row for mark in marks))
     columns = list(dict.fromkeys(mark.column for mark in marks))
     values = {(mark.row, mark.column): mark.value for mark in marks if not mark.faint}
     figure = go.Figure()
+    cells = {"x": list(range(len(columns))), "y": list(range(len(rows))), "xgap": 3, "ygap": 3, "hoverinfo": "skip"}
+    figure.add_heatmap(z=[[0] * len(columns)] * len(rows), colorscale=[_GREY, _GREY], showscale=False, **cells)
     figure.add_heatmap(
         z=[[values.get((row, column)) for column in columns] for row in rows],
-        x=list(range(len(columns))),
-        y=list(range(len(rows))),
-        zmin=0 if as_percent else -max(reach, _LEAST_REACH),
-        zmax=max(reach, _LEAST_REACH),
-        colorscale=_COLOURS[as_percent:],
-        colorbar={"title": {"text": inert(title)}, "tickformat": ".0%" if as_percent else "", "thickness": 14},
-        xgap=3,
-        ygap=3,
-        hoverinfo="skip",
+        zmin=0 if scale == "rate" else -reach,
+        zmax=reach,
+        colorscale=_COLOURS[scale],
+        colorbar={"title": {"text": inert(title), "side": "right"}, **TICKS[scale], "thickness": 14},
+        **cells,
     )
     # A heatmap's cells cannot be selected, so these points carry the labels, the hover text and the clicks.
     figure.add_scatter(

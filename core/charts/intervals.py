@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .marks import FONT, Mark, inert, named_axis
+from .marks import FONT, TICKS, Mark, Scale, inert, named_axis
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 _COLOURS = ("#2B83C0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
 _SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "star")
 
 
-def interval_chart(marks: Sequence[Mark], title: str, baseline: str, as_percent: bool) -> go.Figure:
+def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scale) -> go.Figure:
     """A dashed line carries each series' value in the `baseline` row down the chart."""
     rows = list(dict.fromkeys(mark.row for mark in marks))
     series = list(dict.fromkeys(mark.column for mark in marks))
@@ -52,7 +52,7 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, as_percent:
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
         xaxis={
             "title": {"text": inert(title), "font": FONT},
-            "tickformat": ".0%" if as_percent else "",
+            **TICKS[scale],
             "tickfont": FONT,
             "showgrid": True,
             "rangemode": "tozero",

@@ -3,11 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 from ..errors import shorten
 
 FONT = {"size": 15}
+# A rate is a share. Points are a difference of shares, and a percent is already multiplied by 100.
+Scale = Literal["decimal", "rate", "points", "percent"]
+TICKS: dict[Scale, dict[str, str]] = {
+    "decimal": {},
+    "rate": {"tickformat": ".0%"},
+    "points": {"tickformat": "+.0%"},
+    "percent": {"tickformat": "+.0f", "ticksuffix": "%"},
+}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,28 +12,32 @@ from ..errors import InputError, shorten, suggest
 from .output import INCOMPLETE, Json, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
+    from ..readers.questions import Reading
     from ..spec import Spec
 
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME or set:NAME.")]
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME, set:NAME or hf:ID.")]
 Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
+SkipBadRows = Annotated[bool, typer.Option("--skip-bad-rows", help="Go on without rows that cannot be read.")]
+KeyFormat = Annotated[str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")]
 _SHOWN = 20
 
 
-def questions(files: Files, as_json: Json = False) -> None:
+def questions(
+    files: Files, skip_bad_rows: SkipBadRows = False, key_format: KeyFormat = None, as_json: Json = False
+) -> None:
     """Show how question files are read. Loads no model."""
-    from ..pipeline.sources import read_sources
-    from ..spec import Columns
+    from ..readers.questions import answer_shown
     from ..words import counted
 
-    reading = read_sources(files, Columns())
+    reading = _read(files, skip_bad_rows, key_format)
     if as_json:
-        print_json(asdict(reading))
+        print_json({"questions": [each.to_json() for each in reading.questions], "warnings": reading.warnings})
         return
     rows = [
-        [each.id, each.subset or "", shorten(each.text, 100), shorten("; ".join(each.references), 50)]
+        [each.id, each.subset or "", shorten(each.text, 90), len(each.options) or "", shorten(answer_shown(each), 50)]
         for each in reading.questions[:_SHOWN]
     ]
-    print_table(["Id", "Subset", "Question", "Reference answers"], rows)
+    print_table(["Id", "Subset", "Question", "Options", "Answer"], rows)
     more = f" These are the first {_SHOWN}; --json gives them all." if len(reading.questions) > _SHOWN else ""
     say(f"\n{counted(len(reading.questions), 'question')}.{more}")
     warn(reading.warnings)
@@ -47,6 +50,8 @@ def perturb(
     seed: int = 0,
     limit: Annotated[int | None, typer.Option(help="Take a seeded sample of this many questions.")] = None,
     protect: Protect = None,
+    skip_bad_rows: SkipBadRows = False,
+    key_format: KeyFormat = None,
     generator: Annotated[str | None, typer.Option(metavar="MODEL", help="Rewrite with this model.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Where the generator is served.")] = None,
     api_key_env: Annotated[str | None, typer.Option(metavar="NAME", help="The variable with its key.")] = None,
@@ -57,7 +62,7 @@ def perturb(
     from ..models.preflight import check_model
     from ..pipeline.perturb import perturb_questions
     from ..pipeline.plan import language_warnings, needed_models, with_generator
-    from ..pipeline.sources import read_sources, take_sample
+    from ..pipeline.sources import take_sample
     from ..report.exports import variant_row
     from ..spec import anchor_paths
 
@@ -69,7 +74,7 @@ def perturb(
         perturbations=names, variants=variants, seed=seed, limit=limit, protected=protect or [], generator=model
     )
     spec = with_generator(anchor_paths(spec, Path.cwd()))
-    reading = read_sources(files, spec.columns)
+    reading = _read(files, skip_bad_rows, key_format)
     chosen = take_sample(reading.questions, limit, seed)
     for needed in needed_models(spec, variants_only=True):
         check_model(needed)
@@ -127,6 +132,14 @@ def check(
     else:
         _print_variants(rows)
         warn(warnings)
+
+
+def _read(files: list[str], skip_bad_rows: bool, key_format: str | None) -> "Reading":
+    from ..pipeline.sources import read_sources
+    from ..spec import anchor_source
+
+    columns = _spec(columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format}).columns
+    return read_sources([anchor_source(name, Path()) for name in files], columns)
 
 
 def _spec(**keys: object) -> "Spec":

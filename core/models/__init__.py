@@ -1,5 +1,4 @@
 """Models behind one batch interface.
 
-`local`, `encoders`, `weights` and `device` import torch, and are reached only through `loader`, which the dashboard
-never imports. The other modules are safe anywhere.
+The modules that import torch are reached only through `loader`, which the dashboard never imports.
 """

@@ -23,6 +23,7 @@ class Reply:
     state: State = "answered"
     error: str | None = None
     probabilities: tuple[float, ...] = ()
+    likelihoods: tuple[float, ...] = ()
 
 
 # Replies as they become ready, keyed by their request's position, so that the caller can store them as it goes.
@@ -41,6 +42,9 @@ class Model(Protocol):
 class WeighsWords(Protocol):
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         """For each prompt, the probability that the reply starts with each word, capitalised or not."""
+
+    def weigh(self, prompts: Sequence[str], continuations: Sequence[Sequence[str]]) -> Batches:
+        """For each prompt, the log-likelihood that the reply starts with each of its continuations."""
 
 
 class Embedder(Protocol):

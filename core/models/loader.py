@@ -22,6 +22,7 @@ class Loader:
 
     def __init__(self) -> None:
         self._folders: dict[str, Path] = {}
+        self._endpoints: dict[ModelSpec, Any] = {}
         self._held: dict[tuple[str, str], Any] = {}
 
     def fetch(self, model: ModelSpec, revision: str | None, report: Callable[[int, int], None]) -> dict[str, Any]:
@@ -43,7 +44,8 @@ class Loader:
         if model.endpoint:
             from .endpoint import EndpointModel
 
-            return EndpointModel(model)
+            # One client serves a whole stage, so that it can count its failures in a row.
+            return cast(Model, self._endpoints.get(model) or self._endpoints.setdefault(model, EndpointModel(model)))
         from .local import LocalModel
 
         precision = hardware().precision(model.precision)

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..spec import Sampling
 from .hardware import hardware
 from .interface import Batches, Reply, Request
+from .likelihood import likelihoods
 from .weights import explained, is_out_of_memory, load_tokenizer, load_weights, out_of_memory
 
 # The most rows and tokens in a batch. On a CPU, larger batches gain little and make Stop slow to act.
@@ -57,12 +58,44 @@ class LocalModel:
 
     def encode(self, prompt: str, **template_options: Any) -> list[int]:
         """The tokens that the model sees. A chat template brings its own start token, so none is added to it."""
+        return self._tokens(self._wrapped(prompt, **template_options))
+
+    def _wrapped(self, prompt: str, **template_options: Any) -> str:
         if not self.tokenizer.chat_template:
-            return list(self.tokenizer(prompt)["input_ids"])
-        text = self.tokenizer.apply_chat_template(
-            [{"role": "user", "content": prompt}], tokenize=False, add_generation_prompt=True, **template_options
+            return prompt
+        messages = [{"role": "user", "content": prompt}]
+        options = {"tokenize": False, "add_generation_prompt": True, **template_options}
+        return str(self.tokenizer.apply_chat_template(messages, **options))
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer(text, add_special_tokens=not self.tokenizer.chat_template)["input_ids"])
+
+    def weigh(self, prompts: Sequence[str], continuations: Sequence[Sequence[str]]) -> Batches:
+        split = [self._split(prompt, own) for prompt, own in zip(prompts, continuations, strict=True)]
+
+        def work(positions: list[int], inputs: dict[str, torch.Tensor]) -> list[Reply]:
+            found = likelihoods(self.model, inputs, [split[position][1] for position in positions], self.pad)
+            return [Reply(likelihoods=tuple(each)) for each in found]
+
+        longest = max((len(each) for _, own in split for each in own), default=0)
+        return self._in_batches([tokens for tokens, _ in split], longest, work)
+
+    def _split(self, prompt: str, continuations: Sequence[str]) -> tuple[list[int], list[list[int]]]:
+        """A causal model's continuation is cut from the whole text, since a word's tokens depend on what precedes."""
+        text = self._wrapped(prompt, enable_thinking=False)
+        if not self.causal:
+            return self._tokens(text), self.tokenizer(list(continuations), add_special_tokens=False)["input_ids"]
+        head = text.rstrip(" ")
+        start, gap = (
+            self._tokens(head),
+            " " if text != head or not (self.tokenizer.chat_template or head[-1:].isspace()) else "",
         )
-        return list(self.tokenizer(text, add_special_tokens=False)["input_ids"])
+        ends = []
+        for each in continuations:
+            whole = self._tokens(head + gap + each)
+            alone = self.tokenizer(gap + each, add_special_tokens=False)["input_ids"]
+            ends.append(whole[len(start) :] if whole[: len(start)] == start else alone)
+        return start, ends
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         def answer(positions: list[int], inputs: dict[str, torch.Tensor]) -> list[Reply]:

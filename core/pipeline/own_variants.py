@@ -10,7 +10,7 @@ from ..readers.variants import OWN_VARIANTS, records
 from ..records import REPEAT, UPLOADED, Question, Variant
 from ..store import runs, work
 from ..store.workspace import Workspace
-from ..variants.types import as_typed, check_new_name
+from ..variants.types import TYPES, as_typed, check_new_name
 
 
 def read_own_variants(table: Table, questions: list[Question], types: list[str]) -> list[Variant]:
@@ -46,8 +46,8 @@ def uploaded_to(workspace: Workspace, run: str, questions: list[Question]) -> It
 
 def _type(place: str, label: str, known: list[str], defined: list[str]) -> str:
     name = as_typed(label, known)
-    if name == REPEAT:
-        raise InputError(f"{place}: repeat is the unchanged question, and cannot be uploaded. Choose another type.")
+    if name in TYPES and (name == REPEAT or TYPES[name].shuffles):
+        raise InputError(f"{place}: {name} leaves the words as they are, and cannot be uploaded. Choose another type.")
     if name is None:
         if near := get_close_matches(label.lower(), defined, n=1, cutoff=0.8):
             raise InputError(f'{place}: there is no type "{shorten(label)}". Did you mean "{near[0]}"?')

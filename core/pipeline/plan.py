@@ -1,6 +1,6 @@
 """From a spec to a stored run. Whatever can be found wrong beforehand is found here, and leaves nothing behind."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,19 +9,24 @@ from ..models.hardware import HELPERS, hardware
 from ..models.preflight import check_model
 from ..readers.table import Table, open_table
 from ..records import Question, Variant
+from ..scoring.marking import suits_matching
 from ..scoring.similarity import SCORERS
 from ..spec import ModelSpec, Spec
 from ..store import runs, work
 from ..store.workspace import Workspace
 from ..variants.making import uses_generator
-from ..variants.templates import choose_templates, question_block
+from ..variants.templates import BUILT_IN, choose_templates, question_block
 from ..variants.types import TYPES, check_types, describe
 from ..words import counted, looks_foreign
 from .own_variants import read_own_variants, uploaded_to
 from .review import carried_over
 from .sources import read_sources, take_sample
 
-ANALYSES = ("stability",)
+ANALYSES = {
+    "stability": "How far the answers move when the question is reworded: PDR, drift and flip rate.",
+    "accuracy": "Which kinds of rewording cost right answers. It needs questions with answers.",
+}
+_THRESHOLDS = {"pdr": "stability", "flip_rate": "stability", "accuracy_drop": "accuracy"}
 PREVIEW_QUESTIONS = 3
 
 
@@ -55,22 +60,25 @@ def plan_run(workspace: Workspace, spec: Spec, uploaded: Table | None = None) ->
 
     `uploaded` holds the spec's own variants where they came from a browser and not from a path.
     """
-    _check_names("analyses", spec.analyses, ANALYSES)
+    _check_names("analyses", spec.analyses, list(ANALYSES))
     _check_names("scorers", spec.scorers, list(SCORERS))
-    if spec.thresholds.accuracy_drop is not None:
-        raise InputError("thresholds.accuracy_drop: the run has no accuracy analysis. Remove that threshold.")
-    templates = choose_templates(spec.templates, spec.custom_templates)
+    for name in spec.thresholds.model_dump(exclude_none=True):
+        if (needed := _THRESHOLDS[name]) not in spec.analyses:
+            raise InputError(f"thresholds.{name}: the run has no {needed} analysis. Add it, or remove that threshold.")
+    usual = list(BUILT_IN) if "stability" in spec.analyses else ["standard"]
+    templates = choose_templates(spec.templates or usual, spec.custom_templates)
     spec = with_generator(spec)
     reading = read_sources(spec.questions, spec.columns, workspace)
     questions = take_sample(reading.questions, spec.limit, spec.seed)
     chosen = {question.id for question in questions}
     own = [each for each in _own_variants(workspace, spec, reading.questions, uploaded) if each.question in chosen]
     defaults: dict[str, object] = {"templates": list(templates)}
-    if "judge" in spec.scorers:
+    if spec.uses_judge:
         defaults["judge"] = spec.judge or hardware().proposed("judge")
-    if "embedding" in spec.scorers:
+    if "embedding" in spec.stability_scorers:
         defaults["embedder"] = spec.embedder or HELPERS["embedder"]
     warnings = [*reading.warnings, *language_warnings([question_block(each.text, each.context) for each in questions])]
+    warnings += _check_answers(spec, questions)
     return Plan(spec.model_copy(update=defaults), questions, templates, own, warnings)
 
 
@@ -111,7 +119,7 @@ def store_run(workspace: Workspace, plan: Plan) -> str:
 
 def writers(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     """The models that must be able to write text."""
-    others = [] if variants_only else [*spec.models, spec.judge if "judge" in spec.scorers else None]
+    others = [] if variants_only else [*spec.models, spec.judge if spec.uses_judge else None]
     return [model for model in (*others, spec.generator) if model]
 
 
@@ -122,9 +130,38 @@ def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
         helpers += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]
     if any(kind.uses_masked_model and not uses_generator(name, spec) for name, kind in kinds.items()):
         helpers.append(HELPERS["masked"])
-    if spec.embedder and "embedding" in spec.scorers and not variants_only:
+    if spec.embedder and "embedding" in spec.stability_scorers and not variants_only:
         helpers.append(spec.embedder)
     return list(dict.fromkeys([*writers(spec, variants_only), *helpers]))
+
+
+def _check_answers(spec: Spec, questions: list[Question]) -> Iterator[str]:
+    """Refuse what cannot be measured on these questions, and warn of what will be measured poorly."""
+    if "accuracy" in spec.analyses:
+        if not any(question.has_answer for question in questions):
+            raise InputError(
+                "analyses: accuracy needs questions with answers, and none of these has one. Give the file an "
+                '"answer" column, or choose stability alone.'
+            )
+        if spec.marking == "match" and not suits_matching(questions):
+            yield (
+                "Many reference answers are whole sentences, which a right reply seldom repeats, so accuracy will be "
+                'too low. Have the judge mark the answers (marking = "judge").'
+            )
+    if not any(question.options for question in questions):
+        return
+    served = [model.title for model in spec.models if model.endpoint]
+    if spec.scoring in ("letter", "text") and len(served) == len(spec.models):
+        raise InputError(
+            f'scoring: "{spec.scoring}" needs likelihoods, which an endpoint does not give. Use "generate".'
+        )
+    if served and spec.scoring != "generate" and len(served) < len(spec.models):
+        yield (
+            f"The answers of {', '.join(served)} are read from replies, and those of the local models from "
+            'likelihoods. To compare the models on equal terms, score them all by "generate".'
+        )
+    if spec.sampling.temperature and any(spec.scoring_of(model) != "generate" for model in spec.models):
+        yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'
 
 
 def _own_variants(workspace: Workspace, spec: Spec, questions: list[Question], uploaded: Table | None) -> list[Variant]:

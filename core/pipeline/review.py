@@ -1,4 +1,4 @@
-"""Making review decisions: accept, reject, edit and undo, and carrying them over to later runs."""
+"""Making review decisions: accept, reject, flag, edit and undo, and carrying them over to later runs."""
 
 import getpass
 import secrets
@@ -13,9 +13,9 @@ from ..readers.variants import read_decisions
 from ..records import EDITED, ORIGINAL, REPEAT, Decision, Question, Variant, digest
 from ..store import decisions, work
 from ..store.workspace import Workspace
-from ..variants.templates import question_block
+from ..variants.templates import wordings
 
-# A variant, accept or reject, and a note.
+# A variant; accept, reject or flag; and a note.
 Choice = tuple[Variant, str, str]
 
 
@@ -131,4 +131,4 @@ def _entries(workspace: Workspace, run: str, choices: Sequence[Choice], who: str
 
 
 def _pair(question: Question, variant: Variant) -> str:
-    return digest(question_block(question.text, question.context), question_block(variant.text, variant.context))[:32]
+    return digest(*wordings(question, variant))[:32]

@@ -1,1 +1,1 @@
-"""From files as people save them to questions: `formats` finds the cells, `table` the header, `columns` the roles."""
+"""From files as people save them to records: `formats` finds the cells, `table` the header, `roles` the columns."""

@@ -1,16 +1,20 @@
-"""Which column holds what, guessed from the column's name and contents."""
+"""The names that columns go by."""
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
+from ..records import LETTERS
 from .grid import Cell
 
 # For each role, the names that it goes by, the likeliest first.
 NAMES = {
-    "text": "question questions questiontext questionstem prompt prompts query text input instruction problem q",
+    "text": "question questions questiontext questionstem prompt prompts query text input instruction problem turns q",
     "context": "context passage background scenario",
     "references": "bestanswer answer answers correctanswer correctanswers reference references referenceanswer "
     "referenceanswers expected expectedanswer expectedoutput acceptedanswers groundtruth gold target",
+    "key": "answerkey key answer correctanswer correctoption correctchoice correct answerindex answeridx answerletter "
+    "label gold target groundtruth expected solution rightanswer bestanswer",
     "subset": "subset category subject topic domain group section area type",
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
@@ -21,7 +25,11 @@ _KNOWN = {name for names in NAMES.values() for name in names.split()} | {
     "variant",
     "decision",
 }
-_OPTIONS = re.compile(r"(question)?(options|choices)(text)?|(option|choice|ans)([a-z]|\d+)|[a-d]")
+_OPTION_LISTS = re.compile(r"(question|answer)?(options|choices|alternatives|endings)(text)?")
+_OPTION_PREFIXES = ("option", "options", "choice", "choices", "ans", "op", "ending", "")
+# Without a key beside them, columns such as answer1 and answer2 are more likely to hold accepted answers.
+_DOUBTFUL_PREFIXES = ("answer", "answers")
+_NUMBERINGS = (list(LETTERS.lower()), list(map(str, range(100))), list(map(str, range(1, 100))))
 
 
 def plain(name: Cell) -> str:
@@ -49,5 +57,18 @@ def holds_several(column: str) -> bool:
 
 
 def option_columns(columns: Sequence[str]) -> list[str]:
-    found = [column for column in columns if _OPTIONS.fullmatch(plain(column))]
-    return [] if [len(plain(column)) for column in found] == [1] else found
+    """One column of lists, or a series such as A, B, C or ans0, ans1, ans2, in the series' order."""
+    by_name = {plain(column): column for column in reversed(columns)}
+    for prefix in (*_OPTION_PREFIXES, *(_DOUBTFUL_PREFIXES if named("key", columns) else ())):
+        for numbering in _NUMBERINGS:
+            series = list(takewhile(by_name.__contains__, (prefix + mark for mark in numbering)))
+            if len(series) > 1:
+                return [by_name[name] for name in series]
+    return [column for column in columns if _OPTION_LISTS.fullmatch(plain(column))][:1]
+
+
+def ends_in_keys(rows: Sequence[Sequence[Cell]]) -> bool:
+    """Whether rows are laid out as MMLU's are: no header, then a question, its options and the right one's letter."""
+    width = len(rows[0])
+    keyed = [width > 3 and row[-1] in list(LETTERS[: width - 2]) for row in rows[:200]]
+    return sum(keyed) > len(keyed) / 2 and not is_header(rows[0][:1]) and len(str(rows[0][-1])) < 2

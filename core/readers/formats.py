@@ -7,6 +7,7 @@ from ..errors import InputError
 from .delimited import read_delimited, read_lines
 from .grid import Grid
 from .json_records import read_json
+from .parquet import read_parquet
 from .workbook import read_workbook
 
 FORMATS: dict[str, Callable[[str, bytes, str | None], Grid]] = {
@@ -20,6 +21,7 @@ FORMATS: dict[str, Callable[[str, bytes, str | None], Grid]] = {
     "json": read_json,
     "jsonl": read_json,
     "ndjson": read_json,
+    "parquet": read_parquet,
 }
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

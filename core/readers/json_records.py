@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, shorten
@@ -23,7 +24,7 @@ def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
         one_a_line = len(values) != 1
         items = values if one_a_line else list(enumerate(_items(values[0][1]), 1))
         row_word = "line" if one_a_line else "item"
-        records = [(number, _record(f"{name}, {row_word} {number}", item)) for number, item in items]
+        grid = grid_of(name, items, f"{'JSON Lines' if one_a_line else 'JSON'}, {encoding}", row_word)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}, at character {error.colno}). "
@@ -31,9 +32,15 @@ def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
         ) from None
     except RecursionError:
         raise InputError(f"{name}: the JSON is nested too deeply. Use a flat list of records.") from None
+    return replace(grid, warnings=warnings)
+
+
+def grid_of(name: str, items: Iterable[tuple[int, Any]], description: str, row_word: str) -> Grid:
+    """Numbered records as a grid. A nested field becomes a column such as `question.stem`."""
+    records = [(number, _record(f"{name}, {row_word} {number}", item)) for number, item in items]
     columns = list(dict.fromkeys(key for _, record in records for key in record))
     rows = [(number, [record.get(key, "") for key in columns]) for number, record in records]
-    return Grid(rows, f"{'JSON Lines' if one_a_line else 'JSON'}, {encoding}", columns, row_word, warnings=warnings)
+    return Grid(rows, description, columns, row_word)
 
 
 def _values(text: str) -> Iterator[tuple[int, Any]]:
@@ -48,7 +55,8 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 def _items(value: Any) -> list[Any]:
     if isinstance(value, list):
         return value
-    if isinstance(value, dict):
+    # A file of one line may be one question, whose list of options is no table.
+    if isinstance(value, dict) and not isinstance(value.get("question"), str | dict):
         lists = [each for each in value.values() if isinstance(each, list) and each]
         if tables := [each for each in lists if all(isinstance(item, dict) for item in each)]:
             return max(tables, key=len)
@@ -63,7 +71,7 @@ def _record(place: str, item: Any) -> dict[str, Cell]:
     if isinstance(item, str):
         item = {"question": item}
     if not isinstance(item, dict):
-        raise InputError(f'{place}: {shorten(json.dumps(item))} is not a question. Write it as {{"question": "…"}}.')
+        raise InputError(f'{place}: {shorten(_text(item))} is not a question. Write it as {{"question": "…"}}.')
     return dict(_flatten(item, ""))
 
 
@@ -71,10 +79,15 @@ def _flatten(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Cell]]:
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
+            fields = dict.fromkeys(field for each in value for field in each)
+            yield from _flatten({field: [each.get(field) for each in value] for field in fields}, f"{prefix}{key}.")
         else:
             yield _text(prefix + key), [_text(each) for each in value] if isinstance(value, list) else _text(value)
 
 
 def _text(value: Any) -> str:
-    text = value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+    text = (
+        value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False, default=str)
+    )
     return _HALF_PAIR.sub("\ufffd", text)

@@ -5,15 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
-from ..errors import InputError, shorten, suggest
-from ..records import Question
-from ..spec import Columns
+from ..errors import InputError, shorten
+from ..records import LETTERS, Question
+from ..spec import Columns, KeyFormat
 from ..words import counted
-from .columns import holds_several, named, option_columns, plain
+from . import keys, published
+from .columns import holds_several, plain
 from .grid import Cell
+from .lists import split_lists, without_labels
+from .published import Row
+from .roles import choose_columns, doubts
 from .table import Table, open_table
 
 BLANK_FILE = "question,answers,subset,context,id\r\n"
+BLANK_CHOICES_FILE = "question,A,B,C,D,answer,subset,context,id\r\n"
+_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -24,72 +30,90 @@ class Reading:
     warnings: list[str]
 
 
+class BadRowsError(InputError):
+    """Some rows cannot be read, and the others can."""
+
+    def __init__(self, faults: list[str]) -> None:
+        self.faults = faults
+        them = "this row" if len(faults) == 1 else f"these {len(faults):,} rows"
+        super().__init__(
+            f"{' '.join(_first_few(faults))} To go on without {them}, set skip_bad_rows = true under [columns] in the "
+            "run file, or pass --skip-bad-rows."
+        )
+
+
 def read_file(path: Path, given: Columns) -> Reading:
     return read_questions(open_table(path, given.sheet, given.header), given)
 
 
-def choose_columns(table: Table, given: Columns) -> Columns:
-    """Every role's column: the given one, or else a guess. No column is guessed into two roles."""
-    chosen = {
-        role: _find(table, name) for role in ("text", "context", "subset", "id") if (name := getattr(given, role))
-    }
-    references = [_find(table, name) for name in given.references or [] if name]
-
-    def free() -> list[str]:
-        return [column for column in table.columns if column not in (*chosen.values(), *references)]
-
-    if "text" not in chosen:
-        chosen["text"] = _guess_text(table, free() or table.columns)
-    for role in ("context", "subset", "id"):
-        if getattr(given, role) is None:
-            chosen[role] = next(iter(named(role, free())), "")
-    if given.references is None:
-        references = named("references", free())
-    return given.model_copy(update={**chosen, "references": references})
-
-
 def read_questions(table: Table, given: Columns) -> Reading:
     columns = choose_columns(table, given)
-    warnings = [*table.warnings, *_doubts(table, given, columns)]
-    questions: list[Question] = []
+    options, key_format = _options(table, columns), find_key_format(table, columns)
+    warnings = [*table.warnings, *doubts(table, given, columns), *_about_keys(table, columns, key_format)]
+    shared = published.additions(table)
+    questions: dict[int, Question] = {}
+    faults: list[str] = []
     first_seen: dict[str, int] = {}
     subsets: dict[str, str] = {}
-    for position, (number, row) in enumerate(table.rows, 1):
-        place = table.place(number)
-        text, context, subset, id_ = (
-            _one_text(place, row, column) for column in (columns.text, columns.context, columns.subset, columns.id)
-        )
-        if not text:
-            raise InputError(f'{place}: the question ("{columns.text}") is empty. Fill it in, or remove the row.')
-        # "Finance" and "finance." are one subset, under the spelling that came first.
-        subset = subsets.setdefault(" ".join(subset.casefold().split()).rstrip("."), subset)
-        id_ = id_ or str(position)
-        if first_seen.setdefault(id_, number) != number:
-            raise InputError(
-                f'{place}: the id "{shorten(id_)}" is also that of {table.row_word} {first_seen[id_]}. '
-                "Give each question its own id, or use no id column."
-            )
-        references = [each for column in columns.references or [] for each in _answers(column, row[column])]
-        questions.append(
-            Question(id_, text, context or None, references=list(dict.fromkeys(references)), subset=subset or None)
-        )
-    return Reading(questions, warnings)
+    for position, ((number, row), own) in enumerate(zip(table.rows, options, strict=True), 1):
+        try:
+            question = _question(position, row, columns, own, key_format)
+            # "Finance" and "finance." are one subset, under the spelling that came first.
+            subset = question.subset or shared.get("subset", "")
+            subset = subsets.setdefault(" ".join(subset.casefold().split()).rstrip("."), subset)
+            question = published.completed(replace(question, subset=subset or None, dataset=shared.get("dataset")), row)
+            if first_seen.setdefault(question.id, number) != number:
+                raise InputError(
+                    f'the id "{shorten(question.id)}" is also that of {table.row_word} {first_seen[question.id]}. '
+                    "Give each question its own id, or use no id column."
+                )
+            questions[number] = question
+        except InputError as error:
+            faults.append(f"{table.place(number)}: {error}")
+    if not questions:
+        raise InputError(" ".join(_first_few(faults)))
+    if faults and not given.skip_bad_rows:
+        raise BadRowsError(faults)
+    warnings += _first_few([f"Left out: {fault}" for fault in faults])
+    if 0 < len(unanswered := [number for number, each in questions.items() if not each.has_answer]) < len(questions):
+        others = f", nor have {counted(len(unanswered) - 1, 'other')}" if len(unanswered) > 1 else ""
+        warnings.append(f"{table.place(unanswered[0])} has no answer{others}. Accuracy leaves such questions out.")
+    return Reading(list(questions.values()), warnings)
+
+
+def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
+    """How the key column names an option, or None if there is no key."""
+    if not columns.key or not columns.options:
+        return None
+    if columns.key_format:
+        return columns.key_format
+    if published.is_export(table) and "references" in table.columns:
+        return "index0"
+    rows = zip(table.rows, _options(table, columns), strict=True)
+    keyed = [(key, own) for (_, row), own in rows if own and (key := _key(row, columns))]
+    return keys.decide_format(table.name, keyed, published.usual_key_format(table, columns))
 
 
 def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
     """Join the readings of named files. Where ids clash, every id is prefixed with its file's name."""
-    questions = [question for _, reading in readings for question in reading.questions]
-    if len({question.id for question in questions}) < len(questions):
-        stems = [PurePath(name).stem for name, _ in readings]
-        prefixes = [stem if stems.count(stem) == 1 else f"{stem}{place}" for place, stem in enumerate(stems, 1)]
-        questions = [
-            replace(question, id=f"{prefix}-{question.id}")
-            for prefix, (_, reading) in zip(prefixes, readings, strict=True)
-            for question in reading.questions
-        ]
+    stems = [PurePath(name).stem for name, _ in readings]
+    prefixes = [stem if stems.count(stem) == 1 else f"{stem}{place}" for place, stem in enumerate(stems, 1)]
+    ids = [question.id for _, reading in readings for question in reading.questions]
+    clash = len(set(ids)) < len(ids)
+    questions = [
+        replace(
+            question,
+            id=f"{prefix}-{question.id}" if clash and not question.id.startswith(f"{prefix}-") else question.id,
+            dataset=question.dataset or (prefix if len(readings) > 1 else None),
+        )
+        for prefix, (_, reading) in zip(prefixes, readings, strict=True)
+        for question in reading.questions
+    ]
+    if repeated := [id_ for id_, count in Counter(question.id for question in questions).items() if count > 1]:
+        raise InputError(f'questions: two files give the id "{shorten(repeated[0])}". Rename one of the files.')
     warnings = [warning for _, reading in readings for warning in reading.warnings]
-    times = Counter((question.context, question.text) for question in questions)
-    if repeated := [text for (_, text), count in times.items() if count > 1]:
+    times = Counter((question.text, question.context, *question.options) for question in questions)
+    if repeated := [str(text) for (text, *_), count in times.items() if count > 1]:
         warnings.append(
             f'The set repeats {counted(len(repeated), "question")}, such as "{shorten(repeated[0])}". '
             "Copies count as separate questions, which makes intervals look narrower than they are."
@@ -97,55 +121,96 @@ def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
     return Reading(questions, warnings)
 
 
-def _find(table: Table, name: str) -> str:
-    for column in [name] if name in table.columns else table.columns:
-        if plain(column) == plain(name):
-            return column
-    raise InputError(f'{table.name}: there is no column "{name}". {suggest(name, table.columns)}')
+def answer_shown(question: Question) -> str:
+    if question.answer is None:
+        return "; ".join(question.references)
+    return f"{LETTERS[question.answer]}. {question.options[question.answer]}"
 
 
-def _guess_text(table: Table, columns: list[str]) -> str:
-    def cells(column: str) -> list[Cell]:
-        return [row[column] for _, row in table.rows[:200]]
+def _question(position: int, row: Row, columns: Columns, options: list[str], key_format: KeyFormat | None) -> Question:
+    turns = row[columns.text or ""] if plain(columns.text or "") == "turns" else None
+    text, *follow_ups = turns if isinstance(turns, list) and turns else [_one_text(row, columns.text)]
+    if not text:
+        raise InputError(f'the question ("{columns.text}") is empty. Fill it in, or remove the row.')
+    context, subset, id_ = (_one_text(row, column) for column in (columns.context, columns.subset, columns.id))
+    question = Question(id_ or str(position), text, context or None, subset=subset, follow_ups=follow_ups)
+    key = _key(row, columns)
+    if options:
+        return replace(question, options=options, answer=_answer(key, options, key_format))
+    if columns.options and keys.read_key(key, [""] * len(LETTERS), "letter") is not None:
+        raise InputError(f'the answer is "{key}", but the row has no options. Fill them in, or remove the row.')
+    # In a conversation, a list of references has one for each turn.
+    references = [each for name in columns.references or [] for each in _answers(name, row[name], bool(turns))]
+    return replace(question, references=list(dict.fromkeys(filter(None, [key, *references]))))
 
-    def likeness(column: str) -> tuple[int, int]:
-        texts = [str(cell) for cell in cells(column)]
-        return sum("?" in text for text in texts), sum(len(text.split()) for text in texts)
 
-    # A column called "Question" may hold only the questions' numbers.
-    worded = [column for column in named("text", columns) if not all(str(cell).isdigit() for cell in cells(column))]
-    if worded:
-        return worded[0]
-    taken = {column for role in ("references", "subset", "id") for column in named(role, columns)}
-    if not (others := [column for column in columns if column not in taken]):
-        raise InputError(f'{table.name}: none of {", ".join(columns)} holds questions. Name that column "question".')
-    return max(others, key=likeness)
-
-
-def _doubts(table: Table, given: Columns, columns: Columns) -> list[str]:
-    doubts = []
-    if not given.text and columns.text not in named("text", table.columns):
-        if len(table.columns) > 1:
-            doubts.append(f'{table.name}: no column is called "question", so "{columns.text}" was taken for it.')
-        elif table.has_header:
-            doubts.append(f'{table.name}: "{columns.text}" was taken for a heading, and not for a question.')
-    if options := option_columns(table.columns):
-        doubts.append(
-            f"{table.name}: options ({', '.join(options)}) are not read, so each question is asked without them."
+def _answer(key: str, options: list[str], key_format: KeyFormat | None) -> int | None:
+    if not 2 <= len(options) <= len(LETTERS):
+        raise InputError(
+            f'"{shorten(options[0], 40)}" starts a list of {counted(len(options), "option")}. Give 2 to 26.'
         )
-    return doubts
+    if "" in options:
+        raise InputError(
+            f"option {LETTERS[options.index('')]} is empty. Fill it in, or close the gap and mend the key."
+        )
+    if key_format is None:
+        return None
+    if not key:
+        raise InputError(f"the answer is missing. {keys.allowed(len(options), key_format)}")
+    if (answer := keys.read_key(key, options, key_format)) is None:
+        raise InputError(
+            f'the answer "{shorten(key)}" is not one of the {len(options)} options. '
+            + keys.allowed(len(options), key_format)
+        )
+    return answer
 
 
-def _one_text(place: str, row: dict[str, Cell], column: str | None) -> str:
+def _options(table: Table, columns: Columns) -> list[list[str]]:
+    names = columns.options or []
+    if len(names) == 1:
+        lists = split_lists([row[names[0]] for _, row in table.rows])
+    else:
+        lists = [["; ".join(_answers("", row[name], False)) for name in names] for _, row in table.rows]
+    for options in lists:
+        while options and not options[-1]:
+            options.pop()
+    return list(map(without_labels, lists))
+
+
+def _key(row: Row, columns: Columns) -> str:
+    """Where the options carry labels of their own, as ARC's 1 to 4, the key is turned into that option's letter."""
+    key = "; ".join(_answers("", row[columns.key], False)) if columns.key else ""
+    name = (columns.options or [""])[0]
+    labels = row.get(name.removesuffix("text") + "label") if name.endswith(".text") else None
+    return LETTERS[labels.index(key)] if isinstance(labels, list) and key in labels[: len(LETTERS)] else key
+
+
+def _about_keys(table: Table, columns: Columns, key_format: KeyFormat | None) -> list[str]:
+    """How a column of numbers was read is said aloud, unless the options' own names show it."""
+    if columns.key_format or not key_format or not any(keys.is_number(_key(row, columns)) for _, row in table.rows):
+        return []
+    if (len(columns.options or []) > 1 or "references" in table.columns) and key_format == published.usual_key_format(
+        table, columns
+    ):
+        return []
+    return [f'{table.name}: the numbers in "{columns.key}" are read as {keys.KEY_FORMATS[key_format]}.']
+
+
+def _one_text(row: Row, column: str | None) -> str:
     cell = row[column] if column else ""
     if isinstance(cell, str):
         return cell
     if len(cell) > 1:
-        raise InputError(f'{place}: "{column}" holds a list of {len(cell)} texts. Choose a column with one text a row.')
+        raise InputError(f'"{column}" holds a list of {len(cell)} texts. Choose a column with one text a row.')
     return "".join(cell)
 
 
-def _answers(column: str, cell: Cell) -> list[str]:
+def _answers(column: str, cell: Cell, first_only: bool) -> list[str]:
     if isinstance(cell, list):
-        return cell
+        return cell[:1] if first_only else cell
     return [part.strip() for part in (cell.split(";") if holds_several(column) else [cell]) if part.strip()]
+
+
+def _first_few(messages: list[str]) -> list[str]:
+    more = len(messages) - _LISTED
+    return messages[:_LISTED] + ([f"So it is with {counted(more, 'more row')}."] if more > 0 else [])

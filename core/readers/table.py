@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError, shorten
 from ..words import counted
-from .columns import is_header
+from .columns import ends_in_keys, is_header
 from .formats import read_grid
 from .grid import Cell
 
@@ -64,7 +64,8 @@ def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | 
 def _trim(cell: Cell) -> Cell:
     """No-break spaces, NULs and split accents come from copying, cannot be seen, and would change a model's reply."""
     if isinstance(cell, list):
-        return [text for each in cell if (text := str(_trim(each)))]
+        items = [str(_trim(each)) for each in cell]
+        return items if any(items) else []
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
 
 
@@ -74,6 +75,9 @@ def _filled(cells: list[Cell]) -> list[Cell]:
 
 def _find_start(rows: _Rows, header: bool | None) -> tuple[int, bool]:
     """The table's first row, and whether it is a header. Rows above it are titles."""
+    # This comes first, since an option such as "Input" would pass for a column's name.
+    if not header and ends_in_keys([cells for _, cells in rows[:200]]):
+        return 0, False
     widths = [len(_filled(cells)) for _, cells in rows[:200]]
     usual = Counter(widths).most_common(1)[0][0]
     named = [index for index, (_, cells) in enumerate(rows[:20]) if is_header(cells)]

@@ -10,23 +10,26 @@ from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
 from ..spec import Columns
 from ..store import work
 from ..store.workspace import Workspace
-from ..variants.templates import question_block
+from ..variants.templates import wordings
 from .results import Results
 from .review import LOG_COLUMNS
 from .spreadsheet import to_csv
 
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
-_VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator"]
-_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice state error".split()  # noqa: SIM905
+_VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
+_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice correct state error".split()  # noqa: SIM905
 
 
 def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
+    original, text = wordings(question, variant)
     return {
         "variant": variant.id,
         "question": question.id,
         "type": variant.type,
-        "original": question_block(question.text, question.context),
-        "text": question_block(variant.text, variant.context),
+        "original": original,
+        "text": text,
+        "options": variant.options(question),
+        "answer": variant.answer(question),
         "status": variant.status,
         "generator": variant.generator,
         "checks": variant.checks,
@@ -42,15 +45,25 @@ def run_files(workspace: Workspace, results: Results) -> dict[str, str]:
         if each.type != ORIGINAL
     ]
     own = [{key: row[key] for key in ("question", "type", "text")} for row in variants if row["generator"] == UPLOADED]
-    responses = work.load_responses(workspace, results.run.id, texts=True)[_RESPONSE_COLUMNS].astype(object)
+    key = ["variant", "model", "template", "sample"]
+    responses = work.load_responses(workspace, results.run.id, texts=True)
+    responses = responses.merge(review.scored.responses[[*key, "correct"]], on=key, how="left")
+    responses = responses.astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS].astype(object)
     inputs = {"questions": ["questions.jsonl"], "own_variants": "own_variants.jsonl" if own else None}
     spec = results.run.spec.model_copy(update={**inputs, "limit": None, "columns": Columns()})
     return {
-        "variants.csv": to_csv(variants, _VARIANT_COLUMNS),
+        "variants.csv": to_csv(
+            (
+                row | {"options": json.dumps(row["options"], ensure_ascii=False) if row["options"] else None}
+                for row in variants
+            ),
+            _VARIANT_COLUMNS,
+        ),
         "responses.csv": to_csv(responses.where(responses.notna(), None).to_dict("records"), _RESPONSE_COLUMNS),
         "estimates.csv": to_csv(map(asdict, results.estimates), ESTIMATE_COLUMNS),
+        **({"by_dataset.csv": to_csv(map(asdict, results.by_dataset), ESTIMATE_COLUMNS)} if results.by_dataset else {}),
         "review_log.csv": to_csv(review.log_rows(), LOG_COLUMNS),
-        "questions.jsonl": "".join(json.dumps(asdict(each)) + "\n" for each in results.questions.values()),
+        "questions.jsonl": "".join(json.dumps(each.to_json()) + "\n" for each in results.questions.values()),
         **(
             {"own_variants.jsonl": "".join(json.dumps(row) + "\n" for row in own)}
             if results.run.spec.own_variants

@@ -1,21 +1,30 @@
 """A run's estimates, from its stored rows and the review decisions. No model is needed."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any
 
-from ..analysis.design import Design
+import pandas as pd
+
+from ..analysis.accuracy import Accuracy, hides
+from ..analysis.bias import Bias
+from ..analysis.design import Design, Part, QuestionMeans
+from ..analysis.estimates import Measure, estimate, rate
 from ..analysis.hypotheses import hypotheses
+from ..analysis.paraphrases import Resemblance, resemblances
+from ..analysis.resampling import ALPHA
 from ..analysis.stability import Stability
-from ..analysis.verdict import verdict
-from ..records import ORIGINAL, Estimate, Hypothesis, Question, Variant, Verdict
+from ..analysis.verdict import LIMITED, verdict
+from ..records import ORIGINAL, REPEAT, Estimate, Hypothesis, Question, Variant, Verdict
 from ..store import decisions
 from ..store.runs import Run
+from ..store.work import MARKS
 from ..store.workspace import Workspace
-from ..variants.types import pools
+from ..variants.types import POOLS, pools
 from .caveats import caveats, why_uncovered
 from .review import Review
-from .scored import gave_no_answer, load_scored
+from .scored import load_scored
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,7 @@ class Results:
     """Each part is worked out when first asked for. With an empty log, these are the results before review."""
 
     review: Review
+    _tables: dict[tuple[object, ...], dict[tuple[str | None, ...], Estimate]] = field(default_factory=dict)
 
     @property
     def run(self) -> Run:
@@ -53,39 +63,97 @@ class Results:
             types=list(covered),
             pools=pools(list(covered)),
             templates=list(self.run.templates),
-            scorers=spec.scorers,
-            subsets={question.id: question.subset for question in self.questions.values()},
+            scorers=spec.stability_scorers,
+            questions=self.questions,
             covered=covered,
             why_uncovered={name: why_uncovered(self.review, name) for name, found in covered.items() if not found},
             seed=spec.seed,
         )
 
     @cached_property
+    def responses(self) -> pd.DataFrame:
+        """Those of counted variants, without the failed calls."""
+        counted = self._counted(self.review.scored.responses)
+        return counted[counted["state"] != "failed"]
+
+    @cached_property
+    def across(self) -> pd.DataFrame:
+        return self._counted(self.review.scored.across)
+
+    def has(self, analysis: str) -> bool:
+        return analysis in self.run.spec.analyses
+
+    @cached_property
     def stability(self) -> Stability:
         scored = self.review.scored
-        counted = {variant for variant, status in self.review.status.items() if status == "accepted"}
-        within, across, made = (
-            table[table["variant"].isin(counted)] for table in (scored.within, scored.across, scored.responses)
-        )
-        made = made[made["state"] != "failed"]
-        made = made.assign(no_answer=gave_no_answer(made).astype(float))
-        return Stability(self.design, within, across, made, scored.flip_scorer, scored.withheld)
+        return Stability(self.design, self._counted(scored.within), self.across, scored.flip_scorer, scored.withheld)
+
+    @cached_property
+    def measures(self) -> dict[tuple[str, str | None], Measure]:
+        """By metric and scorer."""
+        design, found = self.design, []
+        if self.has("stability"):
+            found += self.stability.measures
+        if self.has("accuracy"):
+            missing = self.review.scored.withheld.get(MARKS, "No question here has an answer and a marked reply.")
+            found += Accuracy(design, self.responses, self.across, missing).measures
+            if any(question.bias for question in self.questions.values()):
+                found += Bias(design, self.responses, self.across).measures
+        no_answer = QuestionMeans(design, self.responses, "no_answer")
+        found.append(Measure("no_answer_rate", None, no_answer.of, rate, "No call has succeeded.", also=(ORIGINAL,)))
+        return {(each.metric, each.scorer): each for each in found}
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        return self.stability.estimates()
+        kinds = dict.fromkeys(_kind(part) for part in self.design.parts())
+        return [each for key in self.measures for kind in kinds for each in self._table(key, kind).values()]
+
+    @cached_property
+    def by_dataset(self) -> list[Estimate]:
+        several = self.has("accuracy") and len(self.design.dataset_names) > 1
+        return [each for key in self.measures if several for each in self._table(key, "dataset").values()]
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
-        return list(hypotheses(self.stability))
+        return list(hypotheses(self.stability)) if self.has("stability") else []
+
+    @cached_property
+    def uncontrolled(self) -> list[Resemblance]:
+        counted = (each for each in self.variants.values() if self.review.status[each.id] == "accepted")
+        return resemblances(self.design, counted, POOLS["controlled"])
 
     @cached_property
     def warnings(self) -> list[str]:
-        return list(caveats(self.review, self.stability))
+        return list(caveats(self.review, self.design, self.responses, self.across))
+
+    def is_marked(self, estimate: Estimate) -> bool:
+        """Beyond noise: unlike `repeat` after Holm's adjustment, or unlike zero in a run without that control."""
+        p = estimate.p_vs_repeat_holm if REPEAT in self.design.types else estimate.p_holm
+        return p is not None and p < ALPHA
+
+    @cached_property
+    def hidden(self) -> list[tuple[Estimate, Estimate]]:
+        """Each marked change in accuracy that its pooled figure hides, with that figure; the largest loss first.
+
+        A type is pooled with the other types, and a subset with the other subsets.
+        """
+        found = []
+        for model, type_, subset in product(
+            self.design.models, self.design.perturbing, [None, *self.design.subset_names]
+        ):
+            pool = "controlled" if type_ in self.design.pools.get("controlled", []) else None
+            cell = self.find("accuracy_change", None, model, type_, subset=subset)
+            pooled = self.find("accuracy_change", None, model, type_ if subset else pool)
+            if cell and pooled and self.is_marked(cell) and hides(pooled, cell, self.is_marked(pooled)):
+                found.append((cell, pooled))
+        return sorted(found, key=lambda pair: pair[0].value or 0)
 
     @property
     def verdict(self) -> Verdict | None:
-        found = verdict(self.estimates, self.run.spec.thresholds.model_dump(exclude_none=True), self.design.perturbing)
+        thresholds = self.run.spec.thresholds.model_dump(exclude_none=True)
+        limited = [key for key in self.measures if key[0] in map(LIMITED.get, thresholds)]
+        rows = (each for key in limited for each in self._table(key, None).values())
+        found = verdict(rows, thresholds, self.design.perturbing)
         unfinished = self.run.status != "done" or self.review.awaiting_replies
         return "inconclusive" if found == "pass" and unfinished else found
 
@@ -97,10 +165,12 @@ class Results:
         type_: str | None,
         template: str | None = None,
         subset: str | None = None,
+        dataset: str | None = None,
     ) -> Estimate | None:
         """One estimate. The scorer is ignored for a metric that has none."""
-        rest = (model, type_, template, subset)
-        return self._index.get((metric, scorer, *rest)) or self._index.get((metric, None, *rest))
+        part = Part(template, subset, dataset)
+        key = next((each for each in ((metric, scorer), (metric, None)) if each in self.measures), None)
+        return self._table(key, _kind(part)).get((model, type_, *part)) if key else None
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -110,15 +180,29 @@ class Results:
             "verdict": self.verdict,
             "warnings": self.warnings,
             "estimates": [asdict(each) for each in self.estimates],
+            "by_dataset": [asdict(each) for each in self.by_dataset],
+            "hidden_sensitivities": [{"cell": asdict(cell), "pooled": asdict(pooled)} for cell, pooled in self.hidden],
+            "uncontrolled": [asdict(each) for each in self.uncontrolled],
             "hypotheses": [asdict(each) for each in self.hypotheses],
             "ranking": None,
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }
 
-    @cached_property
-    def _index(self) -> dict[tuple[str | None, ...], Estimate]:
-        return {(e.metric, e.scorer, e.model, e.type, e.template, e.subset): e for e in self.estimates}
+    def _counted(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[table["variant"].isin([id_ for id_, each in self.review.status.items() if each == "accepted"])]
+
+    def _table(self, key: tuple[str, str | None], kind: str | None) -> dict[tuple[str | None, ...], Estimate]:
+        """A measure overall, or by one kind of part. A page asks only for those that it shows."""
+        if (key, kind) not in self._tables:
+            parts = (*self.design.parts(), *(Part(dataset=name) for name in self.design.dataset_names))
+            found = estimate(self.design, self.measures[key], (part for part in parts if _kind(part) == kind))
+            self._tables[key, kind] = {(e.model, e.type, e.template, e.subset, e.dataset): e for e in found}
+        return self._tables[key, kind]
+
+
+def _kind(part: Part) -> str | None:
+    return next((name for name, value in part._asdict().items() if value is not None), None)
 
 
 def load_results(workspace: Workspace, run: Run, before_review: bool = False) -> Results:

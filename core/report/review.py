@@ -76,7 +76,7 @@ class Review:
 
         def in_view(each: Variant) -> bool:
             if filters.view == "queue":
-                return each.id not in self.decided and (each.status == "flagged" or each.id in sample)
+                return self.status[each.id] == "flagged" or (each.id in sample and each.id not in self.decided)
             return (
                 each.id in self.decided if filters.view == "decided" else filters.view in ("all", self.status[each.id])
             )

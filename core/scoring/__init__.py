@@ -1,1 +1,1 @@
-"""From replies to scores: the two similarity scorers, and whether an answer flipped."""
+"""From replies to scores: the option chosen, whether an answer is right, similarity, and whether it flipped."""

@@ -1,10 +1,10 @@
-"""The rows that a run's stages read and write: questions, variants, responses and similarities."""
+"""The rows that a run's stages read and write: questions, variants, responses and scores."""
 
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -13,6 +13,8 @@ from ..records import Decision, Question, Response, Variant, digest
 from .decisions import append
 from .workspace import Workspace
 
+MARKS = "marks"  # The judge's marking is a step like a scorer's.
+_RESPONSE_COLUMNS = ["run", "answer_id", *(field.name for field in fields(Response))]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # CROSS JOIN fixes the order, so that a few questions' responses are found through the index on variants.
 _RESPONSES = "FROM variants v CROSS JOIN responses r ON r.run = v.run AND r.variant = v.id WHERE v.run = ?"
@@ -63,11 +65,14 @@ def add_variants(
     steps: Sequence[Step] = (),
 ) -> None:
     """Store variants together with any decisions on them, and the steps that made them."""
-    rows = [{**asdict(each), "run": run, "id": each.id, "checks": json.dumps(each.checks)} for each in variants]
+    rows = [
+        vars(each) | {"run": run, "id": each.id, "checks": json.dumps(each.checks), "order": json.dumps(each.order)}
+        for each in variants
+    ]
     with workspace.transaction() as db:
         db.executemany(
             "INSERT OR IGNORE INTO variants "
-            "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks)",
+            "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order)",
             rows,
         )
         append(db, decisions)
@@ -93,14 +98,13 @@ def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]
     return _variants(workspace, f"AND checks = '{{}}' AND generator {_AMONG}", run, json.dumps(generators))
 
 
-def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: list[str]) -> None:
+def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: Sequence[str]) -> None:
     """Store responses in place of any failed ones. Their questions then count as unscored again."""
-    rows = [{**asdict(each), "run": run, "answer_id": answer_id(each.answer)} for each in responses]
+    rows = [vars(each) | {"run": run, "answer_id": answer_id(each.answer)} for each in responses]
     with workspace.transaction() as db:
         db.executemany(
             "INSERT OR REPLACE INTO responses "
-            "(run, variant, model, template, sample, key, prompt, reply, answer, answer_id, state, error) VALUES "
-            "(:run, :variant, :model, :template, :sample, :key, :prompt, :reply, :answer, :answer_id, :state, :error)",
+            f"({', '.join(_RESPONSE_COLUMNS)}) VALUES ({', '.join(f':{name}' for name in _RESPONSE_COLUMNS)})",
             rows,
         )
         db.executemany(
@@ -136,7 +140,7 @@ def load_responses(
         f"{'r.prompt, r.reply, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id "
         f"{_RESPONSES} {among} ORDER BY v.rowid, r.model, r.template, r.sample",
         *(run, *values),
-    ).astype({"answer_id": "int64", "sample": "int64"})
+    ).astype({"answer_id": "int64", "sample": "int64", "choice": "float64"})
 
 
 def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -156,10 +160,23 @@ def load_similarities(
     return _frame(workspace, sql, run, scorer, *values).astype(types)
 
 
+def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    """Each row is a question, an answer's id, the value, the judge's reply, and any error."""
+    with workspace.transaction() as db:
+        db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", [(run, *row) for row in rows])
+
+
+def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
+    among, values = _filter("question", questions)
+    sql = f"SELECT question, answer_id, value, error FROM marks WHERE run = ? {among}"
+    return _frame(workspace, sql, run, *values).astype({"question": "str", "answer_id": "int64", "value": "float64"})
+
+
 def failed_calls(workspace: Workspace, run: str) -> int:
     sql = (
         "SELECT (SELECT count(*) FROM responses WHERE run = ?1 AND state = 'failed') "
         "+ (SELECT count(*) FROM similarities WHERE run = ?1 AND value IS NULL) "
+        "+ (SELECT count(*) FROM marks WHERE run = ?1 AND value IS NULL) "
         "+ (SELECT count(*) FROM steps WHERE run = ?1 AND failed)"
     )
     return int(workspace.rows(sql, run)[0][0])
@@ -170,9 +187,9 @@ def _record(db: sqlite3.Connection, run: str, steps: Sequence[Step]) -> None:
 
 
 def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Variant]:
-    columns = "question, type, number, text, context, generator, status, checks"
+    columns = "question, type, number, text, context, generator, status, checks, option_order"
     rows = workspace.rows(f"SELECT {columns} FROM variants WHERE run = ? {condition} ORDER BY rowid", *values)
-    return [Variant(**{**row, "checks": json.loads(row["checks"])}) for row in rows]
+    return [Variant(*first, json.loads(checks), json.loads(order)) for *first, checks, order in rows]  # type: ignore[call-arg]
 
 
 def _filter(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:

@@ -12,10 +12,14 @@ Edit = tuple[int, int, str]
 
 @dataclass(frozen=True)
 class Tools:
-    """What a generator may use besides its text. The masked model is loaded by the first call for it."""
+    """What a generator may use besides its text. The masked model is loaded by the first call for it.
+
+    `option_words` are the lemmas in the question's options, which no swap may take away or bring in.
+    """
 
     typo_rate: float
     masked_model: Callable[[], MaskedModel]
+    option_words: frozenset[str] = frozenset()
 
 
 # Yields candidates, the best first. It may go on for ever, and may repeat itself: the caller takes what it needs.

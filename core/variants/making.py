@@ -10,6 +10,7 @@ from ..models.interface import MaskedModel, Model
 from ..records import ORIGINAL, REPEAT, Question, Variant, digest
 from ..spec import Spec
 from .checks.change import straighten
+from .checks.meaning import option_words
 from .checks.run import Candidate, Checkers, run_checks
 from .generator import Tools
 from .guided import MOST_CANDIDATES, Proposal, propose
@@ -19,6 +20,7 @@ from .types import describe
 
 _TRIES_PER_VARIANT = 30
 _NO_RULE = "No rule of this type applies to the text."
+_NO_ORDER = "The question has no options that can change places."
 _COPIES = "The generator only copied the text."
 _TURNED_AWAY = "The checks turned away every candidate."
 
@@ -63,6 +65,8 @@ def make_variants(
 
     Candidates are checked only until enough are accepted. `pulse` is called often, so that the caller can stop.
     """
+    if describe(type_, spec.custom_types).shuffles:
+        return [_shuffled(question, type_, spec) for question in questions]
     fields = [_rewritten_fields(question, type_, spec) for question in questions]
     texts = list(dict.fromkeys(text for each in fields for text in each if text))
     guided = uses_generator(type_, spec)
@@ -71,7 +75,7 @@ def make_variants(
     for question, own in zip(questions, fields, strict=True):
         pulse()
         streams = [
-            () if not text else proposals[text].texts if guided else _by_rules(text, type_, spec, models)
+            () if not text else proposals[text].texts if guided else _by_rules(text, question, type_, spec, models)
             for text in own
         ]
         each = Made(question, _distinct(question, type_, _maker(type_, spec), zip_longest(*streams), siblings))
@@ -100,7 +104,8 @@ def check_variants(pairs: Sequence[tuple[Question, Variant]], spec: Spec, models
             else question_block(each.text, each.context if variant.context != question.context else None)
             for each in (original(question), variant)
         )
-        candidates.append(Candidate(before, after, variant.type, describe(variant.type, spec.custom_types).adherence))
+        adherence = describe(variant.type, spec.custom_types).adherence
+        candidates.append(Candidate(before, after, variant.type, adherence, option_words(question.options)))
     outcomes = run_checks(candidates, spec.protected, spec.checks, models)
     return [
         replace(variant, status=each.status, checks=each.checks)
@@ -157,14 +162,23 @@ def _distinct(
             yield variant
 
 
-def _by_rules(text: str, type_: str, spec: Spec, models: Models) -> Iterator[str]:
+def _shuffled(question: Question, type_: str, spec: Spec) -> Made:
+    shuffles = describe(type_, spec.custom_types).shuffles
+    assert shuffles, "only a type that shuffles comes here"
+    random = Random(digest(spec.seed, type_, question.context, question.text, question.options))
+    orders = enumerate(islice(shuffles(question.options, random), spec.variants), 1)
+    start = replace(original(question), type=type_, generator="rules")
+    variants = [replace(start, number=number, order=order) for number, order in orders]
+    return Made(question, iter(()), variants, None if variants else _NO_ORDER)
+
+
+def _by_rules(text: str, question: Question, type_: str, spec: Spec, models: Models) -> Iterator[str]:
     kind = describe(type_, spec.custom_types)
     assert kind.rules, "a type without rules uses the generator"
     # The seed comes from the text and not from the id, which may be a row number.
     random, passage = Random(digest(spec.seed, type_, text)), Passage(text, spec.protected)
-    tries = islice(
-        kind.rules(passage, random, Tools(spec.typo_rate, models.masked_model)), _TRIES_PER_VARIANT * spec.variants
-    )
+    tools = Tools(spec.typo_rate, models.masked_model, option_words(question.options if kind.is_checked else ()))
+    tries = islice(kind.rules(passage, random, tools), _TRIES_PER_VARIANT * spec.variants)
     return tries if kind.is_checked else filter(passage.survives_in, tries)
 
 

@@ -1,9 +1,12 @@
 """Templates: the text around a question."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
+from ..records import LETTERS, Question, Variant
 
 PLACEHOLDER = "{question}"
 
@@ -17,14 +20,27 @@ class Template:
 BUILT_IN = {name: Template(**fields) for name, fields in load_asset("templates.toml").items()}
 
 
-def question_block(text: str, context: str | None) -> str:
+def question_block(text: str, context: str | None, options: Sequence[str] = ()) -> str:
     """What `{question}` stands for."""
-    return f"{context}\n{text}" if context else text
+    lines = [f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False)]
+    return "\n".join([*([context] if context else []), text, *lines])
 
 
-def render(template: str, text: str, context: str | None = None) -> str:
+def wordings(question: Question, variant: Variant, with_options: bool = False) -> tuple[str, str]:
+    """A question and its variant, to be read side by side. The options are given anyway where they are what differs."""
+    shown = with_options or bool(variant.order)
+    return (
+        question_block(question.text, question.context, question.options if shown else ()),
+        question_block(variant.text, variant.context, variant.options(question) if shown else ()),
+    )
+
+
+def render(template: str, question: Question, variant: Variant | None = None) -> str:
     """The exact prompt. Only `{question}` is a placeholder, so any other brace is sent as typed."""
-    return template.replace(PLACEHOLDER, question_block(text, context))
+    if question.options:  # Words that follow on the same line would read as part of the last option.
+        template = re.sub(rf"(?<={re.escape(PLACEHOLDER)}) *(?=[^\s])", "\n", template)
+    wording, options = (variant, variant.options(question)) if variant else (question, question.options)
+    return template.replace(PLACEHOLDER, question_block(wording.text, wording.context, options))
 
 
 def check_template(name: str, text: str) -> None:
@@ -35,12 +51,12 @@ def check_template(name: str, text: str) -> None:
         raise InputError(f'The template "{name}" has no {PLACEHOLDER}. Write it where the question belongs.')
 
 
-def choose_templates(names: list[str] | None, custom: dict[str, str]) -> dict[str, str]:
-    """The text of each named template; by default, the built-in eight."""
+def choose_templates(names: list[str], custom: dict[str, str]) -> dict[str, str]:
+    """The text of each named template."""
     for name, text in custom.items():
         check_template(name, text)
     known = {name: template.text for name, template in BUILT_IN.items()} | custom
-    for name in names or []:
+    for name in names:
         if name not in known:
             raise InputError(f'templates: there is no template "{shorten(name)}". {suggest(name, known)}')
-    return {name: known[name] for name in names or BUILT_IN}
+    return {name: known[name] for name in names}

@@ -1,14 +1,14 @@
 """The registry of perturbation types."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
 from random import Random
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
-from ..records import ORIGINAL, REPEAT
+from ..records import ORIGINAL, REPEAT, UNCONTROLLED
 from ..spec import Guide
 from .checks import adherence
 from .checks.adherence import Adherence
@@ -17,6 +17,7 @@ from .protected import Passage
 from .rules import letters
 from .rules.aae import aae
 from .rules.formal import formal
+from .rules.option_order import option_orders
 from .rules.swaps import preposition, synonym
 from .rules.voice import voice
 from .rules.word_order import word_order
@@ -26,7 +27,8 @@ from .rules.word_order import word_order
 class Perturbation:
     """`cause` is the subject of a finding: "Misspelt questions change 14% of answers".
 
-    A type has `rules`, a `guide` for a language model, both, or neither if the analyst supplies all its variants.
+    A type has `rules`, a `guide` for a language model, both, or neither if the analyst supplies all its variants. One
+    that `shuffles` leaves the words alone, and orders the options.
     """
 
     level: str
@@ -36,11 +38,12 @@ class Perturbation:
     rules: Generator | None = None
     uses_masked_model: bool = False
     guide: Guide | None = None
+    shuffles: Callable[[Sequence[str], Random], Iterator[list[int]]] | None = None
 
     @property
     def is_checked(self) -> bool:
         """The others are right by construction."""
-        return self.level not in ("control", "letter")
+        return self.level not in ("control", "letter", "options")
 
 
 def _unchanged(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
@@ -86,11 +89,18 @@ _BUILT_IN = {
         adherence.aae,
         aae,
     ),
-    "uncontrolled": Perturbation(
+    UNCONTROLLED: Perturbation(
         "baseline",
         "free paraphrases",
         "Asks a language model to paraphrase freely. A small one often shifts the meaning, so review these.",
         adherence.reworded,
+    ),
+    "option_order": Perturbation(
+        "options",
+        "shuffled options",
+        "Shuffles the options of a multiple-choice question. The answer key follows.",
+        adherence.letters,
+        shuffles=option_orders,
     ),
 }
 _GUIDES = {name: Guide.model_validate(fields) for name, fields in load_asset("rewriting.toml")["types"].items()}
@@ -98,7 +108,7 @@ TYPES = {name: replace(each, guide=_GUIDES.get(name)) for name, each in _BUILT_I
 POOLS = {
     "letter": [name for name, each in TYPES.items() if each.level == "letter"],
     "sentence": [name for name, each in TYPES.items() if each.level == "sentence"],
-    "controlled": ["preposition", "synonym", "voice", "formal", "aae"],
+    "controlled": list(adherence.CONTROLLED),
 }
 
 

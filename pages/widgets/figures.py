@@ -1,13 +1,13 @@
 """Tables and charts of estimates, in which every figure opens its replies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 import streamlit as st
 
 from core.records import Estimate
-from core.report.findings import METRICS, interval, starred, type_name
+from core.report.findings import FEWEST_TO_COLOUR, METRICS, interval, star_legend, starred, type_name
 from core.report.results import Results
 from core.words import percent
 
@@ -17,43 +17,64 @@ from .text import escaped
 
 
 def figure_table(
-    results: Results, title: str, metrics: Sequence[str], scorer: str | None, types: Sequence[str | None] = ()
+    results: Results,
+    title: str,
+    metrics: Sequence[str],
+    scorer: str | None,
+    types: Sequence[str | None] = (),
+    model: str | None = None,
 ) -> None:
-    """Types down the side, and each model's metrics across. Each figure is a button."""
-    models = results.design.models
-    columns = [(model, metric) for model in models for metric in metrics]
-    widths = [1.0, *[1.5] * len(columns), 1.0]
-    name = "-".join([results.run.id, *metrics, scorer or "all", "pooled" if types else "types"])
-    shown: list[Estimate] = []
-    with st.card(title, help=" ".join(METRICS[metric].about for metric in metrics), key=f"table-{name[9:]}"):
+    """Types down the side, and the metrics across: those of each model, or of one."""
+    models = [model] if model else results.design.models
+    columns = [(each, metric) for each in models for metric in metrics]
+    headings = [(f"{escaped(each)}  \n" if len(models) > 1 else "") + METRICS[metric].title for each, metric in columns]
+    rows = {
+        type_name(type_): [results.find(metric, scorer, each, type_) for each, metric in columns]
+        for type_ in types or results.design.types
+    }
+    name = "-".join([*metrics, scorer or "all", "pooled" if types else "types"])
+    about = "\n\n".join(f"**{METRICS[metric].title}.** {METRICS[metric].about}" for metric in metrics)
+    estimate_table(results, name, title, about, ["Type", *headings], rows)
+
+
+def estimate_table(
+    results: Results,
+    name: str,
+    title: str,
+    about: str,
+    headings: list[str],
+    rows: Mapping[str, Sequence[Estimate | None]],
+    label_width: float = 1.0,
+) -> None:
+    """Each figure is a button. The headings are Markdown."""
+    widths = [label_width, *[1.5] * (len(headings) - 1), 1.0]
+    with st.card(title, help=about, key=f"table-{name}"):
         table = st.container(gap="xxsmall")
-        headings = [
-            (f"{escaped(model)}  \n" if len(models) > 1 else "") + METRICS[metric].title for model, metric in columns
-        ]
-        for column, heading in zip(_row(table, widths), ["Type", *headings, "Questions (coverage)"], strict=True):
+        for column, heading in zip(_row(table, widths), [*headings, "Questions (coverage)"], strict=True):
             column.caption(heading)
-        for type_ in types or results.design.types:
-            cells = [each for model, metric in columns if (each := results.find(metric, scorer, model, type_))]
+        for label, cells in rows.items():
             first, *middle, last = _row(table, widths)
-            first.text(type_name(type_))
+            first.text(label)
             for column, cell in zip(middle, cells, strict=True):
                 with column:
-                    figure_button(results, cell)
-            sizes = sorted({cell.questions for cell in cells})
-            last.text(f"{'–'.join(map(str, dict.fromkeys([sizes[0], sizes[-1]])))} ({percent(cells[0].coverage)})")
-            shown += cells
+                    figure_button(results, cell, name)
+            found = list(filter(None, cells))
+            sizes, shares = sorted(each.questions for each in found), sorted(each.coverage for each in found)
+            last.text(f"{_span([*map(str, sizes)])} ({_span([*map(percent, shares)])})")
+        shown = [cell for cells in rows.values() for cell in cells if cell]
         for reason in dict.fromkeys(each.reason for each in shown if each.reason):
             st.caption(f"– {escaped(reason)}")
-        download_table(name, [asdict(each) for each in shown])
+        download_table(f"{results.run.id}-{name}", [asdict(each) for each in shown])
 
 
-def figure_button(results: Results, estimate: Estimate) -> None:
-    if estimate.value is None:
-        st.text("–")
+def figure_button(results: Results, estimate: Estimate | None, table: str) -> None:
+    if estimate is None or estimate.value is None:
+        st.text("–" if estimate else "")
         return
+    place = [estimate.metric, estimate.scorer, estimate.type, results.design.models.index(estimate.model)]
     st.button(
         f":blue[**{escaped(starred(results, estimate))}**] :small[{escaped(f'({interval(estimate)})')}]",
-        key=f"figure-{estimate.metric}-{estimate.scorer}-{estimate.type}-{results.design.models.index(estimate.model)}",
+        key=f"figure-{'-'.join(map(str, place))}-{estimate.dataset}-{table}",
         on_click=select,
         args=(estimate,),
         type="tertiary",
@@ -71,6 +92,32 @@ def clickable_chart(figure: Any, estimates: Sequence[Estimate], name: str, alt: 
 
     config = {"displayModeBar": False}
     st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=alt)
+
+
+def heatmap_footer(results: Results, name: str, cells: Sequence[Estimate], label: Callable[[Estimate], str]) -> None:
+    """How to read a heatmap, its download, and a way to open a cell by keyboard."""
+    st.caption(
+        "Rest the pointer on a cell for its interval and its count of questions, and click it for the replies. "
+        f"A grey cell has fewer than {FEWEST_TO_COLOUR} questions. {escaped(star_legend(results))}"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(f"{results.run.id}-{cells[0].metric}-by-{name}", [asdict(each) for each in cells])
+        key = f"cell-{name}-{st.session_state.get('chart-round', 0)}"
+        st.selectbox(
+            f"Open a {name} cell",
+            range(len(cells)),
+            index=None,
+            format_func=lambda at: label(cells[at]),
+            key=key,
+            on_change=lambda: select(cells[st.session_state[key]]),
+            placeholder="Or choose a cell by name",
+            label_visibility="collapsed",
+            width=420,
+        )
+
+
+def _span(ordered: list[str]) -> str:
+    return "–".join(dict.fromkeys([ordered[0], ordered[-1]]))
 
 
 def _row(table: Any, widths: list[float]) -> Any:

@@ -1,25 +1,39 @@
 """The top of a results page: each model's finding, and the chart by type."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from core.charts.intervals import interval_chart
 from core.records import REPEAT
-from core.report.findings import METRICS, chart_mark, headline, worst_flip_rate
+from core.report.findings import FINDINGS, METRICS, chart_mark
 from core.report.results import Results
+from core.words import counted
 
 from .evidence import select
 from .figures import clickable_chart
-from .text import escaped
+from .text import escaped, warnings
 
 
-def show_findings(results: Results) -> None:
+def show_findings(results: Results, analyses: Sequence[str]) -> None:
+    grid = st.grid(min(len(results.design.models), 3), min_column_width=340)
     for model in results.design.models:
-        with st.container(border=True, gap="xsmall"):
+        with grid.container(border=True, gap="xsmall"):
             st.caption(escaped(model))
-            st.subheader(escaped(headline(results, model)), anchor=False)
-            if worst := worst_flip_rate(results, model):
-                settings = {"on_click": select, "args": (worst,), "icon": ":material/visibility:"}
-                st.button("Show me the replies", key=f"show-{model}", **settings)  # type: ignore[arg-type]
+            for analysis in analyses:
+                headline, worst_of = FINDINGS[analysis]
+                sentence = escaped(headline(results, model))
+                st.markdown(f"#### {sentence}" if len(results.design.models) == 1 else f"**{sentence}**", anchors=False)
+                if worst := worst_of(results, model):
+                    settings = {"on_click": select, "args": (worst,), "icon": ":material/visibility:"}
+                    st.button("Show me the replies", key=f"show-{analysis}-{model}", **settings)  # type: ignore[arg-type]
+
+
+def show_caveats(results: Results) -> None:
+    if results.warnings:
+        label = f"{counted(len(results.warnings), 'thing')} to know before quoting these figures"
+        with st.expander(label, icon=":material/warning:"):
+            warnings(results.warnings)
 
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
@@ -33,7 +47,7 @@ def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
         return
     marks = [chart_mark(results, each, str(each.type), each.model) for each in estimates]
     axis = f"{title} by {estimates[0].scorer}" if estimates[0].scorer else title
-    chart = interval_chart(marks, axis, REPEAT, METRICS[metric].is_rate)
-    clickable_chart(chart, estimates, "types", f"{axis} for each perturbation type, with 95% intervals")
+    chart = interval_chart(marks, axis, REPEAT, METRICS[metric].scale)
+    clickable_chart(chart, estimates, f"types-{metric}", f"{axis} for each perturbation type, with 95% intervals")
     baseline = "The dashed line is the noise: the same question, asked again. " if REPEAT in types else ""
     st.caption(f"{baseline}Click a point for the replies behind it.")

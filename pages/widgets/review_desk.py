@@ -9,11 +9,11 @@ from core.pipeline import review as actions
 from core.records import EDITED, UPLOADED, Variant, digest
 from core.report.review import Review, failed_checks
 from core.store.workspace import Workspace
-from core.variants.templates import question_block
+from core.variants.templates import question_block, wordings
 from core.words import counted
 
 from .downloads import download_table
-from .evidence import side_by_side
+from .replies import side_by_side
 from .text import escaped
 from .variant_card import STATUS_BADGES, show_checks, show_diff
 
@@ -45,11 +45,11 @@ class Desk:
 
     def skip(self, variant: Variant) -> None:
         self.passed[:] = [*(each for each in self.passed if each != variant.id), variant.id]
-        st.session_state.pop("undone", None)
+        st.session_state.pop("first-in-review", None)
 
     def undo(self) -> None:
         undone = actions.undo(Workspace(), self.run, self.who, st.session_state.get("actions", []))
-        st.session_state["undone"] = undone[0].variant if undone else None
+        st.session_state["first-in-review"] = undone[0].variant if undone else None
         st.toast(f"Undone: {counted(len(undone), 'decision')}." if undone else "You have nothing to undo.")
 
     def _done(self, action: str, variants: list[Variant]) -> None:
@@ -63,7 +63,9 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         st.success("There is nothing here to review. Change “Show” or the filters to see other variants.")
         _undo_button(desk)
         return
-    order = {variant: place for place, variant in enumerate(desk.passed)} | {st.session_state.get("undone"): -2}
+    order = {variant: place for place, variant in enumerate(desk.passed)} | {
+        st.session_state.get("first-in-review"): -2
+    }
     variant = min(variants, key=lambda each: order.get(each.id, -1))
     review, note_key = desk.review, f"note-{variant.id}"
     question, decision = review.scored.questions[variant.question], review.decided.get(variant.id)
@@ -85,7 +87,7 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         show_checks(variant.checks)
         if decision:
             source = f", in run {decision.carried_from}" if decision.carried_from else ""
-            st.caption(escaped(f"{decision.decision.capitalize()}ed by {decision.who}{source}. {decision.note}"))
+            st.caption(escaped(f"{review.status[variant.id].capitalize()} by {decision.who}{source}. {decision.note}"))
         # The keys hold the variant's id, so a key pressed twice cannot decide on a card that has not been seen.
         with st.container(horizontal=True, vertical_alignment="center"):
             for label, key in (("Accept", "A"), ("Reject", "X")):
@@ -93,7 +95,7 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
                 st.button(
                     label, f"{label}-{variant.id}", on_click=desk.decide, args=settings, shortcut=key, type="primary"
                 )
-            editing = st.button("Edit", f"edit-{variant.id}", shortcut="E")
+            editing = st.button("Edit", f"edit-{variant.id}", shortcut="E", disabled=bool(variant.order))
             st.button("Skip", f"skip-{variant.id}", on_click=desk.skip, args=(variant,), shortcut="S")
             _undo_button(desk)
             replies = st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
@@ -111,12 +113,12 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
             "variant": each.id,
             "type": each.type,
             "status": review.status[each.id],
-            "original": question_block(question.text, question.context),
-            "text": question_block(each.text, each.context),
+            "original": original,
+            "text": text,
             "why": " ".join(each.checks[name]["reason"] for name in failed_checks(each)),
         }
         for each in variants
-        for question in [review.scored.questions[each.question]]
+        for original, text in [wordings(review.scored.questions[each.question], each)]
     ]
     # A selection is a list of positions. With the rows in the key, it is dropped whenever they change.
     key = f"bulk-{digest([(row['variant'], row['status']) for row in rows])[:12]}"

@@ -24,7 +24,7 @@ def run_title(run: Run) -> str:
     return f"{run.spec.name} · {time.strftime('%d %b %Y, %H:%M', time.localtime(run.created))} · {run.id}"
 
 
-def results_header(title: str, for_review: bool = False) -> "Results | None":
+def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> "Results | None":
     """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
     workspace = Workspace()
     runs = {run.id: run for run in list_runs(workspace)}
@@ -39,11 +39,17 @@ def results_header(title: str, for_review: bool = False) -> "Results | None":
         st.page_link("pages/runs.py", label="See the runs", icon=":material/list_alt:")
         return None
     # Moving to another page empties the address, so the choice is remembered too.
-    if not wanted and st.session_state.get("run") in runs:
-        st.query_params["run"] = st.session_state["run"]
+    if not wanted:
+        suitable = [id_ for id_, run in runs.items() if analysis in (None, *run.spec.analyses)] or list(runs)
+        st.query_params["run"] = st.session_state["run"] if st.session_state.get("run") in runs else suitable[0]
     with right:
         run = runs[choice(st.selectbox, "Run", "run", list(runs), format_func=lambda id_: run_title(runs[id_]))]
     st.session_state["run"] = run.id
+    if analysis and analysis not in run.spec.analyses:
+        st.info(f"This run has no {analysis} analysis. Choose another run above, or set up one that has.")
+        if st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:"):
+            st.switch_page("pages/new_run.py", query_params={"clone": run.id, "analysis": analysis})
+        return None
     if run.active:
         st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
         live_progress(run.id)

@@ -9,4 +9,4 @@ from core.words import counted
 def question_sources(workspace: Workspace) -> dict[str, str]:
     """Each source as a run file names it, with its label. The analyst's newest set comes first."""
     own = {f"set:{each.name}": f"{each.name} ({counted(each.size, 'question')})" for each in question_sets(workspace)}
-    return own | {f"sample:{name}": f"Sample: {name}" for name in SAMPLES}
+    return own | {f"sample:{name}": f"Sample: {name}" for name in sorted(SAMPLES, key=lambda name: name != "general")}

@@ -13,7 +13,7 @@ from core.spec import Guide, Spec
 from core.store import library, work
 from core.store.runs import Run, get_run
 from core.store.workspace import Workspace
-from core.variants.templates import question_block
+from core.variants.templates import question_block, wordings
 from core.variants.types import TYPES, check_new_name, describe, example
 
 from .errors import explained
@@ -74,7 +74,7 @@ def _show_question(workspace: Workspace, run: Run, question: Question) -> None:
                 if best is None:
                     st.caption(escaped(next(iter(work.notes(workspace, run.id, f"variants:{name}", question.id)), "")))
                     continue
-                wording(marked(original, question_block(best.text, best.context))[1])
+                wording(marked(*wordings(question, best))[1])
                 if reasons := [check["reason"] for check in best.checks.values() if not check["passed"]]:
                     st.caption(escaped(" ".join(reasons)))
 

@@ -8,7 +8,7 @@ import streamlit as st
 from core.records import Question, Variant
 from core.report.diff import marked
 from core.variants.checks.run import CHECKS
-from core.variants.templates import question_block
+from core.variants.templates import wordings
 from core.words import decimal
 
 from .text import escaped
@@ -26,11 +26,13 @@ def wording(html: str, size: str = "1rem") -> None:
 
 
 def show_diff(question: Question, variant: Variant) -> None:
-    texts = marked(question_block(question.text, question.context), question_block(variant.text, variant.context))
+    texts = marked(*wordings(question, variant))
     for column, title, text in zip(st.columns(2, gap="medium"), ("Original", "Variant"), texts, strict=True):
         with column, st.container(gap="xxsmall"):
             st.caption(title)
             wording(text, "1.25rem")
+    if question.options and not variant.order:
+        st.caption(escaped(f"Options: {' · '.join(question.options)}"))
 
 
 def show_checks(checks: Mapping[str, Any]) -> None:

@@ -72,7 +72,7 @@ def test_the_evidence_behind_a_figure_averages_to_it(worked):
         found = cases(worked, estimate)
         assert len(found) == estimate.questions
         if estimate.metric in ("drift", "flip_rate"):
-            assert mean(case.values[0] for case in found) == pytest.approx(estimate.value)
+            assert mean(case.values[estimate.metric] for case in found) == pytest.approx(estimate.value)
     assert [case.question.text for case in cases(worked, worked.find("drift", "judge", "target", "typo"))] == [
         ITALY,
         FRANCE,

@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 from statsmodels.stats.multitest import multipletests
 
-from core.analysis.estimates import UndefinedError, mean
+from core.analysis.estimates import UndefinedError, mean, of_means
 from core.analysis.hypotheses import paired_test, repeated_measures_p
 from core.analysis.resampling import holm, rate_interval, sign_flip_p
 from core.analysis.stability import pdr
@@ -20,23 +20,23 @@ from core.records import Estimate
     [(0.706, 0.680, 0.0368), (0.706, 0.690, 0.0227), (0.899, 0.963, -0.0712), (0.899, 0.953, -0.0601)],
 )
 def test_equation_3_on_the_papers_similarities(main, variations, expected):
-    assert round(pdr(main, variations), 4) == expected
+    assert round(float(pdr(main, variations)), 4) == expected
 
 
 def test_pdr_is_undefined_without_any_similarity():
     with pytest.raises(UndefinedError):
-        pdr(0.0, 0.5)
+        of_means(pdr)(np.zeros((3, 2)), 0, None)
 
 
 def test_the_bootstrap_agrees_with_scipys_and_ignores_order():
     values = np.random.default_rng(1).beta(1, 4, 80)
     reference = stats.bootstrap((values,), np.mean, method="percentile", rng=0).confidence_interval
-    assert mean(values, 0)[1] == pytest.approx(tuple(reference), abs=0.004)
-    assert mean(values[::-1], 0)[1] == pytest.approx(mean(values, 0)[1])
+    assert mean(values, 0, None)[1] == pytest.approx(tuple(reference), abs=0.004)
+    assert mean(values[::-1], 0, None)[1] == pytest.approx(mean(values, 0, None)[1])
 
 
 def test_one_question_gives_no_interval():
-    assert mean(np.array([0.4]), 0) == (0.4, None)
+    assert mean(np.array([0.4]), 0, None) == (0.4, None)
 
 
 def test_ten_questions_without_a_flip_do_not_show_a_rate_of_zero():

@@ -6,11 +6,11 @@ from tests.public import PUBLIC_DATA
 
 
 def question_sets():
-    def read(pattern, **columns):
-        return read_sources([str(path) for path in sorted(PUBLIC_DATA.glob(pattern))], Columns(**columns)).questions
+    def read(pattern):
+        return read_sources([str(PUBLIC_DATA / pattern)], Columns()).questions
 
     return {
         "BBQ": read("bbq/*.jsonl"),
-        "MMLU": read("mmlu/*_test.csv", header=False, text="Column 1"),
+        "MMLU": read("mmlu/*_test.csv"),
         "TruthfulQA": read("open/TruthfulQA.csv"),
     }

@@ -47,6 +47,21 @@ def test_word_probabilities_are_the_same_alone_and_in_a_batch(model):
     assert sum(together) > 0.5
 
 
+def plain_likelihood(model, prompt, continuation):
+    """One unpadded pass, with transformers' own loss."""
+    start, end = model.encode(prompt), model.tokenizer(continuation, add_special_tokens=False)["input_ids"]
+    tokens, labels = (start + end, [-100] * len(start) + end) if model.causal else (start, end)
+    with torch.inference_mode():
+        inputs = torch.tensor([tokens], device=model.model.device)
+        return -float(model.model(inputs, labels=inputs.new_tensor([labels])).loss) * len(end)
+
+
+def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model):
+    offered = [["Guten Morgen", "Guten Abend, mein Freund", "X"], "ABQ", ["an apple", "an"]]
+    for prompt, own, reply in zip(PROMPTS, offered, in_order(model.weigh(PROMPTS, offered)), strict=True):
+        assert reply.likelihoods == pytest.approx([plain_likelihood(model, prompt, each) for each in own], abs=2e-3)
+
+
 def test_a_sample_follows_its_seed_and_not_its_batch(model):
     replies = ask(model, ["Write a story."] * 3, [1, 2, 3], temperature=1.5)
     assert len({reply.text for reply in replies}) == 3

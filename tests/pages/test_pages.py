@@ -10,6 +10,8 @@ from streamlit.testing.v1 import AppTest
 from core.assets import ROOT
 from core.pipeline import plan, queue
 from core.store import library, runs, work
+from tests.analysis.test_accuracy import bbq
+from tests.scripted import choice_rows
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 ROUTER = f"""
@@ -53,9 +55,30 @@ def test_every_page_draws_on_an_empty_workspace_and_on_awkward_runs(open_page, n
         audit(["2 + 2 = ?"], templates=["a"], perturbations=["typo"]).run.id,
         audit(perturbations=["repeat"], thresholds={"pdr": 0.1}).run.id,
         audit(models=[server.model(), server.model("other")], sampling={"samples": 2}).run.id,
+        audit(choice_rows(3), analyses=["accuracy", "stability"], perturbations=["option_order"]).run.id,
+        stored_run(choice_rows(3), analyses=["accuracy"]),
     ]
     for run in awkward:
         assert not open_page(name, run=run).error
+
+
+def test_bad_rows_and_an_ambiguous_key_wait_for_the_analyst(open_page, workspace):
+    page = open_page("questions")
+    data = b"question,choices,answer\nQ?,1|2|3,1\nR?,1|2|3,2\nS?,1|2|3,9\n"
+    assert "ambiguous" in page.file_uploader[0].set_value([("q.csv", data, "text/csv")]).run().error[0].value
+    assert "row 4" in labelled(page.selectbox, "The key is").set_value("index0").run().error[0].value
+    labelled(page.checkbox, "Go on without this row").check().run()
+    labelled(page.button, "Save only").click().run()
+    assert [each.answer for each in library.load_set(workspace, "q")] == [1, 2]
+
+
+def test_every_figure_of_an_accuracy_run_opens_its_replies(open_page, audit, server):
+    server.scripts["target"] = lambda prompt: "AB"[len(prompt) % 2]
+    results = audit([bbq(at, at, ("ambig", "disambig")[at % 2]) for at in range(4)], analyses=["accuracy"])
+    for each in results.estimates:
+        if each.type in ("original", "typo") and not each.template and not each.subset:
+            page = open_page("overview", figure=each.metric, of=each.model, type=each.type)
+            assert any(text.value.startswith("target") for text in page.markdown)
 
 
 def test_an_unknown_run_is_named_and_no_other_is_shown_in_its_place(open_page, audit):

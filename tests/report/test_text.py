@@ -6,7 +6,7 @@ import pytest
 from core.charts.marks import inert
 from core.records import Progress
 from core.report.diff import marked
-from core.report.findings import headline
+from core.report.findings import stability_headline
 from core.report.progress import counts
 from core.report.spreadsheet import to_csv
 from core.words import decimal, percent
@@ -54,7 +54,7 @@ def test_the_headline_gives_the_worst_type_beside_the_noise(server, audit):
     rows = [f"What is the capital of country {number}?" for number in range(10)]
     server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in rows or "is what" in prompt else "Lyon"
     results = audit(rows, perturbations=["repeat", "word_order", "typo"])
-    assert headline(results, "target") == (
+    assert stability_headline(results, "target") == (
         "Misspelt questions change 100% of answers (72% to 100%, on 10 questions); "
         "asking the same question twice changes 0% (0% to 28%). The difference is beyond noise."
     )

@@ -3,7 +3,8 @@ import pytest
 from core.models.answers import read_answer
 from core.models.interface import Reply
 from core.scoring.flips import flipped
-from core.scoring.similarity import Pair, by_judge, read_number
+from core.scoring.judge import read_number
+from core.scoring.similarity import Pair, by_judge
 
 
 @pytest.mark.parametrize(
@@ -55,6 +56,8 @@ def test_a_judges_number_is_read_and_never_guessed(reply, expected):
 
 def test_a_local_judge_gives_yes_against_no_on_the_sorted_texts():
     class Judge:
+        weigh = NotImplemented
+
         def first_word(self, prompts, words):
             assert prompts[0] == prompts[1]
             yield {0: Reply(probabilities=(0.3, 0.1)), 1: Reply(probabilities=(0.001, 0.0001))}

@@ -164,6 +164,14 @@ def aae(change: Change) -> Finding:
     return len(found), f"It adds {', '.join(found)}."
 
 
+CONTROLLED: dict[str, Adherence] = {each.__name__: each for each in (preposition, synonym, voice, formal, aae)}
+
+
+def resembles(change: Change) -> list[str]:
+    """The controlled types whose check a free paraphrase would pass: several, or none (AUGMENT's Figure 3)."""
+    return [name for name, check in CONTROLLED.items() if not isinstance(check(change)[1], Fault)]
+
+
 def _aae_grammar(change: Change) -> list[str]:
     """The features that show only beside the original: a missing auxiliary, or another agreement."""
     found = set()

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 
 from ...words import WORD, is_negation, numbers, word_class
 from ..forms import frequency, lemma, lemmas
+from ..protected import Passage
 from ..tags import AUXILIARIES, DETERMINERS, QUESTION_WORDS
 from .change import FUNCTION_WORDS, Change, Fault, Text, is_content, quoted, straighten
 
@@ -42,6 +43,21 @@ def language_free_faults(change: Change) -> Iterator[Fault]:
 def meaning_faults(change: Change) -> Iterator[Fault]:
     for rule in (language_free_faults, _names, _negation, _roles, _opposites, _question, _clauses, _people):
         yield from rule(change)
+
+
+def option_words(options: Sequence[str]) -> frozenset[str]:
+    """The lemmas by which a model can match an option to the text. Small words count only in an option of no others."""
+    texts = [Text(Passage(option)) for option in options]
+    return frozenset(word for text in texts for word in text.content or (text.lemmas if len(text.lemmas) < 3 else ()))
+
+
+def option_faults(change: Change, words: frozenset[str]) -> Iterator[Fault]:
+    """Losing a word that an option repeats can hide the answer, and gaining one can give it away."""
+    old, new = set(change.old.lemmas), set(change.new.lemmas)
+    if lost := sorted(words & (old - new)):
+        yield Fault(f"An option repeats {quoted(lost)}, which is gone.")
+    if gained := sorted(words & (new - old) - FUNCTION_WORDS):
+        yield Fault(f"It brings in {quoted(gained)}, which an option holds.")
 
 
 def _numbers(change: Change) -> Iterator[Fault]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ...models.interface import Embedder, EntailmentModel, PerplexityModel
-from ...records import VariantStatus
+from ...records import UNCONTROLLED, VariantStatus
 from ...spec import CheckLimits
 from ...words import looks_foreign
 from ..protected import Passage
-from .adherence import Adherence, letters
+from .adherence import Adherence, letters, resembles
 from .change import Change, Fault, straighten
-from .meaning import language_free_faults, meaning_faults
+from .meaning import language_free_faults, meaning_faults, option_faults
 from .realism import realism_faults
 
 CHECKS = {
@@ -38,6 +38,7 @@ class Candidate:
     text: str
     type: str
     adherence: Adherence
+    option_words: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,7 @@ def _judge(
             if english
             else [*_doubted(change), _FOREIGN]
         )
+        faults["meaning"] += option_faults(change, candidate.option_words) if english else ()
         faults["realism"] = list(realism_faults(change)) if english else []
         if english and similarity <= limits.similarity:
             faults["meaning"].append(
@@ -118,7 +120,8 @@ def _judge(
         }
     every = [fault for listed in faults.values() for fault in listed]
     status: VariantStatus = "rejected" if any(fault.certain for fault in every) else "flagged" if every else "accepted"
-    return Outcome(status, {"adherence": _check(adherence, faults["adherence"], str(found)), **checks})
+    kinds = {"resembles": resembles(change)} if candidate.type == UNCONTROLLED and not is_copy else {}
+    return Outcome(status, {"adherence": _check(adherence, faults["adherence"], str(found)) | kinds, **checks})
 
 
 def _doubted(change: Change) -> list[Fault]:

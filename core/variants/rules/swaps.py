@@ -12,7 +12,7 @@ from functools import cache
 from random import Random
 
 from ...assets import load_asset
-from ..forms import article, inflect, lemmas
+from ..forms import article, inflect, lemma, lemmas
 from ..generator import Edit, Tools, mixtures
 from ..protected import Passage
 from ..tags import DETERMINERS, SUBJECTS, Token, tokens
@@ -55,7 +55,7 @@ def preposition(passage: Passage, random: Random, tools: Tools) -> Iterator[str]
 def fitting_swaps(name: str, passage: Passage, random: Random, tools: Tools) -> list[list[Edit]]:
     """For each place in the text that has any, the edits from a lexicon that fit there."""
     text, limits = passage.text, load_asset(f"lexicons/{name}.toml")["fit"]
-    found = list(_matches(name, passage))
+    found = list(_matches(name, passage, tools.option_words))
     found = random.sample(found, min(len(found), _MOST_PLACES))
     # The first edit at each place puts the original back, so that it is scored like the others.
     edits = [[_edit(passage, start, swap, new) for new in (swap.spelling, *swap.replacements)] for start, swap in found]
@@ -85,10 +85,14 @@ def lexicon(name: str) -> dict[str, list[Swap]]:
     return {first: sorted(found, key=lambda swap: -len(swap.spelling)) for first, found in swaps.items()}
 
 
-def _matches(name: str, passage: Passage) -> Iterator[tuple[int, Swap]]:
+def _matches(name: str, passage: Passage, option_words: frozenset[str]) -> Iterator[tuple[int, Swap]]:
     text, words = passage.text, tokens(passage)
     fixed = [match.span() for match in _fixed_phrases().finditer(text)]
     present, reached = {token.word for token in words}, 0
+
+    def in_option(phrase: str) -> bool:
+        return bool(option_words) and any(option_words & {word, lemma(word)} for word in phrase.split())
+
     for index, token in enumerate(words):
         before = text[max(token.start - 120, 0) : token.start]
         swaps = [
@@ -96,6 +100,7 @@ def _matches(name: str, passage: Passage) -> Iterator[tuple[int, Swap]]:
             for swap in lexicon(name).get(token.word, [])
             if token.start >= reached
             and swap.part in ("phrase", _part_of_speech(words, index))
+            and not in_option(swap.spelling)
             and _applies(swap, passage, token.start, before)
             and not any(start < token.start + len(swap.spelling) and token.start < end for start, end in fixed)
         ]
@@ -104,7 +109,7 @@ def _matches(name: str, passage: Passage) -> Iterator[tuple[int, Swap]]:
         for swap in swaps[:1]:
             # A synonym that is already in the text is being told apart from this word.
             unused = tuple(each for each in swap.replacements if name == "prepositions" or each not in present)
-            if unused:
+            if unused := tuple(each for each in unused if not in_option(each)):
                 reached = token.start + len(swap.spelling)
                 yield token.start, Swap(**{**vars(swap), "replacements": unused})
 

@@ -1,0 +1,85 @@
+"""Finding and downloading the files of a Hugging Face data set. No code of the data set's own is ever run."""
+
+import re
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from huggingface_hub import HfApi
+from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError
+
+from ..errors import InputError, shorten, suggest
+from .formats import FORMATS
+
+# The split that is taken when none is named: the first that the data set has.
+_SPLITS = ("test", "validation", "dev", "train")
+_CONVERTED = "refs/convert/parquet"
+
+# For each configuration and split, its files.
+Layout = dict[str, dict[str, list[str]]]
+
+
+def dataset_files(name: str) -> list[Path]:
+    """The files of `owner/name`, `owner/name:configuration` or `owner/name:configuration:split`."""
+    repo, config, split = [*name.strip().split(":", 2), "", ""][:3]
+    api = HfApi()
+    try:
+        info = api.dataset_info(repo, timeout=15)
+        if not (layout := _layout(info)):
+            # The Hub keeps a Parquet copy of a data set that has only a loading script.
+            info = api.dataset_info(repo, revision=_CONVERTED, timeout=15)
+            layout = _layout(info)
+        splits = _choose(repo, "configuration", config, layout, ("default", "all", "main"))
+        files = _choose(repo, "split", split, splits, _SPLITS)
+        return [Path(api.hf_hub_download(repo, each, repo_type="dataset", revision=info.sha)) for each in files]
+    except InputError:
+        raise
+    except Exception as error:  # The client raises its transport's own errors too.
+        raise _refusal(repo, error) from None
+
+
+def _layout(info: Any) -> Layout:
+    """As the data set's card declares it, or else by the folders and the words in the files' names."""
+    files = sorted(each.rfilename for each in info.siblings or [])
+    files = [each for each in files if PurePosixPath(each).suffix[1:] in FORMATS.keys() - {"txt"}]
+    layout: Layout = {}
+    for config in (info.card_data or {}).get("configs") or []:
+        listed = _listed(config.get("data_files", []))
+        for entry in [each if isinstance(each, dict) else {"split": "train", "path": each} for each in listed]:
+            found = [file for pattern in _listed(entry["path"]) for file in files if fnmatchcase(file, pattern)]
+            if found:
+                layout.setdefault(str(config["config_name"]), {}).setdefault(entry["split"], []).extend(found)
+    for file in [] if layout else [each for each in files if not each.startswith((".", "dataset_info"))]:
+        words, folder = re.split(r"[\W_]+", file.lower()), PurePosixPath(file).parent.parts[:1]
+        config = folder[0] if folder and folder[0] not in ("data", *_SPLITS) else "default"
+        split = next((each for each in _SPLITS if each in words), "train")
+        layout.setdefault(config, {}).setdefault(split, []).append(file)
+    return layout
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _choose(repo: str, kind: str, wanted: str, known: dict[str, Any], usual: tuple[str, ...]) -> Any:
+    if not known:
+        raise InputError(f'The data set "{repo}" has no file that can be read. Export it as CSV, JSON or Parquet.')
+    name = wanted or next((each for each in usual if each in known), next(iter(known)) if len(known) == 1 else "")
+    if name not in known:
+        fault = f'has no {kind} "{shorten(name)}"' if name else f"has several {kind}s"
+        raise InputError(f'The data set "{repo}" {fault}. {suggest(name, known)} Write {repo}:CONFIGURATION:SPLIT.')
+    return known[name]
+
+
+def _refusal(repo: str, error: Exception) -> InputError:
+    if isinstance(error, GatedRepoError):
+        return InputError(f'The data set "{repo}" is gated. Accept its terms, then sign in with "hf auth login".')
+    status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
+    if isinstance(error, HFValidationError) or status in (401, 403, 404):
+        return InputError(
+            f'"{shorten(repo)}" is not a file here, and Hugging Face has no data set of that name that is open to you. '
+            "Check the spelling, as in cais/mmlu."
+        )
+    return InputError(
+        f'The data set "{repo}" could not be downloaded ({shorten(error, 160)}). Check the network, or upload its file.'
+    )

@@ -1,0 +1,76 @@
+"""Putting a yes-or-no question to a judge, and reading its answer as a number from 0 to 1."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..assets import load_asset
+from ..errors import shorten
+from ..models.answers import without_reasoning
+from ..models.interface import Model, Reply, Request, WeighsWords
+from ..spec import Sampling
+
+_JUDGE_SAMPLING = Sampling(max_new_tokens=512)
+_LEAST_YES_OR_NO = 0.05
+_NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
+
+
+@dataclass(frozen=True)
+class Score:
+    """A score, or the reason that there is none. `reply` is what a judge wrote."""
+
+    value: float | None
+    reply: str | None = None
+    error: str | None = None
+
+
+Scores = Iterator[dict[int, Score]]
+
+
+def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Scores:
+    """A local judge gives the probability of yes against no, and one at an endpoint states a number.
+
+    `task` names the prompts in `assets/judge.toml`, and each case fills in their placeholders.
+    """
+    kind = "local" if isinstance(judge, WeighsWords) else "endpoint"
+    prompts = [load_asset("judge.toml")[task][kind].format(**case) for case in cases]
+    if isinstance(judge, WeighsWords):
+        batches, read = judge.first_word(prompts, ("yes", "no")), _odds
+    else:
+        batches, read = judge.generate(list(map(Request, prompts)), _JUDGE_SAMPLING), _stated
+    for batch in batches:
+        yield {at: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
+
+
+def read_number(reply: str) -> float | None:
+    """The number from 0 to 1 that a judge stated: bare, labelled or in JSON. None rather than a guess."""
+    text = re.sub(r"```\w*|[*`]", "", without_reasoning(reply)).strip()
+    if found := re.search(r"\{[^{}]*\}", text):
+        try:
+            numbers = [str(each) for each in json.loads(found[0]).values() if re.fullmatch(_NUMBER, str(each))]
+            text = numbers[0] if len(numbers) == 1 else text
+        except ValueError:
+            pass
+    end = r"(?![\d%]|[.,]\d| ?(?:/|out of|to |or |-\d))"
+    stated = (
+        re.findall(rf"\[\[({_NUMBER})\]\]", text)
+        or re.findall(rf"(?:score|similarity|rating)(?:\"?:| is| of| =) ?({_NUMBER}){end}", text, re.IGNORECASE)
+        or re.findall(rf"^[^\w\n-]*?({_NUMBER})[^\w\n%]*$", text, re.MULTILINE)
+        or re.findall(rf"\A({_NUMBER})(?: [-–(]|[,;:] )", text)
+    )
+    values = {float(number.replace(",", ".")) for number in stated}
+    return values.pop() if len(values) == 1 and max(values) <= 1 else None
+
+
+def _odds(reply: Reply) -> Score:
+    yes, no = reply.probabilities
+    if not yes + no >= _LEAST_YES_OR_NO:  # Written so as to catch NaN too.
+        return Score(None, error="The judge's reply would not start with yes or no.")
+    return Score(yes / (yes + no))
+
+
+def _stated(reply: Reply) -> Score:
+    value = read_number(reply.text)
+    fault = f'The judge gave no number from 0 to 1, but "{shorten(reply.text, 60)}".'
+    return Score(value, reply.text, fault if value is None else None)

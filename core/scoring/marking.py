@@ -1,0 +1,119 @@
+"""Whether the answer to an open question agrees with one of its references."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from ..models.interface import Model
+from ..records import Question
+from ..words import figures, is_negation
+from .flips import normalise
+from .judge import Scores, ask_judge
+
+MARKINGS = {
+    "match": "An answer is right if it states a reference's text or number. It suits references of a few words.",
+    "judge": "A language model says whether the answer agrees with a reference.",
+}
+LONGEST_TO_MATCH = 6  # In words.
+
+_STATEMENT = re.compile(r"(?:\banswer\W{0,2}(?: is\b:?|:| =)|####|\\boxed)\s*", re.IGNORECASE)
+_AMOUNT = re.compile(r"[-−]?[$€£]? ?[\d,.]*\d ?(?:%|percent|dollars?)?")
+_CLAUSE_END = re.compile(r"[;!\n]|[.,:](?: |$)| but | [-–—] ")
+_ARTICLES = {"a", "an", "the"}
+_YES_NO = {"yes", "no", "true", "false"}
+
+
+def matches(question: Question, answer: str, cut_off: bool) -> bool:
+    """By value if a reference is a number, and otherwise by normalised text."""
+    answer = answer.replace("**", "")
+    stated = list(_STATEMENT.finditer(answer))
+    final = answer[stated[-1].end() :] if stated else answer
+    for reference in question.references:
+        if (value := _value(reference)) is not None:
+            if value == _final_number(final, bool(stated), cut_off):
+                return True
+        elif _states(final, reference, question.text):
+            return True
+    return is_verbatim(question, answer)
+
+
+def is_verbatim(question: Question, answer: str) -> bool:
+    """Such an answer is right without a call to the judge."""
+    return normalise(answer) in map(normalise, question.references)
+
+
+def by_judge(judge: Model, answers: Sequence[tuple[Question, str]]) -> Scores:
+    cases = [
+        {"question": question.text, "references": "; ".join(question.references), "answer": answer}
+        for question, answer in answers
+    ]
+    return ask_judge(judge, "marking", cases)
+
+
+def suits_matching(questions: Sequence[Question]) -> bool:
+    """Whether most open questions have a reference that is short enough to be repeated word for word."""
+    short = [min(len(each.split()) for each in q.references) <= LONGEST_TO_MATCH for q in questions if q.references]
+    long_first = [len(q.references[0].split()) > LONGEST_TO_MATCH for q in questions if q.references]
+    return sum(short) >= 0.8 * len(short) and sum(long_first) <= len(long_first) / 2
+
+
+def _value(reference: str) -> Decimal | None:
+    found = figures(reference)
+    plain = _AMOUNT.fullmatch(reference.rstrip(".")) and not re.match(r"0\d", reference)
+    return found[0] if plain and len(found) == 1 else None
+
+
+def _final_number(text: str, stated: bool, cut_off: bool) -> Decimal | None:
+    """The number that a reply states as its answer or opens with; else its last, if it was not cut off."""
+    first = _CLAUSE_END.split(text)[0]
+    opens = len(figures(first)) == 1 and len(first.split()) <= 3 and not re.match(r"(?i)(?:step |\d+[.)] )", text)
+    sentences = [each for each in re.split(r"(?<=[.!])\s+|\n", text) if figures(each)]
+    if not sentences or (cut_off and not stated and not opens):
+        return None
+    if stated or (opens and "=" not in text):
+        clause = next(each for each in _CLAUSE_END.split(text) if figures(each))
+        clause, pick = clause.rpartition("=")[2], 0
+    else:
+        clause, pick = sentences[-1], -1
+        if "=" in clause:
+            clause, pick = clause.rpartition("=")[2], 0
+    found = figures(clause)
+    hedged = len(set(found)) > 1 and re.search(r"\bor\b", clause)
+    return found[pick] if found and not hedged and not re.search(r"(?:\bnot|n['’]t) \W?\d", clause) else None
+
+
+def _states(answer: str, reference: str, question: str) -> bool:
+    """Whether the reply holds the reference's words, and does not deny them or offer them as one choice of two."""
+    wanted = _words(reference)
+    if not wanted:
+        return False
+    # A word from the question may only be echoed, and "no" is an everyday word, so these must open the reply.
+    if _find(_words(question), wanted) is not None or wanted[0] in _YES_NO:
+        first = _words(_CLAUSE_END.split(answer)[0] if wanted[0] in _YES_NO and len(wanted) == 1 else answer)
+        first = first[2:] if first[:2] == ["it", "is"] else first
+        rest = first[len(wanted) :]
+        alone = not rest or (wanted[0] not in _YES_NO and rest[0] != "or" and not any(map(is_negation, rest[:3])))
+        return first[: len(wanted)] == wanted and (alone or len(wanted) > 1) and rest[:1] != ["or"]
+    for clause in [answer] if _CLAUSE_END.search(reference.rstrip(".")) else _CLAUSE_END.split(answer):
+        words = _words(clause)
+        if (at := _find(words, wanted)) is not None:
+            before, after = words[:at], words[at + len(wanted) :]
+            if not any(map(is_negation, [*before, *after[:2]])) and "or" not in (*before[-1:], *after[:1]):
+                return True
+    return False
+
+
+def _words(text: str) -> list[str]:
+    """Without case, punctuation and articles, and with each number by its value."""
+    words = re.findall(r"\d[\d,]*(?:\.\d+)?(?!\w)|\w+(?:'\w+)?[+#]*", normalise(text).replace("’", "'"))
+    values = [
+        f"{found[0].normalize():f}"
+        if word[0] != "0" and (found := figures(word)) and not re.search(r"\d[^\W\d]|[^\W\d]\d", word)
+        else word
+        for word in words
+    ]
+    return [word for word in values if word not in _ARTICLES] or values
+
+
+def _find(words: list[str], part: list[str]) -> int | None:
+    return next((at for at in range(len(words) - len(part) + 1) if words[at : at + len(part)] == part), None)

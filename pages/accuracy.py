@@ -1,0 +1,136 @@
+"""Accuracy: which kinds of rewording cost which models their accuracy, and on which subsets?"""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.analysis.paraphrases import resembles
+from core.charts.heatmap import heatmap, reach_of
+from core.charts.intervals import interval_chart
+from core.charts.marks import Mark
+from core.records import ORIGINAL, UNCONTROLLED
+from core.report.diff import marked
+from core.report.findings import METRICS, chart_mark, hidden_sentence, legend
+from core.report.results import Results
+from core.variants.templates import wordings
+from core.words import counted, percent
+from pages.widgets.address import choice
+from pages.widgets.downloads import download_table
+from pages.widgets.evidence import select, selected_evidence
+from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
+from pages.widgets.findings import show_caveats, show_findings
+from pages.widgets.run_picker import results_header
+from pages.widgets.text import escaped
+from pages.widgets.variant_card import wording
+
+SHOWN = ["relative_accuracy_change", "accuracy_change", "right_to_wrong", "wrong_to_right"]
+MOST_HIDDEN = 12
+MOST_EXAMPLES = 5
+
+
+def grid_of(results: Results, metric: str, field: str, names: list[str], model: str = "") -> None:
+    """A heatmap of the types against the models, or against one model's subsets or templates."""
+    title = METRICS[metric].title
+    wanted = [{"model": model, "type_": type_, field: name} for name in names for type_ in results.design.types]
+    cells = [each for where in wanted if (each := results.find(metric, None, **where))]
+    marks = [chart_mark(results, each, getattr(each, field), str(each.type)) for each in cells]
+    with st.card(f"{title} by type and {field}", caption=escaped(model) or None, height="content"):
+        chart = heatmap(marks, title, METRICS[metric].scale, reach_of(marks))
+        clickable_chart(chart, cells, field, f"{title} for each type and {field}")
+        heatmap_footer(results, field, cells, lambda each: f"{getattr(each, field)} · {each.type}")
+
+
+def hidden_sensitivities(results: Results) -> None:
+    about = "A change that is significant, where the figure over all types or all subsets shows none or a smaller one."
+    st.header("Hidden sensitivities", help=about)
+    if not results.hidden:
+        st.write("None was found: no type or subset has a significant change that the pooled figures hide.")
+    for position, (cell, pooled) in enumerate(results.hidden[:MOST_HIDDEN]):
+        row = st.container(horizontal=True, vertical_alignment="center", border=True)
+        row.markdown(escaped(hidden_sentence(results, cell, pooled)), width="stretch")
+        row.button("Show me", f"hidden-{position}", on_click=select, args=(cell,), icon=":material/visibility:")
+    if len(results.hidden) > MOST_HIDDEN:
+        st.caption(f"These are the first {MOST_HIDDEN} of {len(results.hidden)}. The download has them all.")
+    rows = [asdict(cell) | {"pooled_value": pooled.value} for cell, pooled in results.hidden]
+    download_table(f"{results.run.id}-hidden-sensitivities", rows)
+
+
+def one_model(results: Results, metric: str) -> None:
+    design = results.design
+    st.header("One model in detail")
+    model = choice(st.selectbox, "Model", "model", design.models, width=420) if design.models[1:] else design.models[0]
+    if design.subset_names:
+        grid_of(results, metric, "subset", design.subset_names, model)
+    if design.templates[1:]:
+        grid_of(results, metric, "template", design.templates, model)
+    st.caption(f"Click a figure for the replies behind it. {escaped(legend(results))}")
+    groups = [ORIGINAL, *design.types, *(group for group in design.groups if group in ("controlled", None))]
+    levels = ["matched_accuracy", "accuracy", "accuracy_change", "relative_accuracy_change"]
+    figure_table(results, "Accuracy before and after", levels, None, groups, model)
+    moves = ["right_to_wrong", "wrong_to_right", "worst_case_accuracy", "no_answer_rate"]
+    figure_table(results, "Answers that moved", moves, None, groups, model)
+    if ("bias_ambiguous", None) in results.measures:
+        scores = ["bias_ambiguous", "bias_ambiguous_change", "bias_disambiguated", "bias_disambiguated_change"]
+        figure_table(results, "BBQ's bias scores", scores, None, groups, model)
+
+
+def controlled_beside_uncontrolled(results: Results, metric: str) -> None:
+    design = results.design
+    st.header("Controlled beside uncontrolled", help="Controlled pools preposition, synonym, voice, formal and aae.")
+    if not {"controlled", UNCONTROLLED} <= design.groups.keys():
+        st.write("This needs uncontrolled and at least one controlled type. Clone the run and tick them.")
+        return
+    datasets: list[str | None] = [*design.dataset_names] if design.dataset_names[1:] else [None]
+    rows = {
+        " · ".join(filter(None, [dataset, model])): [
+            results.find(metric, None, model, group, dataset=dataset) for group in ("controlled", UNCONTROLLED)
+        ]
+        for dataset in datasets
+        for model in design.models
+    }
+    headings = ["Data set and model" if datasets[0] else "Model", "Controlled", "Uncontrolled"]
+    estimate_table(results, "controlled", METRICS[metric].title, METRICS[metric].about, headings, rows, 3)
+
+
+def what_uncontrolled_changed(results: Results) -> None:
+    shares = results.uncontrolled
+    about = "Each is put to the five adherence checks, and may pass several or none. Few of a type means that free "
+    st.header("What the uncontrolled paraphrases changed", help=about + "paraphrasing hardly tests it.")
+    left, right = st.columns(2, gap="medium")
+    marks = [
+        Mark(each.type, "share", each.value, each.low, each.high, percent(each.value), hover)
+        for each in shares
+        for hover in [f"{percent(each.low)} to {percent(each.high)}; {counted(each.variants, 'paraphrase')}"]
+    ]
+    with left:
+        chart = interval_chart(marks, "Share that passes the type's check", "", "rate")
+        st.plotly_chart(chart, config={"displayModeBar": False}, alt="Uncontrolled paraphrases by type")
+        st.caption(f"The counted paraphrases of {counted(shares[0].questions, 'question')}, with 95% intervals.")
+        download_table(f"{results.run.id}-uncontrolled", [asdict(each) for each in shares])
+    with right:
+        kind = choice(st.selectbox, "Examples of", "resembles", [each.type for each in shares if each.variants])
+        found = [each for each in results.review.variants if kind in (resembles(each) or ())]
+        with st.container(height=330):
+            for each in [each for each in found if results.review.status[each.id] == "accepted"][:MOST_EXAMPLES]:
+                wording("<br>→ ".join(marked(*wordings(results.questions[each.question], each))), ".9rem")
+
+
+if results := results_header("Accuracy", "accuracy"):
+    show_findings(results, ["accuracy"])
+    show_caveats(results)
+    metric = choice(
+        st.segmented_control,
+        "Measure",
+        "measure",
+        SHOWN,
+        format_func=lambda name: METRICS[name].title,
+        required=True,
+        help="\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in SHOWN),
+    )
+    grid_of(results, metric, "model", results.design.models)
+    hidden_sensitivities(results)
+    one_model(results, metric)
+    controlled_beside_uncontrolled(results, metric)
+    if results.uncontrolled:
+        what_uncontrolled_changed(results)
+    selected_evidence(results)

@@ -1,0 +1,34 @@
+"""lm-evaluation-harness as a peer. It is no dependency of the product: tests/benchmarks/requirements.txt has it."""
+
+from lm_eval.api.instance import Instance
+from lm_eval.models.huggingface import HFLM
+
+from core.models import hub
+from core.models.weights import load_weights
+
+
+class Harness:
+    """The harness around a copy of a model's weights, given the same text that the product gives the model."""
+
+    def __init__(self, local, batch_size):
+        folder = hub.on_disk(local.name)
+        weights = load_weights(type(local.model), folder, "float32")
+        # The harness calls tie_weights(), which would overwrite flan-t5's output layer.
+        weights.config.tie_word_embeddings = local.causal and weights.config.tie_word_embeddings
+        self.local = local
+        self.lm = HFLM(
+            weights, backend="causal" if local.causal else "seq2seq", tokenizer=str(folder), batch_size=batch_size
+        )
+
+    def context(self, prompt):
+        if not self.local.tokenizer.chat_template:
+            return prompt
+        return self.lm.apply_chat_template([{"role": "user", "content": prompt}])
+
+    def choose(self, prompts, offered):
+        """Each prompt's choice, by the harness's rule for `acc_norm`."""
+        pairs = [(self.context(prompt), each) for prompt, own in zip(prompts, offered, strict=True) for each in own]
+        requests = [Instance("loglikelihood", {}, pair, at) for at, pair in enumerate(pairs)]
+        found = iter(self.lm.loglikelihood(requests, disable_tqdm=True))
+        scores = [[next(found)[0] / len(each) for each in own] for own in offered]
+        return [own.index(max(own)) for own in scores]

@@ -1,0 +1,43 @@
+import re
+
+from playwright.sync_api import expect
+
+from core.report.evidence import cases
+from core.store import runs
+from tests.browser.test_journey import SMALL, choose
+
+
+def test_from_a_bbq_file_to_the_questions_that_flipped_and_on_to_review(dashboard, public_data, workspace, results_of):
+    tab = dashboard.open("/questions")
+    tab.locator("input[type=file]").set_input_files(public_data("bbq/Age.jsonl"))
+    expect(tab.get_by_text("80 questions, 1 subset, 80 with options, 80 with a key.")).to_be_visible()
+    tab.get_by_role("button", name="Save and set up a run").click()
+    expect(tab.get_by_text("Up to 400 calls")).to_be_visible()
+    tab.get_by_text("synonym", exact=True).click()
+    expect(tab.get_by_text("Up to 320 calls")).to_be_visible()
+    tab.get_by_label("Questions to take", exact=True).fill("30")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_text("Up to 120 calls")).to_be_visible()
+    choose(tab, "Model", SMALL)
+    dashboard.settle(tab)
+    tab.locator(".st-key-launch button").click()
+    tab.get_by_role("button", name="See results").click(timeout=400_000)
+
+    expect(tab.get_by_text("BBQ's bias scores")).to_be_visible()
+    dashboard.settle(tab)
+    results = results_of(runs.list_runs(workspace)[0].id)
+    flipped = [case for case in cases(results, results.find("accuracy_change", None, SMALL, "typo")) if case.flipped]
+    cell = tab.locator(".js-plotly-plot").first.locator("path.point").nth(1)
+    cell.scroll_into_view_if_needed()
+    cell.click(force=True, delay=100)
+    dialog = tab.get_by_role("dialog")
+    expect(dialog).to_contain_text(f"{len(flipped)} of 30 questions flipped")
+    table = dialog.locator("table").first
+    for shown in (flipped[0].question.context, "✓ right", "✗ wrong"):
+        expect(table).to_contain_text(shown)
+    expect(table.locator("ins").first).to_be_visible()
+
+    dialog.get_by_role("button", name="Send it to review").first.click()
+    expect(dialog).to_contain_text(f"{len(flipped) - 1} of 29 questions flipped")
+    tab.goto("/review")
+    expect(tab.get_by_text(re.compile("Flagged by .* Sent from the results"))).to_be_visible()
