@@ -66,7 +66,7 @@ def of_means(formula: Callable[..., Values], undefined: str = "") -> Summarise:
         defined = np.isfinite(resampled)
         if count_units(rows, units) < 2 or defined.mean() < 0.975:
             return value, None
-        return value, percentile_interval(resampled[defined])
+        return value, percentile_interval(resampled[defined], units)
 
     return summarise
 

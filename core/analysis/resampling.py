@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import bdtr
+from scipy.special import bdtr, ndtr, ndtri, stdtrit
 from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
@@ -42,8 +42,18 @@ def unit_sums(values: Values, units: Units) -> Values:
     return sums
 
 
-def percentile_interval(resampled: Values) -> Interval:
-    low, high = np.quantile(resampled, [ALPHA / 2, 1 - ALPHA / 2])
+def stretch(units: Units) -> float:
+    """By how much a bootstrap over few clusters is too narrow: Student's t against z, and n against n − 1.
+
+    This is Hesterberg's expanded interval. It matters for BBQ, where a subset has at most some dozens of clusters.
+    """
+    count = 0 if units is None else len(np.unique(units))
+    return float(stdtrit(count - 1, ALPHA / 2) / ndtri(ALPHA / 2) * (count / (count - 1)) ** 0.5) if count > 1 else 1.0
+
+
+def percentile_interval(resampled: Values, units: Units = None) -> Interval:
+    tail = ndtr(ndtri(ALPHA / 2) * stretch(units))
+    low, high = np.quantile(resampled, [tail, 1 - tail])
     return float(low), float(high)
 
 
@@ -54,7 +64,8 @@ def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
     """
     rate = float(values.mean())
     resampled = bootstrap_means(values, seed, units)
-    size = rate * (1 - rate) / resampled.var() if np.ptp(resampled) > NOISE else count_units(values, units)
+    variance = resampled.var() * stretch(units) ** 2
+    size = rate * (1 - rate) / variance if np.ptp(resampled) > NOISE else count_units(values, units)
     low, high = proportion_confint(rate * size, size, alpha=ALPHA, method="wilson")
     return min(max(float(low), 0.0), rate), max(min(float(high), 1.0), rate)
 

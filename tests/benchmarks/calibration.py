@@ -27,7 +27,9 @@ def simulate(seed, per_subset, variants, cluster_size):
     """
     random, size = np.random.default_rng(seed), per_subset * len(SUBSETS)
     questions = {
-        str(at): Question(str(at), "", subset=SUBSETS[at // per_subset], cluster=str(at // cluster_size))
+        str(at): Question(
+            str(at), "", subset=SUBSETS[at // per_subset], cluster=str(at // cluster_size) if cluster_size > 1 else None
+        )
         for at in range(size)
     }
 
@@ -65,8 +67,8 @@ def rates(runs, *shape):
 
 
 if __name__ == "__main__":
-    for per_subset, (variants, cluster_size) in product((32, 100), ((1, 1), (3, 1), (3, 4))):
-        marked, covers = rates(int(sys.argv[1]) if sys.argv[1:] else 400, per_subset, variants, cluster_size)
+    for per_subset, variants, cluster_size in ((32, 1, 1), (32, 3, 1), (32, 3, 4), (80, 3, 4)):
+        marked, covers = rates(int(sys.argv[1]) if sys.argv[1:] else 200, per_subset, variants, cluster_size)
         for by_subset in (False, True):
             figures = ", ".join(f"{metric} {share:.1%}" for metric, share in covers[by_subset].items())
             print(

@@ -52,7 +52,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, pub
         < results.find("drift", "embedding", SMALL, "typo").low
     )
     pdr = results.find("pdr", "embedding", SMALL, "typo")
-    cell = tab.locator(".st-key-figure-pdr-embedding-typo-0 button")
+    cell = tab.locator(".st-key-figure-pdr-embedding-typo-0-None-pdr-embedding-types button")
     expect(cell).to_contain_text(starred(results, pdr))
     cell.click()
 
