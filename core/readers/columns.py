@@ -18,12 +18,13 @@ NAMES = {
     "subset": "subset category subject topic domain group section area type",
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
-# With the columns of files about variants, which are told from titles in the same way.
+# With the columns of files about variants and rankings, which are told from titles in the same way.
 _KNOWN = {name for names in NAMES.values() for name in names.split()} | {
     "original",
     "paraphrase",
     "variant",
     "decision",
+    *"winner modela modelb model1 model2 left right model rank elo score rating".split(),  # noqa: SIM905
 }
 _OPTION_LISTS = re.compile(r"(question|answer)?(options|choices|alternatives|endings)(text)?")
 _OPTION_PREFIXES = ("option", "options", "choice", "choices", "ans", "op", "ending", "")

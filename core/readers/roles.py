@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..errors import InputError, suggest
+from ..errors import InputError
 from ..spec import Columns
-from .columns import ends_in_keys, named, option_columns, plain
+from .columns import ends_in_keys, named, option_columns
+from .fields import find_column
 from .grid import Cell
 from .table import Table
 
@@ -12,8 +13,8 @@ from .table import Table
 def choose_columns(table: Table, given: Columns) -> Columns:
     """Every role's column: the given one, or else a guess. No column is guessed into two roles."""
     single, several = ("text", "key", "context", "subset", "id"), ("options", "references")
-    one = {role: _find(table, name) for role in single if (name := getattr(given, role))}
-    many = {role: [_find(table, name) for name in getattr(given, role) or [] if name] for role in several}
+    one = {role: find_column(table, name) for role in single if (name := getattr(given, role))}
+    many = {role: [find_column(table, name) for name in getattr(given, role) or [] if name] for role in several}
 
     def free() -> list[str]:
         taken = {*one.values(), *many["options"], *many["references"]}
@@ -54,13 +55,6 @@ def doubts(table: Table, given: Columns, chosen: Columns) -> Iterator[str]:
             yield f'{table.name}: no column is called "question", so "{chosen.text}" was taken for it.'
         elif table.has_header:
             yield f'{table.name}: "{chosen.text}" was taken for a heading, and not for a question.'
-
-
-def _find(table: Table, name: str) -> str:
-    for column in [name] if name in table.columns else table.columns:
-        if plain(column) == plain(name):
-            return column
-    raise InputError(f'{table.name}: there is no column "{name}". {suggest(name, table.columns)}')
 
 
 def _guess_text(table: Table, columns: list[str]) -> str:

@@ -30,8 +30,12 @@ class Table:
 
 
 def open_table(path: Path, sheet: str | None = None, header: bool | None = None) -> Table:
+    return read_table(path.name, read_bytes(path), sheet, header)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
-        return read_table(path.name, path.read_bytes(), sheet, header)
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: the file cannot be opened ({error.strerror}). Check the path.") from None
 

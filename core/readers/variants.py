@@ -1,12 +1,12 @@
 """Files about variants: an analyst's own paraphrases, pairs to check, and review decisions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from ..errors import InputError, shorten
 from .columns import plain
+from .fields import Fields, find_fields
 from .table import Table
 
-# For each field, the column names that it goes by. The first is the one to ask for.
 OWN_VARIANTS = {
     "question": ("question", "question id", "id", "qid"),
     "type": ("type", "perturbation", "kind"),
@@ -22,18 +22,9 @@ _OPTIONAL = ("note",)
 _DECISION_WORDS = {"accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject"}
 
 
-def records(
-    table: Table, fields: Mapping[str, tuple[str, ...]], skip_without: str = ""
-) -> Iterator[tuple[str, dict[str, str]]]:
+def records(table: Table, fields: Fields, skip_without: str = "") -> Iterator[tuple[str, dict[str, str]]]:
     """Each row's place, and its fields as text. A row that leaves `skip_without` empty is passed over."""
-    columns = {}
-    for field, names in fields.items():
-        found = [column for name in names for column in table.columns if plain(column) == plain(name)]
-        if found:
-            columns[field] = found[0]
-        elif field not in _OPTIONAL:
-            wanted = ", ".join(name for name in fields if name not in _OPTIONAL)
-            raise InputError(f'{table.name}: there is no column "{field}". The file needs these columns: {wanted}.')
+    columns = find_fields(table, fields, _OPTIONAL)
     for number, row in table.rows:
         record = dict.fromkeys(fields, "") | {field: "".join(row[column]) for field, column in columns.items()}
         if skip_without and not record[skip_without]:

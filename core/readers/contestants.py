@@ -1,0 +1,95 @@
+"""Files about the models being ranked: answers that they have already given, and a reference ranking."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import NamedTuple
+
+from ..errors import InputError, shorten
+from .fields import find_fields
+from .grid import Cell
+from .table import Table
+
+_MODEL = ("model", "model_id", "model_name", "system", "name")
+_ANSWERS = {
+    "question": ("question_id", "qid", "question", "prompt", "id"),
+    "model": _MODEL,
+    "answer": ("answer", "response", "reply", "output", "choices.turns", "turns", "text"),
+    "turn": ("turn",),
+    "category": ("category", "subset", "topic"),
+}
+_REFERENCE = {
+    "model": _MODEL,
+    "score": ("elo", "arena_elo", "arena_elo_rating", "elo_rating", "arena_score", "score", "rating", "strength"),
+    "rank": ("rank", "place", "position", "ranking"),
+}
+
+
+class Answer(NamedTuple):
+    """`question` is an id or a text. Turns count from 0."""
+
+    place: str
+    question: str
+    model: str
+    turn: int
+    text: str
+    category: str
+
+
+def read_answers(table: Table) -> Iterator[Answer]:
+    """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
+    columns = find_fields(table, _ANSWERS, ("model", "turn", "category"))
+    for number, row in table.rows:
+        place, cell = table.place(number), row[columns["answer"]]
+        fields = {field: "".join(row[column]) for field, column in columns.items() if field != "answer"}
+        if empty := [field for field in ("question", "model") if fields.get(field) == ""]:
+            raise InputError(f'{place}: "{columns[empty[0]]}" is empty. Fill it in, or remove the row.')
+        if not re.fullmatch(r"[1-9][0-9]?", turn := fields.get("turn") or "1"):
+            raise InputError(f'{place}: the turn "{shorten(turn)}" is not allowed. Number the turns from 1.')
+        model = fields.get("model", PurePath(table.name).stem)
+        for at, text in enumerate(_turns(cell, columns["answer"]), int(turn) - 1):
+            yield Answer(place, fields["question"], model, at, text, fields.get("category", ""))
+
+
+def read_reference(table: Table) -> dict[str, float]:
+    """Each model's standing, the higher the better: by its score, its rank, or else its place in the list."""
+    columns = find_fields(table, _REFERENCE, _REFERENCE)
+    if "model" not in columns and len(table.columns) > 1 and (table.has_header or len(table.columns) > 2):
+        raise InputError(f'{table.name}: there is no column "model". A reference needs it, with "score" or "rank".')
+    by = columns.get("score") or columns.get("rank")
+    if by is None and len(table.columns) > 1:
+        raise InputError(
+            f"{table.name}: none of {shorten(', '.join(table.columns))} says which model is better. Name a column "
+            '"score" (higher is better) or "rank" (1 is best), or list the models alone, the best first.'
+        )
+    rows = [(number, row[columns.get("model", table.columns[0])], row[by] if by else "") for number, row in table.rows]
+    if "model" not in columns and table.has_header and table.columns != ["question"]:  # It is the best model's name.
+        rows.insert(0, (1, table.columns[0], ""))
+    standings: dict[str, float] = {}
+    for number, name, cell in rows:
+        if not name or str(name) in standings:
+            raise InputError(
+                f'{table.place(number)}: the model "{shorten(name)}" is blank or repeated. List each once.'
+            )
+        value = _number(table.place(number), cell) if by else len(standings)
+        standings[str(name)] = value if "score" in columns else -value
+    return standings
+
+
+def _turns(cell: Cell, column: str) -> list[str]:
+    if isinstance(cell, list) and column == "choices.turns" and cell:  # Of several samples, the first is taken.
+        return [str(each).strip() for each in json.loads(cell[0])] if cell[0].startswith("[") else cell[:1]
+    return cell or [""] if isinstance(cell, list) else [cell]
+
+
+def _number(place: str, cell: Cell) -> float:
+    text = str(cell).replace("−", "-").replace(" ", "")
+    try:
+        value = float(text.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", text) else "."))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(f'{place}: "{shorten(cell)}" is not a number. Give each model a score or a rank.')
+    return value
