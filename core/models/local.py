@@ -9,6 +9,7 @@ import transformers
 
 from ..errors import InputError
 from ..spec import Sampling
+from .decoding import TUNED, SeededSampler, decode, decode_plainly
 from .hardware import hardware
 from .interface import Batches, Reply, Request
 from .likelihood import likelihoods
@@ -37,6 +38,7 @@ class LocalModel:
         self.name = name
         config, self.tokenizer = read_config(name, folder)
         self.causal = self.writes_lists = not config.is_encoder_decoder
+        self.tuned = config.model_type in TUNED
         with explained(name):
             auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
             self.model = load_weights(auto_class, folder, precision)
@@ -99,16 +101,9 @@ class LocalModel:
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         def answer(positions: list[int], inputs: dict[str, torch.Tensor]) -> list[Reply]:
-            seeds = [requests[position].seed for position in positions]
-            sampler = [_SeededSampler(sampling.temperature, seeds)] if sampling.temperature else []
-            output = self.model.generate(
-                **inputs,
-                max_new_tokens=sampling.max_new_tokens,
-                do_sample=False,
-                logits_processor=transformers.LogitsProcessorList(sampler),
-            )
-            start = inputs["input_ids"].shape[1] if self.causal else 1
-            return [self._read(tokens) for tokens in output[:, start:].tolist()]
+            sampler = SeededSampler(sampling.temperature, [requests[position].seed for position in positions])
+            write = decode if self.tuned else decode_plainly
+            return list(map(self._read, write(self.model, inputs, sampling.max_new_tokens, sampler)))
 
         return self._in_batches([self.encode(each.prompt) for each in requests], sampling.max_new_tokens, answer)
 
@@ -176,18 +171,3 @@ def by_length(lengths: dict[int, int], new_tokens: int, most_rows: int, most_tok
         size = max(1, min(most_rows, most_tokens // (lengths[order[start]] + new_tokens)))
         yield order[start : start + size]
         start += size
-
-
-class _SeededSampler:
-    """Makes greedy decoding draw from the tempered distribution (the Gumbel-max trick).
-
-    Each row has its own random source, so a reply does not depend on its batch and a resumed run repeats exactly.
-    """
-
-    def __init__(self, temperature: float, seeds: list[int]) -> None:
-        self.temperature = temperature
-        self.sources = [torch.Generator().manual_seed(seed) for seed in seeds]
-
-    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
-        noise = torch.stack([torch.empty(scores.shape[1]).exponential_(generator=each) for each in self.sources])
-        return scores / self.temperature - noise.clamp_min(1e-30).log().to(scores.device)

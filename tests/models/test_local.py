@@ -9,9 +9,10 @@ import torch
 from tokenizers.processors import TemplateProcessing
 
 from core.errors import InputError
+from core.models.decoding import SeededSampler
 from core.models.interface import Request
 from core.models.loader import Loader
-from core.models.local import LocalModel, _SeededSampler, by_length
+from core.models.local import LocalModel, by_length
 from core.spec import ModelSpec, Sampling
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -33,8 +34,9 @@ def ask(model, prompts, seeds=None, **sampling):
     return in_order(model.generate(requests, Sampling(**{"max_new_tokens": 8, **sampling})))
 
 
-def test_a_prompt_gets_the_same_reply_alone_and_in_a_padded_batch(model):
+def test_a_prompt_gets_the_same_reply_in_a_tuned_batch_and_alone_on_the_plain_path(model, monkeypatch):
     together = ask(model, PROMPTS)
+    monkeypatch.setattr(model, "tuned", False)
     assert together == [ask(model, [prompt])[0] for prompt in PROMPTS]
     assert all(reply.text.strip() for reply in together)
     assert model.model.dtype == torch.float32 or torch.cuda.is_available()
@@ -82,7 +84,7 @@ def test_running_out_of_memory_gets_a_message(model, monkeypatch):
     def exhausted(**inputs):
         raise torch.OutOfMemoryError("CUDA out of memory")
 
-    monkeypatch.setattr(model.model, "generate", exhausted)
+    monkeypatch.setattr(model.model, "forward", exhausted)
     with pytest.raises(InputError, match="ran out of memory"):
         ask(model, PROMPTS)
 
@@ -99,7 +101,7 @@ def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
 
 def test_the_sampler_draws_from_the_tempered_distribution():
     scores = torch.tensor([[0.8, 0.2]]).log().repeat(3000, 1)
-    draws = Counter(_SeededSampler(2.0, list(range(3000)))(None, scores).argmax(-1).tolist())
+    draws = Counter(SeededSampler(2.0, list(range(3000)))(None, scores).argmax(-1).tolist())
     assert draws[0] / 3000 == pytest.approx(2 / 3, abs=0.03)
 
 
