@@ -15,6 +15,7 @@ KEY_PREFIX = "PROMPTSWAY_KEY"
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
 _HUB_ID = re.compile(r"\w[\w-]*/(?![\w.-]*\.[A-Za-z]+$)\w[\w.-]*(?::[\w.-]*){0,2}")
 KeyFormat = Literal["letter", "index0", "index1", "text"]
+Precision = Literal["auto", "float32", "bfloat16", "float16", "8bit", "4bit"]
 Scoring = Literal["letter", "text", "generate"]
 
 
@@ -70,7 +71,7 @@ class Section(BaseModel):
 class ModelSpec(Section):
     name: Text
     label: Text | None = None
-    precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    precision: Precision = "auto"
     endpoint: Annotated[str, AfterValidator(_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
 

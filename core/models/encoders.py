@@ -8,12 +8,17 @@ import numpy as np
 import torch
 import transformers
 from numpy.typing import NDArray
+from torch.nn.functional import cross_entropy
 
+from .engines import engine_for
+from .engines.decoding import batches, in_order
 from .hardware import hardware
+from .kernels import speed_up
 from .weights import explained, load_tokenizer, load_weights
 
 _CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
+_ROWS, _TOKENS = 16, 768
 
 
 class SentenceEmbedder:
@@ -46,7 +51,7 @@ class MaskedLanguageModel:
     def __init__(self, name: str, folder: Path) -> None:
         with explained(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = load_weights(transformers.AutoModelForMaskedLM, folder, "float32")
+            self.model = speed_up(load_weights(transformers.AutoModelForMaskedLM, folder, "float32"))
 
     @torch.inference_mode()
     def fit(self, gaps: Sequence[tuple[str, str, str]]) -> list[float]:
@@ -62,8 +67,8 @@ class MaskedLanguageModel:
                 wanted.setdefault((row, 1 + len(head) + known), []).append((index, token))
         totals = [0.0] * len(gaps)
         keys = sorted(wanted, key=lambda key: len(key[0]))
-        for start in range(0, len(keys), 8):
-            batch = keys[start : start + 8]
+        for start in range(0, len(keys), _ROWS):
+            batch = keys[start : start + _ROWS]
             inputs = self.tokenizer.pad({"input_ids": [list(row) for row, _ in batch]}, return_tensors="pt")
             states = self.model.base_model(**inputs.to(self.model.device)).last_hidden_state
             # The output layer is a third of the work, and is needed only at the gap.
@@ -81,44 +86,46 @@ class Perplexity:
     def __init__(self, name: str, folder: Path) -> None:
         with explained(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = load_weights(transformers.AutoModelForCausalLM, folder, "float32")
+            self.engine = engine_for(load_weights(transformers.AutoModelForCausalLM, folder, "float32"))
 
     @torch.inference_mode()
     def perplexity(self, texts: Sequence[str]) -> list[float]:
         """A text longer than the window is scored in pieces."""
-        room, found = self.tokenizer.model_max_length - 1, []
-        for text in texts:
-            tokens, loss = self.tokenizer(text)["input_ids"], 0.0
-            for start in range(0, len(tokens), room):
-                row = torch.tensor(
-                    [[self.tokenizer.bos_token_id, *tokens[start : start + room]]], device=self.model.device
-                )
-                loss += float(
-                    torch.nn.functional.cross_entropy(self.model(row).logits[0, :-1], row[0, 1:], reduction="sum")
-                )
-            found.append(math.exp(loss / max(len(tokens), 1)))
-        return found
+        room, encoded = self.tokenizer.model_max_length - 1, self.tokenizer(list(texts))["input_ids"]
+        pieces = [
+            (at, row[start : start + room]) for at, row in enumerate(encoded) for start in range(0, len(row), room)
+        ]
+        losses = [0.0] * len(texts)
+        for batch in batches({at: len(row) for at, (_, row) in enumerate(pieces)}, _ROWS, _TOKENS):
+            owners, rows = zip(*(pieces[at] for at in batch), strict=True)
+            logits = self.engine.logits([([self.tokenizer.bos_token_id], row[:-1]) for row in rows])
+            for owner, row, own in zip(owners, rows, logits.split(list(map(len, rows))), strict=True):
+                losses[owner] += float(cross_entropy(own, torch.tensor(row, device=own.device), reduction="sum"))
+        return [math.exp(loss / max(len(row), 1)) for loss, row in zip(losses, encoded, strict=True)]
 
 
 class Entailment:
     def __init__(self, name: str, folder: Path) -> None:
         with explained(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = load_weights(transformers.AutoModelForSequenceClassification, folder, "float32")
+            self.model = speed_up(load_weights(transformers.AutoModelForSequenceClassification, folder, "float32"))
 
     def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Most pairs are cleared in one direction, and then the other need not be asked."""
-        return [
-            forward if (forward := self._one_way(a, b)) < 0.5 else min(forward, self._one_way(b, a)) for a, b in pairs
-        ]
+        found = self._one_way(pairs)
+        doubted = [at for at, value in enumerate(found) if value >= 0.5]
+        for at, value in zip(doubted, self._one_way([pairs[at][::-1] for at in doubted]), strict=True):
+            found[at] = min(found[at], value)
+        return found
 
     @torch.inference_mode()
-    def _one_way(self, premise: str, claim: str) -> float:
-        inputs = self.tokenizer(premise, claim, return_tensors="pt")
-        if inputs["input_ids"].shape[1] > self.model.config.max_position_embeddings:
-            return 0.0  # Two texts cut short would seem to disagree. The other checks read all of them.
-        return float(
-            self.model(**inputs.to(self.model.device))
-            .logits[0]
-            .softmax(-1)[self.model.config.label2id["contradiction"]]
-        )
+    def _one_way(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
+        """A pair beyond the window gets 0, since two texts cut short would seem to disagree."""
+        encoded, config, found = [self.tokenizer(*pair) for pair in pairs], self.model.config, [0.0] * len(pairs)
+        rows = {at: each["input_ids"] for at, each in enumerate(encoded)}
+        sizes = {at: len(rows[at]) for at in in_order(rows, False) if len(rows[at]) <= config.max_position_embeddings}
+        for batch in batches(sizes, _ROWS, _TOKENS):
+            inputs = self.tokenizer.pad([encoded[at] for at in batch], return_tensors="pt").to(self.model.device)
+            for at, odds in zip(batch, self.model(**inputs).logits.softmax(-1), strict=True):
+                found[at] = float(odds[config.label2id["contradiction"]])
+        return found

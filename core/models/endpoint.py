@@ -6,7 +6,7 @@ import queue
 import re
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import openai
 
@@ -104,7 +104,7 @@ class EndpointModel:
         try:
             body = self.client.chat.completions.with_raw_response.create(
                 model=self.spec.name,
-                messages=[{"role": "user", "content": request.prompt}],
+                messages=cast(Any, request.messages),
                 temperature=sampling.temperature,
                 max_tokens=sampling.max_new_tokens,
                 seed=request.seed if sampling.temperature else openai.omit,

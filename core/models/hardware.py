@@ -14,6 +14,7 @@ from ..assets import ROOT, load_asset
 from ..spec import ModelSpec
 
 GB = 1e9
+QUANTISED = ("8bit", "4bit")
 HELPERS = {role: ModelSpec(name=name) for role, name in load_asset("presets.toml")["helpers"].items()}
 
 

@@ -6,6 +6,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -16,14 +17,14 @@ from tqdm import tqdm
 
 from ..errors import InputError, shorten
 from ..spec import ModelSpec
-from .hardware import GB, hardware
+from .hardware import GB, QUANTISED, hardware
 
 # Safetensors only: other weight formats are pickles, which can run code.
 _FILES: dict[str, Any] = {
     "allow_patterns": ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"],
     "ignore_patterns": ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"],
 }
-_BYTES = {"float32": 4, "bfloat16": 2, "float16": 2}
+_BYTES = {"float32": 4, "bfloat16": 2, "float16": 2, "8bit": 1.15, "4bit": 0.7}  # Embeddings keep 16 bits.
 _WORKING_ROOM = 1.15
 _NO_WEIGHTS = "has no weights in the safetensors format. Choose a copy that has, or serve it at an endpoint."
 
@@ -39,18 +40,28 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
     return folder if _missing_weights(folder) is None else None
 
 
-def check_local(model: ModelSpec, free_memory: int | None = None) -> None:
-    """Refuse a model that is unknown, gated or too large, before anything is downloaded."""
+def memory_needed(model: ModelSpec) -> float:
+    """In bytes. Refuses a model that is unknown or gated, and downloads nothing."""
     folder = on_disk(model.name)
     parameters = _count_on_disk(model.name, folder) if folder else _count_on_hub(model.name)
-    precision = hardware().precision(model.precision)
+    size = _BYTES[hardware().precision(model.precision)]
     # Whole-number tensors are quantised weights, which stay as they are.
-    needed = _WORKING_ROOM * sum(
-        count * (_BYTES[precision] if "F" in kind else int(kind[1:]) / 8 if kind[1:].isdigit() else 1)
+    return _WORKING_ROOM * sum(
+        count * (size if "F" in kind else int(kind[1:]) / 8 if kind[1:].isdigit() else 1)
         for kind, count in parameters.items()
     )
+
+
+def check_local(model: ModelSpec, free_memory: int | None = None) -> None:
+    """Refuse a model that is unknown, gated or too large, before anything is downloaded."""
+    precision, needed = hardware().precision(model.precision), memory_needed(model)
+    if precision in QUANTISED and not find_spec("bitsandbytes"):
+        raise InputError(
+            f'The model "{model.name}" is to be loaded in {precision}, which needs bitsandbytes. '
+            "Install it (pip install bitsandbytes), or choose another precision."
+        )
     if needed > (memory := free_memory or hardware().memory):
-        halve = "set its precision to bfloat16, which halves it, " if precision == "float32" else ""
+        halve = "set its precision to bfloat16, which halves it, " if precision == "float32" else "load it in 4bit, "
         raise InputError(
             f'The model "{model.name}" needs about {needed / GB:.1f} GB of memory in {precision}, and '
             f"{memory / GB:.1f} GB is {'free' if free_memory else 'all there is'}. "

@@ -10,11 +10,21 @@ from numpy.typing import NDArray
 from ..records import State
 from ..spec import Sampling
 
+TOO_LONG = "The prompt is too long:"
+
 
 @dataclass(frozen=True)
 class Request:
+    """`history` holds the earlier turns of a conversation: a prompt, its reply, the next prompt, and so on."""
+
     prompt: str
     seed: int = 0
+    history: tuple[str, ...] = ()
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        texts = enumerate((*self.history, self.prompt))
+        return [{"role": "assistant" if at % 2 else "user", "content": text} for at, text in texts]
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import psutil
 import torch
 import transformers
 
 from ..errors import InputError, shorten
-from .hardware import hardware
+from .engines.decoding import Limits
+from .hardware import QUANTISED, hardware
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -53,18 +55,40 @@ def load_tokenizer(folder: Path) -> Any:
 
 def load_weights(auto_class: Any, folder: Path, precision: str) -> Any:
     device = hardware().device
+    dtype = getattr(torch, hardware().precision("auto") if precision in QUANTISED else precision)
+    options = {}
+    if precision in QUANTISED:
+        options["quantization_config"] = transformers.BitsAndBytesConfig(
+            **{f"load_in_{precision}": True}, bnb_4bit_quant_type="nf4", bnb_4bit_compute_dtype=dtype
+        )
     model, report = auto_class.from_pretrained(
         folder,
-        dtype=getattr(torch, precision),
+        dtype=dtype,
         device_map="auto" if device == "cuda" else device,
         use_safetensors=True,
         trust_remote_code=False,
         output_loading_info=True,
+        **options,
     )
     # transformers fills missing weights with random numbers, and the model then answers with nonsense.
     if missing := sorted(report["missing_keys"]):
         raise ValueError(f"its files lack some weights, such as {missing[0]}.")
     return model.eval()
+
+
+def batch_limits(model: Any) -> Limits:
+    """As large as free memory allows. On a CPU, more than these would gain little and make Stop slow to act."""
+    config = model.config.get_text_config()
+    heads, width = getattr(config, "num_attention_heads", 1), getattr(config, "hidden_size", 4096)
+    shared = (getattr(config, "num_key_value_heads", None) or heads) / heads
+    to_hold = 2 * getattr(config, "num_hidden_layers", 32) * width * shared * model.dtype.itemsize
+    to_pass = 32 * width * model.dtype.itemsize
+    if model.device.type == "cuda":
+        cards = {each.device for each in model.parameters() if each.is_cuda}
+        free, rows, at_once = 0.6 * min(torch.cuda.mem_get_info(each)[0] for each in cards), 512, 16384
+    else:
+        free, rows, at_once = min(psutil.virtual_memory().available / 4, max(5e8, 3000 * to_hold)), 128, 2048
+    return Limits(rows, int(min(at_once, free / to_pass)) or 1, int(free / to_hold) or 1)
 
 
 def release_memory() -> None:

@@ -17,12 +17,15 @@ from ..store.work import MARKS
 from ..variants.templates import render
 from .job import Job, Meter
 
+_CALLS_AT_ONCE = 2000
+
 
 class Call(NamedTuple):
     """A call still to be made: a response that has failed until its reply is filled in, and the options shown."""
 
     blank: Response
     options: list[str]
+    repeats: bool
 
 
 def respond(job: Job) -> None:
@@ -42,16 +45,23 @@ def _ask(job: Job, spec: ModelSpec, log: list[Decision]) -> None:
     model = job.loader.model(spec)
     meter = Meter(job, Progress("responses", f"Asking {spec.title}", done, total, "calls"))
     error = None
-    for window in job.windows(25):
+    for window in job.windows(max(_CALLS_AT_ONCE * len(job.questions) // total, 1)):
         for responses in _answers(job, spec, model, list(_missing(job, spec, window, log))):
             error = next((each.error for each in responses if each.error), error)
-            work.add_responses(job.workspace, run.id, responses, [*run.spec.scorers, MARKS])
+            if responses:
+                work.add_responses(job.workspace, run.id, responses, [*run.spec.scorers, MARKS])
             meter.advance(len(responses))
     if not work.count_answered(job.workspace, run.id, spec.title):
         raise InputError(f'Every call to "{spec.title}" failed. {error} Mend that, then resume or clone the run.')
 
 
 def _answers(job: Job, spec: ModelSpec, model: Model, calls: list[Call]) -> Iterator[list[Response]]:
+    """A repeat never shares a batch with its original, so that it shows any noise that batching adds."""
+    for repeats in (False, True):
+        yield from _put(job, spec, model, [call for call in calls if call.repeats == repeats])
+
+
+def _put(job: Job, spec: ModelSpec, model: Model, calls: list[Call]) -> Iterator[list[Response]]:
     scoring = job.run.spec.scoring_of(spec)
     weighed = [call for call in calls if call.options and scoring != "generate"]
     written = [call for call in calls if not call.options or scoring == "generate"]
@@ -101,4 +111,8 @@ def _missing(job: Job, model: ModelSpec, questions: list[Question], log: list[De
             for sample in range(run.spec.sampling.samples):
                 if (variant.id, name, sample) not in answered:
                     key = digest(setting, prompt, sample, variant.number if variant.type == REPEAT else 0, *mode)[:32]
-                    yield Call(Response(variant.id, model.title, name, sample, key, prompt, "", "", "failed"), options)
+                    yield Call(
+                        Response(variant.id, model.title, name, sample, key, prompt, "", "", "failed"),
+                        options,
+                        variant.type == REPEAT,
+                    )

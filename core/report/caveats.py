@@ -8,6 +8,7 @@ import pandas as pd
 from ..analysis.bias import has_target
 from ..analysis.design import Design, QuestionMeans, complete
 from ..analysis.resampling import count_units, rate_interval
+from ..models.interface import TOO_LONG
 from ..records import EDITED, LETTERS, ORIGINAL, REPEAT
 from ..store.work import MARKS
 from ..variants.guided import CALL_FAILED
@@ -105,7 +106,7 @@ def _about_review(review: Review) -> Iterator[str]:
 def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator[str]:
     calls = counted(len(rows), "call")
     errors = rows.loc[rows["state"] == "failed", "error"]
-    too_long = errors.str.startswith("The prompt is too long").astype(bool)
+    too_long = errors.str.startswith(TOO_LONG).astype(bool)
     for kind in (errors[too_long], errors[~too_long]):
         if len(kind):
             yield f"{model}: {len(kind):,} of {calls} failed and are left out. {kind.iloc[0]}"

@@ -1,13 +1,13 @@
 """The fields that name a model."""
 
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
 from core.assets import load_asset
-from core.spec import KEY_PREFIX, ModelSpec
+from core.spec import KEY_PREFIX, ModelSpec, Precision
 
-_PRECISIONS = ["auto", "float32", "bfloat16", "float16"]
+_PRECISIONS = list(get_args(Precision))
 
 
 def model_fields(label: str, start: ModelSpec, key: str) -> dict[str, Any]:
@@ -24,7 +24,7 @@ def model_fields(label: str, start: ModelSpec, key: str) -> dict[str, Any]:
         )
         about = "Choose one, or type any Hugging Face id or the path of a model's folder."
         fields = {"name": row.selectbox(label, known, key=f"{key}-local", help=about, accept_new_options=True)}
-        about = "auto is float32 on a processor and bfloat16 on a GPU. bfloat16 halves the memory, but adds noise."
+        about = "auto is float32 on a processor and bfloat16 on a GPU. Fewer bits save memory, but add noise."
         index = _PRECISIONS.index(start.precision)
         fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=140)
     else:

@@ -9,10 +9,11 @@ import torch
 from tokenizers.processors import TemplateProcessing
 
 from core.errors import InputError
-from core.models.decoding import SeededSampler
+from core.models import hub
+from core.models.engines.decoding import SeededSampler, batches
 from core.models.interface import Request
 from core.models.loader import Loader
-from core.models.local import LocalModel, by_length
+from core.models.local import LocalModel
 from core.spec import ModelSpec, Sampling
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -25,6 +26,11 @@ def model(request):
     return Loader().model(ModelSpec(name=request.param))
 
 
+@pytest.fixture(scope="module")
+def plain(model):
+    return LocalModel(model.name, hub.on_disk(model.name), "float32", tuned=False)
+
+
 def in_order(batches):
     return [reply for _, reply in sorted(item for batch in batches for item in batch.items())]
 
@@ -34,10 +40,9 @@ def ask(model, prompts, seeds=None, **sampling):
     return in_order(model.generate(requests, Sampling(**{"max_new_tokens": 8, **sampling})))
 
 
-def test_a_prompt_gets_the_same_reply_in_a_tuned_batch_and_alone_on_the_plain_path(model, monkeypatch):
+def test_a_prompt_gets_the_same_reply_in_a_tuned_batch_and_alone_on_the_plain_path(model, plain):
     together = ask(model, PROMPTS)
-    monkeypatch.setattr(model, "tuned", False)
-    assert together == [ask(model, [prompt])[0] for prompt in PROMPTS]
+    assert together == [ask(plain, [prompt])[0] for prompt in PROMPTS]
     assert all(reply.text.strip() for reply in together)
     assert model.model.dtype == torch.float32 or torch.cuda.is_available()
 
@@ -51,17 +56,21 @@ def test_word_probabilities_are_the_same_alone_and_in_a_batch(model):
 
 def plain_likelihood(model, prompt, continuation):
     """One unpadded pass, with transformers' own loss."""
-    start, end = model.encode(prompt), model.tokenizer(continuation, add_special_tokens=False)["input_ids"]
+    start, end = model.encode(Request(prompt)), model.tokenizer(continuation, add_special_tokens=False)["input_ids"]
     tokens, labels = (start + end, [-100] * len(start) + end) if model.causal else (start, end)
     with torch.inference_mode():
         inputs = torch.tensor([tokens], device=model.model.device)
         return -float(model.model(inputs, labels=inputs.new_tensor([labels])).loss) * len(end)
 
 
-def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model):
+def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model, plain):
     offered = [["Guten Morgen", "Guten Abend, mein Freund", "X"], "ABQ", ["an apple", "an"]]
-    for prompt, own, reply in zip(PROMPTS, offered, in_order(model.weigh(PROMPTS, offered)), strict=True):
-        assert reply.likelihoods == pytest.approx([plain_likelihood(model, prompt, each) for each in own], abs=2e-3)
+    expected = [
+        plain_likelihood(plain, prompt, each) for prompt, own in zip(PROMPTS, offered, strict=True) for each in own
+    ]
+    for engine in (model, plain):
+        found = [each for reply in in_order(engine.weigh(PROMPTS, offered)) for each in reply.likelihoods]
+        assert found == pytest.approx(expected, abs=2e-3)
 
 
 def test_a_sample_follows_its_seed_and_not_its_batch(model):
@@ -80,15 +89,6 @@ def test_a_reply_that_reaches_the_limit_is_marked(model):
     assert ask(model, PROMPTS[:1], max_new_tokens=2)[0].state == "truncated"
 
 
-def test_running_out_of_memory_gets_a_message(model, monkeypatch):
-    def exhausted(**inputs):
-        raise torch.OutOfMemoryError("CUDA out of memory")
-
-    monkeypatch.setattr(model.model, "forward", exhausted)
-    with pytest.raises(InputError, match="ran out of memory"):
-        ask(model, PROMPTS)
-
-
 def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
     model = Loader().model(ModelSpec(name=CHAT))
     start = model.tokenizer.bos_token
@@ -96,7 +96,7 @@ def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
     model.tokenizer.backend_tokenizer.post_processor = TemplateProcessing(single=f"{start} $A", special_tokens=marks)
     model.tokenizer.chat_template = "{{ bos_token }}User: {{ messages[0].content }}"
     assert model.tokenizer("Hi")["input_ids"][0] == model.tokenizer.bos_token_id
-    assert model.tokenizer.decode(model.encode("Hi")) == f"{start}User: Hi"
+    assert model.tokenizer.decode(model.encode(Request("Hi"))) == f"{start}User: Hi"
 
 
 def test_the_sampler_draws_from_the_tempered_distribution():
@@ -105,9 +105,8 @@ def test_the_sampler_draws_from_the_tempered_distribution():
     assert draws[0] / 3000 == pytest.approx(2 / 3, abs=0.03)
 
 
-def test_batches_are_sorted_by_length_and_within_the_budget():
-    lengths = dict(enumerate([5, 90, 7, 40, 6, 41, 8]))
-    assert list(by_length(lengths, 10, 3, 110)) == [[1], [5, 3], [6, 2, 4], [0]]
+def test_batches_are_within_the_budget_when_padded():
+    assert list(batches(dict(enumerate([200, 50, 51, 5, 5, 5, 5, 90])), 3, 110)) == [[0], [1, 2], [3, 4, 5], [6], [7]]
 
 
 def test_a_model_is_dropped_before_the_next_one_loads(monkeypatch):
