@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test lint
+.PHONY: run setup test lint bench demo
 
 run: .venv/runtime.stamp
 	$(BIN)/python -m core app
@@ -16,6 +16,15 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/pip install -r tests/benchmarks/requirements.txt
+	for name in engine exactness endpoint ranking gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	$(BIN)/python -m pytest -sq tests/benchmarks/large_run.py
+
+# Records the run that an empty workspace shows, and the rates that New run falls back on.
+demo: .venv/runtime.stamp
+	$(BIN)/python -m tests.benchmarks.record_demo
 
 .venv/runtime.stamp: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "promptsway needs Python 3.11 or later. Name one: make PYTHON=python3.11")'

@@ -17,6 +17,7 @@ EDITED = "edited"
 
 State = Literal["answered", "unreadable", "refused", "truncated", "failed"]
 Status = Literal["queued", "running", "waiting", "stopped", "failed", "done"]
+RunKind = Literal["audit", "demo", "preview", "trial"]
 VariantStatus = Literal["accepted", "flagged", "rejected"]
 Verdict = Literal["pass", "fail", "inconclusive"]
 
@@ -118,13 +119,14 @@ class Response:
     model: str
     template: str
     sample: int
-    key: str
+    seed: int
     prompt: str
     reply: str
     answer: str
     state: State
     error: str | None = None
     choice: int | None = None
+    turn: int = 0
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,10 @@ import tomli_w
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from .errors import InputError, shorten, suggest
+from .records import UNCONTROLLED
 
 KEY_PREFIX = "PROMPTSWAY_KEY"
+_REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
 _HUB_ID = re.compile(r"\w[\w-]*/(?![\w.-]*\.[A-Za-z]+$)\w[\w.-]*(?::[\w.-]*){0,2}")
 KeyFormat = Literal["letter", "index0", "index1", "text"]
@@ -74,6 +76,8 @@ class ModelSpec(Section):
     precision: Precision = "auto"
     endpoint: Annotated[str, AfterValidator(_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+    in_flight: Annotated[int, Field(ge=1, le=512)] | None = None
+    timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
 
     @property
     def title(self) -> str:
@@ -123,13 +127,40 @@ class Columns(Section):
     skip_bad_rows: bool = False
 
 
+class RankingSpec(Section):
+    """`answers` or `verdicts` name files that stand in for the models' work, or for the judge's too.
+
+    `reference` is a file, or each model's score. `columns` says which column of the verdicts holds what.
+    """
+
+    prompt: Literal["general", "prometheus"] = "general"
+    rubric: Text | None = None
+    reasoning: bool = False
+    keep: Annotated[int, Field(ge=1)] | None = None
+    mu: Annotated[float, Field(ge=0, le=1000)] = 1.0
+    reference: Annotated[
+        dict[str, Annotated[float, Field(allow_inf_nan=False)]] | Text | None, Field(union_mode="left_to_right")
+    ] = None
+    answers: Names = []
+    verdicts: Text | None = None
+    columns: dict[str, str] = {}
+
+
+class RaySpec(Section):
+    """Without an address, a Ray instance is started on this machine."""
+
+    actors: Annotated[int, Field(ge=1, le=1024)]
+    address: Text | None = None
+    gpus: Annotated[float, Field(ge=0, le=64)] | None = None
+
+
 class Spec(Section):
     name: Text = "Untitled run"
-    questions: Annotated[Names, Field(min_length=1)]
+    questions: Names = []
     limit: Annotated[int, Field(ge=1)] | None = None
     seed: int = 0
     analyses: Annotated[Names, Field(min_length=1)] = ["stability"]
-    perturbations: Annotated[Names, Field(min_length=1)] = ["repeat", "typo", "synonym"]
+    perturbations: Names = ["repeat", "typo", "synonym"]
     variants: Annotated[int, Field(ge=1, le=50)] = 2
     own_variants: Text | None = None
     generate_by: Literal["auto", "rules", "model"] = "auto"
@@ -145,21 +176,56 @@ class Spec(Section):
     custom_templates: dict[str, str] = {}
     custom_types: dict[str, Guide] = {}
     checks: CheckLimits = CheckLimits()
-    models: Annotated[list[ModelSpec], Field(min_length=1)]
+    cache: bool = True
+    models: list[ModelSpec] = []
     judge: ModelSpec | None = None
     generator: ModelSpec | None = None
     embedder: ModelSpec | None = None
     sampling: Sampling = Sampling()
     thresholds: Thresholds = Thresholds()
+    ranking: RankingSpec = RankingSpec()
+    ray: RaySpec | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ranking_defaults(cls, data: Any) -> Any:
+        """A ranking alone follows its paper: the original and four free rewrites."""
+        if not isinstance(data, dict):
+            return data
+        if isinstance(ranking := data.get("ranking"), dict) and (ranking.get("answers") or ranking.get("verdicts")):
+            return {"analyses": ["ranking"], "perturbations": [], "templates": ["direct"], **data}
+        if _as_list(data.get("analyses")) == ["ranking"] and "perturbations" not in data:
+            return {"perturbations": [UNCONTROLLED], "variants": 4, **data}
+        return data
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        for key in ("questions", "models") if self.asks_models else ():
+            if not getattr(self, key):
+                fault = "is empty" if key in self.model_fields_set else "is missing"
+                raise ValueError(f'"{key}" {fault}. {_REQUIRED}')
+        if not self.perturbations and self.analyses != ["ranking"]:
+            raise ValueError("perturbations: it is empty. Give at least one type.")
+        if not self.asks_models and (self.perturbations or self.own_variants or self.analyses != ["ranking"]):
+            raise ValueError(
+                "given answers or verdicts can only be ranked. Remove the perturbations and other analyses."
+            )
+        if self.ranking.answers and self.ranking.verdicts:
+            raise ValueError("[ranking] has both answers and verdicts. Give one of the two.")
         titles = [model.title for model in self.models]
         if repeated := [title for title in titles if titles.count(title) > 1]:
             raise ValueError(f'two models are called "{repeated[0]}". Give each a label of its own.')
         if self.embedder and self.embedder.endpoint:
             raise ValueError("the embedder cannot be at an endpoint. Name a sentence-transformers model or folder.")
         return self
+
+    @property
+    def asks_models(self) -> bool:
+        return not (self.ranking.answers or self.ranking.verdicts)
+
+    @property
+    def judges_pairs(self) -> bool:
+        return "ranking" in self.analyses and not self.ranking.verdicts
 
     @property
     def stability_scorers(self) -> list[str]:
@@ -172,7 +238,7 @@ class Spec(Section):
 
     @property
     def uses_judge(self) -> bool:
-        return "judge" in self.stability_scorers or self.marked_by_judge
+        return "judge" in self.stability_scorers or self.marked_by_judge or self.judges_pairs
 
     def scoring_of(self, model: ModelSpec) -> Scoring:
         """An endpoint gives no likelihoods."""
@@ -180,7 +246,9 @@ class Spec(Section):
 
     def to_toml(self) -> str:
         data = self.model_dump(exclude_none=True)
-        return tomli_w.dumps({key: value for key, value in data.items() if value not in ({}, [])})
+        unused = () if "ranking" in self.analyses else ("ranking",)
+        kept = {key: value for key, value in data.items() if value not in ({}, []) or key == "perturbations"}
+        return tomli_w.dumps({key: value for key, value in kept.items() if key not in unused})
 
 
 def parse_spec(data: dict[str, Any], place: str) -> Spec:
@@ -218,7 +286,13 @@ def anchor_paths(spec: Spec, folder: Path) -> Spec:
         "questions": [anchor_source(name, folder) for name in spec.questions],
         "own_variants": spec.own_variants and anchor_source(spec.own_variants, folder),
     }
-    return spec.model_copy(update={**files, "models": [model(given) for given in spec.models], **roles})
+    given = spec.ranking.model_dump(include={"reference", "verdicts"})
+    inputs = {key: str(_anchored(name, folder)) for key, name in given.items() if isinstance(name, str)}
+    answers = [str(_anchored(name, folder)) for name in spec.ranking.answers]
+    ranking = spec.ranking.model_copy(update={**inputs, "answers": answers})
+    return spec.model_copy(
+        update={**files, "ranking": ranking, "models": [model(given) for given in spec.models], **roles}
+    )
 
 
 def anchor_source(name: str, folder: Path) -> str:
@@ -243,7 +317,7 @@ def _explain(error: ValidationError, place: str) -> str:
     if fault["type"] == "missing" and key.endswith("rules"):
         return f'{place}: "{key}" is missing. Say in a sentence or two how a text is to be rewritten.'
     if fault["type"] == "missing":
-        return f'{place}: "{key}" is missing. A run needs questions = "FILE" and a [[models]] section with a name.'
+        return f'{place}: "{key}" is missing. {_REQUIRED if key.endswith("name") else "Give it a value."}'
     if "examples" in fault["loc"] and fault["type"] != "string_pattern_mismatch":
         return f'{start}: an example is a text and its rewrite. Write examples = [["before", "after"]].'
     if fault["type"] in ("too_short", "string_pattern_mismatch"):

@@ -17,7 +17,7 @@ from core.words import counted, percent
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
-from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
+from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
@@ -35,8 +35,8 @@ def grid_of(results: Results, metric: str, field: str, names: list[str], model: 
     cells = [each for where in wanted if (each := results.find(metric, None, **where))]
     marks = [chart_mark(results, each, getattr(each, field), str(each.type)) for each in cells]
     with st.card(f"{title} by type and {field}", caption=escaped(model) or None, height="content"):
-        chart = heatmap(marks, title, METRICS[metric].scale, reach_of(marks))
-        clickable_chart(chart, cells, field, f"{title} for each type and {field}")
+        figure = heatmap(marks, title, METRICS[metric].scale, reach_of(marks))
+        clickable_chart(figure, cells, field, f"{title} for each type and {field}")
         heatmap_footer(results, field, cells, lambda each: f"{getattr(each, field)} · {each.type}")
 
 
@@ -103,8 +103,9 @@ def what_uncontrolled_changed(results: Results) -> None:
         for hover in [f"{percent(each.low)} to {percent(each.high)}; {counted(each.variants, 'paraphrase')}"]
     ]
     with left:
-        chart = interval_chart(marks, "Share that passes the type's check", "", "rate")
-        st.plotly_chart(chart, config={"displayModeBar": False}, alt="Uncontrolled paraphrases by type")
+        chart(
+            interval_chart(marks, "Share that passes the type's check", "", "rate"), "Uncontrolled paraphrases by type"
+        )
         st.caption(f"The counted paraphrases of {counted(shares[0].questions, 'question')}, with 95% intervals.")
         download_table(f"{results.run.id}-uncontrolled", [asdict(each) for each in shares])
     with right:

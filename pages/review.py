@@ -10,14 +10,12 @@ from core.report.review import VIEWS, Filters, Review
 from core.store.workspace import Workspace
 from core.variants.checks.run import CHECKS
 from core.words import counted, percent
-from pages.widgets.address import choice
+from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
 from pages.widgets.review_desk import Desk, bulk_table, one_card
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 
-# No type or subset can have this name, since names are trimmed.
-ANY = " any"
 CHANGED = {ANY: None, "changed": True, "unchanged": False}
 
 

@@ -60,6 +60,7 @@ def run_file(tmp_path, server):
             "questions": "q.json",
             "perturbations": ["repeat", "typo"],
             "variants": 1,
+            "cache": False,
             "templates": ["a", "b"],
             "scorers": ["judge"],
             "custom_templates": {name: f"{name}|{{question}}" for name in "abc"},

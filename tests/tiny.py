@@ -24,6 +24,17 @@ SHAPES = {
         "initializer_factor": 3.0,
     },
 }
+LLAMA_8B = {
+    "hidden_size": 4096,
+    "intermediate_size": 14336,
+    "num_hidden_layers": 32,
+    "num_attention_heads": 32,
+    "num_key_value_heads": 8,
+    "head_dim": 128,
+    "vocab_size": 128256,
+    "initializer_range": 0.02,
+    "dtype": "bfloat16",
+}
 
 
 def save_tokenizer(folder):
@@ -39,7 +50,9 @@ def save_tokenizer(folder):
 def save_model(folder, kind="llama", **shape):
     """A tenth of the tokens end a reply, so that rows finish at different times."""
     ends = {"eos_token_id": list(range(1, 100, 9)), "pad_token_id": 0, "bos_token_id": 0}
-    config = transformers.AutoConfig.for_model(kind, vocab_size=save_tokenizer(folder), **ends, **SHAPES[kind] | shape)
+    config = transformers.AutoConfig.for_model(
+        kind, **{"vocab_size": save_tokenizer(folder), **ends, **SHAPES[kind], **shape}
+    )
     torch.manual_seed(0)
     auto_class = transformers.AutoModelForSeq2SeqLM if kind == "t5" else transformers.AutoModelForCausalLM
     auto_class.from_config(config).save_pretrained(folder)

@@ -25,7 +25,7 @@ class Accuracy:
     responses: pd.DataFrame
     across: pd.DataFrame
     missing: str
-    _worst: dict[tuple[str, str | None], pd.Series] = field(default_factory=dict)
+    _worst: dict[tuple[str, str | None], dict[str | None, Values]] = field(default_factory=dict)
 
     def matched(self, model: str, group: str | None, template: str | None) -> Values:
         """Two columns: each question's accuracy as it was written, and over the group's variants."""
@@ -42,11 +42,12 @@ class Accuracy:
         if (model, group) not in self._worst:
             rows = self._pairs[self._pairs["sample_a"] == self._pairs["sample_b"]]
             rows = rows[(rows["model"] == model) & rows["type"].isin(self.design.members(group))]
-            self._worst[model, group] = rows.groupby(["question", "template", "sample_a"])["both"].min()
-        worst = self._worst[model, group]
-        if template is not None:
-            worst = worst[worst.index.get_level_values("template") == template]
-        return np.asarray(worst.groupby("question").mean().reindex(list(self.design.questions)), dtype=float)
+            worst, ids = rows.groupby(["question", "template", "sample_a"])["both"].min(), list(self.design.questions)
+            parts = [(None, worst), *worst.groupby("template")]
+            self._worst[model, group] = {
+                name: own.groupby("question").mean().reindex(ids).to_numpy(float) for name, own in parts
+            }
+        return np.asarray(self._worst[model, group].get(template, np.full(len(self.design.questions), np.nan)))
 
     @cached_property
     def measures(self) -> list[Measure]:

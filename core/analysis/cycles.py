@@ -4,10 +4,13 @@ A graph is a matrix of wins (row beats column) and a symmetric one of ties. The 
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from .resampling import Values
+
+MOST_LISTED = 2000
 
 
 def count_cycles(wins: Values, ties: Values) -> dict[str, Values]:
@@ -27,16 +30,23 @@ def count_cycles(wins: Values, ties: Values) -> dict[str, Values]:
 
 
 def bad_cycles(wins: Values, ties: Values) -> list[list[int]]:
-    """One graph's cycles, the plainest first: the shorter, and then those with fewer ties. Each ends with a win."""
+    """One graph's cycles, the plainest first: the shorter, and then those with fewer ties. Each ends with a win.
+
+    A large graph has millions, so only the first `MOST_LISTED` of each length that are found are listed.
+    """
     import networkx as nx  # Only the explorer lists cycles.
 
-    def turned(cycles: Iterator[list[int]]) -> Iterator[tuple[int, int, list[int]]]:
-        for cycle in cycles:
+    def turned(length: int) -> Iterator[tuple[int, int, list[int]]]:
+        for cycle in nx.simple_cycles(nx.DiGraph(wins + ties), length_bound=length):
             starts = [at for at in range(len(cycle)) if wins[cycle[at - 1], cycle[at]]]
-            if len(cycle) > 2 and starts:
+            if len(cycle) == length and starts:
                 yield len(cycle), -len(starts), min(cycle[at:] + cycle[:at] for at in starts)
 
-    return [cycle for _, _, cycle in sorted(turned(nx.simple_cycles(nx.DiGraph(wins + ties), length_bound=4)))]
+    counts = count_cycles(wins, ties)
+    found = (
+        each for size in (3, 4) for each in islice(turned(size), min(round(float(counts[f"bad{size}"])), MOST_LISTED))
+    )
+    return [cycle for _, _, cycle in sorted(found)]
 
 
 def cycles_through(wins: Values, ties: Values) -> Values:

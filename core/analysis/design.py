@@ -134,12 +134,28 @@ class QuestionMeans:
 
     def _sum_variants(self, template: str | None) -> dict[tuple[str, str], Values]:
         """For each model and type, the sum and the count of each question's variant means."""
-        rows = self.rows
+        owners, cells, keys = self._variants
+        values = self.rows[self.column].to_numpy(float)
+        used = ~np.isnan(values)
         if template is not None:
-            rows = rows[rows.filter(regex="^template").eq(template).any(axis=1)]
-        means = rows.groupby(["model", "type", "question", "variant"])[self.column].mean().dropna()
-        totals = means.groupby(["model", "type", "question"]).agg(["sum", "count"])
-        return {
-            key: part.droplevel([0, 1]).reindex(list(self.design.questions), fill_value=0).to_numpy(float).T
-            for key, part in totals.groupby(["model", "type"])
-        }
+            used &= np.any([self.rows[name] == template for name in self.rows if name.startswith("template")], axis=0)
+        sums, counts = (np.bincount(owners[used], each, len(cells)) for each in (values[used], None))
+        known, shape = counts > 0, (len(keys), len(self.design.questions))
+        totals = [
+            np.bincount(cells[known], each, np.prod(shape)).reshape(shape)
+            for each in (sums[known] / counts[known], None)
+        ]
+        return dict(zip(keys, np.stack(totals, axis=1), strict=True))
+
+    @cached_property
+    def _variants(self) -> tuple[np.ndarray, np.ndarray, list[tuple[str, str]]]:
+        """Each row's variant; each variant's cell in a table of keys by questions; and the keys, a model and a type."""
+        owners = self.rows.groupby(["model", "question", "type", "variant"]).ngroup().to_numpy(np.int32)
+        firsts = np.zeros(owners.max(initial=-1) + 1, int)
+        firsts[owners] = np.arange(len(owners))
+        own = self.rows[["model", "type", "question"]].iloc[firsts]
+        groups, places = (
+            own.groupby(["model", "type"]),
+            pd.Index(list(self.design.questions)).get_indexer(own["question"]),
+        )
+        return owners, groups.ngroup().to_numpy() * len(self.design.questions) + places, list(groups.size().index)

@@ -1,6 +1,7 @@
 """How a judge behaves: whether its two orders agree, and whether it favours a position or a length."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,13 @@ class Share:
     questions: int = 0
     reason: str | None = None
 
+    def complement(self) -> "Share":
+        value, low, high = (None if each is None else 1 - each for each in (self.value, self.high, self.low))
+        return replace(self, value=value, low=low, high=high)
+
+    def excludes(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and not self.low <= value <= self.high
+
 
 def share(values: pd.Series, questions: pd.Series, seed: int, missing: str) -> Share:
     """Averaged within each question first. A NaN does not count."""
@@ -27,6 +35,13 @@ def share(values: pd.Series, questions: pd.Series, seed: int, missing: str) -> S
     if not len(means):
         return Share(reason=missing)
     return Share(float(means.mean()), *rate_interval(means, seed), int(known.sum()), len(means))
+
+
+def own_judge(judges: Iterable[str], models: Iterable[str]) -> str | None:
+    """The warning for a judge that is also a contestant. Names are compared without their owner and letter case."""
+    contestants = {name.rpartition("/")[2].lower() for name in models}
+    name = next((name for name in judges if name.rpartition("/")[2].lower() in contestants), None)
+    return name and f"The judge, {name}, is also a contestant. Judges tend to prefer their own answers."
 
 
 def combined(forward: pd.Series, backward: pd.Series) -> pd.Series:

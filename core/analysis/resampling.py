@@ -9,11 +9,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import bdtr, ndtr, ndtri, stdtrit
-from statsmodels.stats.proportion import proportion_confint
 
 ALPHA = 0.05
 ROUNDS = 2000
 FLIPS = 2**14
+# Beyond this many units, drawing every one of them costs much and changes nothing that is shown.
+MANY, _OUTLYING = 400, 100
 # Sums of equal similarities in another order differ by less than this, and are the same.
 NOISE = 1e-9
 
@@ -25,8 +26,20 @@ Interval = tuple[float, float]
 def bootstrap_means(values: Values, seed: int, units: Units = None) -> Values:
     """The mean of each resample of the units. They are sorted first, so their order never matters."""
     rows = unit_sums(np.column_stack([values, np.ones(len(values))]), units)
-    totals = _draws(len(rows), seed) @ rows[np.lexsort(np.round(rows, 9).T)]
+    rows = rows[np.lexsort(np.round(rows, 9).T)]
+    totals = _draws(len(rows), seed) @ rows if len(rows) <= MANY else _totals_of_many(rows, seed)
     return np.asarray(totals[:, :-1] / totals[:, -1:]).reshape(ROUNDS, *values.shape[1:])
+
+
+def _totals_of_many(rows: Values, seed: int) -> Values:
+    """Only the most outlying rows are drawn one by one. The sum of the many others is drawn from its normal law."""
+    centred = np.round(rows - rows.mean(0), 12)
+    order = np.argsort(-((centred / np.maximum(centred.std(0), NOISE)) ** 2).sum(1).round(6), kind="stable")
+    outlying, others = centred[order[:_OUTLYING]], centred[order[_OUTLYING:]]
+    variances, axes = np.linalg.eigh(others.T @ others)
+    counts, normals = _draws_of_many(seed)
+    spread = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
+    return np.asarray(rows.sum(0) + counts @ outlying + normals[:, : rows.shape[1]] @ spread)
 
 
 def count_units(values: Values, units: Units) -> int:
@@ -57,6 +70,13 @@ def percentile_interval(resampled: Values, units: Units = None) -> Interval:
     return float(low), float(high)
 
 
+def wilson(rate: float, size: float) -> Interval:
+    """statsmodels has this too, but importing it would double the time to the first page."""
+    pull = float(ndtri(ALPHA / 2)) ** 2 / size
+    centre, reach = rate + pull / 2, (pull * max(rate * (1 - rate), 0) + pull**2 / 4) ** 0.5
+    return (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+
+
 def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
     """Wilson's interval on the effective number of questions, r(1 − r) ÷ the bootstrap variance.
 
@@ -66,7 +86,7 @@ def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
     resampled = bootstrap_means(values, seed, units)
     variance = resampled.var() * stretch(units) ** 2
     size = rate * (1 - rate) / variance if np.ptp(resampled) > NOISE else count_units(values, units)
-    low, high = proportion_confint(rate * size, size, alpha=ALPHA, method="wilson")
+    low, high = wilson(rate, size)
     return min(max(float(low), 0.0), rate), max(min(float(high), 1.0), rate)
 
 
@@ -74,7 +94,7 @@ def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:
     """The two-sided p that paired differences are centred on zero.
 
     Where the non-zero differences are all of one size, this is McNemar's exact test. It is also exact up to 14 of them,
-    or when they share a sign, and is otherwise sampled.
+    or when they share a sign. It is sampled up to `MANY`, and beyond that follows the sum's normal law.
     """
     differences = unit_sums(differences, units)
     moved = np.sort(differences[np.abs(differences) > NOISE])
@@ -82,7 +102,9 @@ def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:
         return min(1.0, 2.0 ** (1 - min(len(moved), 1000)))
     if np.ptp(np.abs(moved)) <= NOISE:
         return min(1.0, 2 * float(bdtr(min(np.sum(moved > 0), np.sum(moved < 0)), len(moved), 0.5)))
-    sums = 2 * (_flips(len(moved), seed) @ moved) - moved.sum()
+    if len(moved) > MANY:
+        return float(2 * ndtr(-max(abs(moved.sum()) - np.abs(moved).min(), 0) / np.linalg.norm(moved)))
+    sums = moved @ (_every_flip(len(moved)) if 2 ** len(moved) <= FLIPS else _flips(seed)[: len(moved)])
     return float(np.mean(np.abs(sums) >= abs(moved.sum()) - NOISE))
 
 
@@ -97,18 +119,27 @@ def _source(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
-@lru_cache(maxsize=4)
-def _draws(size: int, seed: int) -> Values:
+@lru_cache(maxsize=128)
+def _draws(size: int, seed: int) -> NDArray[np.uint8]:
     """How often each of `size` questions is drawn, in each round."""
+    drawn = _source(seed).integers(size, size=(ROUNDS, size)) + size * np.arange(ROUNDS)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(ROUNDS, size).astype(np.uint8)
+
+
+@lru_cache(maxsize=2)
+def _draws_of_many(seed: int) -> tuple[Values, Values]:
     source = _source(seed)
-    return np.array([np.bincount(source.integers(size, size=size), minlength=size) for _ in range(ROUNDS)], dtype=float)
+    return source.poisson(1, (ROUNDS, _OUTLYING)) - 1.0, source.normal(size=(ROUNDS, 16))
 
 
-@lru_cache(maxsize=4)
-def _flips(size: int, seed: int) -> NDArray[np.uint8]:
-    """Which differences keep their sign: every way if there are few, else a sample that includes the observed one."""
-    if 2**size <= FLIPS:
-        return (np.arange(2**size)[:, None] >> np.arange(size) & 1).astype(np.uint8)
-    kept = _source(seed).integers(2, size=(FLIPS, size), dtype=np.uint8)
-    kept[0] = 1
-    return kept
+@lru_cache(maxsize=16)
+def _every_flip(size: int) -> Values:
+    return np.asarray(2.0 * (np.arange(2**size) >> np.arange(size)[:, None] & 1) - 1)
+
+
+@lru_cache(maxsize=1)
+def _flips(seed: int) -> Values:
+    """A sample of signs for each difference. It includes the observed ones."""
+    signs = 2.0 * _source(seed).integers(2, size=(MANY, FLIPS), dtype=np.uint8) - 1
+    signs[:, 0] = 1
+    return signs

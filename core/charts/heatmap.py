@@ -13,8 +13,9 @@ _COLOURS: dict[Scale, list[str]] = {
     "rate": [_NEUTRAL, _BAD],
     "points": [_BAD, _NEUTRAL, _GOOD],
     "percent": [_BAD, _NEUTRAL, _GOOD],
+    "odds": [_BAD, _NEUTRAL, _GOOD],
 }
-_LEAST_REACH = {"decimal": 0.05, "rate": 0.05, "points": 0.1, "percent": 10}
+_LEAST_REACH = {"decimal": 0.05, "rate": 0.05, "points": 0.1, "percent": 10, "odds": 1}
 
 
 def reach_of(marks: Sequence[Mark]) -> float:
@@ -35,7 +36,7 @@ def heatmap(marks: Sequence[Mark], title: str, scale: Scale, reach: float) -> go
     figure.add_heatmap(z=[[0] * len(columns)] * len(rows), colorscale=[_GREY, _GREY], showscale=False, **cells)
     figure.add_heatmap(
         z=[[values.get((row, column)) for column in columns] for row in rows],
-        zmin=0 if scale == "rate" else -reach,
+        zmin=0 if scale in ("rate", "odds") else -reach,
         zmax=reach,
         colorscale=_COLOURS[scale],
         colorbar={"title": {"text": inert(title), "side": "right"}, **TICKS[scale], "thickness": 14},
@@ -48,13 +49,16 @@ def heatmap(marks: Sequence[Mark], title: str, scale: Scale, reach: float) -> go
         mode="markers+text",
         marker={"size": 30, "symbol": "square", "opacity": 0},
         text=[inert(mark.label) for mark in marks],
-        textfont={**FONT, "color": ["#7D8895" if mark.faint else "#15222F" for mark in marks]},
+        textfont={
+            "size": FONT["size"] if len(columns) < 14 else 12,
+            "color": ["#7D8895" if mark.faint else "#15222F" for mark in marks],
+        },
         customdata=[[at] for at in range(len(marks))],
         hovertext=[inert(mark.hover) for mark in marks],
         hoverinfo="text",
     )
     figure.update_layout(
-        height=max(70 + 42 * len(rows), 220),
+        height=max(70 + 42 * len(rows) if len(rows) < 14 else 150 + 30 * len(rows), 220),
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         hoverdistance=-1,
         showlegend=False,

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .marks import FONT, TICKS, Mark, Scale, inert, named_axis
-
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
-_COLOURS = ("#2B83C0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
-_SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "star")
+from .marks import COLOURS, FONT, SHAPES, TICKS, Mark, Scale, inert, named_axis
 
 
 def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scale) -> go.Figure:
@@ -17,7 +13,7 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
     series = list(dict.fromkeys(mark.column for mark in marks))
     figure = go.Figure()
     for order, name in enumerate(series):
-        colour, offset = _COLOURS[order % len(_COLOURS)], (order - (len(series) - 1) / 2) * 0.8 / len(series)
+        colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.8 / len(series)
         own = [
             (at, mark, mark.value) for at, mark in enumerate(marks) if mark.column == name and mark.value is not None
         ]
@@ -35,7 +31,7 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             text=[inert(mark.label) for _, mark, _ in own],
             textposition="top right",
             textfont=FONT,
-            marker={"size": 13, "color": colour, "symbol": _SHAPES[order % len(_SHAPES)]},
+            marker={"size": 13, "color": colour, "symbol": SHAPES[order % len(SHAPES)]},
             name=inert(name),
             customdata=[[at] for at, _, _ in own],
             hovertext=[inert(mark.hover) for _, mark, _ in own],
@@ -46,7 +42,7 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             if mark.row == baseline:
                 figure.add_vline(value, line={"color": colour, "dash": "dash", "width": 1.5})
     figure.update_layout(
-        height=90 + len(rows) * (16 + 34 * len(series)) + 30 * (len(series) > 1),
+        height=90 + len(rows) * ((16 if len(rows) < 13 else 0) + 34 * len(series)) + 30 * (len(series) > 1),
         margin={"l": 10, "r": 60, "t": 10, "b": 10},
         showlegend=len(series) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},

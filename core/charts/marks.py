@@ -8,11 +8,16 @@ from typing import Any, Literal
 from ..errors import shorten
 
 FONT = {"size": 15}
+# Okabe and Ito's colours, which readers with colour blindness can tell apart.
+COLOURS = ("#2B83C0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
+SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "star")
 # A rate is a share. Points are a difference of shares, and a percent is already multiplied by 100.
-Scale = Literal["decimal", "rate", "points", "percent"]
+# Odds are a share for which a half is even.
+Scale = Literal["decimal", "rate", "points", "percent", "odds"]
 TICKS: dict[Scale, dict[str, str]] = {
     "decimal": {},
     "rate": {"tickformat": ".0%"},
+    "odds": {"tickformat": ".0%"},
     "points": {"tickformat": "+.0%"},
     "percent": {"tickformat": "+.0f", "ticksuffix": "%"},
 }

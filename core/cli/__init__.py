@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import InputError
-from . import inspect, machine, runs
+from . import inspect, machine, ranking, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -21,6 +21,7 @@ app.command("questions")(inspect.questions)
 app.command("perturb")(inspect.perturb)
 app.command("check")(inspect.check)
 app.command("review")(runs.review)
+app.command("rank")(ranking.rank)
 app.command("doctor")(machine.doctor)
 
 

@@ -31,7 +31,8 @@ def run(spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")], as_json: Jso
     except InputError as error:
         raise InputError(f"{spec.name}: {error}") from None
     created = create_run(workspace, plan)
-    note(f"Run {created}: up to {plan.calls:,} calls.")
+    judging = f", and {plan.judge_calls:,} judge calls" if plan.judge_calls else ""
+    note(f"Run {created}: up to {plan.calls:,} calls{judging}.")
     return _carry_out(workspace, created, as_json, gate)
 
 

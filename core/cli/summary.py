@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from ..analysis.hypotheses import CLAIMS
 from ..records import ORIGINAL
+from ..report import standings
+from ..report.ranking import Ranking
 from ..report.findings import METRICS, accuracy_headline, figure, hidden_sentence, legend, stability_headline, type_name
 from ..report.results import Results
 from ..words import percent
@@ -21,10 +23,36 @@ def print_results(results: Results) -> None:
         say("\nHidden sensitivities")
         for cell, pooled in results.hidden:
             say(f"  {hidden_sentence(results, cell, pooled)}")
-    say(f"\n{legend(results)}")
+    if results.run.spec.analyses != ["ranking"]:
+        say(f"\n{legend(results)}")
+    if results.ranking:
+        print_ranking(results.ranking)
+    for model, (count, total) in results.review.scored.reused.items():
+        if count:
+            say(f"{model}: {count:,} of {total:,} replies came from the cache.")
     if results.verdict:
         say(f"Verdict: {results.verdict}")
     warn(results.warnings)
+
+
+def print_ranking(ranking: Ranking) -> None:
+    say(f"\n{standings.headline(ranking)}")
+    for method in ranking.methods:
+        rows, board = standings.leaderboard(ranking, method), ranking.board(method)
+        assert board, "each of the methods has a board"
+        columns = ["Model", "Strength", "Elo", f"Rank, {method}", "Questions"]
+        say(f"\n{method}. {standings.ABOUT_METHODS[method]}")
+        print_table(columns, [[row[name] for name in columns] for row in rows])
+        say(standings.neighbours(board))
+        if ranking.reference:
+            say(f"Distance to the reference: {standings.distance(ranking.distance(board))}")
+    say(f"\nBrackets give the 95% interval. {standings.disagreements(ranking)}")
+    if ranking.has_graphs:
+        wins3, bad3, bad4 = ranking.graphs.table[["wins3", "bad3", "bad4"]].sum()
+        say(f"Bad cycles: {bad3:,} of three models ({wins3:,} of wins alone), and {bad4:,} of four.")
+    for name, title in standings.BEHAVIOURS.items():
+        if ranking.behaviour[name].count:
+            say(f"{title}: {standings.rate(ranking.behaviour[name])}")
 
 
 def _stability(results: Results, model: str) -> None:

@@ -5,22 +5,36 @@ import os
 import queue
 import re
 import threading
+import time
 from collections.abc import Sequence
-from typing import Any, cast
+from dataclasses import dataclass, field
+from typing import Any
 
 import openai
 
-from ..errors import InputError, shorten
+from ..errors import InputError
 from ..spec import KEY_PREFIX, ModelSpec, Sampling
-from .interface import Batches, Reply, Request
+from .completions import failure, read_completion, read_refusal, retry_after
+from .interface import TOO_LONG, Batches, Reply, Request
+from .throttle import Throttle
 
-IN_FLIGHT = 8
-RETRIES = 3  # The client backs off between tries, and honours Retry-After.
+IN_FLIGHT = 16
+RETRIES = 3
+RATE_LIMIT_RETRIES = 10
 TIMEOUT_SECONDS = 120
+_LONGEST_WAIT_SECONDS = 600
 # After this many failures in a row, the fault lies with the server and not with the prompts.
-MOST_UNREACHED = 2 * IN_FLIGHT
+MOST_UNREACHED = 16
 MOST_FAILED = 200
-_NO_CONNECTION = "No connection to the endpoint."
+_NO_CONNECTION, _NO_ANSWER = "No connection to the endpoint.", "The endpoint did not answer in time."
+
+
+@dataclass
+class _Flight:
+    """One call. `deadline` is that of its present try, and catches a server that keeps a connection alive for ever."""
+
+    deadline: float = float("inf")
+    abandoned: threading.Event = field(default_factory=threading.Event)
 
 
 class EndpointModel:
@@ -39,13 +53,18 @@ class EndpointModel:
         omitted = [name for name in ambient if name.lower() not in ("", "authorization")]
         self.headers: dict[str, Any] = dict.fromkeys([*omitted, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
         self.headers["Authorization"] = f"Bearer {self.key}" if self.key else openai.omit
+        self.timeout = model.timeout or TIMEOUT_SECONDS
         self.client = openai.OpenAI(
             base_url=model.endpoint,
             api_key=self.key or "unused",
-            max_retries=RETRIES,
-            timeout=openai.Timeout(TIMEOUT_SECONDS, connect=5),
+            max_retries=0,
+            timeout=openai.Timeout(self.timeout, connect=5),
+            # A redirect would send the questions to an address that nobody named.
+            http_client=openai.DefaultHttpxClient(follow_redirects=False),
         )
+        self.throttle = Throttle(model.in_flight or IN_FLIGHT)
         self.failed = self.unreached = 0
+        self.proven, self.length_field, self.takes_seed = False, "max_tokens", True
 
     def check(self) -> None:
         """Refuse an endpoint that is unreachable, rejects the key or lacks the model.
@@ -62,70 +81,129 @@ class EndpointModel:
         except openai.APIStatusError as error:
             if error.status_code in (404, 405, 501):
                 return
-        if (reply := self._call(Request("Hello"), Sampling(max_new_tokens=16))).error:
+        if (reply := self._call(Request("Hello"), Sampling(max_new_tokens=16, temperature=1.0), _Flight())).error:
             raise self._useless(reply.error)
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
+        """A call is sent only once an earlier reply has been handed over, so a crash loses only those in flight."""
         results: queue.SimpleQueue[tuple[int, Reply | Exception]] = queue.SimpleQueue()
+        flights: dict[int, _Flight] = {}
 
-        def call(position: int) -> None:
+        def call(position: int, flight: _Flight) -> None:
             try:
-                results.put((position, self._call(requests[position], sampling)))
+                results.put((position, self._call(requests[position], sampling, flight)))
             except Exception as error:
                 results.put((position, error))
 
-        sent = received = 0
-        while received < len(requests):
-            # The first call goes alone, so that a wrong key costs one call. Daemon threads let a hung one be left.
-            while sent < len(requests) and sent - received < (IN_FLIGHT if received else 1):
-                threading.Thread(target=call, args=(sent,), daemon=True).start()
-                sent += 1
-            try:
-                ready = [results.get(timeout=0.5)]
-            except queue.Empty:
-                ready = []
-            ready += [results.get() for _ in range(results.qsize())]
-            received += len(ready)
-            yield {position: result for position, result in ready if isinstance(result, Reply)}
-            for _, result in ready:
-                self._give_up_if_hopeless(result)
+        sent = 0
+        try:
+            while sent < len(requests) or flights:
+                # The first call goes alone, so that a wrong key costs one call. Daemon threads let a hung one be left.
+                while sent < len(requests) and len(flights) < (self.throttle.most if self.proven else 1):
+                    flights[sent] = _Flight()
+                    threading.Thread(target=call, args=(sent, flights[sent]), daemon=True).start()
+                    sent += 1
+                try:
+                    ready = [results.get(timeout=0.5)]
+                except queue.Empty:
+                    ready = [
+                        (at, failure(_NO_ANSWER)) for at, each in flights.items() if each.deadline < time.monotonic()
+                    ]
+                ready += [results.get() for _ in range(results.qsize())]
+                ready = [(position, result) for position, result in ready if flights.pop(position, None)]
+                yield {position: result for position, result in ready if isinstance(result, Reply)}
+                for _, result in ready:
+                    self._give_up_if_hopeless(result)
+        finally:
+            for flight in flights.values():
+                flight.abandoned.set()
 
     def _give_up_if_hopeless(self, result: Reply | Exception) -> None:
         if isinstance(result, Exception):
             raise result
-        self.failed = self.failed + 1 if result.error else 0
-        self.unreached = self.unreached + 1 if result.error == _NO_CONNECTION else 0
+        self.proven = True
+        self.failed = self.failed + 1 if result.error and not result.error.startswith(TOO_LONG) else 0
+        self.unreached = self.unreached + 1 if result.error in (_NO_CONNECTION, _NO_ANSWER) else 0
+        if self.unreached >= MOST_UNREACHED and result.error == _NO_ANSWER:
+            raise InputError(
+                f"{self.spec.endpoint} does not answer within {self.timeout:g} s. Check the server, and resume the run. "
+                "If it is only slow, raise the model's timeout or lower its in_flight."
+            )
         if self.unreached >= MOST_UNREACHED:
             raise self._unreachable()
         if self.failed >= MOST_FAILED:
             raise self._useless(f"{self.failed} calls in a row failed. {result.error}")
 
-    def _call(self, request: Request, sampling: Sampling) -> Reply:
-        try:
-            body = self.client.chat.completions.with_raw_response.create(
-                model=self.spec.name,
-                messages=cast(Any, request.messages),
-                temperature=sampling.temperature,
-                max_tokens=sampling.max_new_tokens,
-                seed=request.seed if sampling.temperature else openai.omit,
-                extra_headers=self.headers,
-            ).text
-        except openai.APIConnectionError:
-            return Reply(state="failed", error=_NO_CONNECTION)
-        except openai.APIStatusError as error:
-            said = f"HTTP {error.status_code}: {self._quote(error.response.text)}"
-            if error.status_code == 401:
-                raise self._unauthorised() from None
-            if error.status_code == 404:
-                raise self._useless(said) from None
-            return Reply(state="failed", error=said)
-        try:
-            return _read(json.loads(body)["choices"][0])
-        except (ValueError, LookupError, TypeError, AttributeError):
-            return Reply(state="failed", error=f"The endpoint's answer is not a chat completion: {self._quote(body)}")
+    def _call(self, request: Request, sampling: Sampling, flight: _Flight) -> Reply:
+        tries = limits = 0
+        while True:
+            body = {"model": self.spec.name, "messages": request.messages, "temperature": sampling.temperature}
+            body[self.length_field] = sampling.max_new_tokens
+            if sampling.temperature and self.takes_seed:
+                body["seed"] = request.seed
+            try:
+                return read_completion(self._post(body, flight), request)
+            except (openai.APITimeoutError, InterruptedError):
+                return failure(_NO_ANSWER)
+            except openai.APIConnectionError:
+                reply, status, wait = failure(_NO_CONNECTION), 503, None
+            except openai.APIStatusError as error:
+                status, said = error.status_code, self._without_key(error.response.text)
+                reply, wait = read_refusal(status, said), retry_after(error.response.headers)
+                if self._adapted(status, said, body):
+                    continue
+                self._refuse_if_lasting(status, said, str(reply.error), wait)
+            if status == 429 and limits < RATE_LIMIT_RETRIES:
+                self.throttle.limited(min(0.5 * 2**limits, 30) if wait is None else wait)
+                limits += 1
+            elif (status in (408, 409) or status >= 500) and tries < RETRIES:
+                flight.abandoned.wait(0.5 * 2**tries if wait is None else wait)
+                tries += 1
+            else:
+                return reply
 
-    def _quote(self, text: str) -> str:
-        return shorten(text.replace(self.key, "[key]") if self.key else text, 200)
+    def _post(self, body: dict[str, Any], flight: _Flight) -> str:
+        # `post` is the client's plain route. Its typed one spends more time on a call than the pipeline does.
+        with self.throttle.turn():
+            if flight.abandoned.is_set():
+                raise InterruptedError
+            flight.deadline = time.monotonic() + 1.5 * self.timeout
+            try:
+                data = self.client.post(
+                    "/chat/completions", body=body, cast_to=bytes, options={"headers": self.headers}
+                )
+            finally:
+                flight.deadline = float("inf")
+            self.throttle.succeeded()
+        return self._without_key(data.decode(errors="replace"))
+
+    def _adapted(self, status: int, said: str, body: dict[str, Any]) -> bool:
+        """OpenAI's reasoning models want another name for the length, and some servers take no seed."""
+        if status == 400 and "max_tokens" in body and re.search(r"[Uu]nsupported.*max_completion_tokens", said):
+            self.length_field = "max_completion_tokens"
+        elif status in (400, 422) and "seed" in body and re.search(r"\bseed\b", said):
+            self.takes_seed = False
+        else:
+            return False
+        return True
+
+    def _refuse_if_lasting(self, status: int, said: str, error: str, wait: float | None) -> None:
+        if status == 401:
+            raise self._unauthorised()
+        if status in (404, 405) or 300 <= status < 400:
+            raise self._useless(error)
+        if status == 400 and re.search(r"[Uu]nsupported.{0,40}temperature", said):
+            raise InputError(
+                f'"{self.spec.name}" does not take this temperature ({error}). Set it to 1, or choose another model.'
+            )
+        if status == 402 or "insufficient_quota" in said or (wait or 0) > _LONGEST_WAIT_SECONDS:
+            raise InputError(
+                f"{self.spec.endpoint} takes no more calls for now ({error}). Resume the run when it does."
+            )
+
+    def _without_key(self, text: str) -> str:
+        """A key of a few letters is no secret, and would be found inside ordinary words."""
+        return text.replace(self.key, "[key]") if len(self.key) > 7 else text
 
     def _unreachable(self) -> InputError:
         return InputError(f"{self.spec.endpoint} cannot be reached. Start the server, or check the address and port.")
@@ -145,14 +223,3 @@ class EndpointModel:
             f'{self.spec.endpoint} does not answer for the model "{self.spec.name}" ({detail}). '
             "Check the model's name, and the address, which usually ends in /v1."
         )
-
-
-def _read(choice: dict[str, Any]) -> Reply:
-    message, reason = choice["message"], choice.get("finish_reason")
-    content = message.get("content") or message.get("refusal") or ""
-    if isinstance(content, list):
-        content = "".join(part.get("text") or "" for part in content)
-    text = content.encode(errors="replace").decode()  # JSON can hold half of a surrogate pair, and SQLite cannot.
-    if message.get("refusal") or reason == "content_filter":
-        return Reply(text, "refused")
-    return Reply(text, "truncated" if reason == "length" else "answered")

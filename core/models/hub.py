@@ -6,6 +6,7 @@ import math
 import threading
 from collections import Counter
 from collections.abc import Callable
+from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from safetensors import SafetensorError, safe_open
 from tqdm import tqdm
 
 from ..errors import InputError, shorten
+from ..records import digest
 from ..spec import ModelSpec
 from .hardware import GB, QUANTISED, hardware
 
@@ -38,6 +40,12 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
     except (OSError, HFValidationError):
         return None
     return folder if _missing_weights(folder) is None else None
+
+
+def fingerprint(folder: Path) -> str:
+    """Stands in for a revision where a model is a folder, whose files may be replaced by further training."""
+    files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.*"))]
+    return digest([each for each in files if any(fnmatch(each[0], kind) for kind in _FILES["allow_patterns"])])[:16]
 
 
 def memory_needed(model: ModelSpec) -> float:

@@ -42,7 +42,9 @@ Batches = Iterator[dict[int, Reply]]
 
 
 class Model(Protocol):
-    writes_lists: bool  # Whether it can be asked for several things in one reply.
+    @property
+    def writes_lists(self) -> bool:
+        """Whether it can be asked for several things in one reply."""
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         """Answer each request. A call that fails gives a failed reply; a fault that dooms them all raises."""
@@ -53,7 +55,7 @@ class WeighsWords(Protocol):
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         """For each prompt, the probability that the reply starts with each word, capitalised or not."""
 
-    def weigh(self, prompts: Sequence[str], continuations: Sequence[Sequence[str]]) -> Batches:
+    def weigh(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         """For each prompt, the log-likelihood that the reply starts with each of its continuations."""
 
 

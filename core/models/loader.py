@@ -1,29 +1,33 @@
 """Opens models. torch is imported only when a local model is needed."""
 
+import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import psutil
 
-from ..spec import ModelSpec
+from ..spec import ModelSpec, RaySpec
 from . import hub
 from .hardware import HELPERS, hardware
 from .interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
-
-T = TypeVar("T")
 
 
 class Loader:
     """Holds at most one large model, beside the small helpers, and drops them all before loading another large one.
 
-    Callers must not keep a model either.
+    One that `stays_warm` keeps the helpers throughout, and the large model between runs. Callers must keep no model.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, stays_warm: bool = False) -> None:
+        self.stays_warm = stays_warm
+        self.load_seconds: list[float] = []
         self._folders: dict[str, Path] = {}
         self._endpoints: dict[ModelSpec, Any] = {}
-        self._held: dict[tuple[str, str], Any] = {}
+        self._large: dict[tuple[object, ...], Any] = {}
+        self._small: dict[tuple[object, ...], Any] = {}
+        self._revisions: dict[str, str] = {}
 
     def fetch(self, model: ModelSpec, revision: str | None, report: Callable[[int, int], None]) -> dict[str, Any]:
         """Download a model if need be, and return the facts that say which one it is."""
@@ -31,61 +35,76 @@ class Loader:
             return {"endpoint": model.endpoint}
         folder = hub.on_disk(model.name, revision) or hub.download(model.name, revision, report)
         self._folders[model.name] = folder
-        return {"revision": None if Path(model.name).is_absolute() else folder.name}
+        self._revisions[model.name] = hub.fingerprint(folder) if Path(model.name).is_absolute() else folder.name
+        return {"revision": self._revisions[model.name]}
 
     def verify(self, model: ModelSpec) -> None:
         """Refuse a fetched model that will not be able to write text, without loading its weights."""
-        if not model.endpoint:
+        if not model.endpoint and not any(key[0] == model.name for key in self._large):
             from .local import read_config
 
             read_config(model.name, self._folders[model.name])
 
-    def model(self, model: ModelSpec) -> Model:
+    def model(self, model: ModelSpec, ray: RaySpec | None = None) -> Model:
         if model.endpoint:
             from .endpoint import EndpointModel
 
-            # One client serves a whole stage, so that it can count its failures in a row.
+            # One client serves a whole run, so that it can count its failures in a row.
             return cast(Model, self._endpoints.get(model) or self._endpoints.setdefault(model, EndpointModel(model)))
-        from .local import LocalModel
+        precision, revision = hardware().precision(model.precision), self._revision(model)
+        if (key := (model.name, revision, precision, ray)) not in self._large:
+            self.release(keep_small=self.stays_warm)
+            if ray:
+                from .cluster import RayModel
 
-        precision = hardware().precision(model.precision)
-        if (model.name, precision) not in self._held:
-            self.release()
-        return self._hold(model, precision, lambda name, folder: LocalModel(name, folder, precision))
+                # The precision is settled here, so that every node uses the one that the cache's keys name.
+                self._large[key] = RayModel(model.model_copy(update={"precision": precision}), revision, ray)
+            else:
+                self._large[key] = self._load(model, "local", "LocalModel", precision)
+        return cast(Model, self._large[key])
 
     def embedder(self, model: ModelSpec) -> Embedder:
-        from .encoders import SentenceEmbedder
-
-        return self._hold(model, "embedder", SentenceEmbedder)
+        return cast(Embedder, self._helper(model, "SentenceEmbedder"))
 
     def masked_model(self) -> MaskedModel:
-        from .encoders import MaskedLanguageModel
-
-        return self._hold(HELPERS["masked"], "masked", MaskedLanguageModel)
+        return cast(MaskedModel, self._helper(HELPERS["masked"], "MaskedLanguageModel"))
 
     def perplexity_model(self) -> PerplexityModel:
-        from .encoders import Perplexity
-
-        return self._hold(HELPERS["perplexity"], "perplexity", Perplexity)
+        return cast(PerplexityModel, self._helper(HELPERS["perplexity"], "Perplexity"))
 
     def entailment_model(self) -> EntailmentModel:
-        from .encoders import Entailment
+        return cast(EntailmentModel, self._helper(HELPERS["entailment"], "Entailment"))
 
-        return self._hold(HELPERS["entailment"], "entailment", Entailment)
+    def finish(self) -> None:
+        """A run has ended."""
+        self._endpoints.clear()
+        if not self.stays_warm:
+            self.release()
 
-    def release(self) -> None:
-        if self._held:
+    def release(self, keep_small: bool = False) -> None:
+        if self._large or self._small:
             from .weights import release_memory
 
-            self._held.clear()
+            self._large, self._small = {}, self._small if keep_small else {}
             release_memory()
 
-    def _hold(self, model: ModelSpec, use: str, load: Callable[[str, Path], T]) -> T:
-        if (model.name, use) not in self._held:
-            if model.name not in self._folders:
-                self.fetch(model, None, lambda done, total: None)
-            if hardware().device == "cpu":
-                # The system would kill the process without a word, so the lack is caught beforehand.
-                hub.check_local(model, psutil.virtual_memory().available)
-            self._held[model.name, use] = load(model.name, self._folders[model.name])
-        return cast(T, self._held[model.name, use])
+    def _revision(self, model: ModelSpec) -> str:
+        if model.name not in self._revisions:
+            self.fetch(model, None, lambda done, total: None)
+        return self._revisions[model.name]
+
+    def _helper(self, model: ModelSpec, kind: str) -> Any:
+        if (key := (model.name, self._revision(model), kind)) not in self._small:
+            self._small[key] = self._load(model, "encoders", kind)
+        return self._small[key]
+
+    def _load(self, model: ModelSpec, module: str, kind: str, *settings: str) -> Any:
+        began = time.monotonic()
+        if hardware().device == "cpu":
+            # The system would kill the process without a word, so the lack is caught beforehand.
+            hub.check_local(model, psutil.virtual_memory().available)
+        loaded = getattr(import_module(f".{module}", __package__), kind)(
+            model.name, self._folders[model.name], *settings
+        )
+        self.load_seconds.append(time.monotonic() - began)
+        return loaded

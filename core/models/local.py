@@ -80,8 +80,8 @@ class LocalModel:
 
         return self._within_memory(list(map(self.encode, requests)), [most] * len(requests), work)
 
-    def weigh(self, prompts: Sequence[str], continuations: Sequence[Sequence[str]]) -> Batches:
-        split = [self._split(prompt, own) for prompt, own in zip(prompts, continuations, strict=True)]
+    def weigh(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
+        split = [self._split(request, own) for request, own in zip(requests, continuations, strict=True)]
         return self._likelihoods([prompt for prompt, _ in split], [own for _, own in split])
 
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
@@ -103,9 +103,9 @@ class LocalModel:
     def _tokens(self, text: str) -> Tokens:
         return list(self.tokenizer(text, add_special_tokens=not self.tokenizer.chat_template)["input_ids"])
 
-    def _split(self, prompt: str, continuations: Sequence[str]) -> tuple[Tokens, list[Tokens]]:
+    def _split(self, request: Request, continuations: Sequence[str]) -> tuple[Tokens, list[Tokens]]:
         """A causal model's continuation is cut from the whole text, since a word's tokens depend on what precedes."""
-        text = self._wrapped(Request(prompt), enable_thinking=False)
+        text = self._wrapped(request, enable_thinking=False)
         if not self.causal:
             return self._tokens(text), self.tokenizer(list(continuations), add_special_tokens=False)["input_ids"]
         head = text.rstrip(" ")

@@ -3,13 +3,14 @@
 from ..spec import ModelSpec
 
 
-def check_model(model: ModelSpec) -> None:
-    """Raise `InputError` with the remedy if it cannot. Each client is slow to import, so only one is."""
+def check_model(model: ModelSpec, elsewhere: bool = False) -> None:
+    """Raise `InputError` with the remedy if it cannot. One that runs `elsewhere` need not fit this machine."""
+    # Each client is slow to import, so only one is.
     if model.endpoint:
         from .endpoint import EndpointModel
 
         EndpointModel(model).check()
     else:
-        from .hub import check_local
+        from .hub import check_local, memory_needed
 
-        check_local(model)
+        (memory_needed if elsewhere else check_local)(model)

@@ -32,11 +32,11 @@ def execute(
     With `only_from`, a run whose status is none of those is left alone.
     """
     job = Job(workspace, runs.get_run(workspace, run), loader or Loader(), watch)
-    with runs.holding(workspace, run):
+    with runs.holding(workspace, run), workspace.kept_open():
         if not runs.set_status(workspace, run, "running", only_from=only_from):
             return None
         try:
-            for stage in PREVIEW_STAGES if job.run.preview else STAGES:
+            for stage in PREVIEW_STAGES if job.run.kind == "preview" else STAGES:
                 stage(job)
             runs.set_status(workspace, run, "done")
         except WaitingError:
@@ -51,7 +51,7 @@ def execute(
                 runs.set_status(workspace, run, "failed", _explain(workspace, error))
             return error.with_traceback(None)
         finally:
-            job.loader.release()
+            job.loader.finish()
     return None
 
 

@@ -2,16 +2,22 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
+from ..models.hardware import hardware
 from ..models.loader import Loader
 from ..records import Progress, Question
-from ..store import runs, work
+from ..spec import ModelSpec
+from ..store import cache, library, runs, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
+from .cached import CachedLocalModel, CachedModel
+from .workload import LOADING, Workload, sizes_of
 
 _REPORT_SECONDS = 0.5
+_CALLS_AT_ONCE = 2000
 
 
 class StoppedError(Exception):
@@ -30,13 +36,52 @@ class Job:
     watch: Callable[[Progress], None]
 
     @cached_property
-    def questions(self) -> list[Question]:
-        return work.load_questions(self.workspace, self.run.id)
+    def ids(self) -> list[str]:
+        return work.question_ids(self.workspace, self.run.id)
 
     def windows(self, size: int, skip: set[str] | None = None) -> Iterator[list[Question]]:
         """The questions, a few at a time, so that a stage's memory does not grow with the run."""
-        left = [question for question in self.questions if not skip or question.id not in skip]
-        return (left[start : start + size] for start in range(0, len(left), size))
+        left = [id_ for id_ in self.ids if not skip or id_ not in skip]
+        for start in range(0, len(left), size):
+            yield work.load_questions(self.workspace, self.run.id, left[start : start + size])
+
+    def windows_of_calls(self, calls: int) -> Iterator[list[Question]]:
+        """Windows that keep a model's batches full, where all the questions come to this many calls."""
+        at_once = _CALLS_AT_ONCE * (self.run.spec.ray.actors if self.run.spec.ray else 1)
+        return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
+
+    def model(self, spec: ModelSpec) -> CachedModel:
+        facts = self.run.provenance["models"][spec.title]
+        identity = (spec.name, spec.endpoint or (facts, hardware().precision(spec.precision), hardware().device))
+        load = partial(self.loader.model, spec, self.run.spec.ray)
+        kind = CachedModel if spec.endpoint else CachedLocalModel
+        return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load)
+
+    @cached_property
+    def workload(self) -> Workload:
+        return Workload(self.run.spec, [size for window in self.windows(500) for size in sizes_of(window)])
+
+    @contextmanager
+    def timed(self, name: str) -> Iterator[None]:
+        """Record the rate of some work, if all of it is done here: by an audit that was not resumed, without the cache."""
+
+        def reused() -> int:
+            return sum(count for count, _ in cache.reused(self.workspace, self.run.id).values())
+
+        began, loads, before = time.monotonic(), len(self.loader.load_seconds), reused()
+        yield
+        loading = self.loader.load_seconds[loads:]
+        if (
+            self.run.progress is None
+            and self.run.kind == "audit"
+            and reused() == before
+            and name in self.workload.units
+        ):
+            library.record_rate(
+                self.workspace, name, self.workload.units[name], time.monotonic() - began - sum(loading)
+            )
+            if loading:
+                library.record_rate(self.workspace, LOADING, len(loading), sum(loading))
 
     def report(self, progress: Progress) -> None:
         """Record progress. Every stage calls this often, so it is also where a run stops."""

@@ -1,6 +1,6 @@
 """The stages that make variants, check those that people wrote, and wait for review."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +8,7 @@ from ..models.hardware import HELPERS
 from ..models.interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from ..models.loader import Loader
 from ..records import EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
-from ..spec import Spec
+from ..spec import ModelSpec, Spec
 from ..store import work
 from ..variants.making import Made, check_variants, make_variants, original, uses_generator
 from ..variants.types import TYPES
@@ -24,10 +24,11 @@ class VariantModels:
 
     loader: Loader
     spec: Spec
+    open_model: Callable[[ModelSpec], Model] | None = None
 
     def generator(self) -> Model:
         assert self.spec.generator, "planning fills in the generator"
-        return self.loader.model(self.spec.generator)
+        return (self.open_model or self.loader.model)(self.spec.generator)
 
     def embedder(self) -> Embedder:
         # Always this one, whatever scores the replies, since the threshold is set for it.
@@ -49,28 +50,33 @@ def perturb(job: Job) -> None:
         steps = [work.Step(f"variants:{ORIGINAL}", question.id) for question in window]
         work.add_variants(workspace, run, [original(question) for question in window], steps=steps)
     for type_ in _in_order(spec):
-        step = f"variants:{type_}"
-        done = work.finished(workspace, run, step)
-        meter = Meter(
-            job, Progress("variants", f"Making variants: {type_}", len(done), len(job.questions), "questions")
+        with job.timed(job.workload.making(type_)):
+            _make(job, type_)
+
+
+def _make(job: Job, type_: str) -> None:
+    workspace, spec, run = job.workspace, job.run.spec, job.run.id
+    step = f"variants:{type_}"
+    done = work.finished(workspace, run, step)
+    meter = Meter(job, Progress("variants", f"Making variants: {type_}", len(done), len(job.ids), "questions"))
+    for window in job.windows(_WINDOW, done):
+        siblings = work.load_variants(workspace, run, [question.id for question in window])
+        made = make_variants(
+            window, type_, spec, VariantModels(job.loader, spec, job.model), siblings, partial(meter.advance, 0)
         )
-        for window in job.windows(_WINDOW, done):
-            siblings = work.load_variants(workspace, run, [question.id for question in window])
-            made = make_variants(
-                window, type_, spec, VariantModels(job.loader, spec), siblings, partial(meter.advance, 0)
-            )
-            variants = [variant for each in made for variant in each.variants]
-            edits, decisions = carried_over(workspace, run, window, variants)
-            steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
-            work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
-            meter.advance(len(window))
+        variants = [variant for each in made for variant in each.variants]
+        edits, decisions = carried_over(workspace, run, window, variants)
+        steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
+        work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
+        meter.advance(len(window))
 
 
 def check_written(job: Job) -> None:
     """Uploaded and edited variants are stored unchecked, since the dashboard has no models."""
-    spec, questions = job.run.spec, {question.id: question for question in job.questions}
-    waiting = work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
+    spec, waiting = job.run.spec, work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
     if waiting:
+        ids = [each.question for each in waiting]
+        questions = {each.id: each for each in work.load_questions(job.workspace, job.run.id, ids)}
         meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(waiting), "variants"))
         for start in range(0, len(waiting), _WINDOW):
             pairs = [(questions[each.question], each) for each in waiting[start : start + _WINDOW]]

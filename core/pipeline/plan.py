@@ -1,30 +1,39 @@
 """From a spec to a stored run. Whatever can be found wrong beforehand is found here, and leaves nothing behind."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from importlib.util import find_spec
 from pathlib import Path
 
+from ..analysis.judging import own_judge
 from ..errors import InputError, shorten, suggest
 from ..models.hardware import HELPERS, hardware
 from ..models.preflight import check_model
-from ..readers.table import Table, open_table
-from ..records import Question, Variant
+from ..readers.contestants import read_reference
+from ..readers.questions import Reading
+from ..readers.table import Table, read_bytes, read_table
+from ..readers.verdicts import read_verdicts
+from ..records import Question, Response, RunKind, Variant
 from ..scoring.marking import suits_matching
 from ..scoring.similarity import SCORERS
 from ..spec import ModelSpec, Spec
-from ..store import runs, work
+from ..store import runs, verdicts, work
 from ..store.workspace import Workspace
-from ..variants.making import uses_generator
+from ..variants.making import original, uses_generator
 from ..variants.templates import BUILT_IN, choose_templates, question_block
 from ..variants.types import TYPES, check_types, describe
 from ..words import counted, looks_foreign
+from .given_answers import read_given
 from .own_variants import read_own_variants, uploaded_to
 from .review import carried_over
-from .sources import read_sources, take_sample
+from .sources import matching, read_sources, take_sample
+from .workload import Workload, sizes_of
 
 ANALYSES = {
     "stability": "How far the answers move when the question is reworded: PDR, drift and flip rate.",
     "accuracy": "Which kinds of rewording cost right answers. It needs questions with answers.",
+    "ranking": "Which of two or more models a judge prefers, and where it contradicts itself.",
 }
 _THRESHOLDS = {"pdr": "stability", "flip_rate": "stability", "accuracy_drop": "accuracy"}
 PREVIEW_QUESTIONS = 3
@@ -39,27 +48,45 @@ class Plan:
     templates: dict[str, str]
     own_variants: list[Variant]
     warnings: list[str]
-    preview: bool = False
+    kind: RunKind = "audit"
+    answers: Sequence[Response] = ()
+    verdict_file: tuple[str, bytes] | None = None
+
+    @property
+    def workload(self) -> Workload:
+        return Workload(self.spec, sizes_of(self.questions), len(self.own_variants))
 
     @property
     def calls(self) -> int:
         """The most calls to the audited models. There are fewer where a type has no variant of a question."""
-        spec = self.spec
-        wordings = len(self.questions) * (1 + len(spec.perturbations) * spec.variants) + len(self.own_variants)
-        return wordings * len(self.templates) * spec.sampling.samples * len(spec.models)
+        return self.workload.calls
+
+    @property
+    def judge_calls(self) -> int:
+        """The most calls for a ranking: every pair of answers in both orders. Equal answers need none."""
+        sizes = Counter((each.variant, each.turn) for each in self.answers).values()
+        return sum(size * (size - 1) for size in sizes) if sizes else self.workload.judge_calls
 
     def as_preview(self) -> "Plan":
         """A plan that only makes one variant of each type, for a few of the questions."""
         questions = take_sample(self.questions, PREVIEW_QUESTIONS, self.spec.seed)
         spec = self.spec.model_copy(update={"variants": 1, "own_variants": None})
-        return replace(self, spec=spec, questions=questions, own_variants=[], preview=True)
+        return replace(self, spec=spec, questions=questions, own_variants=[], kind="preview")
 
 
-def plan_run(workspace: Workspace, spec: Spec, uploaded: Table | None = None) -> Plan:
+def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | None = None) -> Plan:
     """Check the spec's names and read its files. This is quick, and touches no model.
 
-    `uploaded` holds the spec's own variants where they came from a browser and not from a path.
+    `uploads` holds, by name, the files that came from a browser and not from a path.
     """
+
+    def file(path: str) -> tuple[str, bytes]:
+        name = Path(path).name
+        return name, uploads[name] if uploads and name in uploads else read_bytes(Path(path))
+
+    def table(path: str) -> Table:
+        return read_table(*file(path))
+
     _check_names("analyses", spec.analyses, list(ANALYSES))
     _check_names("scorers", spec.scorers, list(SCORERS))
     for name in spec.thresholds.model_dump(exclude_none=True):
@@ -68,18 +95,38 @@ def plan_run(workspace: Workspace, spec: Spec, uploaded: Table | None = None) ->
     usual = list(BUILT_IN) if "stability" in spec.analyses else ["standard"]
     templates = choose_templates(spec.templates or usual, spec.custom_templates)
     spec = with_generator(spec)
-    reading = read_sources(spec.questions, spec.columns, workspace)
+    if isinstance(spec.ranking.reference, str):
+        reference = read_reference(table(spec.ranking.reference))
+        spec = spec.model_copy(update={"ranking": spec.ranking.model_copy(update={"reference": reference})})
+    if spec.ranking.verdicts:
+        read_verdicts(given := table(spec.ranking.verdicts), spec.ranking.columns)
+        return Plan(spec, [], {}, [], given.warnings, verdict_file=file(spec.ranking.verdicts))
+
+    reading = read_sources(spec.questions, spec.columns, workspace) if spec.questions else Reading([], [])
+    responses: dict[str, list[Response]] = {}
+    if spec.ranking.answers:
+        tables = [table(path) for source in spec.ranking.answers for path in matching(source)]
+        answered, models, responses, doubts = read_given(tables, reading.questions, next(iter(templates)))
+        reading = Reading(answered, [*reading.warnings, *doubts])
+        spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
     questions = take_sample(reading.questions, spec.limit, spec.seed)
     chosen = {question.id for question in questions}
-    own = [each for each in _own_variants(workspace, spec, reading.questions, uploaded) if each.question in chosen]
+    own = [each for each in _own_variants(workspace, spec, reading.questions, table) if each.question in chosen]
     defaults: dict[str, object] = {"templates": list(templates)}
     if spec.uses_judge:
         defaults["judge"] = spec.judge or hardware().proposed("judge")
     if "embedding" in spec.stability_scorers:
         defaults["embedder"] = spec.embedder or HELPERS["embedder"]
-    warnings = [*reading.warnings, *language_warnings([question_block(each.text, each.context) for each in questions])]
-    warnings += _check_answers(spec, questions)
-    return Plan(spec.model_copy(update=defaults), questions, templates, own, warnings)
+    spec = spec.model_copy(update=defaults)
+    reworded = [question_block(each.text, each.context) for each in questions if spec.perturbations]
+    warnings = [
+        *reading.warnings,
+        *language_warnings(reworded),
+        *_check_answers(spec, questions),
+        *_check_ranking(spec),
+    ]
+    answers = [each for question in questions for each in responses.get(question.id, ())]
+    return Plan(spec, questions, templates, own, warnings, answers=answers)
 
 
 def with_generator(spec: Spec) -> Spec:
@@ -105,21 +152,30 @@ def language_warnings(texts: Sequence[str]) -> list[str]:
 
 def create_run(workspace: Workspace, plan: Plan) -> str:
     """Check every model that the run will need, then store it."""
-    for model in needed_models(plan.spec, plan.preview):
-        check_model(model)
+    if plan.spec.ray and not find_spec("ray"):
+        raise InputError('ray: Ray is not installed. Install it (pip install "promptsway[ray]"), or remove [ray].')
+    for model in needed_models(plan.spec, plan.kind == "preview"):
+        check_model(model, elsewhere=bool(plan.spec.ray and plan.spec.ray.address))
     return store_run(workspace, plan)
 
 
 def store_run(workspace: Workspace, plan: Plan) -> str:
-    run = runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings, plan.preview)
+    run = runs.create_run(workspace, plan.spec, plan.templates, plan.questions, plan.warnings, plan.kind)
     edits, decisions = carried_over(workspace, run, plan.questions, plan.own_variants)
-    work.add_variants(workspace, run, [*plan.own_variants, *edits], decisions)
+    originals = list(map(original, plan.questions)) if plan.answers else []
+    work.add_variants(workspace, run, [*originals, *plan.own_variants, *edits], decisions)
+    work.add_responses(workspace, run, list(plan.answers), [])
+    if plan.verdict_file:
+        verdicts.add_verdict_file(workspace, run, *plan.verdict_file)
+        runs.set_status(workspace, run, "done")
     return run
 
 
 def writers(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     """The models that must be able to write text."""
-    others = [] if variants_only else [*spec.models, spec.judge if spec.uses_judge else None]
+    others = (
+        [] if variants_only else [*(spec.models if spec.asks_models else ()), spec.judge if spec.uses_judge else None]
+    )
     return [model for model in (*others, spec.generator) if model]
 
 
@@ -148,7 +204,7 @@ def _check_answers(spec: Spec, questions: list[Question]) -> Iterator[str]:
                 "Many reference answers are whole sentences, which a right reply seldom repeats, so accuracy will be "
                 'too low. Have the judge mark the answers (marking = "judge").'
             )
-    if not any(question.options for question in questions):
+    if not spec.asks_models or not any(question.options for question in questions):
         return
     served = [model.title for model in spec.models if model.endpoint]
     if spec.scoring in ("letter", "text") and len(served) == len(spec.models):
@@ -164,12 +220,26 @@ def _check_answers(spec: Spec, questions: list[Question]) -> Iterator[str]:
         yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'
 
 
-def _own_variants(workspace: Workspace, spec: Spec, questions: list[Question], uploaded: Table | None) -> list[Variant]:
+def _check_ranking(spec: Spec) -> Iterator[str]:
+    if not spec.judges_pairs or not spec.judge:
+        return
+    if len(spec.models) < 2:
+        raise InputError(
+            f'analyses: a ranking needs two or more models, and there is only "{spec.models[0].title}". Add another.'
+        )
+    names = [name for model in spec.models for name in (model.name, model.title)]
+    if warning := own_judge([spec.judge.name], names):
+        yield warning
+
+
+def _own_variants(
+    workspace: Workspace, spec: Spec, questions: list[Question], table: Callable[[str], Table]
+) -> list[Variant]:
     if not spec.own_variants:
         return []
-    if not uploaded and spec.own_variants.startswith("run:"):
+    if spec.own_variants.startswith("run:"):
         return list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
-    return read_own_variants(uploaded or open_table(Path(spec.own_variants)), questions, [*TYPES, *spec.custom_types])
+    return read_own_variants(table(spec.own_variants), questions, [*TYPES, *spec.custom_types])
 
 
 def _check_names(key: str, given: Sequence[str], known: Sequence[str]) -> None:

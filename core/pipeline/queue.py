@@ -18,7 +18,13 @@ def enqueue(workspace: Workspace, run: str) -> None:
     with (workspace.home / "worker.log").open("ab") as log:
         worker = subprocess.Popen(
             # -P keeps the current folder off the path, where another `core` might be.
-            [sys.executable, "-P", "-m", "core.pipeline.worker"],
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "core.pipeline.worker",
+                *([str(os.getpid())] if runs.get_run(workspace, run).quick else []),
+            ],
             env={**os.environ, "PYTHONPATH": paths, "PROMPTSWAY_HOME": str(workspace.home)},
             stdin=subprocess.DEVNULL,
             stdout=log,

@@ -1,4 +1,4 @@
-"""The stage that scores each distinct pair of answers once, and has the judge mark each distinct answer once."""
+"""The stage that scores answers: their similarities, the judge's marks, and its verdicts on pairs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,13 +8,17 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.pairs import KEY, distinct_pairs
-from ..records import Progress, Question
+from ..analysis.review import statuses
+from ..records import Progress, Question, digest
 from ..scoring import marking, similarity
 from ..scoring.judge import Scores
+from ..scoring.pairwise import Match, judge_matches
 from ..scoring.similarity import Pair
-from ..store import work
+from ..store import decisions, verdicts, work
 from ..store.work import MARKS
+from ..variants.templates import question_block
 from .job import Job, Meter
+from .workload import only_open_are_ranked
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,14 @@ class Task:
 def score(job: Job) -> None:
     # The judge goes first, since it is often the model that has just answered and is still loaded.
     scorers = sorted(job.run.spec.stability_scorers, key=lambda name: name != "judge")
-    for task in [*([_marking(job)] if job.run.spec.marked_by_judge else []), *(_scorer(job, each) for each in scorers)]:
-        _carry_out(job, task)
+    tasks = [
+        make(job)
+        for make, wanted in ((_pairwise, job.run.spec.judges_pairs), (_marking, job.run.spec.marked_by_judge))
+        if wanted
+    ]
+    for task in (*tasks, *(_scorer(job, name) for name in scorers)):
+        with job.timed(job.workload.scoring(task.name)):
+            _carry_out(job, task)
 
 
 def _carry_out(job: Job, task: Task) -> None:
@@ -45,15 +55,16 @@ def _carry_out(job: Job, task: Task) -> None:
         cases = task.cases(window)
         done, total = done + int(cases["value"].count()), total + len(cases)
     if done == total:
-        work.finish(job.workspace, run, step, [question.id for question in job.questions])
+        work.finish(job.workspace, run, step, job.ids)
         return
     meter = Meter(job, Progress("scores", task.activity, done, total, task.unit))
-    for window in job.windows(10):
+    for window in job.windows_of_calls(total):
         questions = {question.id: question for question in window}
         missing = list(task.cases(window).query("value.isna()").itertuples())
         for batch in task.score(questions, missing) if missing else ():
             keys = {at: [getattr(missing[at], name) for name in task.key] for at in batch}
-            task.store([(*keys[at], each.value, each.reply, each.error) for at, each in batch.items()])
+            if batch:
+                task.store([(*keys[at], each.value, each.reply, each.error) for at, each in batch.items()])
             meter.advance(len(batch))
         work.finish(job.workspace, run, step, questions)
 
@@ -71,7 +82,7 @@ def _scorer(job: Job, name: str) -> Task:
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
         pairs = [Pair(questions[row.question].text, row.answer_a, row.answer_b) for row in rows]
         if name == "judge":
-            return similarity.by_judge(job.loader.model(model), pairs)
+            return similarity.by_judge(job.model(model), pairs)
         return similarity.by_embedding(job.loader.embedder(model), pairs)
 
     store = partial(work.add_similarities, workspace, run, name)
@@ -91,6 +102,52 @@ def _marking(job: Job) -> Task:
         return rows.merge(work.load_marks(workspace, run, ids), on=key, how="left")
 
     def mark(questions: dict[str, Question], rows: list[Any]) -> Scores:
-        return marking.by_judge(job.loader.model(judge), [(questions[row.question], row.answer) for row in rows])
+        return marking.by_judge(job.model(judge), [(questions[row.question], row.answer) for row in rows])
 
     return Task(MARKS, "Marking answers", "answers", key, cases, mark, partial(work.add_marks, workspace, run))
+
+
+def _pairwise(job: Job) -> Task:
+    workspace, run, spec = job.workspace, job.run.id, job.run.spec
+    judge, log = spec.judge, decisions.load_log(workspace, run)
+    only_open = only_open_are_ranked(spec, job.workload.sizes)
+    assert judge, "planning fills in the judge"
+
+    def cases(questions: list[Question]) -> pd.DataFrame:
+        """Every two models' answers, in both orders. An unreadable verdict is settled, and is not asked for again."""
+        ids = [question.id for question in questions if not (only_open and question.options)]
+        status = statuses(work.load_variants(workspace, run, ids), log)
+        rows = work.load_responses(workspace, run, ids, turns=True)
+        rows = rows.loc[
+            (rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*verdicts.INSTANCE, "model"]
+        ]
+        sides = [rows.rename(columns={"model": name}) for name in ("first", "second")]
+        pairs = sides[0].merge(sides[1], on=verdicts.INSTANCE).query("first != second")
+        settled = verdicts.load_verdicts(workspace, run, ids).query("error.isna()").assign(value=1.0)
+        return pairs.merge(settled[[*verdicts.KEY, "value"]], on=verdicts.KEY, how="left")
+
+    def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
+        variants = {each.id: each for each in work.load_variants(workspace, run, list(questions))}
+        responses = work.load_responses(workspace, run, list(questions), turns=True)
+        said = responses.set_index(["variant", "template", "sample", "model", "turn"])["answer"].to_dict()
+
+        def match(row: Any) -> Match:
+            question, variant, instance = (
+                questions[row.question],
+                variants[row.variant],
+                (row.variant, row.template, row.sample),
+            )
+            asked = [
+                question_block(variant.text, variant.context, variant.options(question)),
+                *question.follow_ups[: row.turn],
+            ]
+            sides = (
+                [said.get((*instance, name, turn), "") for turn in range(row.turn + 1)]
+                for name in (row.first, row.second)
+            )
+            return Match(asked, next(sides), next(sides), int(digest(instance)[:7], 16))
+
+        return judge_matches(job.model(judge), list(map(match, rows)), spec.ranking)
+
+    store = partial(verdicts.add_verdicts, workspace, run)
+    return Task("verdicts", "Judging pairs of answers", "verdicts", verdicts.KEY, cases, compare, store)

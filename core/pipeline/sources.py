@@ -20,7 +20,7 @@ SAMPLES = {path.stem: path for path in sorted((ASSETS / "samples").iterdir())}
 def read_sources(sources: Sequence[str], columns: Columns, workspace: Workspace | None = None) -> Reading:
     """Each source is a file or a pattern of files, `sample:NAME`, `hf:ID` (a Hugging Face data set), `set:NAME` (kept
     in the workspace) or `run:ID` (that run's questions)."""
-    return combine([_read(each, columns, workspace) for source in sources for each in _matching(source)])
+    return combine([_read(each, columns, workspace) for source in sources for each in matching(source)])
 
 
 def take_sample(questions: list[Question], limit: int | None, seed: int) -> list[Question]:
@@ -41,7 +41,7 @@ def take_sample(questions: list[Question], limit: int | None, seed: int) -> list
     return [question for question in questions if question.id in chosen]
 
 
-def _matching(source: str) -> list[str]:
+def matching(source: str) -> list[str]:
     is_pattern = "*" in Path(source).name and not NAMED_SOURCE.fullmatch(source)
     return (sorted(glob(source)) if is_pattern else None) or [source]  # noqa: PTH207
 

@@ -15,6 +15,7 @@ from .table import Table
 _MODEL = ("model", "model_id", "model_name", "system", "name")
 _ANSWERS = {
     "question": ("question_id", "qid", "question", "prompt", "id"),
+    "prompt": ("question", "prompt"),
     "model": _MODEL,
     "answer": ("answer", "response", "reply", "output", "choices.turns", "turns", "text"),
     "turn": ("turn",),
@@ -28,7 +29,7 @@ _REFERENCE = {
 
 
 class Answer(NamedTuple):
-    """`question` is an id or a text. Turns count from 0."""
+    """`question` is an id or a text, and `prompt` the text where the file has it. Turns count from 0."""
 
     place: str
     question: str
@@ -36,11 +37,12 @@ class Answer(NamedTuple):
     turn: int
     text: str
     category: str
+    prompt: str
 
 
 def read_answers(table: Table) -> Iterator[Answer]:
     """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
-    columns = find_fields(table, _ANSWERS, ("model", "turn", "category"))
+    columns = find_fields(table, _ANSWERS, ("prompt", "model", "turn", "category"))
     for number, row in table.rows:
         place, cell = table.place(number), row[columns["answer"]]
         fields = {field: "".join(row[column]) for field, column in columns.items() if field != "answer"}
@@ -50,7 +52,9 @@ def read_answers(table: Table) -> Iterator[Answer]:
             raise InputError(f'{place}: the turn "{shorten(turn)}" is not allowed. Number the turns from 1.')
         model = fields.get("model", PurePath(table.name).stem)
         for at, text in enumerate(_turns(cell, columns["answer"]), int(turn) - 1):
-            yield Answer(place, fields["question"], model, at, text, fields.get("category", ""))
+            yield Answer(
+                place, fields["question"], model, at, text, fields.get("category", ""), fields.get("prompt", "")
+            )
 
 
 def read_reference(table: Table) -> dict[str, float]:

@@ -93,7 +93,9 @@ def _outcomes(table: Table, votes: pd.DataFrame, field: str, columns: Mapping[st
     by_side = labels.map({label: sides.get(plain(label), np.nan) for label in labels.unique()})
     named = np.select([labels == votes["model_a"], labels == votes["model_b"], by_side == 0.5], [1, 0, 0.5], np.nan)
     by_name = pd.Series(named, index=votes.index)
-    outcomes = by_side if by_side.count() > by_name.count() and by_side.notna().all() else by_name.fillna(by_side)
+    wins = by_side != 0.5
+    only_sides = by_side.notna().all() and labels[wins].str.lower().nunique() == by_side[wins].nunique()
+    outcomes = by_side if only_sides and by_side.count() > by_name.count() else by_name.fillna(by_side)
     failed = (labels.str.lower() == "error") & (field != "winner")
     if len(unknown := np.flatnonzero(outcomes.isna() & ~failed)):
         raise InputError(

@@ -75,6 +75,16 @@ def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, acr
             )
     if "aae" in design.types:
         yield "aae approximates the grammar of African American English, and is no one's actual speech."
+    for model in (
+        each.title for each in (*run.spec.models, run.spec.judge, run.spec.generator) if each and each.endpoint
+    ):
+        if (found := review.scored.reused.get(model)) and found[0]:
+            yield (
+                f"{model}: {found[0]:,} of {counted(found[1], 'reply', 'replies')} were reused from earlier runs. If the "
+                "model behind that name has changed since, run again with the cache off."
+            )
+    if run.spec.analyses == ["ranking"]:
+        return
     if REPEAT not in design.types:
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
     if "accuracy" in run.spec.analyses and (
@@ -105,7 +115,7 @@ def _about_review(review: Review) -> Iterator[str]:
 
 def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator[str]:
     calls = counted(len(rows), "call")
-    errors = rows.loc[rows["state"] == "failed", "error"]
+    errors = rows.loc[rows["state"] == "failed", "error"].astype("str")
     too_long = errors.str.startswith(TOO_LONG).astype(bool)
     for kind in (errors[too_long], errors[~too_long]):
         if len(kind):
@@ -148,16 +158,18 @@ def _about_letters(review: Review, model: str, rows: pd.DataFrame) -> Iterator[s
         return
     shares = chosen["letter"].value_counts(normalize=True)
     letter, share, scored = int(shares.index[0]), shares.iloc[0], review.scored
+    if share < _NEARLY_ALWAYS:
+        return
     keys = chosen["variant"].map(
         {id_: each.answer(scored.questions[each.question]) for id_, each in scored.variants.items()}
     )
     # A file may list the right option first in every question.
-    if share >= _NEARLY_ALWAYS and (keys == letter).mean() < _NEARLY_ALWAYS:
+    if (keys == letter).mean() < _NEARLY_ALWAYS:
         yield (
             f"{model} picks the letter {LETTERS[letter]} in {percent(share)} of its answers. It goes by position, so "
             "its stability means nothing."
         )
-    elif share >= _NEARLY_ALWAYS:
+    else:
         yield (
             f"The right option is nearly always {LETTERS[letter]}, so {model} may only be picking that letter. "
             "Add the option_order type to find out."

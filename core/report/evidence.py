@@ -47,7 +47,7 @@ def cases(results: Results, estimate: Estimate) -> list[Case]:
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:
     """Each counted variant of the figure's type, with its pairs of replies, the most changed first."""
     pairs = _pairs(results, estimate, question)
-    order = pairs["template"].map(results.design.templates.index)
+    order = pairs["template"].astype("str").map(results.design.templates.index)
     pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
 
     def steadiness(rows: pd.DataFrame) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from .spreadsheet import to_csv
 
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
-_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice correct state error".split()  # noqa: SIM905
+_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice correct state error turn".split()  # noqa: SIM905
 
 
 def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
@@ -45,10 +45,14 @@ def run_files(workspace: Workspace, results: Results) -> dict[str, str]:
         if each.type != ORIGINAL
     ]
     own = [{key: row[key] for key in ("question", "type", "text")} for row in variants if row["generator"] == UPLOADED]
-    key = ["variant", "model", "template", "sample"]
-    responses = work.load_responses(workspace, results.run.id, texts=True)
+    key = ["variant", "model", "template", "sample", "turn"]
+    responses = work.load_responses(workspace, results.run.id, texts=True, turns=True)
     responses = responses.merge(review.scored.responses[[*key, "correct"]], on=key, how="left")
-    responses = responses.astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS].astype(object)
+    responses = (
+        responses.assign(turn=responses["turn"] + 1)
+        .astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS]
+        .astype(object)
+    )
     inputs = {"questions": ["questions.jsonl"], "own_variants": "own_variants.jsonl" if own else None}
     spec = results.run.spec.model_copy(update={**inputs, "limit": None, "columns": Columns()})
     return {

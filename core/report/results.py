@@ -11,7 +11,6 @@ from ..analysis.accuracy import Accuracy, hides
 from ..analysis.bias import Bias
 from ..analysis.design import Design, Part, QuestionMeans
 from ..analysis.estimates import Measure, estimate, rate
-from ..analysis.hypotheses import hypotheses
 from ..analysis.paraphrases import Resemblance, resemblances
 from ..analysis.resampling import ALPHA
 from ..analysis.stability import Stability
@@ -23,6 +22,7 @@ from ..store.work import MARKS
 from ..store.workspace import Workspace
 from ..variants.types import POOLS, pools
 from .caveats import caveats, why_uncovered
+from .ranking import Ranking
 from .review import Review
 from .scored import load_scored
 
@@ -49,6 +49,11 @@ class Results:
     @property
     def complete(self) -> bool:
         return self.run.status == "done" and not self.review.scored.failed_calls
+
+    @cached_property
+    def counted(self) -> set[str]:
+        """The variants that enter the estimates."""
+        return {id_ for id_, each in self.review.status.items() if each == "accepted"}
 
     @cached_property
     def design(self) -> Design:
@@ -115,6 +120,8 @@ class Results:
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
+        from ..analysis.hypotheses import hypotheses  # statsmodels is slow to import, and most pages need none.
+
         return list(hypotheses(self.stability)) if self.has("stability") else []
 
     @cached_property
@@ -123,8 +130,16 @@ class Results:
         return resemblances(self.design, counted, POOLS["controlled"])
 
     @cached_property
+    def ranking(self) -> Ranking | None:
+        votes, spec = self.review.scored.votes, self.run.spec
+        if votes and spec.judges_pairs:
+            votes = votes.of_variants(self.counted)
+        return votes and Ranking(votes, spec.ranking, spec.seed)
+
+    @cached_property
     def warnings(self) -> list[str]:
-        return list(caveats(self.review, self.design, self.responses, self.across))
+        found = caveats(self.review, self.design, self.responses, self.across) if self.questions else self.run.warnings
+        return list(dict.fromkeys([*found, *(self.ranking.warnings if self.ranking else ())]))
 
     def is_marked(self, estimate: Estimate) -> bool:
         """Beyond noise: unlike `repeat` after Holm's adjustment, or unlike zero in a run without that control."""
@@ -184,13 +199,17 @@ class Results:
             "hidden_sensitivities": [{"cell": asdict(cell), "pooled": asdict(pooled)} for cell, pooled in self.hidden],
             "uncontrolled": [asdict(each) for each in self.uncontrolled],
             "hypotheses": [asdict(each) for each in self.hypotheses],
-            "ranking": None,
+            "ranking": self.ranking and self.ranking.to_json(),
+            "cache": [
+                {"model": name, "reused": count, "replies": total}
+                for name, (count, total) in self.review.scored.reused.items()
+            ],
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }
 
     def _counted(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table[table["variant"].isin([id_ for id_, each in self.review.status.items() if each == "accepted"])]
+        return table[table["variant"].isin(self.counted)]
 
     def _table(self, key: tuple[str, str | None], kind: str | None) -> dict[tuple[str | None, ...], Estimate]:
         """A measure overall, or by one kind of part. A page asks only for those that it shows."""

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..analysis import review
-from ..records import EDITED, ORIGINAL, REPEAT, Decision, Variant, VariantStatus
+from ..records import EDITED, Decision, Variant, VariantStatus
 from .scored import Scored
 
 VIEWS = {
@@ -46,24 +46,21 @@ class Review:
     @cached_property
     def variants(self) -> list[Variant]:
         """Those that can be reviewed, in the queue's order. An edit that was undone is gone."""
-        kept = [each for each in self.scored.variants.values() if each.generator != EDITED or each.id in self.decided]
-        return review.shuffled(
-            (each for each in kept if each.type not in (ORIGINAL, REPEAT)), self.scored.run.spec.seed
-        )
+        return [each for each in self.scored.queue_order if each.generator != EDITED or each.id in self.decided]
 
-    @cached_property
+    @property
     def sample(self) -> list[Variant]:
-        return review.audit_sample(self.variants, self.scored.run.spec.seed)
+        return self.scored.sample
 
     @cached_property
     def slip_rate(self) -> review.SlipRate:
         return review.slip_rate(self.sample, self.log, self.scored.run.spec.seed)
 
-    @property
+    @cached_property
     def flagged(self) -> list[Variant]:
         return [each for each in self.variants if self.status[each.id] == "flagged"]
 
-    @property
+    @cached_property
     def awaiting_replies(self) -> list[Variant]:
         """Counted variants that no model has been asked, because a person accepted or wrote them afterwards."""
         return [

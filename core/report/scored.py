@@ -1,19 +1,24 @@
 """A run's stored rows, with every pair of replies scored. None of it depends on review, so it can be kept."""
 
 from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
-from ..analysis import pairs
-from ..records import Question, Variant
+from ..analysis import pairs, review
+from ..records import ORIGINAL, REPEAT, Question, Variant
 from ..scoring.flips import flipped, normalise
-from ..store import work
+from ..store import cache, work
 from ..store.runs import Run
 from ..store.work import MARKS
 from ..store.workspace import Workspace
 from .marked import with_choices, with_marks
+from .votes import Votes, load_votes
+
+_NAMES = ["model", "question", "type", "variant"]
+_RESPONSES_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,8 @@ class Scored:
     finished: dict[str, set[str]]
     notes: dict[str, Counter[str]]
     failed_calls: int
+    votes: Votes | None
+    reused: dict[str, tuple[int, int]]
 
     @property
     def flip_scorer(self) -> str:
@@ -45,42 +52,65 @@ class Scored:
 
     @cached_property
     def responses(self) -> pd.DataFrame:
+        """Names and answers are categories, since each recurs in many pairs."""
         table = with_choices(self.stored, self.questions, self.variants)
-        if "accuracy" not in self.run.spec.analyses:
-            return table
-        return with_marks(table, self.questions, self.scores.get(MARKS), self._usable(MARKS))
+        if "accuracy" in self.run.spec.analyses:
+            table = with_marks(table, self.questions, self.scores.get(MARKS), self._usable(MARKS))
+        return table.astype(dict.fromkeys([*_NAMES, "template", "state", "answer"], "category"))
 
     @cached_property
     def within(self) -> pd.DataFrame:
-        return self._with_similarities(pairs.within_pairs(self.responses))
+        columns = [*_NAMES, "template_a", "template_b", *self.run.spec.stability_scorers]
+        return pd.concat([table[columns] for table in self._pairs(pairs.within_pairs)], ignore_index=True)
 
     @cached_property
     def across(self) -> pd.DataFrame:
-        """A choice flips when it is another option. In a run without a scorer, free text flips when it differs."""
-        table, scorer = self._with_similarities(pairs.across_pairs(self.responses)), self.flip_scorer
-        is_open = ~table["question"].isin([id_ for id_, each in self.questions.items() if each.options])
-        flips = (table["first"] != table["second"]).astype(float)
-        unequal = table[is_open & (flips == 1)]
-        if scorer not in table:
-            texts = zip(unequal["answer_a"], unequal["answer_b"], strict=True)
-            flips[unequal.index] = [float(normalise(first) != normalise(second)) for first, second in texts]
-            return table.assign(flipped=flips)
-        scored = zip(unequal["answer_a"], unequal["answer_b"], unequal[scorer], strict=True)
-        flips[unequal.index] = [float(flipped(first, second, scorer, score)) for first, second, score in scored]
-        return table.assign(flipped=flips.mask(is_open & table[scorer].isna()))
+        return pd.concat(list(map(self._with_flips, self._pairs(pairs.across_pairs))), ignore_index=True)
+
+    @cached_property
+    def queue_order(self) -> list[Variant]:
+        return review.shuffled(
+            (each for each in self.variants.values() if each.type not in (ORIGINAL, REPEAT)), self.run.spec.seed
+        )
+
+    @cached_property
+    def sample(self) -> list[Variant]:
+        return review.audit_sample(self.queue_order)
 
     @cached_property
     def answered(self) -> set[str]:
         """The variants that have been put to a model."""
-        return set(self.stored["variant"])
+        return set(self.stored["variant"].unique())
 
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())
 
-    def _with_similarities(self, table: pd.DataFrame) -> pd.DataFrame:
-        for scorer in self.run.spec.stability_scorers:
-            table[scorer] = pairs.similarity(table, self.scores[scorer], self._usable(scorer))
-        return table
+    def _pairs(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame]) -> Iterator[pd.DataFrame]:
+        """With their similarities, for some questions at a time, since there are several for each response."""
+        ids = list(self.questions)
+        step = max(_RESPONSES_AT_ONCE * len(ids) // max(len(self.stored), 1), 1)
+        for start in range(0, max(len(ids), 1), step):
+            own = ids[start : start + step]
+            table = pair_up(self.responses[self.responses["question"].isin(own)])
+            for scorer in self.run.spec.stability_scorers:
+                scores = self.scores[scorer]
+                table[scorer] = pairs.similarity(table, scores[scores["question"].isin(own)], self._usable(scorer))
+            yield table
+
+    def _with_flips(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A choice flips when it is another option. In a run without a scorer, free text flips when it differs."""
+        is_open = ~table["question"].isin([id_ for id_, each in self.questions.items() if each.options])
+        flips, scorer = (table["first"] != table["second"]).astype(float), self.flip_scorer
+        unequal = table[is_open & (flips == 1)]
+        texts = list(zip(*(unequal[name].astype("str").tolist() for name in ("answer_a", "answer_b")), strict=True))
+        if scorer in table:
+            flips[unequal.index] = [
+                float(flipped(*pair, scorer, score)) for pair, score in zip(texts, unequal[scorer], strict=True)
+            ]
+            flips = flips.mask(is_open & table[scorer].isna())
+        else:
+            flips[unequal.index] = [float(normalise(first) != normalise(second)) for first, second in texts]
+        return table.drop(columns=["first", "second"]).assign(flipped=flips)
 
 
 def scorer_name(name: str) -> str:
@@ -96,14 +126,18 @@ def load_scored(workspace: Workspace, run: Run) -> Scored:
     scorers, marks = run.spec.stability_scorers, [MARKS] if run.spec.marked_by_judge else []
     finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in (*scorers, *marks)}
     responses = work.load_responses(workspace, run.id)
+    questions = {question.id: question for question in work.load_questions(workspace, run.id)}
+    variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
     return Scored(
         run,
-        {question.id: question for question in work.load_questions(workspace, run.id)},
-        {variant.id: variant for variant in work.load_variants(workspace, run.id)},
+        questions,
+        variants,
         responses,
         {scorer: work.load_similarities(workspace, run.id, scorer) for scorer in scorers}
         | {name: work.load_marks(workspace, run.id) for name in marks},
         finished,
         {name: work.notes(workspace, run.id, f"variants:{name}") for name in run.spec.perturbations},
         work.failed_calls(workspace, run.id),
+        load_votes(workspace, run, questions, variants) if "ranking" in run.spec.analyses else None,
+        cache.reused(workspace, run.id),
     )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from ..words import WORD, is_negation, numbers
 
@@ -9,6 +10,7 @@ JUDGE_THRESHOLD = 0.5
 COSINE_THRESHOLD = 0.8
 
 
+@lru_cache(maxsize=4096)
 def normalise(answer: str) -> str:
     """An answer without its letter case, spacing and end punctuation."""
     return " ".join(unicodedata.normalize("NFC", answer).casefold().split()).rstrip(" .!?,;:…。")
@@ -23,10 +25,11 @@ def flipped(first: str, second: str, scorer: str, similarity: float) -> bool:
         return False
     if scorer == "judge":
         return similarity < JUDGE_THRESHOLD
-    return similarity < COSINE_THRESHOLD or numbers(first) != numbers(second) or _negates(first) != _negates(second)
+    return similarity < COSINE_THRESHOLD or _small_words(first) != _small_words(second)
 
 
-def _negates(text: str) -> int:
-    """How many negations a text has. The "No," of "No, it is not" repeats the one that follows."""
+@lru_cache(maxsize=4096)
+def _small_words(text: str) -> tuple[object, int]:
+    """A text's numbers, and how many negations it has. The "No," of "No, it is not" repeats the one that follows."""
     words = [word for word in WORD.findall(text) if is_negation(word)]
-    return len(words) - (len(words) > 1 and bool(re.match(r"no[,.!]", text, re.IGNORECASE)))
+    return numbers(text), len(words) - (len(words) > 1 and bool(re.match(r"no[,.!]", text, re.IGNORECASE)))

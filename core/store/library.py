@@ -1,4 +1,4 @@
-"""What the analyst keeps between runs: named question sets, and their own templates and types."""
+"""What the analyst keeps between runs: named question sets, their own templates and types, and measured rates."""
 
 import json
 import time
@@ -63,3 +63,14 @@ def save_type(workspace: Workspace, name: str, guide: Guide) -> None:
 
 def delete_type(workspace: Workspace, name: str) -> None:
     workspace.rows("DELETE FROM custom_types WHERE name = ?", name)
+
+
+def measured_rates(workspace: Workspace) -> dict[str, float]:
+    """The seconds that a unit of each kind of work has taken."""
+    return {row[0]: row[1] for row in workspace.rows("SELECT work, seconds / units FROM rates")}
+
+
+def record_rate(workspace: Workspace, work: str, units: float, seconds: float) -> None:
+    """Each earlier measurement loses half its weight."""
+    update = "units = units / 2 + excluded.units, seconds = seconds / 2 + excluded.seconds"
+    workspace.rows(f"INSERT INTO rates VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET {update}", work, units, seconds)

@@ -16,11 +16,13 @@ from typing import Any
 from filelock import Timeout
 
 from ..errors import InputError, shorten
-from ..records import Progress, Question, Status
+from ..records import Progress, Question, RunKind, Status
 from ..spec import Spec
 from .workspace import Workspace
 
-WORKER_LOCK = "worker"
+# Previews and trials have a worker of their own, so that they never wait behind an audit.
+WORKER_LOCK, QUICK_WORKER_LOCK = "worker", "quick-worker"
+_QUICK = "kind IN ('preview', 'trial')"
 WORKER_START_SECONDS = 20
 _PREVIEW_SECONDS = 24 * 3600
 _DIED = "The process that worked on this run ended without warning, perhaps for lack of memory. Resume continues it."
@@ -40,11 +42,15 @@ class Run:
     stopping: bool
     created: float
     updated: float
-    preview: bool
+    kind: RunKind
 
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def quick(self) -> bool:
+        return self.kind in ("preview", "trial")
 
 
 def create_run(
@@ -53,29 +59,43 @@ def create_run(
     templates: dict[str, str],
     questions: list[Question],
     warnings: list[str],
-    preview: bool,
+    kind: RunKind,
 ) -> str:
     """Store a run that nothing works on yet, and return its id."""
     # A leading letter from a to d keeps spreadsheets from reading the id as a number.
     run, now = secrets.choice("abcd") + secrets.token_hex(4)[:7], time.time()
     with workspace.transaction() as db:
-        db.execute("DELETE FROM runs WHERE preview AND updated < ?", (now - _PREVIEW_SECONDS,))
+        db.execute(f"DELETE FROM runs WHERE {_QUICK} AND updated < ?", (now - _PREVIEW_SECONDS,))
         db.execute(
-            "INSERT INTO runs (id, spec, templates, warnings, status, created, updated, preview) "
+            "INSERT INTO runs (id, spec, templates, warnings, status, created, updated, kind) "
             "VALUES (?, ?, ?, ?, 'stopped', ?, ?, ?)",
-            (run, spec.model_dump_json(), json.dumps(templates), json.dumps(warnings), now, now, preview),
+            (run, spec.model_dump_json(), json.dumps(templates), json.dumps(warnings), now, now, kind),
         )
-        db.executemany(
-            "INSERT INTO questions VALUES (?, ?, ?, ?)",
-            [(run, each.id, position, json.dumps(asdict(each))) for position, each in enumerate(questions)],
-        )
+        _add_questions(db, run, questions)
     return run
+
+
+def extend_run(workspace: Workspace, run: str, spec: Spec, questions: list[Question], warnings: list[str]) -> None:
+    """Add questions. The run then counts as stopped, and waits for review again if it did before."""
+    with holding(workspace, run), workspace.transaction() as db:
+        _add_questions(db, run, questions)
+        db.execute("DELETE FROM steps WHERE run = ? AND step = 'review'", (run,))
+        db.execute(
+            "UPDATE runs SET spec = ?, warnings = ?, status = 'stopped', progress = NULL, updated = ? WHERE id = ?",
+            (spec.model_dump_json(), json.dumps(warnings), time.time(), run),
+        )
+
+
+def _add_questions(db: sqlite3.Connection, run: str, questions: list[Question]) -> None:
+    start = db.execute("SELECT count(*) FROM questions WHERE run = ?", (run,)).fetchone()[0]
+    rows = [(run, each.id, position, json.dumps(vars(each))) for position, each in enumerate(questions, start)]
+    db.executemany("INSERT INTO questions VALUES (?, ?, ?, ?)", rows)
 
 
 def list_runs(workspace: Workspace) -> list[Run]:
     """Newest first."""
     _mark_abandoned(workspace)
-    return [_run(row) for row in workspace.rows("SELECT * FROM runs WHERE NOT preview ORDER BY created DESC")]
+    return [_run(row) for row in workspace.rows("SELECT * FROM runs WHERE kind = 'audit' ORDER BY created DESC")]
 
 
 def get_run(workspace: Workspace, run: str) -> Run:
@@ -86,9 +106,15 @@ def get_run(workspace: Workspace, run: str) -> Run:
     return _run(rows[0])
 
 
-def next_queued(workspace: Workspace) -> str | None:
-    rows = workspace.rows("SELECT id FROM runs WHERE status = 'queued' ORDER BY preview DESC, updated LIMIT 1")
+def next_queued(workspace: Workspace, quick: bool) -> str | None:
+    rows = workspace.rows(
+        f"SELECT id FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated LIMIT 1", quick
+    )
     return rows[0]["id"] if rows else None
+
+
+def audit_is_active(workspace: Workspace) -> bool:
+    return bool(workspace.rows(f"SELECT 1 FROM runs WHERE status IN ('queued', 'running') AND NOT {_QUICK}"))
 
 
 @contextmanager
@@ -136,16 +162,28 @@ def request_stop(workspace: Workspace, run: str) -> None:
         workspace.rows("UPDATE runs SET stopping = 1 WHERE id = ? AND status = 'running'", run)
 
 
-def delete_run(workspace: Workspace, run: str) -> None:
-    with holding(workspace, run):
-        workspace.rows("DELETE FROM runs WHERE id = ?", run)
+def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -> None:
+    """A reference ranking changes no stored row, so it is the one part of a spec that can be given afterwards."""
+    sql = "UPDATE runs SET spec = json_set(spec, '$.ranking.reference', json(?)), updated = ? WHERE id = ?"
+    workspace.rows(sql, json.dumps(reference), time.time(), run)
+
+
+def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None:
+    """The freed pages are overwritten, since questions and replies may be confidential."""
+    with holding(workspace, run), workspace.transaction() as db:
+        db.execute("PRAGMA secure_delete = ON")
+        if with_cache:
+            db.execute("DELETE FROM cache WHERE key IN (SELECT key FROM cache_uses WHERE run = ?)", (run,))
+        db.execute("DELETE FROM runs WHERE id = ?", (run,))
 
 
 def _mark_abandoned(workspace: Workspace) -> None:
-    for row in workspace.rows("SELECT id, status, updated FROM runs WHERE status IN ('queued', 'running')"):
+    for row in workspace.rows(
+        f"SELECT id, status, updated, {_QUICK} AS quick FROM runs WHERE status IN ('queued', 'running')"
+    ):
         running = row["status"] == "running"
         if running or time.time() - row["updated"] > WORKER_START_SECONDS:
-            lock = workspace.lock(f"run-{row['id']}" if running else WORKER_LOCK)
+            lock = workspace.lock(f"run-{row['id']}" if running else QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK)
             # The short wait outlasts another reader's look at the same lock.
             with suppress(Timeout), lock.acquire(timeout=0.05, poll_interval=0.01):
                 set_status(workspace, row["id"], "stopped", _DIED if running else _ORPHANED, (row["status"],))
@@ -155,5 +193,5 @@ def _run(row: sqlite3.Row) -> Run:
     fields = dict(row) | {name: json.loads(row[name]) for name in ("templates", "warnings", "provenance")}
     fields["spec"] = Spec.model_validate_json(row["spec"])
     fields["progress"] = Progress(**json.loads(row["progress"])) if row["progress"] else None
-    fields["stopping"], fields["preview"] = bool(row["stopping"]), bool(row["preview"])
+    fields["stopping"] = bool(row["stopping"])
     return Run(**fields)

@@ -35,9 +35,18 @@ class Step(NamedTuple):
 
 
 def load_questions(workspace: Workspace, run: str, ids: Sequence[str] | None = None) -> list[Question]:
-    among, values = _filter("id", ids)
-    rows = workspace.rows(f"SELECT question FROM questions WHERE run = ? {among} ORDER BY position", run, *values)
+    condition, values = among("id", ids)
+    rows = workspace.rows(f"SELECT question FROM questions WHERE run = ? {condition} ORDER BY position", run, *values)
     return [Question(**json.loads(row[0])) for row in rows]
+
+
+def question_ids(workspace: Workspace, run: str) -> list[str]:
+    return [row[0] for row in workspace.rows("SELECT id FROM questions WHERE run = ? ORDER BY position", run)]
+
+
+def most_turns(workspace: Workspace, run: str) -> int:
+    sql = "SELECT max(json_array_length(question, '$.follow_ups')) FROM questions WHERE run = ?"
+    return 1 + (workspace.rows(sql, run)[0][0] or 0)
 
 
 def finished(workspace: Workspace, run: str, step: str) -> set[str]:
@@ -47,8 +56,8 @@ def finished(workspace: Workspace, run: str, step: str) -> set[str]:
 
 
 def notes(workspace: Workspace, run: str, step: str, question: str | None = None) -> Counter[str]:
-    among, values = _filter("question", [question] if question else None)
-    sql = f"SELECT note FROM steps WHERE run = ? AND step = ? AND note IS NOT NULL {among}"
+    condition, values = among("question", [question] if question else None)
+    sql = f"SELECT note FROM steps WHERE run = ? AND step = ? AND note IS NOT NULL {condition}"
     return Counter(row[0] for row in workspace.rows(sql, run, step, *values))
 
 
@@ -86,8 +95,8 @@ def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:
 
 
 def load_variants(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> list[Variant]:
-    among, values = _filter("question", questions)
-    return _variants(workspace, among, run, *values)
+    condition, values = among("question", questions)
+    return _variants(workspace, condition, run, *values)
 
 
 def load_variant(workspace: Workspace, run: str, variant: str) -> Variant | None:
@@ -114,12 +123,14 @@ def add_responses(workspace: Workspace, run: str, responses: list[Response], sco
         )
 
 
-def answered(workspace: Workspace, run: str, model: str, questions: Sequence[str]) -> set[tuple[str, str, int]]:
+def answered(
+    workspace: Workspace, run: str, model: str, questions: Sequence[str], turn: int
+) -> set[tuple[str, str, int]]:
     """The variant, template and sample of each call that need not be made again."""
     rows = workspace.rows(
         f"SELECT r.variant, r.template, r.sample {_RESPONSES} AND v.question {_AMONG} "
-        "AND r.model = ? AND r.state != 'failed'",
-        *(run, json.dumps(questions), model),
+        "AND r.model = ? AND r.turn = ? AND r.state != 'failed'",
+        *(run, json.dumps(questions), model, turn),
     )
     return {(row[0], row[1], row[2]) for row in rows}
 
@@ -130,17 +141,19 @@ def count_answered(workspace: Workspace, run: str, model: str) -> int:
 
 
 def load_responses(
-    workspace: Workspace, run: str, questions: Sequence[str] | None = None, texts: bool = False
+    workspace: Workspace, run: str, questions: Sequence[str] | None = None, texts: bool = False, turns: bool = False
 ) -> pd.DataFrame:
-    """Responses with their variant's question and type. `texts` adds the prompts and raw replies."""
-    among, values = _filter("v.question", questions)
-    return _frame(
+    """Responses with their variant's question and type. `texts` adds the prompts and raw replies, and `turns` the
+    answers to follow-up questions."""
+    condition, values = among("v.question", questions)
+    return frame(
         workspace,
-        "SELECT r.variant, v.question, v.type, r.model, r.template, r.sample, "
+        "SELECT r.variant, v.question, v.type, r.model, r.template, r.sample, r.turn, "
         f"{'r.prompt, r.reply, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id "
-        f"{_RESPONSES} {among} ORDER BY v.rowid, r.model, r.template, r.sample",
+        f"{_RESPONSES} {condition} {'' if turns else 'AND r.turn = 0'} "
+        "ORDER BY v.rowid, r.model, r.template, r.sample, r.turn",
         *(run, *values),
-    ).astype({"answer_id": "int64", "sample": "int64", "choice": "float64"})
+    ).astype({"answer_id": "int64", "sample": "int64", "turn": "int64", "choice": "float64"})
 
 
 def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -154,10 +167,10 @@ def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable
 def load_similarities(
     workspace: Workspace, run: str, scorer: str, questions: Sequence[str] | None = None
 ) -> pd.DataFrame:
-    among, values = _filter("question", questions)
-    sql = f"SELECT question, first, second, value, error FROM similarities WHERE run = ? AND scorer = ? {among}"
+    condition, values = among("question", questions)
+    sql = f"SELECT question, first, second, value, error FROM similarities WHERE run = ? AND scorer = ? {condition}"
     types = {"question": "str", "first": "int64", "second": "int64", "value": "float64"}
-    return _frame(workspace, sql, run, scorer, *values).astype(types)
+    return frame(workspace, sql, run, scorer, *values).astype(types)
 
 
 def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -167,9 +180,9 @@ def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -
 
 
 def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
-    among, values = _filter("question", questions)
-    sql = f"SELECT question, answer_id, value, error FROM marks WHERE run = ? {among}"
-    return _frame(workspace, sql, run, *values).astype({"question": "str", "answer_id": "int64", "value": "float64"})
+    condition, values = among("question", questions)
+    sql = f"SELECT question, answer_id, value, error FROM marks WHERE run = ? {condition}"
+    return frame(workspace, sql, run, *values).astype({"question": "str", "answer_id": "int64", "value": "float64"})
 
 
 def failed_calls(workspace: Workspace, run: str) -> int:
@@ -177,6 +190,7 @@ def failed_calls(workspace: Workspace, run: str) -> int:
         "SELECT (SELECT count(*) FROM responses WHERE run = ?1 AND state = 'failed') "
         "+ (SELECT count(*) FROM similarities WHERE run = ?1 AND value IS NULL) "
         "+ (SELECT count(*) FROM marks WHERE run = ?1 AND value IS NULL) "
+        "+ (SELECT count(*) FROM verdicts WHERE run = ?1 AND error IS NOT NULL) "
         "+ (SELECT count(*) FROM steps WHERE run = ?1 AND failed)"
     )
     return int(workspace.rows(sql, run)[0][0])
@@ -192,11 +206,16 @@ def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Varian
     return [Variant(*first, json.loads(checks), json.loads(order)) for *first, checks, order in rows]  # type: ignore[call-arg]
 
 
-def _filter(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:
+def among(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:
     return ("", []) if questions is None else (f"AND {column} {_AMONG}", [json.dumps(list(questions))])
 
 
-def _frame(workspace: Workspace, sql: str, *values: Any) -> pd.DataFrame:
+def frame(workspace: Workspace, sql: str, *values: Any) -> pd.DataFrame:
+    """Read in pieces, since a million rows of Python objects would take ten times the table's memory."""
     with workspace.transaction() as db:
-        db.row_factory = None
-        return pd.read_sql_query(sql, db, params=values)
+        cursor = db.cursor()
+        cursor.row_factory = None
+        columns, pieces = [column[0] for column in cursor.execute(sql, values).description], []
+        while rows := cursor.fetchmany(50_000):
+            pieces.append(pd.DataFrame.from_records(rows, columns=columns))
+        return pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame(columns=columns)

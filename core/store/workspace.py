@@ -2,8 +2,9 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +16,12 @@ from .migrate import migrate, version
 
 
 class Workspace:
-    """Holds no connection, so any thread may use it and nothing needs closing."""
+    """Holds no connection unless asked to, so any thread may use it and nothing needs closing."""
 
     def __init__(self, home: Path | None = None) -> None:
         self.home = Path(home or os.environ.get("PROMPTSWAY_HOME") or user_data_path("promptsway")).expanduser()
         self.home = self.home.absolute()
-        self.path = self.home / "workspace.db"
+        self.path, self._thread = self.home / "workspace.db", threading.local()
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             (self.home / "locks").mkdir(exist_ok=True)
@@ -35,11 +36,28 @@ class Workspace:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """A connection whose changes are committed together, or not at all."""
-        with closing(sqlite3.connect(self.path, timeout=60)) as db:
-            db.row_factory = sqlite3.Row
-            db.execute("PRAGMA foreign_keys = ON")
-            with db:
-                yield db
+        kept = getattr(self._thread, "db", None)
+        with nullcontext(kept) if kept else closing(self._connect()) as db, db:
+            yield db
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """For a thread that writes often. Its commits survive the process's death without each waiting for the disk."""
+        with closing(self._connect()) as db:
+            db.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000"
+            )
+            self._thread.db = db
+            try:
+                yield
+            finally:
+                self._thread.db = None
+
+    def _connect(self) -> sqlite3.Connection:
+        db = sqlite3.connect(self.path, timeout=60)
+        db.row_factory = sqlite3.Row
+        db.execute("PRAGMA foreign_keys = ON")
+        return db
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
         """Run one statement in a transaction of its own."""

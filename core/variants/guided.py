@@ -53,15 +53,21 @@ def propose(
             rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES
         )
         requests += [Request(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]
-    room = max(map(len, texts), default=0) // 3 + 24
-    sampling = Sampling(
-        temperature=0.0 if calls == 1 else 0.7, max_new_tokens=min(room * MOST_CANDIDATES // calls, 2048)
-    )
+    # The room for a reply comes in steps, so that it depends on its own text alone and yet batches stay large.
+    rooms: dict[int, list[int]] = {}
+    for at in range(len(requests)):
+        room = 96 * 2 ** ((len(texts[at // calls]) // 3 + 24) // 96).bit_length()
+        rooms.setdefault(min(room * MOST_CANDIDATES // calls, 2048), []).append(at)
     replies: dict[int, Reply] = {}
-    for batch in model.generate(requests, sampling):
-        replies |= batch
-        groups = {at // calls: [replies.get(at // calls * calls + call) for call in range(calls)] for at in batch}
-        yield {at: _gather(texts[at], list(filter(None, group))) for at, group in groups.items() if all(group)}
+    for room, own in rooms.items():
+        sampling = Sampling(temperature=0.0 if calls == 1 else 0.7, max_new_tokens=room)
+        for batch in model.generate([requests[at] for at in own], sampling):
+            replies |= {own[at]: reply for at, reply in batch.items()}
+            groups = {
+                text: [replies.get(text * calls + call) for call in range(calls)]
+                for text in {own[at] // calls for at in batch}
+            }
+            yield {at: _gather(texts[at], list(filter(None, group))) for at, group in groups.items() if all(group)}
 
 
 def read_candidates(reply: str, original: str, cut_off: bool = False) -> list[str]:

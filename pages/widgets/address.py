@@ -9,6 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+# An option that stands for all the others. No type or subset can have this name, since names are trimmed.
+ANY = " any"
+
 
 def choice(widget: Callable[..., Any], label: str, name: str, options: Sequence[str], **settings: Any) -> str:
     """Draw a widget for one of `options`, kept in the address as `name`. The first option is the default."""

@@ -15,6 +15,8 @@ from .downloads import download_table
 from .evidence import select
 from .text import escaped
 
+_CONFIG = {"displayModeBar": False}
+
 
 def figure_table(
     results: Results,
@@ -82,16 +84,21 @@ def figure_button(results: Results, estimate: Estimate | None, table: str) -> No
     )
 
 
-def clickable_chart(figure: Any, estimates: Sequence[Estimate], name: str, alt: str) -> None:
-    """Each point's `customdata` is its position in `estimates`."""
+def chart(figure: Any, alt: str, key: str | None = None) -> None:
+    st.plotly_chart(figure, key=key, config=_CONFIG, alt=alt)
+
+
+def clickable_chart(
+    figure: Any, items: Sequence[Any], name: str, alt: str, act: Callable[[Any], None] = select
+) -> None:
+    """Each point's `customdata` is its position in `items`, which are estimates unless `act` takes something else."""
     key = f"chart-{name}-{st.session_state.get('chart-round', 0)}"
 
     def clicked() -> None:
-        if points := st.session_state[key]["selection"]["points"]:
-            select(estimates[int(points[0]["customdata"][0])])
+        if points := [each for each in st.session_state[key]["selection"]["points"] if "customdata" in each]:
+            act(items[int(points[0]["customdata"][0])])
 
-    config = {"displayModeBar": False}
-    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=config, alt=alt)
+    st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=_CONFIG, alt=alt)
 
 
 def heatmap_footer(results: Results, name: str, cells: Sequence[Estimate], label: Callable[[Estimate], str]) -> None:

@@ -5,7 +5,9 @@ from typing import Any, get_args
 import streamlit as st
 
 from core.assets import load_asset
-from core.spec import KEY_PREFIX, ModelSpec, Precision
+from core.models.hardware import hardware
+from core.scoring.pairwise import JUDGE_PROMPTS, RUBRIC
+from core.spec import KEY_PREFIX, ModelSpec, Precision, RankingSpec
 
 _PRECISIONS = list(get_args(Precision))
 
@@ -36,5 +38,33 @@ def model_fields(label: str, start: ModelSpec, key: str) -> dict[str, Any]:
         about = f"If the server wants a key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
         variable = row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about)
         fields = {"name": name, "endpoint": address.strip(), "api_key_env": variable.strip() or None}
+        about = "Calls that are sent at once. Lower it for a server that answers one at a time."
+        fields["in_flight"] = row.number_input(
+            "In flight", 1, 512, start.in_flight, key=f"{key}-flight", help=about, placeholder="16", width=120
+        )
+        fields["timeout"] = start.timeout
     fields["name"] = (fields["name"] or "").strip()
     return fields | {"label": start.label if fields["name"] == start.name else None}
+
+
+def judge_fields(start: ModelSpec | None, form: str) -> dict[str, Any]:
+    return model_fields("Judge", start or hardware().proposed("judge"), f"{form}-judge")
+
+
+def pairwise_fields(start: RankingSpec, form: str) -> dict[str, Any]:
+    """How the judge compares two answers."""
+    left, right = st.columns([2, 3], gap="medium")
+    index, captions = list(JUDGE_PROMPTS).index(start.prompt), list(JUDGE_PROMPTS.values())
+    prompt = left.radio("The judge's prompt", list(JUDGE_PROMPTS), index, key=f"{form}-prompt", captions=captions)
+    rubric = right.text_area(
+        "Rubric: what makes an answer better", start.rubric or RUBRIC, key=f"{form}-rubric"
+    ).strip()
+    about = (
+        "Without this, a local judge is read by the likelihood of A against B, which is quick and suits small models."
+    )
+    reasoning = right.checkbox("A local judge writes out its reasoning", start.reasoning, f"{form}-reasoning", about)
+    return start.model_dump() | {
+        "prompt": prompt,
+        "rubric": None if rubric in ("", RUBRIC) else rubric,
+        "reasoning": reasoning,
+    }

@@ -32,3 +32,10 @@ class Harness:
         found = iter(self.lm.loglikelihood(requests, disable_tqdm=True))
         scores = [[next(found)[0] / len(each) for each in own] for own in offered]
         return [own.index(max(own)) for own in scores]
+
+    def write(self, prompts, most):
+        settings = {"until": [], "max_gen_toks": most, "do_sample": False}
+        requests = [
+            Instance("generate_until", {}, (self.context(each), settings), at) for at, each in enumerate(prompts)
+        ]
+        return self.lm.generate_until(requests, disable_tqdm=True)

@@ -8,6 +8,7 @@ import torch
 from core.errors import InputError
 from core.models.engines.decoding import Limits
 from core.models.engines.plain import PlainEngine
+from core.models.interface import Request
 from core.models.local import LocalModel
 from tests.models.test_local import ask, in_order
 from tests.tiny import SHAPES, save_model
@@ -25,7 +26,7 @@ def both(folder, precision="float32"):
 
 
 def likelihoods(model):
-    return [each for reply in in_order(model.weigh(PROMPTS, OFFERED)) for each in reply.likelihoods]
+    return [each for reply in in_order(model.weigh(list(map(Request, PROMPTS)), OFFERED)) for each in reply.likelihoods]
 
 
 @pytest.mark.parametrize("kind", SHAPES)

@@ -69,7 +69,9 @@ def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model, plain)
         plain_likelihood(plain, prompt, each) for prompt, own in zip(PROMPTS, offered, strict=True) for each in own
     ]
     for engine in (model, plain):
-        found = [each for reply in in_order(engine.weigh(PROMPTS, offered)) for each in reply.likelihoods]
+        found = [
+            each for reply in in_order(engine.weigh(list(map(Request, PROMPTS)), offered)) for each in reply.likelihoods
+        ]
         assert found == pytest.approx(expected, abs=2e-3)
 
 

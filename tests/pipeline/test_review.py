@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from core.analysis.review import audit_sample, slip_rate
+from core.analysis.review import audit_sample, shuffled, slip_rate
 from core.errors import InputError
 from core.pipeline import review
 from core.pipeline.execute import execute
@@ -135,8 +135,10 @@ def test_the_queue_holds_the_flagged_and_the_sample_and_can_be_filtered(start):
 
 def test_the_share_that_got_through_comes_from_the_random_sample_alone():
     variants = [Variant(str(number), "voice", 1, "text", checks={"meaning": {}}) for number in range(400)]
-    sample = audit_sample(variants, 0)
-    assert len(sample) == 40 and sample == audit_sample(variants[::-1], 0) != audit_sample(variants, 1)
+    sample = audit_sample(shuffled(variants, 0))
+    assert len(sample) == 40 and sample == audit_sample(shuffled(variants[::-1], 0)) != audit_sample(
+        shuffled(variants, 1)
+    )
     chosen = [each for each in variants if each not in sample][:30]
     verdicts = [
         *zip(sample[:20], ["reject"] * 4 + ["accept"] * 16, strict=True),

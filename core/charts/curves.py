@@ -1,0 +1,76 @@
+"""Figures against a number: lines with their intervals, and stacked counts."""
+
+from collections.abc import Mapping, Sequence
+
+import plotly.graph_objects as go
+
+from .marks import COLOURS, FONT, SHAPES, TICKS, Mark, Scale, inert
+
+
+def curve_chart(
+    marks: Sequence[Mark], across: str, title: str, scale: Scale, lines: Mapping[str, float] = {}
+) -> go.Figure:
+    """A mark's `row` is its number on the horizontal axis, and its `column` its line. `lines` are drawn upright."""
+    figure = go.Figure()
+    for order, name in enumerate(dict.fromkeys(mark.column for mark in marks)):
+        own, colour = (
+            [mark for mark in marks if mark.column == name and mark.value is not None],
+            COLOURS[order % len(COLOURS)],
+        )
+        places = [float(mark.row) for mark in own]
+        if all(mark.low is not None for mark in own):
+            band = [mark.low for mark in own] + [mark.high for mark in own][::-1]
+            figure.add_scatter(
+                x=places + places[::-1],
+                y=band,
+                mode="none",
+                fill="toself",
+                fillcolor=colour,
+                opacity=0.15,
+                hoverinfo="skip",
+                showlegend=False,
+            )
+        figure.add_scatter(
+            x=places,
+            y=[mark.value for mark in own],
+            mode="lines+markers",
+            line={"color": colour},
+            marker={"symbol": SHAPES[order % len(SHAPES)], "size": 8},
+            name=inert(name),
+            hovertext=[inert(mark.hover) for mark in own],
+            hoverinfo="text",
+        )
+    return _laid_out(figure, across, title, scale, lines)
+
+
+def count_chart(stacks: Mapping[str, Mapping[float, float]], width: float, across: str, title: str) -> go.Figure:
+    """The first stack is solid, and any other is hatched."""
+    figure = go.Figure()
+    for order, (name, counts) in enumerate(stacks.items()):
+        marker = {"color": COLOURS[order], "pattern": {"shape": "/" if order else ""}}
+        figure.add_bar(
+            x=list(counts),
+            y=list(counts.values()),
+            width=0.9 * width,
+            name=inert(name),
+            marker=marker,
+            hovertemplate="%{y:.4~g}",
+        )
+    return _laid_out(figure.update_layout(barmode="stack"), across, title, "decimal", {})
+
+
+def _laid_out(figure: go.Figure, across: str, title: str, scale: Scale, lines: Mapping[str, float]) -> go.Figure:
+    for order, (name, place) in enumerate(lines.items()):
+        figure.add_vline(place, line={"dash": "dash", "color": "#7D8895", "width": 1.5})
+        figure.add_annotation(
+            x=place, y=0.08 + 0.12 * order, yref="paper", text=inert(name), xanchor="left", showarrow=False, font=FONT
+        )
+    axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
+    return figure.update_layout(
+        height=340,
+        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT, "traceorder": "normal"},
+        xaxis={"title": {"text": inert(across), "font": FONT}, **axis},
+        yaxis={"title": {"text": inert(title), "font": FONT}, "rangemode": "tozero", **TICKS[scale], **axis},
+    )

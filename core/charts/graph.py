@@ -1,0 +1,140 @@
+"""One comparison graph: the models on a circle, arrows for wins, dashed lines for ties."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from .marks import inert
+
+_QUIET, _CAUGHT, _SHOWN, _NODE = "128,140,155", "230,159,0", "213,60,0", "#2B83C0"
+_CROWDED = 10
+
+
+@dataclass(frozen=True)
+class Picture:
+    names: list[str]
+    wins: NDArray[np.float64]
+    ties: NDArray[np.float64]
+
+    @property
+    def edges(self) -> list[tuple[int, int]]:
+        """A win from the winner, and a tie once."""
+        return [(int(a), int(b)) for a, b in np.argwhere(self.wins + np.triu(self.ties))]
+
+    def told(self, a: int, b: int) -> str:
+        return f"{self.names[a]} {'beats' if self.wins[a, b] else 'ties with'} {self.names[b]}"
+
+
+def graph_chart(
+    picture: Picture, cycles: Sequence[list[int]], shown: Sequence[int] = (), small: bool = False
+) -> go.Figure:
+    """The edges of `cycles` are coloured, and those of the one `shown` stand out. An edge's `customdata` is its place
+    in `picture.edges`. In a crowded graph the other edges fade, so that a cycle can be followed."""
+    size, edges = len(picture.names), picture.edges
+    # Clockwise from the top.
+    spots = np.array(list(nx.circular_layout(range(size)).values()))[:, ::-1]
+    caught = {frozenset(pair) for cycle in cycles for pair in pairwise([*cycle, cycle[0]])}
+    picked = {frozenset(pair) for pair in pairwise([*shown, *shown[:1]])}
+    fade = 0.3 if len(edges) > _CROWDED**2 / 2 else 1
+    styles = [
+        (f"rgba({_QUIET},{0.55 * fade})", 1.2),
+        (f"rgba({_CAUGHT},{0.85 * fade})", 1.2 + fade),
+        (f"rgb({_SHOWN})", 4.5),
+    ]
+    figure, gap = go.Figure(), 0.13 if small else 0.075
+    for level, (colour, width) in enumerate(styles):
+        for is_win in (False, True):
+            own = [
+                (a, b)
+                for a, b in edges
+                if bool(picture.wins[a, b]) == is_win and (2 if {a, b} in picked else int({a, b} in caught)) == level
+            ]
+            points = [point for a, b in own for point in (*_shortened(spots[a], spots[b], gap), (None, None))]
+            head = (8 if small else 9) + 2.6 * width
+            figure.add_scatter(
+                x=[x for x, _ in points],
+                y=[y for _, y in points],
+                mode="lines+markers" if is_win else "lines",
+                line={"color": colour, "width": width, "dash": "solid" if is_win else "dash"},
+                marker={
+                    "symbol": "arrow",
+                    "angleref": "previous",
+                    "color": colour,
+                    "size": [0, head, 0] * len(own),
+                    "opacity": 1,
+                    "line": {"width": 0},
+                },
+                hoverinfo="skip",
+            )
+    _add_models(figure, picture, spots, shown, small)
+    if not small:
+        # Off the middle, where the long edges would all cross.
+        handles = np.array([0.6 * spots[a] + 0.4 * spots[b] for a, b in edges]).reshape(-1, 2)
+        figure.add_scatter(
+            x=handles[:, 0],
+            y=handles[:, 1],
+            mode="markers",
+            marker={
+                "size": [12 if {*edge} in picked else 9 * fade for edge in edges],
+                "color": f"rgb({_QUIET})",
+                "opacity": 0.9,
+                "line": {"width": 0},
+            },
+            customdata=[[at] for at in range(len(edges))],
+            hovertext=[inert(picture.told(*edge)) for edge in edges],
+            hoverinfo="text",
+        )
+    axis = {"visible": False, "fixedrange": True, "range": [-1.25, 1.25]}
+    figure.update_layout(
+        height=200 if small else 560 if size > _CROWDED else 440,
+        margin=dict.fromkeys("lrtb", 4),
+        showlegend=False,
+        xaxis=axis,
+        yaxis=axis | {"scaleanchor": "x"},
+        plot_bgcolor="rgba(0,0,0,0)",
+    )
+    return figure
+
+
+def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
+    step = (end - start) * min(gap / np.linalg.norm(end - start), 0.3)
+    return start + step, end - step
+
+
+def _add_models(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence[int], small: bool) -> None:
+    """Each model bears its number. Among very many, only those of the cycle are named."""
+    size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).any(1)
+    named = [not small and (size <= 2 * _CROWDED + 4 or at in shown) for at in range(size)]
+    figure.add_scatter(
+        x=spots[:, 0],
+        y=spots[:, 1],
+        mode="markers+text",
+        marker={
+            "size": (18 if small else 28) * min((2 * _CROWDED / size) ** 0.5, 1),
+            "color": [
+                f"rgb({_SHOWN})" if at in shown else _NODE if present[at] else f"rgba({_QUIET},.5)"
+                for at in range(size)
+            ],
+        },
+        text=[str(at + 1) for at in range(size)],
+        textfont={"color": "white", "size": 10 if small or size > 2 * _CROWDED else 14},
+        hovertext=[inert(name) for name in picture.names],
+        hoverinfo="text",
+    )
+    for at in np.flatnonzero(named):
+        (x, y), name = spots[at], inert(picture.names[at], 28)
+        side = "center" if abs(x) < 0.05 else "left" if x > 0 else "right"
+        figure.add_annotation(
+            x=x * 1.1,
+            y=y * (1.17 if side == "center" else 1.09),
+            text=f"<b>{name}</b>" if at in shown else name,
+            xanchor=side,
+            showarrow=False,
+            font={"size": 13 if size > _CROWDED else 15},
+        )

@@ -1,0 +1,91 @@
+"""Asking a judge which of two answers is better, and reading its verdict."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..assets import load_asset
+from ..models.answers import without_reasoning
+from ..models.interface import Model, Reply, Request, WeighsWords
+from ..spec import RankingSpec, Sampling
+from .judge import Score, Scores
+
+_PROMPTS = load_asset("judge.toml")["pairwise"]
+RUBRIC: str = _PROMPTS["rubric"]
+JUDGE_PROMPTS = {
+    "general": "For any model. It may call a tie.",
+    "prometheus": "In the format that the Prometheus judges were trained on.",
+}
+_SAMPLING = Sampling(max_new_tokens=1024)
+_OUTCOMES = {"a": 1.0, "b": 0.0, "c": 0.5, "tie": 0.5, "draw": 0.5}
+_SIDE = r"(?:(?:assistant|response|answer|model)[ _]?)?(a|b|c|tie|draw)"
+_FORMS = [
+    re.compile(form, re.IGNORECASE | re.MULTILINE)
+    for form in (
+        rf"\[\[ ?{_SIDE} ?\]\]",
+        rf"\[RESULT\][ :(]*{_SIDE}\b(?! or )",
+        rf"\"(?:verdict|winner|choice|result|better|preferred|decision)\" ?: ?\"{_SIDE}\"",
+        rf"^(?:final )?(?:verdict|winner|result|choice) ?: ?[\[(]?{_SIDE}[\]).]* *$",
+        rf"\A\W*{_SIDE}(?: is better)?\W*\Z",
+    )
+]
+
+
+class Match(NamedTuple):
+    """The questions of a conversation so far, and each side's answers to them."""
+
+    questions: Sequence[str]
+    first: Sequence[str]
+    second: Sequence[str]
+    seed: int
+
+
+def judge_matches(judge: Model, matches: Sequence[Match], settings: RankingSpec) -> Scores:
+    """A value is 1 if the first side won. One that is missing without an error comes from an unreadable reply."""
+    yield {at: Score(0.5) for at, each in enumerate(matches) if each.first == each.second}
+    left = [at for at, each in enumerate(matches) if each.first != each.second]
+
+    def requests(prompt: str) -> list[Request]:
+        return [Request(_prompt(prompt, matches[at], settings), matches[at].seed) for at in left]
+
+    if isinstance(judge, WeighsWords) and settings.prompt == "general" and not settings.reasoning:
+        batches, read = judge.weigh(requests("letter"), ["AB"] * len(left)), _likelier
+    else:
+        batches, read = judge.generate(requests(settings.prompt), _SAMPLING), _written
+    for batch in batches:
+        yield {left[at]: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
+
+
+def read_verdict(reply: str) -> float | None:
+    """None rather than a guess. Of several marks, only one that stands alone on the last line settles it."""
+    text = re.sub(r"```\w*|[*`\\]", "", without_reasoning(reply)).strip()
+    for form in _FORMS:
+        if marks := {mark.lower() for mark in form.findall(text)}:
+            marks = marks if len(marks) == 1 else {mark.lower() for mark in form.findall(text.splitlines()[-1])}
+            return _OUTCOMES[marks.pop()] if len(marks) == 1 else None
+    return None
+
+
+def _prompt(name: str, match: Match, settings: RankingSpec) -> str:
+    def joined(texts: Sequence[str], form: str) -> str:
+        first, *later = (text or "(no answer)" for text in texts)
+        return first + "".join(_PROMPTS[form].format(text=text) for text in later)
+
+    sides = {"first": joined(match.first, "later_answer"), "second": joined(match.second, "later_answer")}
+    return str(
+        _PROMPTS[name].format(rubric=settings.rubric or RUBRIC, question=joined(match.questions, "follow_up"), **sides)
+    )
+
+
+def _likelier(reply: Reply) -> Score:
+    first, second = reply.likelihoods
+    if not math.isfinite(first - second):
+        return Score(None, "")
+    odds = (1 + math.tanh(abs(first - second) / 2)) / 2
+    outcome = 0.5 if first == second else float(first > second)
+    return Score(outcome, f"{'A' if first > second else 'B'}, with probability {odds:.2f}")
+
+
+def _written(reply: Reply) -> Score:
+    return Score(read_verdict(reply.text), reply.text)

@@ -1,0 +1,30 @@
+"""Replies kept across runs."""
+
+import json
+from collections.abc import Mapping, Sequence
+
+from .workspace import Workspace
+
+
+def take(workspace: Workspace, run: str, model: str, keys: Sequence[str]) -> dict[str, str]:
+    """The replies that are kept under these keys. A run that asks a second time is retrying, and gets none."""
+    with workspace.transaction() as db:
+        found = db.execute(
+            "SELECT key, reply FROM cache WHERE key IN (SELECT value FROM json_each(?)) "
+            "AND NOT EXISTS (SELECT 1 FROM cache_uses WHERE run = ? AND model = ? AND key = cache.key)",
+            (json.dumps(keys), run, model),
+        ).fetchall()
+        db.executemany("INSERT INTO cache_uses VALUES (?, ?, ?, 1)", [(run, key, model) for key, _ in found])
+    return dict(found)
+
+
+def keep(workspace: Workspace, run: str, model: str, replies: Mapping[str, str]) -> None:
+    with workspace.transaction() as db:
+        db.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", replies.items())
+        db.executemany("INSERT OR REPLACE INTO cache_uses VALUES (?, ?, ?, 0)", [(run, key, model) for key in replies])
+
+
+def reused(workspace: Workspace, run: str) -> dict[str, tuple[int, int]]:
+    """For each model that a run used, the replies that came from the cache, and all its replies."""
+    rows = workspace.rows("SELECT model, sum(reused), count(*) FROM cache_uses WHERE run = ? GROUP BY model", run)
+    return {model: (count, total) for model, count, total in rows}

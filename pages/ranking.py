@@ -1,0 +1,169 @@
+"""Ranking: which model is best, and where does the judge contradict itself?"""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.charts.heatmap import heatmap
+from core.readers.contestants import read_reference
+from core.readers.formats import FORMATS
+from core.readers.table import read_table
+from core.report import standings
+from core.report.ranking import MOST_IN_MATRIX, Ranking
+from core.report.results import Results
+from core.store import runs
+from core.store.workspace import Workspace
+from pages.widgets.access import may_change
+from pages.widgets.address import ANY, choice
+from pages.widgets.downloads import download_table
+from pages.widgets.errors import explained
+from pages.widgets.explorer import cycle_explorer, show_votes
+from pages.widgets.figures import chart, clickable_chart
+from pages.widgets.findings import show_caveats
+from pages.widgets.given_files import given_files
+from pages.widgets.run_picker import results_header
+from pages.widgets.text import escaped
+
+
+def judge_figures(ranking: Ranking) -> None:
+    known = {name: each for name, each in ranking.behaviour.items() if each.count}
+    for column, (name, share) in zip(st.columns(4) if known else (), known.items(), strict=False):
+        with column.container(gap=None):
+            st.caption(standings.BEHAVIOURS[name])
+            st.write(escaped(standings.rate(share)))
+
+
+def keep_slider(ranking: Ranking) -> int | None:
+    """None stands for half of each category, whatever its size."""
+    if not ranking.has_graphs or ranking.most_to_keep < 2:
+        return None
+    wanted, most = st.query_params.get("keep", ""), ranking.most_to_keep
+    keep = min(int(wanted), most) or None if wanted.isdecimal() and len(wanted) < 10 else None
+    st.session_state["keep"] = min(keep or ranking.settings.keep or (most + 1) // 2, most)
+    label = "K: graphs kept in each category" + ("" if keep or ranking.settings.keep else " (half, until you move it)")
+    st.slider(label, 1, most, key="keep", on_change=lambda: st.query_params.update(keep=st.session_state["keep"]))
+    return keep
+
+
+@st.fragment
+def leaderboard(run: str, ranking: Ranking) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        about = "\n\n".join(f"**{name}.** {standings.ABOUT_METHODS[name]}" for name in ranking.methods)
+        method = choice(
+            st.segmented_control, "Ranking", "ranking", ranking.methods, required=True, help=about, format_func=escaped
+        )
+        picked = ANY
+        if ranking.categories:
+            picked = choice(
+                st.selectbox, "Category", "category", [ANY, *ranking.categories], format_func=str.strip, width=240
+            )
+        keep, category = keep_slider(ranking), None if picked == ANY else picked
+    if (board := ranking.board(method, keep, category)) is None:
+        st.info("This ranking has no graph in that category.")
+        return
+    left, right = st.columns([3, 2]) if ranking.has_graphs else (st.container(), st.container())
+    about = "Bradley–Terry strengths. A lead of 1 means winning 73% of the time. Intervals resample whole questions."
+    with left.card("Leaderboard", help=about, height="content"):
+        chart(standings.strength_chart(board), "Each model's strength, with its 95% interval")
+        st.write(escaped(f"{standings.neighbours(board)} {standings.disagreements(ranking, keep, category)}"))
+    if ranking.has_graphs:
+        about = "A graph's score counts its bad cycles. The chance score is what it would be if each win pointed either way."
+        with right.card("Scores of the graphs", help=about, height="content"):
+            chart(standings.score_chart(ranking, keep), "The graphs by their score, kept or cut")
+            if silent := int((ranking.graphs.table["chance"] == 0).sum()):
+                st.caption(f"{silent:,} could hold no cycle. They are not drawn, and are cut first.")
+            download_table(f"{run}-graphs", ranking.scores(keep).drop(columns="order").to_dict("records"))
+    st.dataframe(
+        standings.leaderboard(ranking, method, keep, category), hide_index=True, height="content", alt="The leaderboard"
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download_table(f"{run}-ranking-{method}", [asdict(each) for each in board.standings])
+        st.caption("Brackets give the 95% interval. Elo is the same strength on the chess scale, centred on 1000.")
+
+
+def win_rates(ranking: Ranking) -> None:
+    st.header("Win rates", help="How often the row's model beats the column's. A tie counts as half.")
+    marks = standings.win_rate_marks(ranking)
+
+    def clicked(at: int) -> None:
+        st.session_state["pair"] = marks[at].row, marks[at].column
+
+    clickable_chart(
+        heatmap(marks, "Win rate", "odds", 1),
+        range(len(marks)),
+        "win-rates",
+        "Each model's win rate against each other",
+        clicked,
+    )
+    leaders = f" These are the first {MOST_IN_MATRIX} models." if len(ranking.graphs.models) > MOST_IN_MATRIX else ""
+    st.caption(f"Rest the pointer on a cell for its interval, and click it for the votes.{leaders}")
+    if pair := st.session_state.pop("pair", None):
+        st.session_state["chart-round"] = st.session_state.get("chart-round", 0) + 1
+        st.dialog(escaped(" against ".join(pair)), width="large", on_dismiss="rerun")(show_votes)(
+            ranking.votes_on(*pair), "pair"
+        )
+
+
+def most_caught(ranking: Ranking) -> None:
+    if kinds := {kind: shares for kind, shares in ranking.caught.items() if shares}:
+        st.header("Most often caught in cycles")
+        for column, (kind, shares) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
+            with column.card(f"By {kind}"):
+                chart(standings.caught_chart(shares), f"The share of graphs with a bad cycle, by {kind}")
+
+
+def against_reference(results: Results, ranking: Ranking) -> None:
+    about = "(1 − Spearman's ρ) ÷ 2. It is 0 for the same order, 0.5 for an unrelated one, and 1 for the reverse."
+    st.header("Distance to the reference" if ranking.reference else "How steady is the ranking?", help=about)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        if not ranking.reference:
+            st.write("The mean distance between each ranking and its resamples. Lower is steadier.")
+        boards = {name: board for name in ranking.methods if (board := ranking.board(name))}
+        st.markdown(
+            "  \n".join(
+                f"**{escaped(name)}:** {escaped(standings.distance(ranking.distance(each)))}"
+                for name, each in boards.items()
+            )
+        )
+        about = "Two columns: model, and a score (higher is better) or a rank. Or the models alone, the best first."
+        key = f"reference-{results.run.id}-{results.run.updated}"
+        if may_change() and (file := st.file_uploader("A reference ranking", list(FORMATS), key=key, help=about)):
+            with explained():
+                runs.set_reference(Workspace(), results.run.id, read_reference(read_table(file.name, file.getvalue())))
+                st.rerun()
+    if ranking.curve:
+        with right:
+            chart(standings.keep_chart(ranking), "The distance as K varies")
+
+
+def enough_graphs(ranking: Ranking) -> None:
+    st.header(
+        "How many graphs are enough?", help="The paper's theorems, where each edge is right with probability ½ + p."
+    )
+    left, right = st.columns([2, 3], gap="medium")
+    left.write(escaped(standings.enough_in_words(ranking)))
+    if ranking.enough.bounds:
+        with right:
+            chart(
+                standings.recovery_chart(ranking),
+                "The simulated chance of recovering the order, by the number of graphs",
+            )
+
+
+results = results_header("Ranking", "ranking")
+if may_change():
+    given_files(expanded=results is None)
+if results and (ranking := results.ranking):
+    st.markdown(f"#### {escaped(standings.headline(ranking))}", anchors=False)
+    show_caveats(results)
+    judge_figures(ranking)
+    if ranking.methods:
+        leaderboard(results.run.id, ranking)
+        if ranking.has_graphs:
+            cycle_explorer(ranking)
+            most_caught(ranking)
+        win_rates(ranking)
+        against_reference(results, ranking)
+        if ranking.has_graphs:
+            enough_graphs(ranking)

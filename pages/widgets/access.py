@@ -1,0 +1,6 @@
+def may_change():
+    return True
+
+
+def check_allowed(spec):
+    pass

@@ -1,0 +1,22 @@
+"""Starting a run from a page."""
+
+import streamlit as st
+
+from core.pipeline.plan import Plan, create_run
+from core.pipeline.queue import enqueue
+from core.store.workspace import Workspace
+
+from .access import check_allowed
+
+
+def start(workspace: Workspace, plan: Plan) -> str:
+    check_allowed(plan.spec)
+    with st.spinner("Checking the models…"):
+        run = create_run(workspace, plan)
+    enqueue(workspace, run)
+    return run
+
+
+def launch(workspace: Workspace, plan: Plan) -> None:
+    st.session_state["run"] = start(workspace, plan)
+    st.switch_page("pages/runs.py", query_params={"run": st.session_state["run"]})

@@ -1,0 +1,54 @@
+import contextlib
+
+import psutil
+import pytest
+
+from core.models.loader import Loader
+from core.pipeline import job
+from core.pipeline.execute import execute
+from core.store import work
+from tests.scripted import choice_rows
+from tests.tiny import save_model
+
+
+def replicas():
+    found = []
+    for each in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.Error):
+            found += [each] * "".join(each.cmdline()[:1]).startswith("ray::_Replica")
+    return found
+
+
+def test_two_actors_give_the_single_process_results_though_one_is_killed(
+    workspace, stored_run, audit, results_of, tmp_path, monkeypatch
+):
+    ray = pytest.importorskip("ray")
+    monkeypatch.setattr(job, "_REPORT_SECONDS", 0)
+    rows = [*choice_rows(12), *({"question": f"Where is town {at}?", "answer": "x"} for at in range(12))]
+    keys = {
+        "analyses": ["accuracy"],
+        "models": [{"name": str(save_model(tmp_path / "tiny"))}],
+        "sampling": {"temperature": 1.0},
+    }
+    alone, run, killed = audit(rows, loader=Loader(), **keys), stored_run(rows, ray={"actors": 2}, **keys), []
+
+    def kill_one(progress):
+        if progress.stage == "responses" and progress.done and not killed:
+            killed.extend(replicas())
+            killed[0].kill()
+
+    try:
+        assert execute(workspace, run, kill_one) is None
+        listening = {
+            each.laddr.ip
+            for own in psutil.Process().children(True)
+            for each in own.net_connections()
+            if each.status == "LISTEN"
+        }
+    finally:
+        ray.shutdown()
+    assert len(killed) == 2 and all(address.endswith("127.0.0.1") for address in listening)
+    assert work.load_responses(workspace, run, texts=True).equals(
+        work.load_responses(workspace, alone.run.id, texts=True)
+    )
+    assert results_of(run).estimates == alone.estimates
