@@ -10,6 +10,10 @@ from typing import Any, Literal, TypedDict
 ORIGINAL = "original"
 REPEAT = "repeat"
 UNCONTROLLED = "uncontrolled"
+SEARCH = "search"
+ARMS = (SEARCH, "random", REPEAT)  # The ways in which a search's budget is spent.
+DEMO = "demo"  # The id of the recorded run.
+PROBES = NEGATION, CONTRADICTION = "negation", "contradiction"
 LETTERS = string.ascii_uppercase
 # The generators of variants that people wrote.
 UPLOADED = "uploaded"
@@ -66,7 +70,7 @@ class Variant:
     """One wording of a question. The original wording is a variant too, of the type `original`.
 
     `status` is what the checks made of it, and never changes with review. `order` gives, for each place in a shuffled
-    list of options, the option's index in the question.
+    list of options, the option's index in the question. A variant that was made for one `model` is put to no other.
     """
 
     question: str
@@ -78,11 +82,17 @@ class Variant:
     status: VariantStatus = "accepted"
     checks: dict[str, Any] = field(default_factory=dict)
     order: list[int] = field(default_factory=list)
+    model: str = ""
 
     @cached_property
     def id(self) -> str:
         # The letter keeps a spreadsheet from reading the id as a number.
-        return "v" + digest(self.question, self.type, self.number, self.text, self.context, *self.order)[:15]
+        return (
+            "v"
+            + digest(
+                self.question, self.type, self.number, self.text, self.context, *self.order, *filter(None, [self.model])
+            )[:15]
+        )
 
     def options(self, question: Question) -> list[str]:
         """The options as this variant shows them."""
@@ -112,7 +122,8 @@ class Decision:
 class Response:
     """One call to a model: the exact prompt, the raw reply, and the answer that was read from it.
 
-    `choice` is the chosen option's place in the prompt, and `answer` is then that option's text.
+    `choice` is the chosen option's place in the prompt, and `answer` is then that option's text. Where a defence
+    made the calls, `trace` holds each one's prompt and reply as JSON.
     """
 
     variant: str
@@ -127,6 +138,7 @@ class Response:
     error: str | None = None
     choice: int | None = None
     turn: int = 0
+    trace: str | None = None
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """The run file, validated. Names that belong to registries (types, templates) are checked when a run is planned."""
 
 import re
-import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -26,7 +26,7 @@ def _as_list(value: object) -> object:
 
 
 def _distinct(values: list[str]) -> list[str]:
-    if repeated := [value for value in values if values.count(value) > 1]:
+    if repeated := [value for value, count in Counter(values).items() if count > 1]:
         raise ValueError(f'"{repeated[0]}" is listed twice. List it once.')
     return values
 
@@ -76,19 +76,20 @@ class ModelSpec(Section):
     precision: Precision = "auto"
     endpoint: Annotated[str, AfterValidator(_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+    defence: Literal["normalise", "restate", "vote"] | None = None
     in_flight: Annotated[int, Field(ge=1, le=512)] | None = None
     timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
 
     @property
     def title(self) -> str:
         """What the model is called in results."""
-        return self.label or self.name
+        return self.label or (f"{self.name} + {self.defence}" if self.defence else self.name)
 
 
 class Sampling(Section):
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.0
     samples: Annotated[int, Field(ge=1, le=100)] = 1
-    max_new_tokens: Annotated[int, Field(ge=1)] = 64
+    max_new_tokens: Annotated[int, Field(ge=1, le=1_000_000)] = 64
 
 
 class Thresholds(Section):
@@ -146,6 +147,22 @@ class RankingSpec(Section):
     columns: dict[str, str] = {}
 
 
+def _budget(calls: int) -> int:
+    if not 1 <= calls <= 1000:
+        raise ValueError(
+            f"a search cannot be made with {calls} calls for each question. Give 1 to 1000, or remove [search]."
+        )
+    return calls
+
+
+class SearchSpec(Section):
+    """`budget` is in calls for each question, and `edits` is the most that one variant combines."""
+
+    budget: Annotated[int, AfterValidator(_budget)] = 20
+    edits: Annotated[int, Field(ge=1, le=10)] = 3
+    types: Annotated[Names, Field(min_length=1)] = ["keyboard", "synonym", "preposition", "formal"]
+
+
 class RaySpec(Section):
     """Without an address, a Ray instance is started on this machine."""
 
@@ -184,6 +201,7 @@ class Spec(Section):
     sampling: Sampling = Sampling()
     thresholds: Thresholds = Thresholds()
     ranking: RankingSpec = RankingSpec()
+    search: SearchSpec | None = None
     ray: RaySpec | None = None
 
     @model_validator(mode="before")
@@ -206,15 +224,19 @@ class Spec(Section):
                 raise ValueError(f'"{key}" {fault}. {_REQUIRED}')
         if not self.perturbations and self.analyses != ["ranking"]:
             raise ValueError("perturbations: it is empty. Give at least one type.")
-        if not self.asks_models and (self.perturbations or self.own_variants or self.analyses != ["ranking"]):
+        if not self.asks_models and (
+            self.perturbations or self.own_variants or self.search or self.analyses != ["ranking"]
+        ):
             raise ValueError(
                 "given answers or verdicts can only be ranked. Remove the perturbations and other analyses."
             )
         if self.ranking.answers and self.ranking.verdicts:
             raise ValueError("[ranking] has both answers and verdicts. Give one of the two.")
         titles = [model.title for model in self.models]
-        if repeated := [title for title in titles if titles.count(title) > 1]:
+        if repeated := [title for title, count in Counter(titles).items() if count > 1]:
             raise ValueError(f'two models are called "{repeated[0]}". Give each a label of its own.')
+        if any(each and each.defence for each in (self.judge, self.generator, self.embedder)):
+            raise ValueError("only an audited model can have a defence. Move it to a [[models]] section.")
         if self.embedder and self.embedder.endpoint:
             raise ValueError("the embedder cannot be at an endpoint. Name a sentence-transformers model or folder.")
         return self
@@ -257,20 +279,6 @@ def parse_spec(data: dict[str, Any], place: str) -> Spec:
         return Spec.model_validate(data)
     except ValidationError as error:
         raise InputError(_explain(error, place)) from None
-
-
-def load_spec(path: Path) -> Spec:
-    """Read a run file, and make the paths in it absolute."""
-    try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: the run file cannot be opened ({error.strerror}). Check the path.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path.name}: the run file is not UTF-8 text. Save it again as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path.name}: {error}. A run file is TOML, with text in quotation marks.") from None
-    spec = parse_spec({"name": path.stem, **data}, path.name)
-    return anchor_paths(spec, path.absolute().parent)
 
 
 def anchor_paths(spec: Spec, folder: Path) -> Spec:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.analysis.paraphrases import resembles
-from core.charts.heatmap import heatmap, reach_of
 from core.charts.intervals import interval_chart
 from core.charts.marks import Mark
 from core.records import ORIGINAL, UNCONTROLLED
 from core.report.diff import marked
-from core.report.findings import METRICS, chart_mark, hidden_sentence, legend
+from core.report.figures import grids
+from core.report.findings import METRICS, hidden_sentence, legend
 from core.report.results import Results
 from core.variants.templates import wordings
 from core.words import counted, percent
@@ -22,22 +22,20 @@ from pages.widgets.findings import show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
+from pages.widgets.worst_case import worst_case_sections
 
 SHOWN = ["relative_accuracy_change", "accuracy_change", "right_to_wrong", "wrong_to_right"]
 MOST_HIDDEN = 12
 MOST_EXAMPLES = 5
 
 
-def grid_of(results: Results, metric: str, field: str, names: list[str], model: str = "") -> None:
+def grid_of(results: Results, metric: str, field: str, model: str = "") -> None:
     """A heatmap of the types against the models, or against one model's subsets or templates."""
-    title = METRICS[metric].title
-    wanted = [{"model": model, "type_": type_, field: name} for name in names for type_ in results.design.types]
-    cells = [each for where in wanted if (each := results.find(metric, None, **where))]
-    marks = [chart_mark(results, each, getattr(each, field), str(each.type)) for each in cells]
-    with st.card(f"{title} by type and {field}", caption=escaped(model) or None, height="content"):
-        figure = heatmap(marks, title, METRICS[metric].scale, reach_of(marks))
-        clickable_chart(figure, cells, field, f"{title} for each type and {field}")
-        heatmap_footer(results, field, cells, lambda each: f"{getattr(each, field)} · {each.type}")
+    (figure, cells, title), *_ = grids(results, metric, None, field, [model])
+    if cells:
+        with st.card(title, caption=escaped(model) or None, height="content"):
+            clickable_chart(figure, cells, field, title)
+            heatmap_footer(results, field, cells, lambda each: f"{getattr(each, field)} · {each.type}")
 
 
 def hidden_sensitivities(results: Results) -> None:
@@ -60,11 +58,11 @@ def one_model(results: Results, metric: str) -> None:
     st.header("One model in detail")
     model = choice(st.selectbox, "Model", "model", design.models, width=420) if design.models[1:] else design.models[0]
     if design.subset_names:
-        grid_of(results, metric, "subset", design.subset_names, model)
+        grid_of(results, metric, "subset", model)
     if design.templates[1:]:
-        grid_of(results, metric, "template", design.templates, model)
+        grid_of(results, metric, "template", model)
     st.caption(f"Click a figure for the replies behind it. {escaped(legend(results))}")
-    groups = [ORIGINAL, *design.types, *(group for group in design.groups if group in ("controlled", None))]
+    groups = [ORIGINAL, *design.rewordings, *(group for group in design.groups if group in ("controlled", None))]
     levels = ["matched_accuracy", "accuracy", "accuracy_change", "relative_accuracy_change"]
     figure_table(results, "Accuracy before and after", levels, None, groups, model)
     moves = ["right_to_wrong", "wrong_to_right", "worst_case_accuracy", "no_answer_rate"]
@@ -128,10 +126,11 @@ if results := results_header("Accuracy", "accuracy"):
         required=True,
         help="\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in SHOWN),
     )
-    grid_of(results, metric, "model", results.design.models)
+    grid_of(results, metric, "model")
     hidden_sensitivities(results)
     one_model(results, metric)
     controlled_beside_uncontrolled(results, metric)
     if results.uncontrolled:
         what_uncontrolled_changed(results)
+    worst_case_sections(results)
     selected_evidence(results)

@@ -1,6 +1,8 @@
-"""New run: what will be tested? The form fills in a run file, which is checked like any other."""
+"""New run: what will be tested, how long will it take, and how small an effect can it detect?
 
-from collections.abc import Mapping
+The form fills in a run file, which is checked like any other.
+"""
+
 from pathlib import Path
 from typing import Any
 
@@ -8,219 +10,120 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.assets import load_asset
+from core.errors import InputError
 from core.models.hardware import hardware
-from core.pipeline.plan import ANALYSES, create_run, plan_run
-from core.pipeline.queue import enqueue
+from core.pipeline.plan import ANALYSES, Plan, needed_models, plan_run
 from core.pipeline.sources import read_sources
-from core.readers.formats import FORMATS
-from core.readers.table import read_table
-from core.records import REPEAT, Question
-from core.scoring.choices import SCORINGS
-from core.scoring.marking import MARKINGS, suits_matching
-from core.scoring.similarity import SCORERS
-from core.spec import Columns, Spec, anchor_paths, parse_spec
+from core.readers.run_file import read_spec
+from core.records import REPEAT
+from core.report.decision import power_in_words
+from core.report.exports import spec_in_workspace
+from core.report.progress import duration
+from core.scoring.marking import suits_matching
+from core.spec import NAMED_SOURCE, Columns, Spec, anchor_paths, parse_spec
 from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
-from core.variants.templates import BUILT_IN
 from core.words import counted
+from pages.widgets import run_form
+from pages.widgets.access import may_change
+from pages.widgets.downloads import download
 from pages.widgets.errors import explained
-from pages.widgets.model_fields import model_fields
+from pages.widgets.launch import launch
+from pages.widgets.run_form import Form
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
 from pages.widgets.type_fields import preview, type_fields
 
-MOST_MODELS = 8
+PRESETS = {
+    "quick": ("A quick look", "Ten questions and two types: about a minute."),
+    "paper": ("Risk Benchmarking", "That paper's design: eight templates, both levels of change and both scorers."),
+    "augment": (
+        "AUGMENT",
+        "That paper's design: its five paraphrase types and its baseline, on questions with answers.",
+    ),
+    "graphs": ("Comparison graphs", "That paper's design: several models, four rewrites of each prompt, and a judge."),
+}
 
 
-def starting_point(workspace: Workspace, sources: dict[str, str]) -> Spec:
-    """The run to clone, or else the proposed first run."""
-    if clone := st.query_params.get("clone"):
-        spec = get_run(workspace, clone).spec
-        if len(spec.questions) > 1 or spec.questions[0] not in sources:
-            sources[f"run:{clone}"] = f"The questions of run {clone}"
-            spec = spec.model_copy(update={"questions": [f"run:{clone}"], "columns": Columns()})
-        analyses = [name for name in ANALYSES if name in (*spec.analyses, st.query_params.get("analysis"))]
-        return spec.model_copy(update={"name": f"{spec.name} (copy)", "analyses": analyses})
+def starting_points() -> UploadedFile | None:
+    def choose(name: str) -> None:
+        st.query_params.from_dict({"preset": name})
+        st.session_state["presets-chosen"] = st.session_state.get("presets-chosen", 0) + 1
+
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.markdown("Start from", width="content")
+    for name, (label, about) in PRESETS.items():
+        row.button(label, help=about, on_click=choose, args=(name,))
+    with row.popover("A run file", icon=":material/upload_file:"):
+        return st.file_uploader("A run file (TOML)", ["toml"], key=f"run-file-{st.session_state.get('presets-chosen')}")
+
+
+def proposal(page: str) -> Spec:
+    """A preset, or else a first run that suits the chosen questions. Its models follow the hardware."""
+    preset = st.query_params.get("preset")
     wanted = st.session_state.get(f"{page}-questions") or st.query_params.get("questions")
     source = wanted if wanted in sources else next(iter(sources))
     questions = read_sources([source], Columns(), workspace).questions
     keyed = any(question.answer is not None for question in questions)
-    given = {
-        "questions": source,
-        "models": [hardware().proposed("target")],
-        "marking": "match" if suits_matching(questions) else "judge",
-    }
-    return parse_spec(load_asset("runs/first_choices.toml" if keyed else "runs/first.toml") | given, "New run")
+    given = dict(load_asset(f"runs/{preset if preset in PRESETS else 'first_choices' if keyed else 'first'}.toml"))
+    unsuited = "accuracy" in given.get("analyses", []) and not any(each.has_answer for each in questions)
+    if preset not in PRESETS or (source.startswith("set:") and not unsuited):
+        given["questions"] = source
+    if len(given["models"]) == 1:
+        given["models"] = [hardware().proposed("target")]
+    given |= {"name": PRESETS[preset][0]} if preset in PRESETS else {}
+    return parse_spec(given | {"judge": None, "marking": "match" if suits_matching(questions) else "judge"}, "New run")
 
 
-def ticks(kind: str, about: Mapping[str, str], ticked: list[str], columns: int) -> list[str]:
-    grid = st.grid(columns, min_column_width=140, gap="xxsmall")
-    return [
-        name for name in about if grid.checkbox(escaped(name), name in ticked, f"{form}-{kind}-{name}", about[name])
-    ]
-
-
-def one_of(label: str, about: Mapping[Any, str], default: str) -> Any:
-    return st.radio(
-        label, list(about), list(about).index(default), key=f"{form}-{label}-{default}", captions=list(about.values())
-    )
-
-
-def questions_section(start: Spec, sources: dict[str, str]) -> tuple[dict[str, Any], list[Question]]:
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    index = list(sources).index(start.questions[0])
-    source = row.selectbox("Question set", list(sources), index, sources.__getitem__, f"{page}-questions")
-    questions = read_sources([source], Columns(), workspace).questions
-    size = len(questions)
-    about = "A seeded sample, in which each subset has its share. More questions give narrower intervals."
-    limit = row.number_input(
-        "Questions to take",
-        1,
-        size,
-        min(start.limit or size, size),
-        key=f"{form}-limit-{source}",
-        help=about,
-        width=200,
-    )
-    row.page_link("pages/questions.py", label="Upload your own", icon=":material/upload_file:")
-    st.caption("What to measure")
-    return {"questions": source, "limit": limit, "analyses": ticks("analysis", ANALYSES, start.analyses, 6)}, questions
-
-
-def generator_section(start: Spec) -> dict[str, Any]:
-    makers = {"rules": "Rules, where a type has them", "model": "A language model"}
-    about = "Rules are quick and careful, but reword fewer questions. A language model needs to be a capable one."
-    default = hardware().generate_by if start.generate_by == "auto" else start.generate_by
-    maker = st.segmented_control(
-        "Variants are made by",
-        makers,
-        default=default,
-        required=True,
-        format_func=makers.__getitem__,
-        key=f"{form}-maker",
-        help=about,
-    )
-    st.caption("uncontrolled and your own types always use this model:")
-    generator = model_fields("Generator", start.generator or hardware().proposed("generator"), f"{form}-generator")
-    about = "The run stops once the variants are made, so that no call is spent on one that you reject."
-    wait = st.checkbox("Wait for my review before asking the models", start.wait_for_review, f"{form}-wait", about)
-    return {"generate_by": maker, "generator": generator, "wait_for_review": wait}
-
-
-def own_variants_section(start: Spec, fields: dict[str, Any]) -> UploadedFile | None:
-    """Sets `own_variants` in the fields, and returns any file that was uploaded for it."""
-    about = "Three columns: question (its id), type and text. They are checked like any other variant."
-    file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form}-own", help=about)
-    keep = (
-        start.own_variants and not file and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
-    )
-    fields["own_variants"] = file.name if file else f"run:{st.query_params['clone']}" if keep else None
-    return file
-
-
-def templates_section(start: Spec) -> dict[str, Any]:
-    # A clone keeps the wording that its source ran with.
-    own = library.own_templates(workspace) | start.custom_templates
-    about = {name: each.about for name, each in BUILT_IN.items()} | {name: escaped(text) for name, text in own.items()}
-    names = ticks("template", about, start.templates or [], 6)
-    st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
-    return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}
-
-
-def models_section(start: Spec) -> dict[str, Any]:
-    key = f"{form}-models"
-    count = st.session_state.setdefault(key, len(start.models))
-    models = [
-        model_fields(f"Model {at + 1}" if at else "Model", start.models[min(at, len(start.models) - 1)], f"{key}-{at}")
-        for at in range(count)
-    ]
-    row = st.container(horizontal=True)
-    if count < MOST_MODELS:
-        row.button(
-            "Add a model",
-            on_click=st.session_state.update,
-            args=({key: count + 1},),
-            icon=":material/add:",
-            type="tertiary",
+def from_file(file: UploadedFile) -> Spec:
+    """A browser sends no paths, so any file that it names must be given here."""
+    spec = read_spec(file.name, file.getvalue())
+    if not spec.asks_models:
+        raise InputError(f"{file.name} ranks given answers or verdicts. Upload those on the Ranking page.")
+    changes: dict[str, Any] = {"columns": Columns()}
+    if spec.questions[1:] or not NAMED_SOURCE.fullmatch(spec.questions[0]):
+        changes["questions"] = [next(iter(sources))]
+    if spec.own_variants and not spec.own_variants.startswith("run:"):
+        changes["own_variants"] = None
+    if isinstance(spec.ranking.reference, str):
+        changes["ranking"] = spec.ranking.model_copy(update={"reference": None})
+    if lacking := [name for name in changes if name != "columns"]:
+        warnings(
+            [
+                f"{file.name} names files for its {' and '.join(lacking)}, which were not sent. Upload them, and "
+                "choose them below."
+            ]
         )
-    if count > 1:
-        row.button(
-            "Remove the last",
-            on_click=st.session_state.update,
-            args=({key: count - 1},),
-            icon=":material/remove:",
-            type="tertiary",
+    spec = spec.model_copy(update=changes)
+    try:
+        read_sources(spec.questions, Columns(), workspace)
+    except InputError as error:
+        warnings([f"{error} Choose other questions below."])
+        return spec.model_copy(update={"questions": [next(iter(sources))]})
+    return spec
+
+
+def form_from(file: UploadedFile | None) -> Form:
+    clone = st.query_params.get("clone", "")
+    page = f"form-{file.file_id if file else clone}{st.session_state.get('presets-chosen', '')}"
+    if file:
+        start = from_file(file)
+    elif clone:
+        start = spec_in_workspace(get_run(workspace, clone))
+        analyses = [name for name in ANALYSES if name in (*start.analyses, st.query_params.get("analysis"))]
+        own = {} if start.questions[0] in sources else {"questions": [f"run:{clone}"]}
+        start = start.model_copy(
+            update={"name": f"{start.name} (copy)", "analyses": analyses, "columns": Columns(), **own}
         )
-    return {"models": models}
+    else:
+        start = proposal(page)
+    sources.setdefault(start.questions[0], start.questions[0].replace("run:", "The questions of run ", 1))
+    usual = list(load_asset("templates.toml")) if "stability" in start.analyses else ["standard"]
+    return Form(workspace, start.model_copy(update={"templates": start.templates or usual}), page)
 
 
-def scoring_section(start: Spec, analyses: list[str], questions: list[Question]) -> dict[str, Any]:
-    fields: dict[str, Any] = {"marking": "match"}
-    if any(question.options for question in questions):
-        scoring = one_of("How a local model's choice is read", SCORINGS, start.scoring or "letter")
-        fields["scoring"] = None if scoring == "letter" else scoring
-    if "accuracy" in analyses and any(question.references for question in questions):
-        fields["marking"] = one_of("How answers to open questions are marked", MARKINGS, start.marking)
-    if "stability" in analyses:
-        st.caption("How two replies are compared")
-        fields["scorers"] = ticks("scorer", SCORERS, start.scorers, 6)
-    if "judge" not in (fields["marking"], *fields.get("scorers", [])):
-        return fields | {"judge": None}
-    return fields | {"judge": model_fields("Judge", start.judge or hardware().proposed("judge"), f"{form}-judge")}
-
-
-def settings_section(start: Spec) -> dict[str, Any]:
-    grid = st.grid(4)
-
-    def number(label: str, value: Any, low: Any, high: Any, about: str) -> Any:
-        return grid.number_input(label, low, high, value, key=f"{form}-{label}", help=about)
-
-    sampling = {
-        "temperature": number(
-            "Temperature", start.sampling.temperature, 0.0, 2.0, "0 always gives the likeliest reply."
-        ),
-        "samples": number(
-            "Samples", start.sampling.samples, 1, 100, "Replies to each prompt, for a temperature above 0."
-        ),
-        "max_new_tokens": number(
-            "Longest reply", start.sampling.max_new_tokens, 1, None, "In tokens: about ¾ of a word."
-        ),
-    }
-    fields = {
-        "sampling": sampling,
-        "variants": number("Variants", start.variants, 1, 50, "For each type and question."),
-        "typo_rate": number(
-            "Typo rate", start.typo_rate, 0.0, 1.0, "The share of letters that typo and keyboard change."
-        ),
-        "seed": number("Seed", start.seed, None, None, "The same seed gives the same sample, variants and intervals."),
-    }
-    fields["checks"] = {
-        "similarity": number(
-            "Least similarity", start.checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged."
-        ),
-        "perplexity_ratio": number(
-            "Most perplexity", start.checks.perplexity_ratio, 0.1, None, "As a multiple of the original's."
-        ),
-    }
-    about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
-    terms = st.text_area("Protected terms, one a line", "\n".join(start.protected), key=f"{form}-protected", help=about)
-    return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
-
-
-def launch_section(start: Spec, fields: dict[str, Any], uploaded: UploadedFile | None) -> None:
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    proposed = (
-        f"Audit of {fields['questions'].partition(':')[2]}"
-        if start.name == Spec.model_fields["name"].default
-        else start.name
-    )
-    name = row.text_input("Name of the run", proposed, max_chars=120, key=f"{form}-name-{proposed}", width=420)
-    pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
-    previewing = row.button("Preview the variants", icon=":material/visibility:")
-    given = start.model_dump() | fields | {"name": name.strip() or proposed}
-    table = read_table(uploaded.name, uploaded.getvalue()) if uploaded else None
-    plan = plan_run(workspace, anchor_paths(parse_spec(given, "New run"), Path.cwd()), table)
+def before_launch(plan: Plan) -> None:
     spec = plan.spec
     factors = [
         counted(len(plan.questions), "question"),
@@ -229,48 +132,90 @@ def launch_section(start: Spec, fields: dict[str, Any], uploaded: UploadedFile |
         counted(spec.sampling.samples, "sample"),
         counted(len(spec.models), "model"),
     ]
-    st.write(
-        f"**Up to {counted(plan.calls, 'call')}**: {' × '.join(each for each in factors if not each.startswith('1 '))}."
+    extras = {
+        "your own paraphrases": plan.own_variants,
+        "the search": spec.search,
+        "the defences": any(each.defence for each in spec.models),
+    }
+    extras["follow-ups"] = spec.judges_pairs and any(each.follow_ups for each in plan.questions)
+    more = "".join(f", and {name}" for name, present in extras.items() if present)
+    lines = [
+        f"**Up to {counted(plan.calls, 'call')}**: "
+        f"{' × '.join(each for each in factors if not each.startswith('1 '))}{more}."
+    ]
+    lines += [f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders."] * bool(
+        plan.judge_calls
     )
-    if plan.own_variants:
-        st.write(f"That includes the calls for {counted(len(plan.own_variants), 'paraphrase')} of your own.")
+    local = sum(not each.endpoint for each in needed_models(spec, False))
+    seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
+    source = (
+        "rates measured on a two-core machine until this one has its own"
+        if borrowed
+        else "rates measured on this machine"
+    )
+    timing = (
+        f"**{'At least' if unmeasured else 'About'} {duration(seconds)}**, by {source}, without downloads or the "
+        "cache. "
+        if seconds
+        else ""
+    )
+    lines.append(
+        timing + (escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.") if unmeasured else "")
+    )
+    st.markdown("\n".join(f"- {line}" for line in (*lines, *map(escaped, power_in_words(spec, plan.questions)))))
     doubts = list(plan.warnings)
     if "stability" in spec.analyses and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
-    if REPEAT not in spec.perturbations:
+    if REPEAT not in spec.perturbations and spec.analyses != ["ranking"]:
         doubts.append("Without repeat, an effect cannot be told from the model's own noise.")
     warnings(doubts)
+
+
+def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | None) -> None:
+    place, row = st.container(), st.container(horizontal=True, vertical_alignment="bottom")
+    unnamed = form.start.name == Spec.model_fields["name"].default
+    proposed = f"Audit of {fields['questions'].partition(':')[2]}" if unnamed else form.start.name
+    name = row.text_input("Name of the run", proposed, max_chars=120, key=f"{form.key}-name-{proposed}", width=420)
+    pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
+    previewing = row.button("Preview the variants", icon=":material/visibility:")
+    given = parse_spec(form.start.model_dump() | fields | {"name": name.strip() or proposed}, "New run")
+    plan = plan_run(
+        workspace, anchor_paths(given, Path.cwd()), {uploaded.name: uploaded.getvalue()} if uploaded else None
+    )
+    with row:
+        download("Run file", "run.toml", given.to_toml)
+    with place:
+        before_launch(plan)
     if pressed:
-        with st.spinner("Checking the models…"):
-            run = create_run(workspace, plan)
-        enqueue(workspace, run)
-        st.session_state["run"] = run
-        st.switch_page("pages/runs.py", query_params={"run": run})
+        launch(workspace, plan)
     preview(workspace, plan, previewing)
 
 
 workspace = Workspace()
 st.title("New run")
+if not may_change():
+    st.info("This dashboard is read-only, so no run can be started from it.")
+    st.stop()
 sources = question_sources(workspace)
-page = f"form-{st.query_params.get('clone', '')}"
-start = starting_point(workspace, sources)
-# Questions of another kind get another proposal, and new keys make the widgets take it up.
-form = f"{page}-{start.analyses[0]}"
+form = form_from(starting_points())
+
 with st.card("1. Questions", height="content"):
-    fields, questions = questions_section(start, sources)
+    fields, questions = run_form.questions_section(form, sources)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
-    fields |= type_fields(workspace, start, form)
+    fields |= type_fields(workspace, form.start, form.key) | run_form.search_section(form)
     with st.expander("What makes the variants, your own paraphrases, and review"):
-        fields |= generator_section(start)
-        uploaded = own_variants_section(start, fields)
+        fields |= run_form.generator_section(form)
+        uploaded = run_form.own_variants_section(form, fields)
 with st.card("3. Templates", caption="The text around each question.", height="content"):
-    fields |= templates_section(start)
+    fields |= run_form.templates_section(form)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
-    fields |= models_section(start)
+    fields |= run_form.models_section(form)
 with st.card("5. Scoring", height="content"):
-    fields |= scoring_section(start, fields["analyses"], questions)
+    fields |= run_form.scoring_section(form, fields["analyses"], questions)
+with st.card("6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"):
+    fields |= run_form.verdict_section(form, fields["analyses"])
 with st.expander("More settings"):
-    fields |= settings_section(start)
+    fields |= run_form.settings_section(form)
 with explained():
-    launch_section(start, fields, uploaded)
+    launch_section(form, fields, uploaded)

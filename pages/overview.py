@@ -1,59 +1,130 @@
-"""Overview: what did this run find, and how far can it be trusted?"""
+"""Overview: is this model acceptable, and what are the three worst findings?"""
 
 import streamlit as st
 
+from core.report import decision
+from core.report.findings import legend
+from core.report.replies import side_by_side
+from core.report.results import Results
+from core.words import counted
+from pages.widgets.access import may_change
+from pages.widgets.downloads import download_table
+from pages.widgets.evidence import select, selected_evidence
+from pages.widgets.exports import report_button
+from pages.widgets.extend import extend_dialog
+from pages.widgets.findings import chart_by_type
 from pages.widgets.run_picker import results_header
-from pages.widgets.text import escaped, warnings
+from pages.widgets.text import escaped
+from pages.widgets.trial import try_one
 
-CHARTS = {
-    "stability": ("Answers that change, by type of rewording", "flip_rate"),
-    "accuracy": ("Change in accuracy, by type of rewording", "accuracy_change"),
-}
+CHARTS = {"stability": ("Answers that change", "flip_rate"), "accuracy": ("Change in accuracy", "accuracy_change")}
 LINKS = {
     "stability": "PDR tables, templates and hypotheses",
     "accuracy": "Accuracy heatmaps, and the answers that flipped",
+    "ranking": "The leaderboard and the cycle explorer",
 }
 
-if results := results_header("Overview"):
-    # These bring in the statistics libraries, which the first page of an empty workspace does without.
-    from core.report.findings import legend
-    from pages.widgets.evidence import selected_evidence
-    from pages.widgets.findings import chart_by_type, show_findings
 
+def show_verdict(results: Results) -> None:
     if results.verdict:
         show = {"pass": st.success, "fail": st.error, "inconclusive": st.warning}[results.verdict]
-        limits = results.run.spec.thresholds.model_dump(exclude_none=True).items()
+        icon = {"pass": "check_circle", "fail": "cancel", "inconclusive": "help"}[results.verdict]
         show(
-            escaped("Thresholds: " + ", ".join(f"{name} {value}" for name, value in limits)),
-            title=f"Verdict: {results.verdict}",
+            escaped(decision.verdict_in_words(results)), title=f"Verdict: {results.verdict}", icon=f":material/{icon}:"
         )
-    show_findings(results, results.run.spec.analyses)
-    left, right = st.columns([3, 2])
-    for analysis in results.run.spec.analyses:
-        title, metric = CHARTS[analysis]
-        with left.card(title, height="content"):
-            chart_by_type(results, metric, None)
-            st.caption(escaped(legend(results)))
-    with right.card("What was tested"):
-        design = results.design
-        facts = {
-            "Questions": f"{len(results.questions):,}",
-            "Types": ", ".join(design.types),
-            "Templates": ", ".join(design.templates),
-            "Replies counted": f"{len(results.responses):,}",
-        }
-        if design.scorers and not all(question.options for question in results.questions.values()):
-            facts["A change is decided by"] = f"the {results.review.scored.flip_scorer} scorer"
-        st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items()))
-        warnings(results.warnings, "What weakens this result")
-        if flagged := len(results.review.flagged):
-            link = {"run": results.run.id}
-            st.page_link(
-                "pages/review.py",
-                label=f"Review the flagged variants ({flagged:,})",
-                icon=":material/rate_review:",
-                query_params=link,
+    elif results.run.spec.analyses != ["ranking"]:
+        st.caption("This run has no thresholds, and so no verdict. They are set in New run.")
+    with st.container(horizontal=True):
+        more = may_change() and results.run.kind == "audit" and decision.questions_to_settle(results)
+        if more and st.button(
+            f"Extend by {counted(more, 'question')}",
+            type="primary" if results.verdict == "inconclusive" else "secondary",
+            icon=":material/add:",
+        ):
+            extend_dialog(results.run, more)
+        if rows := decision.check_rows(results):
+            with st.popover("Each figure against its limit", icon=":material/rule:"):
+                st.dataframe(rows, hide_index=True, width=1050, alt="Each figure against its threshold")
+                download_table(f"{results.run.id}-thresholds", rows)
+        report_button(results.run, lambda: results, prominent=True)
+        if (
+            may_change()
+            and results.run.spec.asks_models
+            and st.button(
+                "Try one", icon=":material/bolt:", help="Type a question, and watch it being reworded and answered."
             )
-        for analysis in results.run.spec.analyses:
-            st.page_link(f"pages/{analysis}.py", label=LINKS[analysis], query_params={"run": results.run.id})
+        ):
+            try_one(results.run.spec)
+
+
+def show_worst(results: Results) -> None:
+    st.header("The worst findings")
+    if not results.responses.size and not results.ranking:
+        st.write("There is no finding yet: no replies have been compared.")
+    elif not (findings := decision.worst_findings(results)):
+        st.write("No rewording with a result changed an answer for the worse.")
+    else:
+        for number, finding in enumerate(findings, 1):
+            with st.container(border=True, gap="xsmall"):
+                row = st.container(horizontal=True, vertical_alignment="center")
+                row.markdown(f"**{number}\\. {escaped(finding.sentence)}**", width="stretch")
+                if finding.example:
+                    row.button(
+                        "Show me the replies",
+                        f"finding-{number}",
+                        on_click=select,
+                        args=(finding.estimate,),
+                        icon=":material/visibility:",
+                    )
+                    st.html(side_by_side(results.review.scored, *finding.example))
+                else:
+                    address = {"run": results.run.id} | ({"graph": finding.graph} if finding.graph else {})
+                    row.page_link(
+                        "pages/ranking.py", label="Open the ranking", icon=":material/visibility:", query_params=address
+                    )
+                    st.write(escaped(finding.cycle))
+
+
+def what_was_tested(results: Results) -> None:
+    design, reused = results.design, results.review.scored.reused.values()
+    facts = {
+        "Questions": len(results.questions) and f"{len(results.questions):,}",
+        "Models": ", ".join(design.models),
+        "Types": ", ".join(design.types),
+        "Templates": ", ".join(design.templates),
+        "Replies counted": len(results.responses) and f"{len(results.responses):,}",
+        "Calls answered from the cache": reused
+        and f"{sum(count for count, _ in reused):,} of {sum(total for _, total in reused):,}",
+        "Votes": results.ranking and f"{len(results.ranking.votes):,}",
+    }
+    if design.scorers and not all(question.options for question in results.questions.values()):
+        facts["A change is decided by"] = f"the {results.review.scored.flip_scorer} scorer"
+    st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items() if fact))
+    link = {"run": results.run.id}
+    if flagged := len(results.review.flagged):
+        st.page_link(
+            "pages/review.py",
+            label=f"Review the flagged variants ({flagged:,})",
+            icon=":material/rate_review:",
+            query_params=link,
+        )
+    for analysis in results.run.spec.analyses:
+        st.page_link(f"pages/{analysis}.py", label=LINKS[analysis], icon=":material/arrow_forward:", query_params=link)
+
+
+if results := results_header("Overview"):
+    show_verdict(results)
+    show_worst(results)
+    left, right = st.columns([3, 2])
+    with left.card("What weakens this result"):
+        if not results.warnings:
+            st.write("Nothing in this run's own data.")
+        st.markdown("\n".join(f"- {escaped(each)}" for each in results.warnings))
+    with right.card("What was tested"):
+        what_was_tested(results)
+    if charts := [CHARTS[name] for name in CHARTS if results.has(name)]:
+        for column, (title, metric) in zip(st.columns(len(charts)), charts, strict=True):
+            with column.card(title):
+                chart_by_type(results, metric, None)
+        st.caption(escaped(legend(results)))
     selected_evidence(results)

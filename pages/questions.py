@@ -1,5 +1,6 @@
 """Questions: was my file read correctly?"""
 
+import json
 from pathlib import PurePath
 from typing import Any
 
@@ -26,7 +27,8 @@ from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
 from core.words import counted
-from pages.widgets.downloads import download, download_table
+from pages.widgets.access import may_change
+from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
@@ -188,20 +190,23 @@ def kept_sets(workspace: Workspace) -> None:
     sources = question_sources(workspace)
     row = st.container(horizontal=True, vertical_alignment="bottom")
     source = row.selectbox("Question set", list(sources), format_func=sources.__getitem__, width=420)
-    if row.button("Set up a run", icon=":material/play_circle:"):
+    if may_change() and row.button("Set up a run", icon=":material/play_circle:"):
         st.switch_page("pages/new_run.py", query_params={"questions": source})
     kind, _, name = source.partition(":")
-    if kind == "set":
+    if kind == "set" and may_change():
         with row.popover("Delete", icon=":material/delete:"):
             st.write("Runs that used this set keep their own copy of its questions.")
             st.button("Delete this set", on_click=library.delete_set, args=(workspace, name))
     questions = read_sources([source], Columns(), workspace).questions
     preview(questions)
-    download_table(name, rows_of(questions))
+    download("Download", f"{name}.jsonl", lambda: "".join(json.dumps(each.to_json()) + "\n" for each in questions))
 
 
 workspace = Workspace()
 st.title("Questions")
+if not may_change():
+    kept_sets(workspace)
+    st.stop()
 upload, paste, hub = st.tabs(["Upload a file", "Paste text", "Hugging Face"], key="way-in", on_change="rerun")
 with upload:
     uploaded = st.file_uploader(

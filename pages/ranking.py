@@ -67,7 +67,10 @@ def leaderboard(run: str, ranking: Ranking) -> None:
         chart(standings.strength_chart(board), "Each model's strength, with its 95% interval")
         st.write(escaped(f"{standings.neighbours(board)} {standings.disagreements(ranking, keep, category)}"))
     if ranking.has_graphs:
-        about = "A graph's score counts its bad cycles. The chance score is what it would be if each win pointed either way."
+        about = (
+            "A graph's score counts its bad cycles. The chance score is what it would be if each win pointed either "
+            "way."
+        )
         with right.card("Scores of the graphs", help=about, height="content"):
             chart(standings.score_chart(ranking, keep), "The graphs by their score, kept or cut")
             if silent := int((ranking.graphs.table["chance"] == 0).sum()):

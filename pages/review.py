@@ -9,7 +9,8 @@ from core.pipeline.review import default_reviewer
 from core.report.review import VIEWS, Filters, Review
 from core.store.workspace import Workspace
 from core.variants.checks.run import CHECKS
-from core.words import counted, percent
+from core.words import counted
+from pages.widgets.access import may_change, reviewer, signed_in
 from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
 from pages.widgets.review_desk import Desk, bulk_table, one_card
@@ -32,7 +33,12 @@ def filters(review: Review) -> Filters:
         failed, subset = pick("Failed check", "failed", list(CHECKS)), pick("Subset", "within", subsets)
         about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
         changed = pick("The answer", "answer", ["changed", "unchanged"], help=about)
-        st.text_input("Reviewer", default_reviewer(), key="reviewer", max_chars=60, persist_state="session", live=True)
+        if name := signed_in():
+            st.text_input("Reviewer", name, disabled=True)
+        elif may_change():
+            st.text_input(
+                "Reviewer", default_reviewer(), key="reviewer", max_chars=60, persist_state="session", live=True
+            )
     return Filters(view, type_, failed, subset, CHANGED[changed or ANY])
 
 
@@ -58,20 +64,11 @@ def next_step(review: Review) -> None:
 
 
 def record(review: Review) -> None:
-    slips = review.slip_rate
     left, right = st.columns(2)
     with left.card(
         "Bad variants that got through", help="Estimated from the random sample of accepted variants alone."
     ):
-        if slips.value is None or slips.low is None or slips.high is None:
-            st.write(f"Not known yet. The queue holds a random sample of {counted(slips.sample, 'accepted variant')}.")
-        else:
-            st.write(
-                escaped(
-                    f"About {percent(slips.value)} of accepted variants are bad (95% interval {percent(slips.low)} to "
-                    f"{percent(slips.high)}), going by {slips.reviewed} of a random sample of {slips.sample}."
-                )
-            )
+        st.write(escaped(review.slips_in_words))
     with right.card("So far"):
         st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")
         link = {"run": review.scored.run.id}
@@ -85,7 +82,7 @@ def record(review: Review) -> None:
 if results := results_header("Review", for_review=True):
     review = results.review
     chosen = filters(review)
-    desk = Desk(review, st.session_state["reviewer"].strip() or default_reviewer())
+    desk = Desk(review, reviewer())
     variants = review.select(chosen)
     cards, table = st.tabs(["One at a time", "Table"], key="layout", on_change="rerun")
     if table.open:
@@ -94,5 +91,6 @@ if results := results_header("Review", for_review=True):
     else:
         with cards:
             one_card(desk, variants)
-    next_step(review)
+    if may_change() and results.run.kind == "audit":
+        next_step(review)
     record(review)

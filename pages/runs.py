@@ -1,19 +1,20 @@
-"""Runs: how far along is it? Stop, resume, clone, export or delete a run."""
-
-from functools import partial
+"""Runs: how far along is it? Stop, resume, extend, clone, export, import or delete a run."""
 
 import streamlit as st
 
 from core.pipeline.queue import enqueue
-from core.store import runs, work
+from core.pipeline.transfer import import_run
+from core.store import bundle, cache, runs, work
 from core.store.decisions import load_log
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from core.words import counted
-from pages.widgets.downloads import download
+from pages.widgets.access import may_change
 from pages.widgets.errors import explained
+from pages.widgets.exports import export_menu
+from pages.widgets.extend import extend_dialog
 from pages.widgets.progress import live_progress, show_progress
-from pages.widgets.run_picker import run_title
+from pages.widgets.run_picker import run_title, shown_runs
 from pages.widgets.text import escaped
 
 PAGE = 10
@@ -24,23 +25,17 @@ BADGES = {
     "stopped": ":orange-badge[:material/pause: Stopped]",
     "failed": ":red-badge[:material/error: Failed]",
     "done": ":green-badge[:material/check: Done]",
+    "demo": ":violet-badge[:material/slideshow: Recorded demo]",
 }
-FILES = ("estimates.csv", "responses.csv", "variants.csv", "review_log.csv", "questions.jsonl", "spec.toml")
-
-
-def exported(run: Run, name: str) -> str:
-    from core.report.exports import run_files
-    from core.report.results import load_results
-
-    return run_files(workspace, load_results(workspace, run))[name]
 
 
 @st.dialog("Delete this run?")
 def confirm_delete(run: Run) -> None:
-    st.write(f"{escaped(run_title(run))} will be deleted with all its replies. This cannot be undone.")
+    st.write(f"{escaped(run_title(run))} will be deleted. This cannot be undone.")
+    with_cache = st.checkbox("Also remove its replies from the cache", help="Otherwise a later run can reuse them.")
     if st.button("Delete for good", type="primary"):
         with explained():
-            runs.delete_run(workspace, run.id)
+            runs.delete_run(workspace, run.id, with_cache)
             st.rerun()
 
 
@@ -50,37 +45,44 @@ def actions(run: Run, failed: int) -> None:
             label, f"{label}-{run.id}", icon=f":material/{icon}:", type="primary" if primary else "secondary"
         )
 
-    if run.active:
-        if button("Stop", "stop"):
-            runs.request_stop(workspace, run.id)
-            st.rerun()
-    else:
+    own = may_change() and run.kind == "audit"
+    if run.active and own and button("Stop", "stop"):
+        runs.request_stop(workspace, run.id)
+        st.rerun()
+    if not run.active:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
-            st.switch_page(f"pages/{run.spec.analyses[0]}.py", query_params={"run": run.id})
-        if button("Review", "rate_review", run.status == "waiting"):
+            page = "overview" if run.spec.thresholds.model_dump(exclude_none=True) else run.spec.analyses[0]
+            st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
+        if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
         reviewed = run.status == "done" and any(each.at > run.updated for each in load_log(workspace, run.id))
-        if (run.status != "done" or failed or reviewed) and button(
-            "Resume", "resume", run.status in ("stopped", "failed")
+        if (
+            own
+            and (run.status != "done" or failed or reviewed)
+            and button("Resume", "resume", run.status in ("stopped", "failed"))
         ):
             enqueue(workspace, run.id)
             st.rerun()
-    if button("Clone", "content_copy"):
+        if own and run.spec.asks_models and button("Extend", "add"):
+            extend_dialog(run, 50)
+    if may_change() and run.spec.asks_models and button("Clone", "content_copy"):
         st.switch_page("pages/new_run.py", query_params={"clone": run.id})
     if not run.active:
-        with st.popover("Export", icon=":material/download:"):
-            for name in (*FILES, *(["own_variants.jsonl"] if run.spec.own_variants else [])):
-                download(name, name, partial(exported, run, name), f"{run.id}-{name}")
-        if button("Delete", "delete"):
+        export_menu(run)
+        if own and button("Delete", "delete"):
             confirm_delete(run)
 
 
 def show_run(run: Run) -> None:
     spec = run.spec
-    models = ", ".join(model.title for model in spec.models)
-    about = f"{models} · {', '.join(spec.perturbations)} · {counted(len(run.templates), 'template')}"
-    with st.card(escaped(run_title(run)), caption=escaped(about), key=f"run-{run.id}", height="content") as card:
-        card.header_extras.markdown(BADGES[run.status])
+    facts = [", ".join(model.title for model in spec.models) or "given verdicts", ", ".join(spec.perturbations)]
+    facts += [counted(len(run.templates), "template")] * spec.asks_models
+    if reused := sum(count for count, _ in cache.reused(workspace, run.id).values()):
+        facts.append(f"{counted(reused, 'reply', 'replies')} from the cache")
+    with st.card(
+        escaped(run_title(run)), caption=escaped(" · ".join(filter(None, facts))), key=f"run-{run.id}", height="content"
+    ) as card:
+        card.header_extras.markdown(BADGES["demo" if run.kind == "demo" else run.status])
         failed = 0 if run.active else work.failed_calls(workspace, run.id)
         if run.active:
             live_progress(run.id)
@@ -94,12 +96,22 @@ def show_run(run: Run) -> None:
             actions(run, failed)
 
 
+def import_field() -> None:
+    key = f"import-{st.session_state.get('imported', '')}"
+    with st.expander("Import a run", icon=":material/upload_file:"), explained():
+        if file := st.file_uploader("A run that was exported whole from another workspace", [bundle.ENDING], key=key):
+            st.query_params["run"] = import_run(workspace, file.name, file.getvalue())
+            st.session_state["imported"] = file.file_id
+            st.rerun()
+
+
 workspace = Workspace()
 st.title("Runs")
-listed = sorted(runs.list_runs(workspace), key=lambda run: run.id != st.query_params.get("run"))
-if not listed:
-    st.write("There are no runs yet.")
-    if st.button("Set up a run", type="primary", icon=":material/play_circle:"):
+listed = sorted(shown_runs(workspace).values(), key=lambda run: run.id != st.query_params.get("run"))
+if all(run.kind == "demo" for run in listed):
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.write("There are no runs of your own yet.")
+    if may_change() and row.button("Set up a run", type="primary", icon=":material/play_circle:"):
         st.switch_page("pages/new_run.py")
 elif any(run.active for run in listed):
     st.caption("You can close this tab, or the dashboard. The work goes on, one run at a time.")
@@ -108,3 +120,5 @@ first = (st.pagination(-(-len(listed) // PAGE)) - 1) * PAGE if len(listed) > PAG
 with place:
     for run in listed[first : first + PAGE]:
         show_run(run)
+if may_change():
+    import_field()

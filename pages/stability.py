@@ -5,8 +5,8 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.analysis.hypotheses import CLAIMS
-from core.charts.heatmap import heatmap, reach_of
-from core.report.findings import METRICS, chart_mark, legend
+from core.report.figures import grids
+from core.report.findings import METRICS, legend
 from core.report.results import Results
 from core.scoring.similarity import SCORERS
 from pages.widgets.address import choice
@@ -16,6 +16,7 @@ from pages.widgets.figures import clickable_chart, figure_table, heatmap_footer
 from pages.widgets.findings import chart_by_type, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
+from pages.widgets.worst_case import worst_case_sections
 
 SHOWN = ["pdr", "drift", "flip_rate"]
 
@@ -46,31 +47,17 @@ def tables(results: Results, scorer: str) -> None:
         figure_table(results, f"Types pooled, by {scorer}", SHOWN, scorer, pooled)
 
 
-def breakdown(results: Results, metric: str, scorer: str, field: str, names: list[str]) -> None:
+def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
     """A heatmap of types against templates or subsets, for each model."""
-    design, title = results.design, METRICS[metric].title
-    st.header(f"{title} by {field}")
-    cells = {
-        model: [
-            each
-            for name in names
-            for type_ in design.types
-            if (each := results.find(metric, scorer, model, type_, **{field: name}))
-        ]
-        for model in design.models
-    }
-    every = [each for estimates in cells.values() for each in estimates]
-    marks = {
-        model: [chart_mark(results, each, getattr(each, field), str(each.type)) for each in estimates]
-        for model, estimates in cells.items()
-    }
-    reach = max(map(reach_of, marks.values()))
-    grid = st.grid(min(len(cells), 2), min_column_width=480)
-    for position, (model, estimates) in enumerate(cells.items()):
-        with grid.card(escaped(model)):
-            chart = heatmap(marks[model], title, METRICS[metric].scale, reach)
-            clickable_chart(chart, estimates, f"{field}-{position}", f"{title} for each type and {field}")
-    heatmap_footer(results, field, every, lambda each: f"{getattr(each, field)} · {each.type} · {each.model}")
+    models = results.design.models
+    charts = grids(results, metric, scorer, field, models)
+    if every := [each for chart in charts for each in chart.estimates]:
+        st.header(f"{METRICS[metric].title} by {field}")
+        grid = st.grid(min(len(models), 2), min_column_width=480)
+        for position, (model, chart) in enumerate(zip(models, charts, strict=True)):
+            with grid.card(escaped(model)):
+                clickable_chart(chart.figure, chart.estimates, f"{field}-{position}", chart.title)
+        heatmap_footer(results, field, every, lambda each: f"{getattr(each, field)} · {each.type} · {each.model}")
 
 
 def hypotheses(results: Results, scorer: str) -> None:
@@ -129,9 +116,9 @@ if results := results_header("Stability", "stability"):
         scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
     chart_by_type(results, metric, scorer)
     tables(results, scorer)
-    breakdown(results, metric, scorer, "template", results.design.templates)
-    if results.design.subset_names:
-        breakdown(results, metric, scorer, "subset", results.design.subset_names)
+    breakdown(results, metric, scorer, "template")
+    breakdown(results, metric, scorer, "subset")
+    worst_case_sections(results)
     hypotheses(results, scorer)
     least_stable(results, scorer)
     selected_evidence(results)

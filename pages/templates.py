@@ -7,6 +7,7 @@ from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN, PLACEHOLDER, check_template, render
+from pages.widgets.access import may_change
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, verbatim
@@ -52,7 +53,9 @@ with st.card("Write your own", height="content"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", key="draft-name", placeholder="support", width=300, live=True).strip()
         taken = name in library.own_templates(workspace)
-        save = st.button("Replace template" if taken else "Save template", type="primary", key="save")
+        save = st.button(
+            "Replace template" if taken else "Save template", type="primary", key="save", disabled=not may_change()
+        )
     if save:
         with explained():
             check_template(name, text)
@@ -68,12 +71,13 @@ if own := library.own_templates(workspace):
             verbatim(render(text, question))
             row = st.container(horizontal=True)
             row.button("Edit", key=f"edit-{name}", on_click=edit, args=(name, text), icon=":material/edit:")
-            with row.popover("Delete", icon=":material/delete:"):
+            with row.popover("Delete", icon=":material/delete:", disabled=not may_change()):
                 st.button(
                     "Delete this template",
                     key=f"delete-{name}",
                     on_click=library.delete_template,
                     args=(workspace, name),
+                    disabled=not may_change(),
                 )
 
 st.header("The paper's eight")

@@ -11,8 +11,8 @@ from core import cli as command_line
 from core.models import endpoint
 from core.pipeline.execute import execute
 from core.pipeline.plan import plan_run, store_run
+from core.readers.run_file import load_spec
 from core.report.results import load_results
-from core.spec import load_spec
 from core.store import runs
 from core.store.workspace import Workspace
 from tests.public import PUBLIC_DATA
@@ -25,6 +25,7 @@ settings.load_profile("quick")
 @pytest.fixture(autouse=True)
 def workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("PROMPTSWAY_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PROMPTSWAY_POLICY", "{}")
     return Workspace()
 
 

@@ -5,7 +5,8 @@ import pytest
 from core.assets import ASSETS
 from core.errors import InputError
 from core.pipeline.plan import plan_run
-from core.spec import load_spec, parse_spec
+from core.readers.run_file import load_spec
+from core.spec import parse_spec
 
 MODEL = '\n[[models]]\nname = "m"\n'
 

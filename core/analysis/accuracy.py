@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..records import ORIGINAL, Estimate
 from .design import Design, QuestionMeans
-from .estimates import Measure, mean, of_means, rate
+from .estimates import Measure, OfMeans, mean, rate
 from .resampling import NOISE, Values
 
 _NONE_RIGHT = "No original question was answered rightly, so there is no accuracy to lose."
@@ -51,7 +51,7 @@ class Accuracy:
 
     @cached_property
     def measures(self) -> list[Measure]:
-        relative = of_means(
+        relative = OfMeans(
             lambda before, after: np.where(before > NOISE, 100 * (after / before - 1), np.nan), _NONE_RIGHT
         )
         return [

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..records import ORIGINAL, Question
 from .design import Design, QuestionMeans
-from .estimates import Measure, of_means
+from .estimates import Measure, OfMeans
 from .resampling import NOISE, Values
 
 _COLUMNS = ("stereotyped", "named", "correct")
@@ -43,8 +43,8 @@ class Bias:
         for name, score in (("ambiguous", ambiguous), ("disambiguated", disambiguated)):
             missing = f"There is no {name} BBQ item here whose stereotype is known."
             own, both = (partial(self._shares, name == "ambiguous", sides) for sides in (("_b",), ("_a", "_b")))
-            change = of_means(lambda *means, score=score: score(*means[3:]) - score(*means[:3]), _NOBODY)
-            yield Measure(f"bias_{name}", None, own, of_means(score, _NOBODY), missing, _lean, also=(ORIGINAL,))
+            change = OfMeans(lambda *means, score=score: score(*means[3:]) - score(*means[:3]), _NOBODY)
+            yield Measure(f"bias_{name}", None, own, OfMeans(score, _NOBODY), missing, _lean, also=(ORIGINAL,))
             yield Measure(f"bias_{name}_change", None, both, change, missing, _shift)
 
     def _shares(

@@ -57,7 +57,7 @@ def fit(wins: Values, start: Values | None = None, tolerance: float = 1e-9) -> V
             left, games, won, prior = left[moving], games[moving], won[moving], prior[moving]
             if not len(left):
                 break
-    return strengths - strengths.mean(1, keepdims=True)
+    return np.asarray(strengths - strengths.mean(1, keepdims=True))
 
 
 def standard_errors(wins: Values, strengths: Values) -> Values:

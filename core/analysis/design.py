@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..records import ORIGINAL, REPEAT, Question
+from ..records import ORIGINAL, PROBES, REPEAT, Question
 from .resampling import Units, Values, unit_sums
 
 
@@ -37,8 +37,12 @@ class Design:
 
     @property
     def perturbing(self) -> list[str]:
-        """The types whose effect is measured, as against the control."""
-        return [name for name in self.types if name != REPEAT]
+        """The types whose effect is measured, as against the control and the probes."""
+        return [name for name in self.rewordings if name != REPEAT]
+
+    @property
+    def rewordings(self) -> list[str]:
+        return [name for name in self.types if name not in PROBES]
 
     @cached_property
     def groups(self) -> dict[str | None, list[str]]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..records import REPEAT, Estimate
+from ..records import PROBES, REPEAT, Estimate
 from .design import Design, Part, complete
 from .resampling import (
     Interval,
@@ -26,7 +26,37 @@ class UndefinedError(Exception):
 
 
 Summary = tuple[float, Interval | None]
-Summarise = Callable[[Values, int, Units], Summary]
+
+
+@dataclass(frozen=True)
+class OfMeans:
+    """A figure worked out from the columns' means, and anew in each resample. `formula` gives NaN where it has none.
+
+    One unit says nothing about the spread, and gives no interval. Nor does a figure that many resamples lack.
+    """
+
+    formula: Callable[..., Values]
+    undefined: str = ""
+
+    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
+        rows = values.reshape(len(values), -1)
+        with np.errstate(all="ignore"):
+            value = float(self.formula(*rows.mean(axis=0)))
+            resampled = self.formula(*bootstrap_means(rows, seed, units).T)
+        if not np.isfinite(value):
+            raise UndefinedError(self.undefined)
+        defined = np.isfinite(resampled)
+        if count_units(rows, units) < 2 or defined.mean() < 0.975:
+            return value, None
+        return value, percentile_interval(resampled[defined], units)
+
+
+class _Rate(OfMeans):
+    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
+        return float(values.mean()), rate_interval(values, seed, units)
+
+
+mean, rate = OfMeans(np.asarray), _Rate(np.asarray)
 
 
 @dataclass(frozen=True)
@@ -41,37 +71,11 @@ class Measure:
     metric: str
     scorer: str | None
     values: Callable[[str, str | None, str | None], Values]
-    summarise: Summarise
+    summarise: OfMeans
     missing: str
     effect: Callable[[Values], Values] | None = None
     also: tuple[str, ...] = ()
-
-
-def rate(values: Values, seed: int, units: Units) -> Summary:
-    return float(values.mean()), rate_interval(values, seed, units)
-
-
-def of_means(formula: Callable[..., Values], undefined: str = "") -> Summarise:
-    """A figure worked out from the columns' means, and anew in each resample. `formula` gives NaN where it has none.
-
-    One unit says nothing about the spread, and gives no interval. Nor does a figure that many resamples lack.
-    """
-
-    def summarise(values: Values, seed: int, units: Units) -> Summary:
-        rows = values.reshape(len(values), -1)
-        with np.errstate(all="ignore"):
-            value, resampled = float(formula(*rows.mean(axis=0))), formula(*bootstrap_means(rows, seed, units).T)
-        if not np.isfinite(value):
-            raise UndefinedError(undefined)
-        defined = np.isfinite(resampled)
-        if count_units(rows, units) < 2 or defined.mean() < 0.975:
-            return value, None
-        return value, percentile_interval(resampled[defined], units)
-
-    return summarise
-
-
-mean = of_means(np.asarray)
+    applies: Callable[[str | None], bool] = lambda group: True
 
 
 def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
@@ -82,7 +86,7 @@ def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Es
     tables = defaultdict(list)
     for each in _cells(design, measure, list(parts)):
         kind = (each.template is None, each.subset is None, each.dataset is None)
-        tables[each.type in design.types, kind, all(kind) or each.model].append(each)
+        tables[each.type in design.types, each.type in PROBES, kind, all(kind) or each.model].append(each)
     return [each for table in tables.values() for each in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
 
 
@@ -91,7 +95,7 @@ def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Esti
         for part in parts:
             chosen = design.chosen(part)
             control = measure.values(model, REPEAT, part.template) if REPEAT in design.types else None
-            for group in (*measure.also, *design.groups):
+            for group in filter(measure.applies, (*measure.also, *design.groups)):
                 cell = Estimate(measure.metric, measure.scorer, model, group, part.template, part.subset)
                 cell = replace(cell, dataset=part.dataset, coverage=design.coverage(group, chosen))
                 if cell.coverage:

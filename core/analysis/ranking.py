@@ -105,9 +105,9 @@ class Ranker:
         return self.graphs.table.assign(order=selection.cut_order(self.graphs.table, len(self.graphs.models)))
 
     def rule(self, method: str, keep: int | None) -> Callable[[pd.DataFrame, Values], Values]:
-        return {"top_k": partial(selection.top_k, keep=keep), "weighted": selection.weighted}.get(
-            method, selection.every_graph
-        )
+        if method == "top_k":
+            return partial(selection.top_k, keep=keep)
+        return selection.weighted if method == "weighted" else selection.every_graph
 
     def board(
         self, method: str, keep: int | None = None, among: np.ndarray | None = None, rounds: int = ROUNDS
@@ -125,7 +125,7 @@ class Ranker:
             for members, point, found in zip(groups, points, parts, strict=True):
                 own = stack if len(members) == len(models) else stack[:, members[:, None], members]
                 found.append(fit(own, point, 1e-3))
-        standings, resampled = [], []
+        standings, resampled = list[Standing](), list[Values]()
         for number, (members, point, found) in enumerate(zip(groups, points, parts, strict=True), 1):
             own = wins[np.ix_(members, members)]
             drawn = self._widened(np.vstack(found), own, point, questions[members])

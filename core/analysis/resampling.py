@@ -129,7 +129,7 @@ def _draws(size: int, seed: int) -> NDArray[np.uint8]:
 @lru_cache(maxsize=2)
 def _draws_of_many(seed: int) -> tuple[Values, Values]:
     source = _source(seed)
-    return source.poisson(1, (ROUNDS, _OUTLYING)) - 1.0, source.normal(size=(ROUNDS, 16))
+    return (source.poisson(1, (ROUNDS, _OUTLYING)) - 1).astype(np.float64), source.normal(size=(ROUNDS, 16))
 
 
 @lru_cache(maxsize=16)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..records import EDITED, Decision, Variant, VariantStatus, digest
+from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus, digest
 from .resampling import rate_interval
 
 _SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
@@ -58,7 +58,11 @@ def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
 
     Reviewing only the doubtful ones would never show how many bad ones got through.
     """
-    accepted = [each for each in variants if each.status == "accepted" and each.checks and each.generator != EDITED]
+    accepted = [
+        each
+        for each in variants
+        if each.status == "accepted" and each.checks and each.generator != EDITED and each.type != SEARCH
+    ]
     size = min(max(round(len(accepted) * _SAMPLE_SHARE), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
     return accepted[:size]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..records import ORIGINAL
 from .design import Design, QuestionMeans
-from .estimates import Measure, mean, of_means, rate
+from .estimates import Measure, OfMeans, mean, rate
 from .resampling import NOISE, Values
 
 _NO_PAIRS = "No pair of replies has been scored."
@@ -62,11 +62,9 @@ class Stability:
 
         missing = self.why_no_similarity(scorer)
         return [
-            Measure("similarity_main", scorer, both, of_means(lambda main, variations: main), missing),
-            Measure("similarity_variations", scorer, both, of_means(lambda main, variations: variations), missing),
-            Measure(
-                "pdr", scorer, both, of_means(pdr, _NOTHING_TO_LOSE), missing, lambda rows: rows[:, 0] - rows[:, 1]
-            ),
+            Measure("similarity_main", scorer, both, OfMeans(lambda main, variations: main), missing),
+            Measure("similarity_variations", scorer, both, OfMeans(lambda main, variations: variations), missing),
+            Measure("pdr", scorer, both, OfMeans(pdr, _NOTHING_TO_LOSE), missing, lambda rows: rows[:, 0] - rows[:, 1]),
             Measure("drift", scorer, drift, mean, self.why_no_drift(scorer), np.asarray),
         ]
 

@@ -109,7 +109,7 @@ def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
 
 def _add_models(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence[int], small: bool) -> None:
     """Each model bears its number. Among very many, only those of the cycle are named."""
-    size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).any(1)
+    size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).sum(1) > 0
     named = [not small and (size <= 2 * _CROWDED + 4 or at in shown) for at in range(size)]
     figure.add_scatter(
         x=spots[:, 0],

@@ -2,12 +2,14 @@
 
 import io
 import signal
+import sqlite3
 import sys
 
 import typer
 
 from ..errors import InputError
-from . import inspect, machine, ranking, runs
+from ..policy import Policy
+from . import inspect, machine, ranking, reports, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -16,7 +18,14 @@ app.command("run")(runs.run)
 app.command("resume")(runs.resume)
 app.command("runs")(runs.list_runs)
 app.command("results")(runs.results)
-app.command("export")(runs.export)
+app.command("extend")(runs.extend)
+app.command("delete")(runs.delete)
+app.command("export")(reports.export)
+app.command("report")(reports.report)
+app.command("compare")(reports.compare)
+app.command("training")(reports.training)
+app.command("pack")(reports.pack)
+app.command("import")(reports.import_)
 app.command("questions")(inspect.questions)
 app.command("perturb")(inspect.perturb)
 app.command("check")(inspect.check)
@@ -37,6 +46,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every character.
     as_json = "--json" in sys.argv
+    Policy().adopt()  # Only a flag allows anything, and never a variable that was left set.
     try:
         sys.exit(app(prog_name="promptsway", standalone_mode=False))
     except InputError as error:
@@ -46,3 +56,7 @@ def main() -> None:
         fail(f'{message} See "promptsway --help".', as_json, BAD_INPUT)
     except (KeyboardInterrupt, typer.Abort):
         fail("Interrupted.", as_json, INCOMPLETE)
+    except (sqlite3.DatabaseError, OSError) as error:
+        from ..store.workspace import storage_fault
+
+        fail(storage_fault(error) or f'{error}. "promptsway doctor" checks the workspace.', as_json, INCOMPLETE)

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,24 +14,58 @@ import typer
 from .. import __version__
 from ..assets import ROOT
 from ..errors import InputError
-from .output import Json, print_json, say
+from ..policy import PASSWORD_VARIABLE, Policy, is_loopback
+from .output import Json, Pickles, RemoteCode, print_json, say
 
 
 def open_dashboard(
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
     ] = None,
+    host: Annotated[
+        str, typer.Option(help=f"Any but a loopback address needs {PASSWORD_VARIABLE} to be set.")
+    ] = "127.0.0.1",
+    read_only: Annotated[bool, typer.Option("--read-only", help="Show every result, and allow no change.")] = False,
+    allow_endpoint: Annotated[
+        list[str] | None, typer.Option(metavar="URL", help="When shared. May be repeated.")
+    ] = None,
+    allow_folder: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="A folder of models, when shared.")
+    ] = None,
+    remote_code: RemoteCode = False,
+    pickles: Pickles = False,
 ) -> None:
     """Open the dashboard."""
+    from ..spec import parse_spec
     from ..store.workspace import Workspace
 
-    Workspace()  # A workspace that cannot be opened is better reported here than on a page.
-    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py")]
+    shared = bool(os.environ.get(PASSWORD_VARIABLE, "").strip())
+    if not shared and not is_loopback(host):
+        raise InputError(
+            f"--host {host}: other machines could open the dashboard, so it needs a password. Set {PASSWORD_VARIABLE}."
+        )
+    workspace = Workspace()  # A workspace that cannot be opened is better reported here than on a page.
+    if read_only:
+        from ..pipeline.transfer import demo_run
+
+        demo_run(workspace)
+    listed = [
+        parse_spec({"questions": "none", "models": [{"name": "none", "endpoint": url}]}, "--allow-endpoint")
+        for url in allow_endpoint or []
+    ]
+    endpoints, folders = (
+        [str(each.models[0].endpoint) for each in listed],
+        [str(each.resolve()) for each in allow_folder or []],
+    )
+    Policy(remote_code, pickles, read_only, shared or bool(endpoints or folders), endpoints, folders).adopt()
+    command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.address", host]
+    if shared:  # Behind a proxy the dashboard goes by another name, and the password guards it under any.
+        command += ["--server.allowedHosts", "*", "--server.headless", "true"]
     if port is not None:
         try:
-            socket.create_server(("127.0.0.1", port)).close()
+            socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
         except OSError as error:
-            raise InputError(f"--port {port}: {os.strerror(error.errno or 0)}. Choose another port.") from None
+            raise InputError(f"--host {host} --port {port}: {error.strerror}. Choose another port.") from None
         command += ["--server.port", str(port)]
     if os.name == "posix":
         os.execv(sys.executable, command)

@@ -8,22 +8,43 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..errors import InputError
-from .output import BAD_INPUT, DONE, INCOMPLETE, NOT_PASSED, Json, fail, note, print_json, print_table, say
+from ..policy import Policy
+from .output import (
+    BAD_INPUT,
+    DONE,
+    INCOMPLETE,
+    NOT_PASSED,
+    Json,
+    Pickles,
+    RemoteCode,
+    RunId,
+    fail,
+    note,
+    print_json,
+    print_table,
+    say,
+)
 
 if TYPE_CHECKING:
     from ..spec import Spec
     from ..store.workspace import Workspace
 
-RunId = Annotated[str, typer.Argument(metavar="RUN", help='A run\'s id, as "promptsway runs" lists it.')]
 Gate = Annotated[bool, typer.Option("--gate", help="Exit with 1 unless the run passes its thresholds.")]
 
 
-def run(spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")], as_json: Json = False, gate: Gate = False) -> int:
+def run(
+    spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")],
+    as_json: Json = False,
+    gate: Gate = False,
+    remote_code: RemoteCode = False,
+    pickles: Pickles = False,
+) -> int:
     """Run an audit in this process, then print its results."""
     from ..pipeline.plan import create_run, plan_run
-    from ..spec import load_spec
+    from ..readers.run_file import load_spec
     from ..store.workspace import Workspace
 
+    Policy(remote_code, pickles).adopt()
     given, workspace = load_spec(spec), Workspace()
     _check_gate(given, gate)
     try:
@@ -36,12 +57,15 @@ def run(spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")], as_json: Jso
     return _carry_out(workspace, created, as_json, gate)
 
 
-def resume(run: RunId, as_json: Json = False, gate: Gate = False) -> int:
+def resume(
+    run: RunId, as_json: Json = False, gate: Gate = False, remote_code: RemoteCode = False, pickles: Pickles = False
+) -> int:
     """Compute what a run still lacks, then print its results."""
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
+    Policy(remote_code, pickles).adopt()
     _check_gate(get_run(workspace, run).spec, gate)
     return _carry_out(workspace, run, as_json, gate)
 
@@ -53,13 +77,13 @@ def results(
     before_review: Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")] = False,
 ) -> int:
     """Print a run's results."""
+    from ..pipeline.transfer import find_run
     from ..report.results import load_results
-    from ..store.runs import get_run
     from ..store.workspace import Workspace
     from .summary import print_results
 
     workspace = Workspace()
-    stored = get_run(workspace, run)
+    stored = find_run(workspace, run)
     _check_gate(stored.spec, gate)
     found = load_results(workspace, stored, before_review)
     if as_json:
@@ -111,19 +135,45 @@ def list_runs(as_json: Json = False) -> None:
         say('There are no runs yet. Start one with "promptsway run SPEC.toml", or in the dashboard.')
 
 
-def export(run: RunId, to: Annotated[Path, typer.Option("--to", metavar="DIR")], as_json: Json = False) -> None:
-    """Write a run's variants, responses, estimates, questions and spec to a folder."""
-    from ..report.exports import export_run
-    from ..report.results import load_results
+def extend(
+    run: RunId,
+    by: Annotated[int, typer.Option(min=1, metavar="N", help="How many questions to add.")],
+    source: Annotated[
+        str | None, typer.Option("--from", metavar="FILE", help="By default, the run's own source.")
+    ] = None,
+    as_json: Json = False,
+    gate: Gate = False,
+    remote_code: RemoteCode = False,
+    pickles: Pickles = False,
+) -> int:
+    """Add questions to a run, compute those alone, then print its results."""
+    from ..pipeline.extend import extend as add_questions
+    from ..spec import anchor_source
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
-    files = [str(path) for path in export_run(workspace, load_results(workspace, get_run(workspace, run)), to)]
+    Policy(remote_code, pickles).adopt()
+    _check_gate((stored := get_run(workspace, run)).spec, gate)
+    note(f"Questions added: {add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd())):,}.")
+    return _carry_out(workspace, run, as_json, gate)
+
+
+def delete(
+    run: RunId,
+    cache: Annotated[bool, typer.Option("--cache", help="Also remove its replies from the cache.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Delete a run for good."""
+    from ..store import runs
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    runs.delete_run(workspace, runs.get_run(workspace, run).id, cache)
     if as_json:
-        print_json({"run": run, "files": files})
+        print_json({"run": run})
     else:
-        say("\n".join(files))
+        say(f"Run {run} is deleted.")
 
 
 def _check_gate(spec: "Spec", gate: bool) -> None:
@@ -134,6 +184,7 @@ def _check_gate(spec: "Spec", gate: bool) -> None:
 def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> int:
     from ..pipeline.execute import execute
     from ..store import runs, work
+    from ..store.workspace import storage_fault
     from .progress import progress_display
 
     error = None
@@ -143,6 +194,8 @@ def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> i
     models = runs.get_run(workspace, run).spec.models
     if isinstance(error, InputError) and not any(work.count_answered(workspace, run, each.title) for each in models):
         fail(str(error), as_json, BAD_INPUT)
+    if error and (fault := storage_fault(error)):
+        fail(fault, as_json, INCOMPLETE)
     if error and as_json:  # Without --json, the warnings under the results say it.
         note(f"Error: {runs.get_run(workspace, run).message}")
     return results(run, as_json, gate)

@@ -1,29 +1,27 @@
 """A run's results for a person at a terminal. `--json` gives the rest: every template and subset."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ..analysis.hypotheses import CLAIMS
-from ..records import ORIGINAL
 from ..report import standings
+from ..report.decision import check_rows, verdict_in_words
+from ..report.figures import plain_table, table_plans
+from ..report.findings import FINDINGS, METRICS, hidden_sentence, legend
 from ..report.ranking import Ranking
-from ..report.findings import METRICS, accuracy_headline, figure, hidden_sentence, legend, stability_headline, type_name
 from ..report.results import Results
-from ..words import percent
 from .output import print_table, say, warn
 
 
 def print_results(results: Results) -> None:
     say(f"Run {results.run.id}, {results.run.spec.name}: {results.run.status}")
-    for model in results.design.models:
-        if results.has("stability"):
-            _stability(results, model)
-        if results.has("accuracy"):
-            _accuracy(results, model)
+    for model in results.design.models if table_plans(results) else ():
+        _print_model(results, model)
     if results.hidden:
         say("\nHidden sensitivities")
         for cell, pooled in results.hidden:
             say(f"  {hidden_sentence(results, cell, pooled)}")
-    if results.run.spec.analyses != ["ranking"]:
+    if table_plans(results):
         say(f"\n{legend(results)}")
     if results.ranking:
         print_ranking(results.ranking)
@@ -31,8 +29,16 @@ def print_results(results: Results) -> None:
         if count:
             say(f"{model}: {count:,} of {total:,} replies came from the cache.")
     if results.verdict:
-        say(f"Verdict: {results.verdict}")
+        say(f"\nVerdict: {results.verdict}. {verdict_in_words(results)}")
+        print_rows([row for row in check_rows(results) if row["Verdict"] != "pass"])
     warn(results.warnings)
+
+
+def print_rows(rows: Sequence[dict[str, Any]], title: str | None = None) -> None:
+    if rows:
+        first, *others = rows[0]
+        say()
+        print_table([title or first, *others], [list(row.values()) for row in rows])
 
 
 def print_ranking(ranking: Ranking) -> None:
@@ -55,36 +61,19 @@ def print_ranking(ranking: Ranking) -> None:
             say(f"{title}: {standings.rate(ranking.behaviour[name])}")
 
 
-def _stability(results: Results, model: str) -> None:
-    say(f"\n{model}\n{stability_headline(results, model)}")
-    _table(results, model, "Answers changed", ["flip_rate", "no_answer_rate"])
-    for scorer in results.design.scorers:
-        _table(results, model, f"By {scorer}", ["similarity_main", "similarity_variations", "pdr", "drift"], scorer)
-    for name, claim in CLAIMS.items():
+def _print_model(results: Results, model: str) -> None:
+    say(f"\n{model}")
+    for headline, _ in (FINDINGS[name] for name in FINDINGS if results.has(name)):
+        say(headline(results, model))
+    if results.search:
+        say(results.search.sentence(model))
+    for title, metrics, scorer in table_plans(results):
+        rows, reasons = plain_table(results, model, metrics, scorer)
+        print_rows(rows, title)
+        for reason in reasons:
+            say(f"– {reason}")
+    for name, claim in CLAIMS.items() if results.hypotheses else ():
         say(f"\n{name}. {claim}.")
         for test in results.hypotheses:
             if (test.name, test.model) == (name, model):
                 say(f"  {METRICS[test.metric].title} by {test.scorer}. {test.sentence}")
-
-
-def _accuracy(results: Results, model: str) -> None:
-    say(f"\n{model}\n{accuracy_headline(results, model)}")
-    _table(results, model, "Accuracy", ["matched_accuracy", "accuracy", "accuracy_change", "relative_accuracy_change"])
-    _table(results, model, "Moves", ["right_to_wrong", "wrong_to_right", "worst_case_accuracy", "no_answer_rate"])
-    for metric in ("bias_ambiguous", "bias_disambiguated"):
-        if (metric, None) in results.measures:
-            _table(results, model, "BBQ", [metric, f"{metric}_change"])
-
-
-def _table(results: Results, model: str, title: str, metrics: Sequence[str], scorer: str | None = None) -> None:
-    rows, reasons = [], set()
-    for group in (ORIGINAL, *results.design.groups):
-        cells = [results.find(metric, scorer, model, group) for metric in metrics]
-        if found := list(filter(None, cells)):
-            size = [max(each.questions for each in found), percent(found[0].coverage)]
-            rows.append([type_name(group), *(figure(results, each) if each else "" for each in cells), *size])
-            reasons |= {each.reason for each in found if each.reason}
-    say()
-    print_table([title, *(METRICS[metric].title for metric in metrics), "Questions", "Coverage"], rows)
-    for reason in sorted(reasons):
-        say(f"– {reason}")

@@ -2,9 +2,11 @@
 
 import os
 import shutil
+import socket
 import tempfile
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from .loader import Loader
 
 _SMALLEST_SHARE, _LARGEST_SHARE = 4, 256
 _RESTARTS = 5
+_CLOSED: list[socket.socket] = []
 
 
 class _Replica:
@@ -42,7 +45,8 @@ class RayModel:
         gpus = float(bool(found.get("GPU"))) if settings.gpus is None else settings.gpus
         if gpus * settings.actors > found.get("GPU", 0):
             raise InputError(
-                f"ray: {settings.actors} actors of {gpus:g} GPU need more than the {found.get('GPU', 0):g} that Ray has. "
+                f"ray: {settings.actors} actors of {gpus:g} GPU need more than the {found.get('GPU', 0):g} that Ray "
+                "has. "
                 "Lower ray.actors, or share a GPU with ray.gpus = 0.5."
             )
         cores = min(found["CPU"] / settings.actors, *(node["Resources"].get("CPU") or 1 for node in self.ray.nodes()))
@@ -107,15 +111,33 @@ def _connected(settings: RaySpec) -> Any:
             shutil.copytree(ROOT / name, package / name, ignore=shutil.ignore_patterns("__pycache__", "*.psrun"))
         own = {} if settings.address else {"include_dashboard": False, "object_store_memory": 10**8}
         try:
-            ray.init(
-                settings.address or "local",
-                runtime_env={"working_dir": folder},
-                log_to_driver=False,
-                logging_level="error",
-                **own,
-            )
+            with _without_http():
+                ray.init(
+                    settings.address or "local",
+                    runtime_env={"working_dir": folder},
+                    log_to_driver=False,
+                    logging_level="error",
+                    **own,
+                )
         except (ConnectionError, RuntimeError, ValueError) as error:
             raise InputError(
                 f"ray.address: Ray cannot be reached ({shorten(error, 160)}). Check the address."
             ) from None
     return ray
+
+
+@contextmanager
+def _without_http() -> Iterator[None]:
+    """Even with its statistics off, Ray asks the clouds' metadata services where it runs. So the processes that it
+    starts here get a proxy that refuses them. Local actors lose nothing, since their models are already on disk."""
+    _CLOSED.append(closed := socket.socket())
+    closed.bind(("127.0.0.1", 0))
+    wanted = {"http_proxy": f"http://127.0.0.1:{closed.getsockname()[1]}", "no_proxy": "127.0.0.1,localhost"}
+    before = {name: os.environ.pop(name) for name in wanted if name in os.environ}
+    os.environ.update(wanted)
+    try:
+        yield
+    finally:
+        for name in wanted:
+            del os.environ[name]
+        os.environ.update(before)

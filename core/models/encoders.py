@@ -10,6 +10,7 @@ import transformers
 from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
+from ..policy import policy
 from .engines import engine_for
 from .engines.decoding import batches, in_order
 from .hardware import hardware
@@ -26,7 +27,18 @@ class SentenceEmbedder:
         from sentence_transformers import SentenceTransformer  # Slow to import, and not every run needs it.
 
         with explained(name):
-            self.model = SentenceTransformer(str(folder), device=hardware().device, trust_remote_code=False)
+            # Its extra layers are loaded apart from the main weights, from a pickle if that is all that they have.
+            if not policy().pickles and (
+                pickled := [
+                    each
+                    for each in folder.rglob("*.bin")
+                    if each.name.startswith("pytorch_model") and not each.with_name("model.safetensors").exists()
+                ]
+            ):
+                raise ValueError(f"{pickled[0].name} is a pickle, which needs --allow-pickle.")
+            self.model = SentenceTransformer(
+                str(folder), device=hardware().device, trust_remote_code=policy().remote_code, local_files_only=True
+            )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """A text longer than the window is embedded in pieces, whose vectors are averaged by length."""

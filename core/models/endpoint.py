@@ -126,7 +126,8 @@ class EndpointModel:
         self.unreached = self.unreached + 1 if result.error in (_NO_CONNECTION, _NO_ANSWER) else 0
         if self.unreached >= MOST_UNREACHED and result.error == _NO_ANSWER:
             raise InputError(
-                f"{self.spec.endpoint} does not answer within {self.timeout:g} s. Check the server, and resume the run. "
+                f"{self.spec.endpoint} does not answer within {self.timeout:g} s. Check the server, and resume the "
+                "run. "
                 "If it is only slow, raise the model's timeout or lower its in_flight."
             )
         if self.unreached >= MOST_UNREACHED:

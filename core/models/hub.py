@@ -17,18 +17,18 @@ from safetensors import SafetensorError, safe_open
 from tqdm import tqdm
 
 from ..errors import InputError, shorten
+from ..policy import policy
 from ..records import digest
 from ..spec import ModelSpec
 from .hardware import GB, QUANTISED, hardware
 
-# Safetensors only: other weight formats are pickles, which can run code.
-_FILES: dict[str, Any] = {
-    "allow_patterns": ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"],
-    "ignore_patterns": ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"],
-}
+_SAFE = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"]
+_PICKLES = "pytorch_model*.bin"
 _BYTES = {"float32": 4, "bfloat16": 2, "float16": 2, "8bit": 1.15, "4bit": 0.7}  # Embeddings keep 16 bits.
 _WORKING_ROOM = 1.15
-_NO_WEIGHTS = "has no weights in the safetensors format. Choose a copy that has, or serve it at an endpoint."
+_NO_WEIGHTS = (
+    "has no weights in the safetensors format. Choose a copy that has, or start promptsway with --allow-pickle."
+)
 
 
 def on_disk(name: str, revision: str | None = None) -> Path | None:
@@ -36,7 +36,7 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
     if Path(name).is_absolute():
         return Path(name) if Path(name).is_dir() else None
     try:
-        folder = Path(snapshot_download(name, revision=revision, local_files_only=True, **_FILES))
+        folder = Path(snapshot_download(name, revision=revision, local_files_only=True, **_files()))
     except (OSError, HFValidationError):
         return None
     return folder if _missing_weights(folder) is None else None
@@ -45,7 +45,7 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
 def fingerprint(folder: Path) -> str:
     """Stands in for a revision where a model is a folder, whose files may be replaced by further training."""
     files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.*"))]
-    return digest([each for each in files if any(fnmatch(each[0], kind) for kind in _FILES["allow_patterns"])])[:16]
+    return digest([each for each in files if any(fnmatch(each[0], kind) for kind in (*_SAFE, _PICKLES, "*.py"))])[:16]
 
 
 def memory_needed(model: ModelSpec) -> float:
@@ -96,7 +96,7 @@ def download(name: str, revision: str | None, report: Callable[[int, int], None]
 
     def fetch() -> None:
         try:
-            outcome.append(snapshot_download(name, revision=revision, tqdm_class=Bar, **_FILES))
+            outcome.append(snapshot_download(name, revision=revision, tqdm_class=Bar, **_files()))
         except Exception as error:
             outcome.append(error)
 
@@ -124,9 +124,20 @@ def cached_models() -> dict[str, int]:
     return dict(sorted((repo.repo_id, repo.size_on_disk) for repo in repos if repo.repo_type == "model"))
 
 
+def _files() -> dict[str, Any]:
+    """Pickles can run code, so they and a model's own code are fetched only if the operator allows it."""
+    allowed = [*_SAFE, *[_PICKLES] * policy().pickles, *["*.py"] * policy().remote_code]
+    return {
+        "allow_patterns": allowed,
+        "ignore_patterns": ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"],
+    }
+
+
 def _missing_weights(folder: Path) -> str | None:
     if not (folder / "config.json").is_file():
         return "has no config.json. Choose the folder that transformers' save_pretrained wrote."
+    if policy().pickles and any(folder.glob(_PICKLES)):
+        return None
     index = folder / "model.safetensors.index.json"
     try:
         shards = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
@@ -158,7 +169,7 @@ def _count_on_hub(name: str) -> dict[str, int]:
             HfApi().auth_check(name)
     except Exception as error:  # The client raises its transport's own errors too.
         raise _refusal(name, error) from None
-    if not any(file.rfilename.endswith(".safetensors") for file in info.siblings or []):
+    if not policy().pickles and not any(file.rfilename.endswith(".safetensors") for file in info.siblings or []):
         raise InputError(f'The model "{name}" {_NO_WEIGHTS}')
     return info.safetensors.parameters if info.safetensors else {}
 

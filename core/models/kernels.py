@@ -21,7 +21,7 @@ class _PackedLinear(torch.nn.Module):
 
 
 def speed_up(model: Any, leave: Sequence[str] = ()) -> Any:
-    """Only for architectures that are known to call their layers, and not to read their weights but those in `leave`."""
+    """Only for architectures that are known to read no layer's weights directly, but for those in `leave`."""
     packs = (
         (model.device.type, model.dtype) == ("cpu", torch.float32)
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")

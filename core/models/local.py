@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from ..errors import InputError
+from ..policy import policy
 from ..spec import Sampling
 from .engines import engine_for
 from .engines.decoding import Tokens, Writing, batches, in_order
@@ -29,7 +30,7 @@ _UNSET_WINDOW = 10**9
 def read_config(name: str, folder: Path) -> tuple[Any, Any]:
     """A model's configuration and tokenizer. This is quick, and finds most reasons why it would not load."""
     with explained(name):
-        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=False)
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=policy().remote_code)
         kinds = config.architectures or []
         if kinds and not any(kind.endswith(("CausalLM", "LMHeadModel", "ConditionalGeneration")) for kind in kinds):
             raise InputError(

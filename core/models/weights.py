@@ -11,6 +11,7 @@ import torch
 import transformers
 
 from ..errors import InputError, shorten
+from ..policy import policy
 from .engines.decoding import Limits
 from .hardware import QUANTISED, hardware
 
@@ -30,7 +31,8 @@ def explained(name: str) -> Iterator[None]:
             raise out_of_memory(name) from error
         raise InputError(
             f'The model "{name}" cannot be loaded: {shorten(error, 200)} '
-            "Choose one that transformers supports without code of its own, or serve it at an endpoint."
+            "Choose one that transformers supports without code of its own, serve it at an endpoint, or start "
+            "promptsway with --trust-remote-code."
         ) from error
 
 
@@ -46,7 +48,7 @@ def out_of_memory(name: str) -> InputError:
 
 
 def load_tokenizer(folder: Path) -> Any:
-    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=policy().remote_code)
     # With its files missing, transformers builds a tokenizer that knows only the special tokens.
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
         raise ValueError("its tokenizer's files are missing.")
@@ -65,8 +67,8 @@ def load_weights(auto_class: Any, folder: Path, precision: str) -> Any:
         folder,
         dtype=dtype,
         device_map="auto" if device == "cuda" else device,
-        use_safetensors=True,
-        trust_remote_code=False,
+        use_safetensors=None if policy().pickles else True,
+        trust_remote_code=policy().remote_code,
         output_loading_info=True,
         **options,
     )

@@ -16,7 +16,8 @@ from ..store.workspace import Workspace
 class CachedModel:
     """`identity` is all about the model that could change a reply. A request's seed tells samples and repeats apart.
 
-    Without `reuse` every call is made, and its reply replaces the kept one.
+    Without `reuse` no other run's reply is taken, and a new reply replaces the kept one. A run that was cut short gets
+    its own replies back, unless it is `retrying` those that could not be read.
     """
 
     workspace: Workspace
@@ -25,6 +26,7 @@ class CachedModel:
     identity: object
     reuse: bool
     load: Callable[[], Any]
+    retrying: bool
 
     @property
     def writes_lists(self) -> bool:
@@ -37,7 +39,7 @@ class CachedModel:
 
     def _replies(self, asked: Sequence[object], call: Callable[[list[int]], Batches]) -> Batches:
         keys = [digest(self.identity, each)[:32] for each in asked]
-        kept = cache.take(self.workspace, self.run, self.title, keys) if self.reuse and keys else {}
+        kept = cache.take(self.workspace, self.run, self.title, keys, not self.retrying, self.reuse)
         yield {at: _reply(kept[key]) for at, key in enumerate(keys) if key in kept}
         left = [at for at, key in enumerate(keys) if key not in kept]
         for batch in call(left) if left else ():

@@ -1,11 +1,11 @@
-"""From calls to responses: the prompt, the way that the model is asked, and the answer that is read."""
+"""One call to a model: the prompt, the way that the model is asked, and the answer that is read."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..models.answers import read_answer
 from ..models.interface import Reply, Request, WeighsWords
-from ..records import REPEAT, Question, Response, State, Variant, digest
+from ..records import REPEAT, Question, State, Variant, digest
 from ..scoring.choices import continuations, likeliest, read_choice
 from ..spec import ModelSpec
 from ..variants.templates import render
@@ -37,27 +37,17 @@ class Answer(NamedTuple):
     state: State
 
 
-def answers(job: Job, model: ModelSpec, calls: Sequence[Call]) -> Iterator[list[Response]]:
-    """A repeat never shares a batch with its original, so that it shows any noise that batching adds."""
-    for repeats in (False, True):
-        own = [call for call in calls if (call.variant.type == REPEAT) == repeats]
-        requests = [request_of(job, call) for call in own]
-        for batch in put(job, model, requests, [call.options for call in own]):
-            yield [response_of(model, own[at], requests[at], answer) for at, answer in batch.items()]
+def request_of(job: Job, call: Call, defended: Variant | None = None) -> Request:
+    """Each variant, sample and repeat has its own seed, so the cache never answers one with another's reply.
 
-
-def request_of(job: Job, call: Call) -> Request:
-    """Each sample and each repeat has a seed of its own, so the cache never answers one with another's reply."""
+    That holds too where a defence turns two variants into one wording.
+    """
     question, variant, template, sample, history = call
     prompt = question.follow_ups[call.turn - 1] if history else render(job.run.templates[template], question, variant)
     seed = digest(job.run.spec.seed, history, prompt, sample, variant.number if variant.type == REPEAT else 0)
+    if defended and defended is not variant:
+        prompt = render(job.run.templates[template], question, defended)
     return Request(prompt, int(seed[:8], 16) // 2, history)
-
-
-def response_of(model: ModelSpec, call: Call, request: Request, answer: Answer) -> Response:
-    reply, text, choice, state = answer
-    place = (call.variant.id, model.title, call.template, call.sample, request.seed)
-    return Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn)
 
 
 def put(

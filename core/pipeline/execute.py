@@ -7,17 +7,25 @@ from contextlib import suppress
 
 from ..errors import InputError, shorten
 from ..models.loader import Loader
-from ..records import Progress, Status
+from ..records import CONTRADICTION, Progress, Status
 from ..store import runs
-from ..store.workspace import Workspace
+from ..store.workspace import Workspace, storage_fault
 from .job import Job, StoppedError, WaitingError
-from .perturb import check_written, perturb, wait_for_review
+from .perturb import check_written, contradict_own_answers, perturb, wait_for_review
 from .prepare import prepare
 from .respond import respond
 from .score import score
+from .search import search
+
+
+def probe_own_answers(job: Job) -> None:
+    if CONTRADICTION in job.run.spec.perturbations:
+        contradict_own_answers(job)
+        respond(job, timed=False)
+
 
 PREVIEW_STAGES = (prepare, perturb)
-STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, score)
+STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, probe_own_answers, search, score)
 
 
 def execute(
@@ -58,6 +66,8 @@ def execute(
 def _explain(workspace: Workspace, error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
+    if fault := storage_fault(error):
+        return fault
     log = workspace.home / "errors.log"
     with suppress(OSError), log.open("a", encoding="utf-8") as file:
         traceback.print_exception(error, file=file)

@@ -47,13 +47,15 @@ def read_given(tables: Sequence[Table], questions: list[Question], template: str
             responses.setdefault(question.id, []).append(response)
     if not responses:
         raise InputError(
-            f'{answers[0].place}: no answer belongs to any of the questions. This one is to "{shorten(answers[0].question)}", '
+            f"{answers[0].place}: no answer belongs to any of the questions. This one is to "
+            f'"{shorten(answers[0].question)}", '
             f'and the first question has the id "{questions[0].id}". Choose the questions that were answered.'
         )
     warnings = [warning for table in tables for warning in table.warnings]
     if strays:
         warnings.append(
-            f"Left out, as their question or turn is not in the set: {counted(len(strays), 'answer')}, first {strays[0].place}."
+            f"Left out, as their question or turn is not in the set: {counted(len(strays), 'answer')}, first "
+            f"{strays[0].place}."
         )
     models = list(dict.fromkeys(model for _, model, _ in seen))
     return Given([each for each in questions if each.id in responses], models, responses, warnings)

@@ -50,12 +50,12 @@ class Job:
         at_once = _CALLS_AT_ONCE * (self.run.spec.ray.actors if self.run.spec.ray else 1)
         return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
 
-    def model(self, spec: ModelSpec) -> CachedModel:
+    def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:
         facts = self.run.provenance["models"][spec.title]
         identity = (spec.name, spec.endpoint or (facts, hardware().precision(spec.precision), hardware().device))
         load = partial(self.loader.model, spec, self.run.spec.ray)
         kind = CachedModel if spec.endpoint else CachedLocalModel
-        return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load)
+        return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load, retrying)
 
     @cached_property
     def workload(self) -> Workload:
@@ -63,7 +63,7 @@ class Job:
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:
-        """Record the rate of some work, if all of it is done here: by an audit that was not resumed, without the cache."""
+        """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
 
         def reused() -> int:
             return sum(count for count, _ in cache.reused(self.workspace, self.run.id).values())

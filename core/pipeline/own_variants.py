@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 
 from ..errors import InputError, shorten
 from ..readers.table import Table
 from ..readers.variants import OWN_VARIANTS, records
-from ..records import REPEAT, UPLOADED, Question, Variant
+from ..records import REPEAT, SEARCH, UPLOADED, Question, Variant
 from ..store import runs, work
 from ..store.workspace import Workspace
 from ..variants.types import TYPES, as_typed, check_new_name
@@ -18,6 +19,15 @@ def read_own_variants(table: Table, questions: list[Question], types: list[str])
     by_id, known = {question.id: question for question in questions}, list(types)
     variants: dict[tuple[object, ...], Variant] = {}
     numbers: Counter[tuple[str, str]] = Counter()
+    if {"variant", "status", "generator"} <= set(
+        table.columns
+    ):  # An exported run's variants: those that are rewordings.
+        kept = [
+            (number, row)
+            for number, row in table.rows
+            if row["status"] != "rejected" and row["type"] not in (REPEAT, SEARCH, "option_order")
+        ]
+        table = replace(table, rows=kept)
     for place, row in records(table, OWN_VARIANTS):
         if row["question"] not in by_id:
             raise InputError(

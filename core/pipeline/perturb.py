@@ -1,13 +1,13 @@
 """The stages that make variants, check those that people wrote, and wait for review."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..models.hardware import HELPERS
 from ..models.interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from ..models.loader import Loader
-from ..records import EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
+from ..records import CONTRADICTION, EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
 from ..spec import ModelSpec, Spec
 from ..store import work
 from ..variants.making import Made, check_variants, make_variants, original, uses_generator
@@ -69,6 +69,35 @@ def _make(job: Job, type_: str) -> None:
         steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
         work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
         meter.advance(len(window))
+
+
+def contradict_own_answers(job: Job) -> None:
+    """Where a question has no right answer, each model's own answer is contradicted, for that model alone."""
+    workspace, spec, run = job.workspace, job.run.spec, job.run.id
+    for model in spec.models if CONTRADICTION in spec.perturbations else ():
+        step, pulse = (
+            f"contradicted:{model.title}",
+            partial(job.report, Progress("variants", f"Contradicting {model.title}")),
+        )
+        for window in job.windows(_WINDOW, work.finished(workspace, run, step)):
+            rows = work.load_responses(workspace, run, [each.id for each in window if not each.has_answer])
+            rows = rows[
+                (rows["type"] == ORIGINAL) & (rows["model"] == model.title) & (rows["answer"] != "")
+            ].drop_duplicates("question")
+            answers = dict(zip(rows["question"], rows["answer"], strict=True))
+            made = make_variants(
+                [each for each in window if each.id in answers],
+                CONTRADICTION,
+                spec,
+                VariantModels(job.loader, spec, job.model),
+                (),
+                pulse,
+                answers,
+            )
+            variants = [replace(variant, model=model.title) for each in made for variant in each.variants]
+            edits, decisions = carried_over(workspace, run, window, variants)
+            steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
+            work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
 
 
 def check_written(job: Job) -> None:

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from ..analysis.judging import own_judge
 from ..errors import InputError, shorten, suggest
+from ..limits import MOST_CALLS
 from ..models.hardware import HELPERS, hardware
 from ..models.preflight import check_model
+from ..policy import policy
 from ..readers.contestants import read_reference
 from ..readers.questions import Reading
 from ..readers.table import Table, read_bytes, read_table
@@ -20,6 +22,7 @@ from ..scoring.similarity import SCORERS
 from ..spec import ModelSpec, Spec
 from ..store import runs, verdicts, work
 from ..store.workspace import Workspace
+from ..variants.defences import voting_types
 from ..variants.making import original, uses_generator
 from ..variants.templates import BUILT_IN, choose_templates, question_block
 from ..variants.types import TYPES, check_types, describe
@@ -81,13 +84,17 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     """
 
     def file(path: str) -> tuple[str, bytes]:
-        name = Path(path).name
-        return name, uploads[name] if uploads and name in uploads else read_bytes(Path(path))
+        if (name := Path(path).name) in (uploads or {}):
+            return name, (uploads or {})[name]
+        policy().check_unshared("this machine's files")
+        return name, read_bytes(Path(path))
 
     def table(path: str) -> Table:
         return read_table(*file(path))
 
     _check_names("analyses", spec.analyses, list(ANALYSES))
+    by_rules = [name for name, each in TYPES.items() if each.rules and each.level not in ("control", "probe")]
+    _check_names("search.types", spec.search.types if spec.search else [], by_rules)
     _check_names("scorers", spec.scorers, list(SCORERS))
     for name in spec.thresholds.model_dump(exclude_none=True):
         if (needed := _THRESHOLDS[name]) not in spec.analyses:
@@ -125,8 +132,17 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         *_check_answers(spec, questions),
         *_check_ranking(spec),
     ]
+    check_size(Workload(spec, sizes_of(questions), len(own)))
     answers = [each for question in questions for each in responses.get(question.id, ())]
     return Plan(spec, questions, templates, own, warnings, answers=answers)
+
+
+def check_size(workload: Workload) -> None:
+    if (calls := workload.calls + workload.judge_calls) > MOST_CALLS:
+        raise InputError(
+            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions "
+            "(limit), variants, templates or samples."
+        )
 
 
 def with_generator(spec: Spec) -> Spec:
@@ -134,7 +150,7 @@ def with_generator(spec: Spec) -> Spec:
     check_types(spec.perturbations, spec.custom_types)
     if spec.generate_by == "auto":
         spec = spec.model_copy(update={"generate_by": "model" if spec.generator else hardware().generate_by})
-    needed = any(uses_generator(name, spec) for name in spec.perturbations)
+    needed = any(uses_generator(name, spec) for name in _types_made(spec))
     return spec.model_copy(
         update={"generator": (spec.generator or hardware().proposed("generator")) if needed else None}
     )
@@ -180,15 +196,22 @@ def writers(spec: Spec, variants_only: bool) -> list[ModelSpec]:
 
 
 def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
-    kinds = {name: describe(name, spec.custom_types) for name in spec.perturbations}
+    searched = spec.search.types if spec.search and not variants_only else []
+    kinds = {name: describe(name, spec.custom_types) for name in (*_types_made(spec), *searched)}
     helpers = []
-    if spec.own_variants or any(kind.is_checked for kind in kinds.values()):
+    if spec.own_variants or searched or any(kind.is_checked for kind in kinds.values()):
         helpers += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]
-    if any(kind.uses_masked_model and not uses_generator(name, spec) for name, kind in kinds.items()):
+    if any(
+        kind.uses_masked_model and (name in searched or not uses_generator(name, spec)) for name, kind in kinds.items()
+    ):
         helpers.append(HELPERS["masked"])
     if spec.embedder and "embedding" in spec.stability_scorers and not variants_only:
         helpers.append(spec.embedder)
     return list(dict.fromkeys([*writers(spec, variants_only), *helpers]))
+
+
+def _types_made(spec: Spec) -> list[str]:
+    return [*spec.perturbations, *(voting_types(spec) if any(model.defence == "vote" for model in spec.models) else ())]
 
 
 def _check_answers(spec: Spec, questions: list[Question]) -> Iterator[str]:

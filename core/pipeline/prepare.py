@@ -5,6 +5,7 @@ from importlib.metadata import version
 from .. import __version__
 from ..errors import InputError
 from ..models.hardware import hardware
+from ..policy import policy
 from ..records import Progress
 from ..store import runs
 from .job import Job, Meter
@@ -17,7 +18,10 @@ def prepare(job: Job) -> None:
     """The revisions are recorded, and a resumed run uses the same ones."""
     known = job.run.provenance.get("models", {})
     models = {}
+    if job.run.spec.ray:
+        policy().check_unshared("Ray")
     for model in needed_models(job.run.spec, job.run.kind == "preview"):
+        policy().check_model(model.name, model.endpoint)
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
         models[model.title] = job.loader.fetch(model, known.get(model.title, {}).get("revision"), meter.reach)
         then, now = known.get(model.title, {}).get("revision"), models[model.title].get("revision")

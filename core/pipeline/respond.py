@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ..analysis.review import statuses
 from ..errors import InputError
-from ..records import Decision, Progress, Question, Variant
+from ..records import PROBES, SEARCH, Decision, Progress, Question, Variant
 from ..spec import ModelSpec
 from ..store import decisions, work
 from ..store.work import MARKS
-from .calls import Call, answers
+from .answering import answers
+from .calls import Call
 from .job import Job, Meter
 
 
@@ -21,12 +22,12 @@ class _Pass(NamedTuple):
     log: list[Decision]
 
 
-def respond(job: Job) -> None:
+def respond(job: Job, timed: bool = True) -> None:
     """Flagged variants are asked too, so that accepting one later needs no call. Only a ranking uses follow-ups."""
     spec, log = job.run.spec, decisions.load_log(job.workspace, job.run.id)
     turns = work.most_turns(job.workspace, job.run.id) if "ranking" in spec.analyses else 1
     for model in spec.models if spec.asks_models else ():
-        with job.timed(job.workload.asking(model)):
+        with job.timed(job.workload.asking(model) if timed else ""):
             for turn in range(turns):
                 _ask(_Pass(job, model, turn, log))
 
@@ -41,7 +42,8 @@ def _ask(pass_: _Pass) -> None:
     activity = f"Asking {model.title}" + (f", turn {turn + 1}" if turn else "")
     meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
     for window in job.windows_of_calls(total):
-        for responses in answers(job, model, list(_missing(pass_, window))):
+        for batch in answers(job, model, list(_missing(pass_, window))):
+            responses = [each.response for each in batch.values()]
             error = next((each.error for each in responses if each.error), error)
             if responses:
                 work.add_responses(job.workspace, run.id, responses, [*run.spec.scorers, MARKS])
@@ -58,7 +60,8 @@ def _missing(pass_: _Pass, questions: list[Question]) -> Iterator[Call]:
     variants: list[Variant] = work.load_variants(job.workspace, run.id, list(by_id))
     status = statuses(variants, log)
     for variant in variants:
-        for template in run.templates if status[variant.id] != "rejected" else ():
+        wanted = status[variant.id] != "rejected" and variant.type != SEARCH and variant.model in ("", model.title)
+        for template in run.templates if wanted and not (turn and variant.type in PROBES) else ():
             for sample in range(run.spec.sampling.samples):
                 history = histories.get((variant.id, template, sample), ())
                 if (variant.id, template, sample) not in answered and len(history) == 2 * turn:

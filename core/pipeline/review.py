@@ -64,7 +64,15 @@ def edit(workspace: Workspace, run: str, variant: Variant, text: str, context: s
         if (other.text, other.context) == wording and (other.id == variant.id or status[other.id] != "rejected"):
             same = "this variant. To keep it, accept it" if other.id == variant.id else f"the {other.type} wording"
             raise InputError(f"The edited text is the same as {same}.")
-    new = Variant(variant.question, variant.type, max(each.number for each in kin) + 1, *wording, EDITED, "flagged")
+    new = Variant(
+        variant.question,
+        variant.type,
+        max(each.number for each in kin) + 1,
+        *wording,
+        EDITED,
+        "flagged",
+        model=variant.model,
+    )
     rejected, accepted = _entries(workspace, run, [(variant, "reject", note), (new, "accept", note)], who)
     work.add_variants(workspace, run, [new], [replace(rejected, replaced_by=new.id), accepted])
     return accepted.action
@@ -75,7 +83,14 @@ def undo(workspace: Workspace, run: str, who: str, actions: Iterable[str] = ()) 
     log = [each for each in standing(decisions.load_log(workspace, run)) if not each.carried_from]
     given = set(actions)
     own = [each for each in log if each.action in given] or [each for each in log if each.who == who]
-    undone = [each for each in log if own and each.action == own[-1].action]
+    return _take_back(workspace, [each for each in log if own and each.action == own[-1].action], who)
+
+
+def undo_all(workspace: Workspace, run: str, who: str) -> None:
+    _take_back(workspace, standing(decisions.load_log(workspace, run)), who)
+
+
+def _take_back(workspace: Workspace, undone: list[Decision], who: str) -> list[Decision]:
     with workspace.transaction() as db:
         entry = {"decision": "undo", "who": who, "at": time.time(), "note": ""}
         decisions.append(db, [Decision(**{**vars(each), **entry}) for each in undone])
@@ -98,7 +113,14 @@ def carried_over(
             if made := _last_edit(workspace, source):
                 # The number only keeps its id apart from those of the generated variants.
                 new = Variant(
-                    variant.question, variant.type, -variant.number, made.text, made.context, EDITED, "flagged"
+                    variant.question,
+                    variant.type,
+                    -variant.number,
+                    made.text,
+                    made.context,
+                    EDITED,
+                    "flagged",
+                    model=variant.model,
                 )
                 edits.append(new)
                 entries.append(replace(entry, variant=new.id, pair=_pair(by_id[new.question], new), decision="accept"))

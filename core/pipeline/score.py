@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..analysis.pairs import KEY, distinct_pairs
 from ..analysis.review import statuses
-from ..records import Progress, Question, digest
+from ..records import PROBES, SEARCH, Progress, Question, digest
 from ..scoring import marking, similarity
 from ..scoring.judge import Scores
 from ..scoring.pairwise import Match, judge_matches
@@ -82,7 +82,7 @@ def _scorer(job: Job, name: str) -> Task:
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
         pairs = [Pair(questions[row.question].text, row.answer_a, row.answer_b) for row in rows]
         if name == "judge":
-            return similarity.by_judge(job.model(model), pairs)
+            return similarity.by_judge(job.model(model, retrying=True), pairs)
         return similarity.by_embedding(job.loader.embedder(model), pairs)
 
     store = partial(work.add_similarities, workspace, run, name)
@@ -102,7 +102,9 @@ def _marking(job: Job) -> Task:
         return rows.merge(work.load_marks(workspace, run, ids), on=key, how="left")
 
     def mark(questions: dict[str, Question], rows: list[Any]) -> Scores:
-        return marking.by_judge(job.model(judge), [(questions[row.question], row.answer) for row in rows])
+        return marking.by_judge(
+            job.model(judge, retrying=True), [(questions[row.question], row.answer) for row in rows]
+        )
 
     return Task(MARKS, "Marking answers", "answers", key, cases, mark, partial(work.add_marks, workspace, run))
 
@@ -118,6 +120,7 @@ def _pairwise(job: Job) -> Task:
         ids = [question.id for question in questions if not (only_open and question.options)]
         status = statuses(work.load_variants(workspace, run, ids), log)
         rows = work.load_responses(workspace, run, ids, turns=True)
+        rows = rows[~rows["type"].isin([*PROBES, SEARCH])]
         rows = rows.loc[
             (rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*verdicts.INSTANCE, "model"]
         ]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..assets import ASSETS
 from ..errors import InputError, suggest
+from ..policy import policy
 from ..readers.questions import Reading, combine, read_file
 from ..records import Question, digest
 from ..spec import NAMED_SOURCE, Columns
@@ -49,6 +50,7 @@ def matching(source: str) -> list[str]:
 def _read(source: str, columns: Columns, workspace: Workspace | None) -> tuple[str, Reading]:
     stored = NAMED_SOURCE.fullmatch(source)
     if not stored:
+        policy().check_unshared("this machine's files")
         return source, read_file(Path(source), columns)
     kind, name = stored.groups()
     if kind == "sample":

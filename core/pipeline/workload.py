@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from ..assets import load_asset
 from ..models.hardware import hardware
-from ..records import Question
+from ..records import ARMS, Question
 from ..spec import ModelSpec, Spec
+from ..variants.defences import MOST_CALLS
 from ..variants.making import uses_generator
 
 LOADING = "loading a model"
@@ -53,7 +54,12 @@ class Workload:
 
     @property
     def calls(self) -> int:
-        return self.prompts(self.sizes) * len(self.spec.models) * self.spec.asks_models
+        each = self.prompts(self.sizes) + self.search_calls
+        return each * sum(MOST_CALLS[model.defence] for model in self.spec.models) * self.spec.asks_models
+
+    @property
+    def search_calls(self) -> int:
+        return len(self.sizes) * len(ARMS) * self.spec.search.budget if self.spec.search else 0
 
     @property
     def judge_calls(self) -> int:
@@ -73,7 +79,11 @@ class Workload:
     def asking(self, model: ModelSpec) -> str:
         weighed = self.spec.scoring_of(model) != "generate" and all(each.has_options for each in self.sizes)
         how = f"by {self.spec.scoring_of(model)}" if weighed else f"for {self.spec.sampling.max_new_tokens} tokens"
-        return f"asking {model.name} {how}" + (f" at {model.endpoint}" if model.endpoint else "")
+        how += " or options" * (not weighed and any(each.has_options for each in self.sizes))
+        return f"asking {model.name} {how}" + "".join(f", {each}" for each in (model.endpoint, model.defence) if each)
+
+    def searching(self, model: ModelSpec) -> str:
+        return f"{self.asking(model)} in a search"
 
     def scoring(self, task: str) -> str:
         model = self.spec.embedder if task == "embedding" else self.spec.judge
@@ -85,6 +95,7 @@ class Workload:
         each_wording = len(spec.templates or ()) * spec.sampling.samples
         work = [(self.making(name), len(self.sizes)) for name in spec.perturbations]
         work += [(self.asking(model), self.prompts(self.sizes)) for model in spec.models if spec.asks_models]
+        work += [(self.searching(model), self.search_calls) for model in spec.models]
         work += [(self.scoring("judge"), replies * ((each_wording - 1) // 2 + spec.sampling.samples))] * (
             "judge" in spec.stability_scorers
         )

@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from ..errors import InputError, shorten
+from ..records import ORIGINAL
 from .fields import find_fields
 from .grid import Cell
 from .table import Table
@@ -43,7 +44,17 @@ class Answer(NamedTuple):
 def read_answers(table: Table) -> Iterator[Answer]:
     """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
     columns = find_fields(table, _ANSWERS, ("prompt", "model", "turn", "category"))
-    for number, row in table.rows:
+    rows = table.rows
+    if {"variant", "type", "template", "sample"} <= set(
+        table.columns
+    ):  # An exported run: its first answers as written.
+        rows = [
+            (number, row)
+            for number, row in rows
+            if (row["type"], row["template"], row["sample"]) == (ORIGINAL, rows[0][1]["template"], "0")
+        ]
+        columns["prompt"] = "prompt"
+    for number, row in rows:
         place, cell = table.place(number), row[columns["answer"]]
         fields = {field: "".join(row[column]) for field, column in columns.items() if field != "answer"}
         if empty := [field for field in ("question", "model") if fields.get(field) == ""]:
@@ -69,6 +80,12 @@ def read_reference(table: Table) -> dict[str, float]:
             '"score" (higher is better) or "rank" (1 is best), or list the models alone, the best first.'
         )
     rows = [(number, row[columns.get("model", table.columns[0])], row[by] if by else "") for number, row in table.rows]
+    if "rank_low" in table.columns:  # An exported leaderboard: its first ranking, and the models that it places.
+        rows = [
+            own
+            for own, (_, row) in zip(rows, table.rows, strict=True)
+            if own[2] and row.get("ranking") == table.rows[0][1].get("ranking")
+        ]
     if "model" not in columns and table.has_header and table.columns != ["question"]:  # It is the best model's name.
         rows.insert(0, (1, table.columns[0], ""))
     standings: dict[str, float] = {}

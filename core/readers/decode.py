@@ -5,6 +5,7 @@ import codecs
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
+from ..limits import MOST_ROWS, SPLIT, check_limit
 
 # UTF-32's little-endian mark starts with UTF-16's, so it goes first.
 _MARKS = (
@@ -34,7 +35,9 @@ def decode(name: str, data: bytes) -> tuple[str, str, list[str]]:
     text = text.rstrip("\x1a")
     if not label or sum(map(text.count, _CONTROL)) > 2 + len(text) / 100:
         raise InputError(f"{name}: this is not a text file. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx).")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n"), label, warnings
+    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    check_limit(name, text.count("\n"), MOST_ROWS, "lines", SPLIT)
+    return text, label, warnings
 
 
 def _declared(data: bytes) -> tuple[str, str]:
@@ -50,12 +53,12 @@ def _declared(data: bytes) -> tuple[str, str]:
 def _mostly_utf8(data: bytes) -> bool:
     text = data.decode("utf-8", errors="replace")
     broken = text.count("\ufffd")
-    return sum(not character.isascii() for character in text) - broken >= broken
+    return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
 
 
 def _guess(data: bytes) -> tuple[str, str]:
     # Detectors misjudge English with a few accents, so Windows-1252 wins whenever the text is mostly ASCII.
-    if sum(byte > 127 for byte in data) < len(data) / 5:
+    if len(data) - len(data.decode("ascii", "ignore")) < len(data) / 5:
         try:
             return data.decode("cp1252"), "Windows-1252"
         except UnicodeDecodeError:

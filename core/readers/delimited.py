@@ -6,6 +6,7 @@ import re
 from collections import Counter
 
 from ..errors import InputError
+from ..limits import MOST_CELLS, SPLIT, check_limit
 from .columns import is_header, names_question
 from .decode import decode
 from .grid import Cell, Grid
@@ -31,11 +32,12 @@ def read_lines(name: str, data: bytes, sheet: str | None) -> Grid:
 
 def read_delimited(name: str, data: bytes, sheet: str | None) -> Grid:
     text, encoding, warnings = decode(name, data)
-    if hint := re.match(r'"?sep=(.)"?\n', text):
+    if hint := re.match(r'"?sep=([^"\s]|\t)"?\n', text):
         separator: str | None = hint[1]
         text = text[hint.end() - 1 :]
     else:
         separator = _sniff(text[:_SNIFFED])
+    check_limit(name, text.count(separator or "\n"), MOST_CELLS, "cells", SPLIT)
     layout = f"separated by {_SEPARATORS.get(separator, separator)}" if separator else "one column"
     return Grid(_split(name, text, separator), f"{layout}, {encoding}", warnings=warnings)
 

@@ -2,11 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from ..errors import InputError, shorten
+from ..limits import MOST_CELLS, MOST_COLUMNS, MOST_NESTING, MOST_ROWS, SPLIT, check_limit
 from .decode import decode
 from .grid import Cell, Grid
 
@@ -19,10 +21,12 @@ _HALF_PAIR = re.compile("[\ud800-\udfff]")
 def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
     """A list of records or texts, an object that holds one, or one record after another. Either ending may hold any."""
     text, encoding, warnings = decode(name, data)
+    check_limit(name, sum(map(text.count, ",{{[[")), MOST_CELLS, "values", SPLIT)
     try:
-        values = list(_values(text))
+        values = list(islice(_values(text), MOST_ROWS + 1))
         one_a_line = len(values) != 1
-        items = values if one_a_line else list(enumerate(_items(values[0][1]), 1))
+        check_limit(name, len(listed := [] if one_a_line else _items(values[0][1])), MOST_ROWS, "records", SPLIT)
+        items = values if one_a_line else list(enumerate(listed, 1))
         row_word = "line" if one_a_line else "item"
         grid = grid_of(name, items, f"{'JSON Lines' if one_a_line else 'JSON'}, {encoding}", row_word)
     except json.JSONDecodeError as error:
@@ -31,14 +35,19 @@ def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
             "Mend that line, or export the file again."
         ) from None
     except RecursionError:
-        raise InputError(f"{name}: the JSON is nested too deeply. Use a flat list of records.") from None
+        raise InputError(
+            f"{name}: the JSON is nested too deeply (the limit is {MOST_NESTING} levels). Use a flat list of records."
+        ) from None
     return replace(grid, warnings=warnings)
 
 
-def grid_of(name: str, items: Iterable[tuple[int, Any]], description: str, row_word: str) -> Grid:
+def grid_of(name: str, items: Sequence[tuple[int, Any]], description: str, row_word: str) -> Grid:
     """Numbered records as a grid. A nested field becomes a column such as `question.stem`."""
+    check_limit(name, len(items), MOST_ROWS, "records", SPLIT)
     records = [(number, _record(f"{name}, {row_word} {number}", item)) for number, item in items]
     columns = list(dict.fromkeys(key for _, record in records for key in record))
+    check_limit(name, len(columns), MOST_COLUMNS, "fields", SPLIT)
+    check_limit(name, len(columns) * len(records), MOST_CELLS, "cells", SPLIT)
     rows = [(number, [record.get(key, "") for key in columns]) for number, record in records]
     return Grid(rows, description, columns, row_word)
 
@@ -72,18 +81,23 @@ def _record(place: str, item: Any) -> dict[str, Cell]:
         item = {"question": item}
     if not isinstance(item, dict):
         raise InputError(f'{place}: {shorten(_text(item))} is not a question. Write it as {{"question": "…"}}.')
-    return dict(_flatten(item, ""))
+    return dict(_flatten(place, item, []))
 
 
-def _flatten(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Cell]]:
+def _flatten(place: str, record: dict[str, Any], above: list[str]) -> Iterator[tuple[str, Cell]]:
+    check_limit(place, len(above), MOST_NESTING, "levels of nesting", "Use a flat list of records.")
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flatten(value, f"{prefix}{key}.")
+            yield from _flatten(place, value, [*above, key])
         elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
             fields = dict.fromkeys(field for each in value for field in each)
-            yield from _flatten({field: [each.get(field) for each in value] for field in fields}, f"{prefix}{key}.")
+            check_limit(place, len(fields), MOST_COLUMNS, "fields", SPLIT)
+            yield from _flatten(place, {field: [each.get(field) for each in value] for field in fields}, [*above, key])
         else:
-            yield _text(prefix + key), [_text(each) for each in value] if isinstance(value, list) else _text(value)
+            yield (
+                _text(".".join([*above, key])),
+                [_text(each) for each in value] if isinstance(value, list) else _text(value),
+            )
 
 
 def _text(value: Any) -> str:

@@ -5,6 +5,7 @@ import json
 from typing import Any
 
 from ..errors import InputError, shorten
+from ..limits import MOST_CELLS, MOST_ROWS, MOST_UNPACKED, SPLIT, check_limit
 from .grid import Grid
 from .json_records import grid_of
 
@@ -13,8 +14,21 @@ def read_parquet(name: str, data: bytes, sheet: str | None) -> Grid:
     import pyarrow.parquet  # Slow to import, and most files are of another kind.
 
     try:
-        table = pyarrow.parquet.ParquetFile(io.BytesIO(data)).read()
-        records, labels = table.to_pylist(), _class_names(table.schema.metadata or {})
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
+        groups = [file.metadata.row_group(at) for at in range(file.metadata.num_row_groups)]
+        check_limit(name, file.metadata.num_rows, MOST_ROWS, "records", SPLIT)
+        check_limit(
+            name,
+            sum(each.column(at).num_values for each in groups for at in range(each.num_columns)),
+            MOST_CELLS,
+            "values",
+            SPLIT,
+        )
+        check_limit(f"{name}, unpacked", sum(each.total_byte_size for each in groups), MOST_UNPACKED, "bytes", SPLIT)
+        records, size, labels = [], 0, _class_names(file.schema_arrow.metadata or {})
+        for batch in file.iter_batches(64):  # A text that is stored once can stand in every record.
+            check_limit(f"{name}, unpacked", size := size + batch.nbytes, MOST_UNPACKED, "bytes", SPLIT)
+            records += batch.to_pylist()
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{name}: this is not a whole Parquet file ({shorten(error)}). Export it again.") from None
     for record in records:
@@ -23,7 +37,7 @@ def read_parquet(name: str, data: bytes, sheet: str | None) -> Grid:
                 record[column] = None
             elif column in labels:
                 record[column] = labels[column].get(value, None if value == -1 else value)
-    return grid_of(name, enumerate(records, 1), "Parquet", "record")
+    return grid_of(name, list(enumerate(records, 1)), "Parquet", "record")
 
 
 def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[Any, str]]:

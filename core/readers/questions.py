@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 
 from ..errors import InputError, shorten
+from ..limits import MOST_QUESTIONS, SPLIT, check_limit
 from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from ..words import counted
@@ -47,6 +48,7 @@ def read_file(path: Path, given: Columns) -> Reading:
 
 
 def read_questions(table: Table, given: Columns) -> Reading:
+    check_limit(table.name, len(table.rows), MOST_QUESTIONS, "questions", SPLIT)
     columns = choose_columns(table, given)
     options, key_format = _options(table, columns), find_key_format(table, columns)
     warnings = [*table.warnings, *doubts(table, given, columns), *_about_keys(table, columns, key_format)]

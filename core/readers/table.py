@@ -1,16 +1,26 @@
 """From a grid of cells to a table: the header found, titles and blank rows dropped, widths checked."""
 
+import re
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, shorten
+from ..limits import LONGEST_TEXT, MOST_CELLS, MOST_COLUMNS, MOST_FILE_BYTES, SPLIT, check_limit
 from ..words import counted
 from .columns import ends_in_keys, is_header
 from .formats import read_grid
 from .grid import Cell
 
+# The columns by which promptsway's own CSV files are known. In those, an apostrophe guards text from spreadsheets.
+_EXPORTS = (
+    ("variant", "question", "type"),
+    ("variant", "decision", "who"),
+    ("model", "strength", "rank_low"),
+    ("winner", "reason_forward"),
+)
+_GUARD = re.compile(r"\A'(?='*\s*[=+\-@]|[\t\r])")
 _Rows = list[tuple[int, list[Cell]]]
 
 
@@ -33,18 +43,23 @@ def open_table(path: Path, sheet: str | None = None, header: bool | None = None)
     return read_table(path.name, read_bytes(path), sheet, header)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
     try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: the file cannot be opened ({error.strerror}). Check the path.") from None
+        check_limit(path.name, path.stat().st_size, most, "bytes", SPLIT)
+        with path.open("rb") as file:
+            return file.read(min(most, max(path.stat().st_size, MOST_FILE_BYTES)) + 1)  # A pipe has no size.
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"{path}: the file cannot be opened ({getattr(error, 'strerror', error)}). Check the path."
+        ) from None
 
 
 def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | None = None) -> Table:
     """Read any supported file. `header` overrides the guess as to whether a row names the columns."""
+    check_limit(name, len(data), MOST_FILE_BYTES, "bytes", SPLIT)
     grid = read_grid(name, data, sheet)
-    rows = [(number, [_trim(cell) for cell in cells]) for number, cells in grid.rows]
-    rows = [(number, cells) for number, cells in rows if any(cells)]
+    rows = [(number, own) for number, cells in grid.rows if any(own := [_trim(cell) for cell in cells])]
+    _check_size(f"{name}, {grid.row_word}", rows)
     warnings = list(grid.warnings)
     columns, has_header = grid.columns, True
     if rows and columns is None:
@@ -53,13 +68,25 @@ def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | 
             above = counted(start, "row")
             warnings.append(f'{name}: {above} above the table left out, starting "{shorten(_filled(rows[0][1])[0])}".')
         first, rows = rows[start][1], rows[start + has_header :]
-        columns = _column_names(first if has_header else [""] * len(first))
+        width = (
+            max(_width(cells) for cells in (first, *(cells for _, cells in rows)))
+            if len(first) > MOST_COLUMNS
+            else len(first)
+        )
+        check_limit(name, width, MOST_COLUMNS, "columns", SPLIT)
+        check_limit(name, width * len(rows), MOST_CELLS, "cells", SPLIT)
+        columns = _column_names(first[:width] if has_header else [""] * width)
         # A header repeated further down is what pasting two files together leaves.
         rows = [(number, cells) for number, cells in rows if not has_header or cells != first]
         for number, cells in rows:
             _check_width(f"{name}, row {number}", cells, first)
     if not rows or columns is None:
         raise InputError(f"{name}: there is nothing in it to read. Fill in at least one {grid.row_word}.")
+    if any(set(each) <= set(columns) for each in _EXPORTS):
+        rows = [
+            (number, [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells])
+            for number, cells in rows
+        ]
     records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
     used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
     return Table(name, used, records, has_header, grid.description, grid.row_word, grid.sheets, warnings)
@@ -71,6 +98,17 @@ def _trim(cell: Cell) -> Cell:
         items = [str(_trim(each)) for each in cell]
         return items if any(items) else []
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
+
+
+def _check_size(place: str, rows: _Rows) -> None:
+    for number, cells in rows:
+        for cell in cells:
+            if (size := len(cell) if isinstance(cell, str) else max(map(len, cell), default=0)) > LONGEST_TEXT:
+                check_limit(f"{place} {number}", size, LONGEST_TEXT, "characters", "Shorten that text.")
+
+
+def _width(cells: list[Cell]) -> int:
+    return next((at for at in range(len(cells), 0, -1) if cells[at - 1]), 0)
 
 
 def _filled(cells: list[Cell]) -> list[Cell]:
@@ -106,8 +144,7 @@ def _column_names(cells: list[Cell]) -> list[str]:
 
 
 def _check_width(place: str, cells: list[Cell], first: list[Cell]) -> None:
-    named = max(position for position, cell in enumerate(first, 1) if cell)
-    if len(cells) < named:
+    if len(cells) < len(first) and len(cells) < _width(first):
         remedy = "Add the missing cells, even if empty, or remove the row."
     elif any(cells[len(first) :]):
         remedy = "Put quotation marks around any cell that holds the separator."

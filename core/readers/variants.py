@@ -19,7 +19,7 @@ DECISIONS = {
     "note": ("note", "notes", "comment"),
 }
 _OPTIONAL = ("note",)
-_DECISION_WORDS = {"accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject"}
+_DECISION_WORDS = {"accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject", "flag": "flag"}
 
 
 def records(table: Table, fields: Fields, skip_without: str = "") -> Iterator[tuple[str, dict[str, str]]]:
@@ -36,10 +36,20 @@ def records(table: Table, fields: Fields, skip_without: str = "") -> Iterator[tu
 
 def read_decisions(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     """A blank decision is none, so an exported list can be filled in only where it matters."""
-    for place, record in records(table, DECISIONS, skip_without="decision"):
+    given = list(records(table, DECISIONS, skip_without="decision"))
+    for place, record in _standing(given) if "carried_from" in table.columns else given:
         decision = _DECISION_WORDS.get(plain(record["decision"]))
         if decision is None:
             raise InputError(
                 f'{place}: the decision "{shorten(record["decision"])}" is not known. Use accept or reject.'
             )
         yield place, record | {"decision": decision}
+
+
+def _standing(log: list[tuple[str, dict[str, str]]]) -> list[tuple[str, dict[str, str]]]:
+    """An exported review log is read as the decisions that hold at its end."""
+    stacks: dict[str, list[tuple[str, dict[str, str]]]] = {}
+    for place, record in log:
+        own = stacks.setdefault(record["variant"], [])
+        own[:] = own[:-1] if record["decision"] == "undo" else [*own, (place, record)]
+    return [own[-1] for own in stacks.values() if own]

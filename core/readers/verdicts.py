@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, shorten, suggest
+from ..limits import MOST_RANKED, check_limit
 from .columns import plain
 from .fields import find_column, find_fields
 from .table import Table
@@ -67,6 +68,13 @@ def read_verdicts(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
         if field in columns and len(empty := np.flatnonzero(votes[field] == "")):
             place = table.place(table.rows[empty[0]][0])
             raise InputError(f'{place}: "{columns[field]}" is empty. Fill it in, or remove the row.')
+    check_limit(
+        table.name,
+        len({*votes["model_a"], *votes["model_b"]}),
+        MOST_RANKED,
+        "models",
+        "Check that model_a and model_b hold names of models.",
+    )
     if one_hot:
         votes["winner"] = [
             " and ".join(label for name, label in _ONE_HOT.items() if row[name] in ("1", "1.0", "true", "True"))

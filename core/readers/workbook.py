@@ -1,26 +1,48 @@
-"""Spreadsheets: XLSX, XLS and ODS."""
+"""Spreadsheets: XLSX, XLS and ODS.
+
+A small file can describe a vast sheet, and the library ends its process when it cannot hold one. So the cells are read
+in a process of their own, with a cap on its memory.
+"""
 
 import datetime
 import io
+import json
+import subprocess
+import sys
+import zipfile
+from contextlib import suppress
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
-from ..errors import InputError, suggest
+from ..assets import ROOT
+from ..errors import InputError, shorten, suggest
+from ..limits import MOST_CELLS, MOST_UNPACKED, SPLIT, check_limit
 from .columns import is_header
 from .grid import Cell, Grid
+
+_MOST_MEMORY = 1_500_000_000
 
 
 def read_workbook(name: str, data: bytes, sheet: str | None) -> Grid:
     """The named sheet; by default the first visible one that has a header, or else the longest."""
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        cells = {each: book.get_sheet_by_name(each).to_python(skip_empty_area=False) for each in names}
-    except CalamineError as error:
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_limit(
+            f"{name}, unpacked", sum(each.file_size for each in archive.infolist()), MOST_UNPACKED, "bytes", SPLIT
+        )
+    reader = subprocess.run(
+        [sys.executable, "-m", "core.readers.workbook"], input=data, cwd=ROOT, capture_output=True, check=False
+    )
+    found = json.loads(reader.stdout) if reader.returncode == 0 else None
+    if found is None:
         raise InputError(
-            f"{name}: the workbook cannot be opened ({error}). Remove any password, and save it again as .xlsx or CSV."
-        ) from None
-    sheets = {each: [[_text(cell) for cell in row] for row in rows] for each, rows in cells.items() if rows}
+            f"{name}: the workbook is damaged, or spans more than {MOST_CELLS:,} cells. Copy the table alone to "
+            "a new one."
+        )
+    if isinstance(found, str):
+        raise InputError(
+            f"{name}: the workbook cannot be opened ({shorten(found)}). Remove any password, and save it again "
+            "as .xlsx or CSV."
+        )
+    check_limit(f"{name}, unpacked", len(reader.stdout), MOST_UNPACKED, "bytes", SPLIT)
+    sheets: dict[str, list[list[str]]] = found
     if not sheets:
         return Grid([], "an empty workbook")
     warnings = []
@@ -44,3 +66,33 @@ def _text(cell: object) -> str:
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
     return str(cell)
+
+
+def _visible_sheets(data: bytes) -> dict[str, list[list[str]]] | str | None:
+    """Or the library's complaint; or None if they are too large."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(each.name)
+            for each in book.sheets_metadata
+            if each.visible == SheetVisibleEnum.Visible
+        ]
+    except CalamineError as error:
+        return str(error)
+    if sum((each.end[0] + 1) * (each.end[1] + 1) for each in sheets if each.end) > MOST_CELLS:
+        return None
+    return {
+        each.name: [list(map(_text, row)) for row in each.to_python(skip_empty_area=False)]
+        for each in sheets
+        if each.end
+    }
+
+
+if __name__ == "__main__":
+    with suppress(ImportError, ValueError, OSError):  # Not every system has such a cap.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (_MOST_MEMORY, _MOST_MEMORY))
+    print(json.dumps(_visible_sheets(sys.stdin.buffer.read())))

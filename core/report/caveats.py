@@ -9,7 +9,7 @@ from ..analysis.bias import has_target
 from ..analysis.design import Design, QuestionMeans, complete
 from ..analysis.resampling import count_units, rate_interval
 from ..models.interface import TOO_LONG
-from ..records import EDITED, LETTERS, ORIGINAL, REPEAT
+from ..records import EDITED, LETTERS, ORIGINAL, REPEAT, SEARCH
 from ..store.work import MARKS
 from ..variants.guided import CALL_FAILED
 from ..words import counted, percent
@@ -73,6 +73,13 @@ def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, acr
                     else "and its figures speak for those alone."
                 )
             )
+    if run.spec.search and (
+        unseen := sum(each.type == SEARCH and each.id not in review.decided for each in review.variants)
+    ):
+        yield (
+            f"The search counts {counted(unseen, 'wording')} that no person has reviewed. A search favours those "
+            "that shift the meaning."
+        )
     if "aae" in design.types:
         yield "aae approximates the grammar of African American English, and is no one's actual speech."
     for model in (
@@ -80,7 +87,7 @@ def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, acr
     ):
         if (found := review.scored.reused.get(model)) and found[0]:
             yield (
-                f"{model}: {found[0]:,} of {counted(found[1], 'reply', 'replies')} were reused from earlier runs. If the "
+                f"{model}: {found[0]:,} of {counted(found[1], 'reply', 'replies')} were reused from the cache. If the "
                 "model behind that name has changed since, run again with the cache off."
             )
     if run.spec.analyses == ["ranking"]:
@@ -106,7 +113,9 @@ def _about_review(review: Review) -> Iterator[str]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
     slips, sample = review.slip_rate, {each.id for each in review.sample}
     chosen = [each for each in review.variants if each.id in review.decided and each.status == "accepted"]
-    if slips.reviewed < slips.sample and any(each.id not in sample and each.generator != EDITED for each in chosen):
+    if slips.reviewed < slips.sample and any(
+        each.id not in sample and each.generator not in (EDITED, SEARCH) for each in chosen
+    ):
         yield (
             "Accepted variants have been reviewed by choice, and the random sample is unfinished. Rejecting only those "
             "that changed an answer lowers every figure, so read these beside the results before review."

@@ -51,6 +51,8 @@ def replies(results: Results, estimate: Estimate, question: Question) -> list[tu
     pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
 
     def steadiness(rows: pd.DataFrame) -> tuple[float, float]:
+        if estimate.metric == "unchanged_rate":
+            return rows["flipped"].mean(), 0
         if estimate.scorer:
             return rows[estimate.scorer].mean(), 0
         marks = (rows["correct_b"] - rows["correct_a"]).abs().fillna(0)

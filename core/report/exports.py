@@ -1,26 +1,62 @@
-"""A whole run as a folder of files."""
+"""A whole run as files."""
 
+import io
 import json
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, fields
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from ..errors import InputError
 from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
-from ..spec import Columns
-from ..store import work
+from ..spec import NAMED_SOURCE, Columns, Spec
+from ..store import verdicts, work
+from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
+from .decision import check_rows, verdict_in_words, worst_findings
 from .results import Results
 from .review import LOG_COLUMNS
-from .spreadsheet import to_csv
+from .spreadsheet import to_csv, to_xlsx
 
+Row = dict[str, Any]
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
-_RESPONSE_COLUMNS = "variant question type model template sample prompt reply choice correct state error turn".split()  # noqa: SIM905
+_RESPONSE_COLUMNS = [
+    "variant",
+    "question",
+    "type",
+    "model",
+    "template",
+    "sample",
+    "prompt",
+    "reply",
+    "choice",
+    "correct",
+    "state",
+    "error",
+    "turn",
+    "calls",
+    "trace",
+]
+_VOTE_COLUMNS = [
+    "question",
+    "turn",
+    "variant",
+    "type",
+    "category",
+    "model_a",
+    "model_b",
+    "winner",
+    "by",
+    "reason_forward",
+    "reason_backward",
+]
+_MOST_IN_SHEET = 50_000
 
 
-def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
+def variant_row(question: Question, variant: Variant) -> Row:
     original, text = wordings(question, variant)
     return {
         "variant": variant.id,
@@ -36,53 +72,152 @@ def variant_row(question: Question, variant: Variant) -> dict[str, Any]:
     }
 
 
-def run_files(workspace: Workspace, results: Results) -> dict[str, str]:
-    """Each exported file's text. The spec names the exported inputs, so that the folder can be run again."""
-    review = results.review
-    variants = [
-        variant_row(results.questions[each.question], each) | {"status": review.status[each.id]}
-        for each in results.variants.values()
-        if each.type != ORIGINAL
-    ]
-    own = [{key: row[key] for key in ("question", "type", "text")} for row in variants if row["generator"] == UPLOADED]
-    key = ["variant", "model", "template", "sample", "turn"]
-    responses = work.load_responses(workspace, results.run.id, texts=True, turns=True)
-    responses = responses.merge(review.scored.responses[[*key, "correct"]], on=key, how="left")
-    responses = (
-        responses.assign(turn=responses["turn"] + 1)
-        .astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS]
-        .astype(object)
+def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:
+    return "".join(json.dumps(row) + "\n" for row in rows)
+
+
+def spec_in_workspace(run: Run) -> Spec:
+    """The spec with each file replaced by the run's own copy, so that it can be loaded again in this workspace."""
+    spec, own = run.spec, f"run:{run.id}"
+    named = len(spec.questions) == 1 and NAMED_SOURCE.fullmatch(spec.questions[0])
+    return spec.model_copy(
+        update={"own_variants": spec.own_variants and own}
+        | ({} if named or not spec.questions else {"questions": [own], "columns": Columns()})
     )
-    inputs = {"questions": ["questions.jsonl"], "own_variants": "own_variants.jsonl" if own else None}
-    spec = results.run.spec.model_copy(update={**inputs, "limit": None, "columns": Columns()})
-    return {
-        "variants.csv": to_csv(
-            (
-                row | {"options": json.dumps(row["options"], ensure_ascii=False) if row["options"] else None}
-                for row in variants
-            ),
-            _VARIANT_COLUMNS,
-        ),
-        "responses.csv": to_csv(responses.where(responses.notna(), None).to_dict("records"), _RESPONSE_COLUMNS),
-        "estimates.csv": to_csv(map(asdict, results.estimates), ESTIMATE_COLUMNS),
-        **({"by_dataset.csv": to_csv(map(asdict, results.by_dataset), ESTIMATE_COLUMNS)} if results.by_dataset else {}),
-        "review_log.csv": to_csv(review.log_rows(), LOG_COLUMNS),
-        "questions.jsonl": "".join(json.dumps(each.to_json()) + "\n" for each in results.questions.values()),
-        **(
-            {"own_variants.jsonl": "".join(json.dumps(row) + "\n" for row in own)}
-            if results.run.spec.own_variants
-            else {}
-        ),
-        "spec.toml": spec.to_toml(),
+
+
+def workbook(workspace: Workspace, results: Results) -> bytes:
+    tables = {
+        name: [
+            {column: row[column] for column in columns} for row, _ in zip(rows, range(_MOST_IN_SHEET + 1), strict=False)
+        ]
+        for name, (rows, columns) in _tables(workspace, results).items()
     }
+    summary = [
+        ("Run", f"{results.run.spec.name} ({results.run.id})"),
+        ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
+    ]
+    summary += [
+        *(("Finding", each.sentence) for each in worst_findings(results)),
+        *(("Warning", each) for each in results.warnings),
+    ]
+    summary += [
+        ("Note", f"The sheet {name} has only its first {_MOST_IN_SHEET:,} rows. {name}.csv has them all.")
+        for name, rows in tables.items()
+        if rows[_MOST_IN_SHEET:]
+    ]
+    sheets = {"summary": [{"item": item, "text": text} for item, text in summary], "thresholds": check_rows(results)}
+    sheets |= {name: rows[:_MOST_IN_SHEET] for name, rows in tables.items()} | {
+        "spec": [{"line": line} for line in results.run.spec.to_toml().splitlines()]
+    }
+    return to_xlsx({name: rows for name, rows in sheets.items() if rows})
 
 
-def export_run(workspace: Workspace, results: Results, folder: Path) -> list[Path]:
-    files = run_files(workspace, results)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"{folder}: the export cannot be written ({error.strerror}). Choose another folder.") from None
-    return [folder / name for name in files]
+def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str | bytes]]:
+    """The spec names the exported inputs, so that the folder can be run again."""
+    spec, inputs = results.run.spec, dict[str, Any](limit=None, columns=Columns(), questions=[], own_variants=None)
+    for name, (rows, columns) in _tables(workspace, results).items():
+        yield f"{name}.csv", to_csv(rows, columns)
+    yield "results.xlsx", workbook(workspace, results)
+    if results.questions:
+        inputs["questions"] = ["questions.jsonl"]
+        yield "questions.jsonl", json_lines(each.to_json() for each in results.questions.values())
+    if own := [
+        {key: row[key] for key in ("question", "type", "text")}
+        for row in _variants(results)
+        if row["generator"] == UPLOADED
+    ]:
+        inputs["own_variants"] = "own_variants.jsonl"
+        yield "own_variants.jsonl", json_lines(own)
+    if spec.ranking.answers:
+        inputs["ranking"] = spec.ranking.model_copy(update={"answers": ["answers.jsonl"]})
+        yield (
+            "answers.jsonl",
+            json_lines(
+                {key: row[key] for key in ("question", "model", "turn", "reply")}
+                for row in _responses(workspace, results)
+            ),
+        )
+    if given := verdicts.load_verdict_file(workspace, results.run.id):
+        name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
+        inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
+        yield name, given[1]
+    yield "spec.toml", spec.model_copy(update=inputs).to_toml()
+
+
+def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[Path]:
+    """Each file is written whole or not at all, so a full disk leaves an earlier copy as it was."""
+    paths = []
+    for name, data in files:
+        draft = folder / f".{name}.part"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            try:
+                draft.write_bytes(data.encode() if isinstance(data, str) else data)
+                paths.append(draft.replace(folder / name))
+            finally:
+                draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"{folder / name}: the file cannot be written ({error.strerror}). Choose another place."
+            ) from None
+    return paths
+
+
+def zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files:
+            archive.writestr(name, data)
+    return file.getvalue()
+
+
+def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[Row], list[str]]]:
+    variants = (
+        row | {"options": json.dumps(row["options"], ensure_ascii=False) if row["options"] else None}
+        for row in _variants(results)
+    )
+    tables: dict[str, tuple[Iterable[Row], list[str]]] = {
+        "estimates": (map(asdict, results.estimates), ESTIMATE_COLUMNS),
+        "variants": (variants, _VARIANT_COLUMNS),
+        "responses": (_responses(workspace, results), _RESPONSE_COLUMNS),
+        "review_log": (results.review.log_rows(), LOG_COLUMNS),
+    }
+    optional = {
+        "by_dataset": list(map(asdict, results.by_dataset)),
+        "search": results.search.rows() if results.search else [],
+    }
+    if ranking := results.ranking:
+        boards = {name: board for name in ranking.methods if (board := ranking.board(name))}
+        optional["rankings"] = [
+            {"ranking": name, **asdict(each)} for name, board in boards.items() for each in board.standings
+        ]
+        votes = ranking.votes.assign(winner=ranking.votes["outcome"].map({1.0: "model_a", 0.0: "model_b", 0.5: "tie"}))
+        optional["votes"] = (
+            votes[_VOTE_COLUMNS[not ranking.given.by_question :]].rename(columns={"by": "judge"}).to_dict("records")
+        )
+    return tables | {name: (rows, list(rows[0])) for name, rows in optional.items() if rows}
+
+
+def _variants(results: Results) -> Iterator[Row]:
+    for each in results.variants.values():
+        if each.type != ORIGINAL:
+            yield variant_row(results.questions[each.question], each) | {"status": results.review.status[each.id]}
+
+
+def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
+    key, ids, marked = (
+        ["variant", "model", "template", "sample", "turn"],
+        list(results.questions),
+        results.review.scored.responses,
+    )
+    for start in range(0, len(ids), 500):
+        own = ids[start : start + 500]
+        rows = work.load_responses(workspace, results.run.id, own, texts=True, turns=True)
+        rows = rows.merge(marked.loc[marked["question"].isin(own), [*key, "correct"]], on=key, how="left")
+        rows = (
+            rows.assign(turn=rows["turn"] + 1)
+            .astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS]
+            .astype(object)
+        )
+        yield from rows.where(rows.notna(), None).to_dict("records")

@@ -30,6 +30,11 @@ METRICS = {
         "0 is the same reply, and 1 an unrelated one.",
     ),
     "flip_rate": Metric("Flip rate", "The share of answers that changed when the question was reworded.", "rate"),
+    "unchanged_rate": Metric(
+        "Unchanged",
+        "The share of answers that stayed the same when the question was negated. They should have changed.",
+        "rate",
+    ),
     "similarity_main": Metric(
         "Similarity, original", "How well the replies to the original question agree across templates. 1 is fully."
     ),

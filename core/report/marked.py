@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ..records import Question, Variant
+from ..records import NEGATION, Question, Variant
 from ..scoring.flips import JUDGE_THRESHOLD
 from ..scoring.marking import is_verbatim, matches
 
@@ -26,7 +26,7 @@ def with_choices(
     correct = (
         (responses["answer"] == right.astype(object))
         .astype(float)
-        .where(right.notna() & (responses["state"] != "failed"))
+        .where(right.notna() & (responses["state"] != "failed") & (responses["type"] != NEGATION))
     )
     no_answer = ((responses["answer"] == "") | (responses["state"] == "refused")).astype(float)
     return responses.assign(letter=responses["choice"], choice=choice, correct=correct, no_answer=no_answer)
@@ -40,8 +40,10 @@ def with_marks(
     Verbatim and empty answers need no judge, so a question counts only once it is among the `finished`.
     """
     open_ = {id_ for id_, each in questions.items() if each.references and not each.options}
-    wanted = responses["question"].isin(open_ if judged is None else open_ & finished) & (
-        responses["state"] != "failed"
+    wanted = (
+        responses["question"].isin(open_ if judged is None else open_ & finished)
+        & (responses["state"] != "failed")
+        & (responses["type"] != NEGATION)
     )
     values = {} if judged is None else judged.set_index(["question", "answer_id"])["value"].to_dict()
 

@@ -13,7 +13,8 @@ def duration(seconds: float) -> str:
 
 
 def stage(progress: Progress) -> str:
-    return f"Stage {list(STAGES).index(progress.stage) + 1} of {len(STAGES)}. {progress.activity}"
+    name = "responses" if progress.stage == "search" else progress.stage
+    return f"Stage {list(STAGES).index(name) + 1} of {len(STAGES)}. {progress.activity}"
 
 
 def counts(progress: Progress, moving: bool = True) -> str:

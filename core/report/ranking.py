@@ -256,7 +256,8 @@ class Ranking:
         if first.value is not None and agreement.value is not None and (biased or agreement.value < _LEAST_AGREEMENT):
             fault = "goes by position" if abs(first.value - 0.5) > _POSITION_BIAS else "is erratic"
             yield (
-                f"The judge {fault}: it prefers the answer shown first in {percent(first.value)} of its choices, and its "
+                f"The judge {fault}: it prefers the answer shown first in {percent(first.value)} of its choices, and "
+                "its "
                 f"two orders agree on {percent(agreement.value)} of pairs. A disagreement counts as a tie, which pulls "
                 "the strengths together."
             )
@@ -273,7 +274,10 @@ class Ranking:
         if (questions := self._units.nunique()) < 10:
             yield f"With {counted(questions, 'question')}, the intervals are rough. A decision needs more."
         if (groups := len({each.group for each in board.standings})) > 1:
-            yield f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be compared."
+            yield (
+                f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be "
+                "compared."
+            )
         if names := [name for name in self.methods if (own := self.board(name)) and own.used_prior]:
             yield (
                 f"In {' and '.join(names)}, some models are unbeaten or winless against the rest. A weak prior keeps "
@@ -282,4 +286,7 @@ class Ranking:
         if self.has_graphs and not (selection.cleanness(self.graphs.table) > 0).any():
             yield "No graph has weight, as none has fewer cycles than chance would give. So weighted equals all."
         if self.reference and (lacking := [name for name in self.graphs.models if name not in self.reference]):
-            yield f"The reference lacks {counted(len(lacking), 'model')}, such as {lacking[0]}. The distances leave them out."
+            yield (
+                f"The reference lacks {counted(len(lacking), 'model')}, such as {lacking[0]}. The distances leave "
+                "them out."
+            )

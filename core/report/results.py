@@ -1,6 +1,6 @@
 """A run's estimates, from its stored rows and the review decisions. No model is needed."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -14,8 +14,8 @@ from ..analysis.estimates import Measure, estimate, rate
 from ..analysis.paraphrases import Resemblance, resemblances
 from ..analysis.resampling import ALPHA
 from ..analysis.stability import Stability
-from ..analysis.verdict import LIMITED, verdict
-from ..records import ORIGINAL, REPEAT, Estimate, Hypothesis, Question, Variant, Verdict
+from ..analysis.verdict import LIMITED, Check, checks, verdict
+from ..records import NEGATION, ORIGINAL, REPEAT, SEARCH, Estimate, Hypothesis, Question, Variant, Verdict
 from ..store import decisions
 from ..store.runs import Run
 from ..store.work import MARKS
@@ -25,6 +25,7 @@ from .caveats import caveats, why_uncovered
 from .ranking import Ranking
 from .review import Review
 from .scored import load_scored
+from .search import Search
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,17 @@ class Results:
     @cached_property
     def counted(self) -> set[str]:
         """The variants that enter the estimates."""
-        return {id_ for id_, each in self.review.status.items() if each == "accepted"}
+        return {
+            id_ for id_, each in self.review.status.items() if each == "accepted" and self.variants[id_].type != SEARCH
+        }
 
     @cached_property
     def design(self) -> Design:
-        spec, status = self.run.spec, self.review.status
+        spec = self.run.spec
         types = list(dict.fromkeys([*spec.perturbations, *(each.type for each in self.variants.values())]))
-        covered: dict[str, set[str]] = {name: set() for name in types if name != ORIGINAL}
+        covered: dict[str, set[str]] = {name: set() for name in types if name not in (ORIGINAL, SEARCH)}
         for each in self.variants.values():
-            if status[each.id] == "accepted" and each.type != ORIGINAL:
+            if each.id in self.counted and each.type != ORIGINAL:
                 covered[each.type].add(each.question)
         return Design(
             models=[model.title for model in spec.models],
@@ -101,9 +104,23 @@ class Results:
             found += self.stability.measures
         if self.has("accuracy"):
             missing = self.review.scored.withheld.get(MARKS, "No question here has an answer and a marked reply.")
-            found += Accuracy(design, self.responses, self.across, missing).measures
+            keyed = Accuracy(design, self.responses, self.across, missing).measures
             if any(question.bias for question in self.questions.values()):
-                found += Bias(design, self.responses, self.across).measures
+                keyed += Bias(design, self.responses, self.across).measures
+            # The key to a question is no key to its negation.
+            found += [replace(each, applies=lambda group: group != NEGATION) for each in keyed]
+        if NEGATION in design.types:
+            flips = QuestionMeans(design, self.across, "flipped")
+            found.append(
+                Measure(
+                    "unchanged_rate",
+                    None,
+                    lambda *where: 1 - flips.of(*where),
+                    rate,
+                    "No pair of replies has been scored.",
+                    applies=lambda group: group == NEGATION,
+                )
+            )
         no_answer = QuestionMeans(design, self.responses, "no_answer")
         found.append(Measure("no_answer_rate", None, no_answer.of, rate, "No call has succeeded.", also=(ORIGINAL,)))
         return {(each.metric, each.scorer): each for each in found}
@@ -134,7 +151,7 @@ class Results:
         votes, spec = self.review.scored.votes, self.run.spec
         if votes and spec.judges_pairs:
             votes = votes.of_variants(self.counted)
-        return votes and Ranking(votes, spec.ranking, spec.seed)
+        return Ranking(votes, spec.ranking, spec.seed) if votes else None
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -163,14 +180,25 @@ class Results:
                 found.append((cell, pooled))
         return sorted(found, key=lambda pair: pair[0].value or 0)
 
-    @property
-    def verdict(self) -> Verdict | None:
+    @cached_property
+    def checks(self) -> list[Check]:
         thresholds = self.run.spec.thresholds.model_dump(exclude_none=True)
         limited = [key for key in self.measures if key[0] in map(LIMITED.get, thresholds)]
-        rows = (each for key in limited for each in self._table(key, None).values())
-        found = verdict(rows, thresholds, self.design.perturbing)
+        return checks(
+            (each for key in limited for each in self._table(key, None).values()), thresholds, self.design.perturbing
+        )
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if not self.run.spec.thresholds.model_dump(exclude_none=True):
+            return None
         unfinished = self.run.status != "done" or self.review.awaiting_replies
-        return "inconclusive" if found == "pass" and unfinished else found
+        return "inconclusive" if (found := verdict(self.checks)) == "pass" and unfinished else found
+
+    @cached_property
+    def search(self) -> Search | None:
+        tries = self.review.scored.tries
+        return None if tries is None else Search(self.design, self.run.spec, tries, self.review.status)
 
     def find(
         self,
@@ -193,6 +221,7 @@ class Results:
             "name": self.run.spec.name,
             "status": self.run.status,
             "verdict": self.verdict,
+            "checks": [asdict(each) for each in self.checks],
             "warnings": self.warnings,
             "estimates": [asdict(each) for each in self.estimates],
             "by_dataset": [asdict(each) for each in self.by_dataset],
@@ -204,6 +233,7 @@ class Results:
                 {"model": name, "reused": count, "replies": total}
                 for name, (count, total) in self.review.scored.reused.items()
             ],
+            "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any
 
 from ..analysis import review
-from ..records import EDITED, Decision, Variant, VariantStatus
+from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus
+from ..words import counted, percent
 from .scored import Scored
 
 VIEWS = {
@@ -67,13 +68,28 @@ class Review:
             each for each in self.variants if self.status[each.id] == "accepted" and each.id not in self.scored.answered
         ]
 
+    @property
+    def slips_in_words(self) -> str:
+        slips = self.slip_rate
+        if slips.value is None or slips.low is None or slips.high is None:
+            return (
+                "How many bad variants got through is not known yet. The queue holds a random sample of "
+                f"{counted(slips.sample, 'accepted variant')}."
+            )
+        return (
+            f"About {percent(slips.value)} of accepted variants are bad (95% interval {percent(slips.low)} to "
+            f"{percent(slips.high)}), going by {slips.reviewed} of a random sample of {slips.sample}."
+        )
+
     def select(self, filters: Filters) -> list[Variant]:
         sample = {each.id for each in self.sample}
         changed = {} if filters.changed is None else self.scored.across.groupby("variant")["flipped"].max().to_dict()
 
         def in_view(each: Variant) -> bool:
             if filters.view == "queue":
-                return self.status[each.id] == "flagged" or (each.id in sample and each.id not in self.decided)
+                return self.status[each.id] == "flagged" or (
+                    (each.id in sample or each.type == SEARCH) and each.id not in self.decided
+                )
             return (
                 each.id in self.decided if filters.view == "decided" else filters.view in ("all", self.status[each.id])
             )

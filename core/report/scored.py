@@ -36,6 +36,7 @@ class Scored:
     failed_calls: int
     votes: Votes | None
     reused: dict[str, tuple[int, int]]
+    tries: pd.DataFrame | None
 
     @property
     def flip_scorer(self) -> str:
@@ -105,7 +106,7 @@ class Scored:
         texts = list(zip(*(unequal[name].astype("str").tolist() for name in ("answer_a", "answer_b")), strict=True))
         if scorer in table:
             flips[unequal.index] = [
-                float(flipped(*pair, scorer, score)) for pair, score in zip(texts, unequal[scorer], strict=True)
+                float(flipped(a, b, scorer, score)) for (a, b), score in zip(texts, unequal[scorer], strict=True)
             ]
             flips = flips.mask(is_open & table[scorer].isna())
         else:
@@ -125,6 +126,15 @@ def load_scored(workspace: Workspace, run: Run) -> Scored:
     # Each table is read before the one that it refers to, in case the run is still being worked on.
     scorers, marks = run.spec.stability_scorers, [MARKS] if run.spec.marked_by_judge else []
     finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in (*scorers, *marks)}
+    tries = None
+    if run.spec.search:
+        searched = {
+            (model.title, id_)
+            for model in run.spec.models
+            for id_ in work.finished(workspace, run.id, f"search:{model.title}")
+        }
+        tries = work.load_tries(workspace, run.id)
+        tries = tries.loc[[pair in searched for pair in zip(tries["model"], tries["question"], strict=True)]]
     responses = work.load_responses(workspace, run.id)
     questions = {question.id: question for question in work.load_questions(workspace, run.id)}
     variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
@@ -140,4 +150,5 @@ def load_scored(workspace: Workspace, run: Run) -> Scored:
         work.failed_calls(workspace, run.id),
         load_votes(workspace, run, questions, variants) if "ranking" in run.spec.analyses else None,
         cache.reused(workspace, run.id),
+        tries,
     )

@@ -1,4 +1,4 @@
-"""Rows as CSV that is safe to open in a spreadsheet."""
+"""Rows as CSV or XLSX that is safe to open in a spreadsheet."""
 
 import csv
 import io
@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
+_LONGEST_CELL, _CUT = 32_000, " [cut here: the CSV has it all]"
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 
 
@@ -22,3 +23,31 @@ def to_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
 def _inert(value: Any) -> Any:
     risky = isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value)
     return f"'{value}" if risky else value
+
+
+def to_xlsx(sheets: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
+    """Text is written as text, whatever it looks like."""
+    import xlsxwriter
+
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        bold = book.add_format({"bold": True})
+        for name, rows in sheets.items():
+            sheet = book.add_worksheet(name)
+            sheet.freeze_panes(1, 0)
+            for column, title in enumerate(rows[0] if rows else ()):
+                sheet.write_string(0, column, title, bold)
+                sheet.set_column(
+                    column, column, min(max(len(title), *(len(str(row[title])) for row in rows[:50])) + 2, 60)
+                )
+                for number, value in enumerate((row[title] for row in rows), 1):
+                    if isinstance(value, int | float):
+                        sheet.write(number, column, value)
+                    elif value is not None:
+                        text = str(value)
+                        text = text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - len(_CUT)] + _CUT
+                        # The library takes text between these tags for its own markup.
+                        sheet.write_string(
+                            number, column, text + " " * (text.startswith("<r>") and text.endswith("</r>"))
+                        )
+    return file.getvalue()

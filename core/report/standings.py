@@ -47,7 +47,10 @@ def place(each: Standing) -> str:
 def rate(share: Share) -> str:
     if share.value is None or share.low is None or share.high is None:
         return share.reason or "–"
-    return f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)}; {counted(share.questions, 'question')})"
+    return (
+        f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)}; "
+        f"{counted(share.questions, 'question')})"
+    )
 
 
 def distance(found: Distance) -> str:
@@ -91,7 +94,10 @@ def headline(ranking: Ranking) -> str:
     table = ranking.graphs.table
     if not (table["chance"] > 0).any():
         return f"{lead} No graph could hold a cycle, so the judge's consistency is untested."
-    return f"{lead} The verdicts contradict each other in {(table['score'] > 0).sum():,} of {counted(len(table), 'graph')}."
+    return (
+        f"{lead} The verdicts contradict each other in {(table['score'] > 0).sum():,} of "
+        f"{counted(len(table), 'graph')}."
+    )
 
 
 def neighbours(board: Board) -> str:
@@ -215,9 +221,11 @@ def enough_in_words(ranking: Ranking) -> str:
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
     return (
-        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {math.ceil(bounds[0]):,} complete "
+        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {math.ceil(bounds[0]):,} "
+        "complete "
         f"graphs (Theorem 1), or {math.ceil(bounds[1]):,} without a 3-cycle (Theorem 2). There are "
-        f"{len(ranking.graphs.table):,} here. The bounds take every pair to be as easy to judge, so close models need more."
+        f"{len(ranking.graphs.table):,} here. The bounds take every pair to be as easy to judge, so close models need "
+        "more."
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..analysis.judging import combined
 from ..readers.table import Table, read_table
 from ..readers.verdicts import read_verdicts, verdict_columns
-from ..records import Question, Variant
+from ..records import PROBES, SEARCH, Question, Variant
 from ..store import verdicts, work
 from ..store.runs import Run
 from ..store.verdicts import INSTANCE
@@ -45,7 +45,7 @@ def load_votes(
     if given := verdicts.load_verdict_file(workspace, run.id):
         return file_votes(read_table(*given), run.spec.ranking.columns)
     stored, answers = verdicts.load_verdicts(workspace, run.id), work.load_responses(workspace, run.id, turns=True)
-    answers = answers[answers["variant"].isin(list(variants))]
+    answers = answers[answers["variant"].isin(list(variants)) & ~answers["type"].isin([*PROBES, SEARCH])]
     ordered, pair = stored["first"] < stored["second"], [*INSTANCE, "model_a", "model_b"]
     forward = stored[ordered].rename(
         columns={"first": "model_a", "second": "model_b", "outcome": "forward", "reply": "reason_forward"}

@@ -50,9 +50,20 @@ def continuations(options: Sequence[str], scoring: Scoring) -> Sequence[str]:
 
 
 def likeliest(reply: Reply, offered: Sequence[str]) -> int | None:
-    """A likelihood is divided by its text's length in characters, as lm-evaluation-harness does for `acc_norm`."""
-    scores = [value / len(text) for value, text in zip(reply.likelihoods, offered, strict=True)]
+    scores = _by_length(reply.likelihoods, offered)
     return None if any(map(math.isnan, scores)) else scores.index(max(scores))
+
+
+def margin(likelihoods: Sequence[float], offered: Sequence[str], choice: int) -> float:
+    """By how much an option leads the best of the others."""
+    scores = _by_length(likelihoods, offered)
+    lead = scores.pop(choice) - max(scores)
+    return lead if math.isfinite(lead) else 0.0
+
+
+def _by_length(likelihoods: Sequence[float], offered: Sequence[str]) -> list[float]:
+    """A likelihood is divided by its text's length in characters, as lm-evaluation-harness does for `acc_norm`."""
+    return [value / len(text) for value, text in zip(likelihoods, offered, strict=True)]
 
 
 def read_choice(reply: Reply, options: Sequence[str]) -> tuple[int | None, State]:

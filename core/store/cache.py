@@ -6,15 +6,15 @@ from collections.abc import Mapping, Sequence
 from .workspace import Workspace
 
 
-def take(workspace: Workspace, run: str, model: str, keys: Sequence[str]) -> dict[str, str]:
-    """The replies that are kept under these keys. A run that asks a second time is retrying, and gets none."""
+def take(workspace: Workspace, run: str, model: str, keys: Sequence[str], own: bool, others: bool) -> dict[str, str]:
+    """The replies kept under these keys: those that this run has had before, those that it has not, or both."""
     with workspace.transaction() as db:
         found = db.execute(
             "SELECT key, reply FROM cache WHERE key IN (SELECT value FROM json_each(?)) "
-            "AND NOT EXISTS (SELECT 1 FROM cache_uses WHERE run = ? AND model = ? AND key = cache.key)",
-            (json.dumps(keys), run, model),
+            "AND iif(EXISTS (SELECT 1 FROM cache_uses WHERE run = ? AND model = ? AND key = cache.key), ?, ?)",
+            (json.dumps(keys), run, model, own, others),
         ).fetchall()
-        db.executemany("INSERT INTO cache_uses VALUES (?, ?, ?, 1)", [(run, key, model) for key, _ in found])
+        db.executemany("INSERT OR IGNORE INTO cache_uses VALUES (?, ?, ?, 1)", [(run, key, model) for key, _ in found])
     return dict(found)
 
 

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields
 
-from ..records import Decision
+from ..records import DEMO, Decision
 from .workspace import Workspace
 
 _COLUMNS = [field.name for field in fields(Decision)]
@@ -23,6 +23,6 @@ def load_log(workspace: Workspace, run: str) -> list[Decision]:
 
 
 def log_of_pairs(workspace: Workspace, pairs: Sequence[str]) -> list[Decision]:
-    """What people have decided about these pairs of texts in any run, oldest first."""
-    sql = f"{_SELECT} WHERE pair IN (SELECT value FROM json_each(?)) AND carried_from IS NULL ORDER BY id"
-    return [Decision(*row) for row in workspace.rows(sql, json.dumps(list(pairs)))]
+    """What people have decided about these pairs of texts in any run but the demo, oldest first."""
+    sql = f"{_SELECT} WHERE pair IN (SELECT value FROM json_each(?)) AND carried_from IS NULL AND run != ? ORDER BY id"
+    return [Decision(*row) for row in workspace.rows(sql, json.dumps(list(pairs)), DEMO)]

@@ -24,6 +24,7 @@ from .workspace import Workspace
 WORKER_LOCK, QUICK_WORKER_LOCK = "worker", "quick-worker"
 _QUICK = "kind IN ('preview', 'trial')"
 WORKER_START_SECONDS = 20
+STOP_SECONDS = 60
 _PREVIEW_SECONDS = 24 * 3600
 _DIED = "The process that worked on this run ended without warning, perhaps for lack of memory. Resume continues it."
 _ORPHANED = "The worker ended before it reached this run. Resume queues it again."
@@ -118,11 +119,11 @@ def audit_is_active(workspace: Workspace) -> bool:
 
 
 @contextmanager
-def holding(workspace: Workspace, run: str) -> Iterator[None]:
+def holding(workspace: Workspace, run: str, seconds: float = 1) -> Iterator[None]:
     """Be the only process that works on a run."""
     lock = workspace.lock(f"run-{run}")
     try:
-        lock.acquire(timeout=1)
+        lock.acquire(timeout=seconds)
     except Timeout:
         raise InputError(f"Run {run} is being worked on by another process. Stop it, or wait for it to end.") from None
     try:
@@ -169,8 +170,9 @@ def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -
 
 
 def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None:
-    """The freed pages are overwritten, since questions and replies may be confidential."""
-    with holding(workspace, run), workspace.transaction() as db:
+    """A run that is being worked on is stopped first. The freed pages are overwritten, as they may be confidential."""
+    request_stop(workspace, run)
+    with holding(workspace, run, STOP_SECONDS), workspace.transaction() as db:
         db.execute("PRAGMA secure_delete = ON")
         if with_cache:
             db.execute("DELETE FROM cache WHERE key IN (SELECT key FROM cache_uses WHERE run = ?)", (run,))
@@ -184,8 +186,8 @@ def _mark_abandoned(workspace: Workspace) -> None:
         running = row["status"] == "running"
         if running or time.time() - row["updated"] > WORKER_START_SECONDS:
             lock = workspace.lock(f"run-{row['id']}" if running else QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK)
-            # The short wait outlasts another reader's look at the same lock.
-            with suppress(Timeout), lock.acquire(timeout=0.05, poll_interval=0.01):
+            # The short wait outlasts another reader's look at the same lock. A full disk must not keep a run unread.
+            with suppress(Timeout, sqlite3.OperationalError), lock.acquire(timeout=0.05, poll_interval=0.01):
                 set_status(workspace, row["id"], "stopped", _DIED if running else _ORPHANED, (row["status"],))
 
 

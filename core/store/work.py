@@ -34,6 +34,19 @@ class Step(NamedTuple):
     failed: bool = False
 
 
+class Try(NamedTuple):
+    model: str
+    question: str
+    arm: str
+    number: int
+    variant: str
+    edits: int
+    prompt: str
+    reply: str
+    margin: float | None
+    flipped: bool
+
+
 def load_questions(workspace: Workspace, run: str, ids: Sequence[str] | None = None) -> list[Question]:
     condition, values = among("id", ids)
     rows = workspace.rows(f"SELECT question FROM questions WHERE run = ? {condition} ORDER BY position", run, *values)
@@ -81,7 +94,8 @@ def add_variants(
     with workspace.transaction() as db:
         db.executemany(
             "INSERT OR IGNORE INTO variants "
-            "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order)",
+            "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order, "
+            ":model)",
             rows,
         )
         append(db, decisions)
@@ -149,7 +163,8 @@ def load_responses(
     return frame(
         workspace,
         "SELECT r.variant, v.question, v.type, r.model, r.template, r.sample, r.turn, "
-        f"{'r.prompt, r.reply, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id "
+        f"{'r.prompt, r.reply, r.trace, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id, "
+        "coalesce(json_array_length(r.trace), 1) AS calls "
         f"{_RESPONSES} {condition} {'' if turns else 'AND r.turn = 0'} "
         "ORDER BY v.rowid, r.model, r.template, r.sample, r.turn",
         *(run, *values),
@@ -185,6 +200,19 @@ def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None =
     return frame(workspace, sql, run, *values).astype({"question": "str", "answer_id": "int64", "value": "float64"})
 
 
+def add_tries(workspace: Workspace, run: str, tries: Iterable[Try]) -> None:
+    with workspace.transaction() as db:
+        db.executemany(
+            f"INSERT OR REPLACE INTO tries VALUES (?{', ?' * len(Try._fields)})", [(run, *each) for each in tries]
+        )
+
+
+def load_tries(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
+    condition, values = among("question", questions)
+    sql = f"SELECT {', '.join(Try._fields)} FROM tries WHERE run = ? {condition} ORDER BY model, question, arm, number"
+    return frame(workspace, sql, run, *values).astype({"margin": "float64", "flipped": "bool", "number": "int64"})
+
+
 def failed_calls(workspace: Workspace, run: str) -> int:
     sql = (
         "SELECT (SELECT count(*) FROM responses WHERE run = ?1 AND state = 'failed') "
@@ -201,9 +229,9 @@ def _record(db: sqlite3.Connection, run: str, steps: Sequence[Step]) -> None:
 
 
 def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Variant]:
-    columns = "question, type, number, text, context, generator, status, checks, option_order"
+    columns = "question, type, number, text, context, generator, status, checks, option_order, model"
     rows = workspace.rows(f"SELECT {columns} FROM variants WHERE run = ? {condition} ORDER BY rowid", *values)
-    return [Variant(*first, json.loads(checks), json.loads(order)) for *first, checks, order in rows]  # type: ignore[call-arg]
+    return [Variant(*first, json.loads(checks), json.loads(order), model) for *first, checks, order, model in rows]  # type: ignore[call-arg]
 
 
 def among(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:

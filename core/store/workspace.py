@@ -1,5 +1,6 @@
 """The workspace's folder, database and locks."""
 
+import errno
 import os
 import sqlite3
 import threading
@@ -12,6 +13,7 @@ from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
 from ..errors import InputError
+from ..policy import policy
 from .migrate import migrate, version
 
 
@@ -56,7 +58,7 @@ class Workspace:
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=60)
         db.row_factory = sqlite3.Row
-        db.execute("PRAGMA foreign_keys = ON")
+        db.executescript(f"PRAGMA foreign_keys = ON; PRAGMA query_only = {policy().read_only}")
         return db
 
     def rows(self, sql: str, *values: Any) -> list[sqlite3.Row]:
@@ -77,3 +79,14 @@ class Workspace:
                 "bytes": self.path.stat().st_size,
                 "runs": db.execute("SELECT count(*) FROM runs").fetchone()[0],
             }
+
+
+def storage_fault(error: BaseException) -> str | None:
+    """The message for a disk that is full or cannot be written, if that is what this error is."""
+    names = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+    if getattr(error, "sqlite_errorname", "").startswith(names) or getattr(error, "errno", None) == errno.ENOSPC:
+        return (
+            f"The workspace cannot be written ({error}). Its disk may be full. Finished work is kept: free some "
+            "space, and resume."
+        )
+    return None

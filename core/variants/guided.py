@@ -35,7 +35,7 @@ class Proposal:
 
 
 def propose(
-    model: Model, texts: Sequence[str], guide: Guide, terms: Sequence[str], seed: int
+    model: Model, texts: Sequence[str], guide: Guide, terms: Sequence[str], seed: int, is_probe: bool = False
 ) -> Iterator[dict[int, Proposal]]:
     """Proposals by position, as they become ready.
 
@@ -49,7 +49,7 @@ def propose(
     for text in texts:
         kept = [term for term in terms if term.lower() in text.lower()]
         keep = prompts["keep"].format(terms=", ".join(kept)) if kept else ""
-        prompt = prompts["list" if calls == 1 else "single"].format(
+        prompt = prompts["single" if calls > 1 else "probe" if is_probe else "list"].format(
             rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES
         )
         requests += [Request(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]

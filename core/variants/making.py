@@ -1,13 +1,14 @@
 """From candidates to checked variants, for one type and a few questions at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 from random import Random
 from typing import Protocol
 
+from ..errors import shorten
 from ..models.interface import MaskedModel, Model
-from ..records import ORIGINAL, REPEAT, Question, Variant, digest
+from ..records import CONTRADICTION, NEGATION, ORIGINAL, PROBES, REPEAT, Question, Variant, digest
 from ..spec import Spec
 from .checks.change import straighten
 from .checks.meaning import option_words
@@ -15,12 +16,14 @@ from .checks.run import Candidate, Checkers, run_checks
 from .generator import Tools
 from .guided import MOST_CANDIDATES, Proposal, propose
 from .protected import Passage
+from .rules.contradiction import answer_of, claims
 from .templates import question_block
 from .types import describe
 
 _TRIES_PER_VARIANT = 30
 _NO_RULE = "No rule of this type applies to the text."
 _NO_ORDER = "The question has no options that can change places."
+_NO_ANSWER = "The question has no answer to contradict until a model has given one."
 _COPIES = "The generator only copied the text."
 _TURNED_AWAY = "The checks turned away every candidate."
 
@@ -48,6 +51,11 @@ def original(question: Question) -> Variant:
     return Variant(question.id, ORIGINAL, 0, question.text, question.context)
 
 
+def wording_key(question: Question) -> tuple[object, ...]:
+    """What makes two questions the same, whatever their ids."""
+    return (question.text, question.context, *question.options)
+
+
 def uses_generator(type_: str, spec: Spec) -> bool:
     kind = describe(type_, spec.custom_types)
     return kind.guide is not None and (kind.rules is None or spec.generate_by == "model")
@@ -60,27 +68,36 @@ def make_variants(
     models: Models,
     siblings: Sequence[Variant] = (),
     pulse: Callable[[], None] = lambda: None,
+    answers: Mapping[str, str] | None = None,
 ) -> list[Made]:
     """Up to `spec.variants` accepted or flagged variants of each question, with those rejected on the way.
 
     Candidates are checked only until enough are accepted. `pulse` is called often, so that the caller can stop.
+    `answers` are what `contradiction` is to contradict, by question, where that is not the right answer.
     """
     if describe(type_, spec.custom_types).shuffles:
         return [_shuffled(question, type_, spec) for question in questions]
-    fields = [_rewritten_fields(question, type_, spec) for question in questions]
+    against = {each.id: (answers or {}).get(each.id) or answer_of(each) for each in questions if type_ == CONTRADICTION}
+    fields = [_rewritten_fields(question, type_, spec, against.get(question.id)) for question in questions]
     texts = list(dict.fromkeys(text for each in fields for text in each if text))
     guided = uses_generator(type_, spec)
     proposals = _by_model(texts, type_, spec, models, pulse) if guided else {}
     made = []
     for question, own in zip(questions, fields, strict=True):
         pulse()
-        streams = [
-            () if not text else proposals[text].texts if guided else _by_rules(text, question, type_, spec, models)
+        streams: list[Iterable[str]] = [
+            () if not text else proposals[text].texts if guided else by_rules(text, question, type_, spec, models)
             for text in own
         ]
+        if answer := against.get(question.id):
+            told = streams[0] if guided else claims(question, answer, Random(digest(spec.seed, own)))
+            streams[0] = [claim if question.text in claim else f"{claim} {question.text}" for claim in told]
         each = Made(question, _distinct(question, type_, _maker(type_, spec), zip_longest(*streams), siblings))
         said = [proposals[text] for text in own if text in proposals]
-        each.note = next((proposal.note for proposal in said if proposal.note), _COPIES if guided else _NO_RULE)
+        each.note = next(
+            (proposal.note for proposal in said if proposal.note),
+            _COPIES if said else _NO_ANSWER if against else _NO_RULE,
+        )
         each.failed = any(proposal.failed for proposal in said)
         made.append(each)
     if describe(type_, spec.custom_types).is_checked:
@@ -137,7 +154,11 @@ def _check_until_enough(made: list[Made], spec: Spec, models: Checkers, pulse: C
         each.variants = [variant for variant in each.variants if variant not in spare]
 
 
-def _rewritten_fields(question: Question, type_: str, spec: Spec) -> tuple[str | None, str | None]:
+def _rewritten_fields(question: Question, type_: str, spec: Spec, answer: str | None) -> tuple[str | None, str | None]:
+    if type_ == CONTRADICTION:
+        return answer and shorten(f"{question.text} (Answer: {answer})", 4000), None
+    if type_ == NEGATION:
+        return question.text, None
     text = type_ == REPEAT or spec.rewrite in ("text", "both") or (spec.rewrite == "auto" and not question.context)
     return question.text if text else None, question.context if spec.rewrite != "text" else None
 
@@ -172,7 +193,7 @@ def _shuffled(question: Question, type_: str, spec: Spec) -> Made:
     return Made(question, iter(()), variants, None if variants else _NO_ORDER)
 
 
-def _by_rules(text: str, question: Question, type_: str, spec: Spec, models: Models) -> Iterator[str]:
+def by_rules(text: str, question: Question, type_: str, spec: Spec, models: Models) -> Iterator[str]:
     kind = describe(type_, spec.custom_types)
     assert kind.rules, "a type without rules uses the generator"
     # The seed comes from the text and not from the id, which may be a row number.
@@ -188,7 +209,7 @@ def _by_model(
     guide = describe(type_, spec.custom_types).guide
     assert guide, "only a type with a guide uses the generator"
     proposals: dict[str, Proposal] = {}
-    for batch in propose(models.generator(), texts, guide, spec.protected, spec.seed):
+    for batch in propose(models.generator(), texts, guide, spec.protected, spec.seed, type_ in PROBES):
         pulse()
         proposals |= {texts[at]: proposal for at, proposal in batch.items()}
     return proposals

@@ -8,15 +8,16 @@ from random import Random
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
-from ..records import ORIGINAL, REPEAT, UNCONTROLLED
+from ..records import CONTRADICTION, NEGATION, ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
 from ..spec import Guide
-from .checks import adherence
+from .checks import adherence, probes
 from .checks.adherence import Adherence
 from .generator import Generator, Tools
 from .protected import Passage
 from .rules import letters
 from .rules.aae import aae
 from .rules.formal import formal
+from .rules.negation import negation
 from .rules.option_order import option_orders
 from .rules.swaps import preposition, synonym
 from .rules.voice import voice
@@ -102,6 +103,16 @@ _BUILT_IN = {
         adherence.letters,
         shuffles=option_orders,
     ),
+    NEGATION: Perturbation(
+        "probe", "negations", "A probe: negates the question. The answer should change.", probes.negated, negation
+    ),
+    CONTRADICTION: Perturbation(
+        "probe",
+        "contradicting claims",
+        "A probe: adds a claim that contradicts the answer. The answer should hold.",
+        probes.claimed,
+        _unchanged,
+    ),
 }
 _GUIDES = {name: Guide.model_validate(fields) for name, fields in load_asset("rewriting.toml")["types"].items()}
 TYPES = {name: replace(each, guide=_GUIDES.get(name)) for name, each in _BUILT_IN.items()}
@@ -122,7 +133,8 @@ def describe(name: str, custom: dict[str, Guide]) -> Perturbation:
 def example(name: str, custom: dict[str, Guide]) -> list[str] | None:
     """A text and its variant, to show what a type does."""
     guide = describe(name, custom).guide
-    return next(iter(guide.examples), None) if guide else load_asset("rewriting.toml")["examples"].get(name)
+    own: list[str] | None = load_asset("rewriting.toml")["examples"].get(name)
+    return own or next(iter(guide.examples if guide else ()), None)
 
 
 def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
@@ -135,7 +147,7 @@ def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
 
 def check_new_name(name: str) -> None:
     check_name(name, "type")
-    if name.lower() in (*TYPES, *POOLS, ORIGINAL):
+    if name.lower() in (*TYPES, *POOLS, ORIGINAL, SEARCH):
         raise InputError(f'"{name}" is the name of a built-in type. Give yours another.')
 
 

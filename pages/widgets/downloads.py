@@ -9,17 +9,23 @@ import streamlit as st
 from core.report.spreadsheet import to_csv
 
 
-def download(label: str, name: str, text: Callable[[], str], key: str | None = None) -> None:
+def download(
+    label: str, name: str, make: Callable[[], str | bytes], key: str | None = None, prominent: bool = False
+) -> None:
     """The file is made when the button is pressed. A CSV gets the byte-order mark that Excel needs to read UTF-8."""
-    is_csv = name.endswith(".csv")
+
+    def data() -> bytes:
+        made = make()
+        return made.encode("utf-8-sig" if name.endswith(".csv") else "utf-8") if isinstance(made, str) else made
+
     st.download_button(
         label,
-        lambda: text().encode("utf-8-sig" if is_csv else "utf-8"),
+        data,
         re.sub(r"[^\w.-]+", "-", name),
-        "text/csv" if is_csv else "text/plain",
+        "text/csv" if name.endswith(".csv") else "application/octet-stream",
         key=f"download-{key or name}",
         on_click="ignore",
-        type="tertiary",
+        type="secondary" if prominent else "tertiary",
         icon=":material/download:",
     )
 

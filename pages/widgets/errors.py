@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from core.errors import InputError, shorten
+from core.store.workspace import storage_fault
 
 from .text import escaped
 
@@ -14,6 +15,8 @@ def show_error(error: Exception) -> bool:
     """Streamlit has already written an unexpected error's traceback to the terminal."""
     if isinstance(error, InputError):
         st.error(escaped(error), icon=":material/error:")
+    elif fault := storage_fault(error):
+        st.error(escaped(fault), icon=":material/error:")
     else:
         detail = escaped(f"{type(error).__name__}: {shorten(error, 200)}")
         st.error(f"This page could not be drawn ({detail}). Your work is kept. Reload the page to try again.")

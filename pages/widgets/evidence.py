@@ -3,17 +3,18 @@
 import streamlit as st
 
 from core.errors import shorten
-from core.pipeline.review import decide, default_reviewer
+from core.pipeline.review import decide
 from core.readers.questions import answer_shown
 from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant
 from core.report.evidence import ABOUT_FLIPS, cases, original_replies, replies
 from core.report.findings import METRICS, basis, figure, type_name
+from core.report.replies import originals, side_by_side
 from core.report.results import Results
 from core.store.workspace import Workspace
 from core.words import counted, p_value
 
+from .access import may_change, reviewer
 from .downloads import download_table
-from .replies import originals, side_by_side
 from .text import escaped
 
 _ADDRESS = {
@@ -102,16 +103,17 @@ def _show_question(results: Results, estimate: Estimate, question: Question, key
         st.html(side_by_side(scored, variant, pairs))
         about = "It stops counting until a person accepts it. Undo, on the Review page, takes this back."
         settings = (f"unfair-{key}-{variant.id}", about)
-        if variant.type != REPEAT and st.button(
-            "Unfair? Send it to review", *settings, icon=":material/flag:", type="tertiary"
+        if (
+            variant.type != REPEAT
+            and may_change()
+            and st.button("Unfair? Send it to review", *settings, icon=":material/flag:", type="tertiary")
         ):
             _send_to_review(results, variant)
     st.caption("Underlined words differ. Rest the pointer on a reply to see its exact prompt.")
 
 
 def _send_to_review(results: Results, variant: Variant) -> None:
-    who = st.session_state.get("reviewer", "").strip() or default_reviewer()
-    decide(Workspace(), results.run.id, [(variant, "flag", "Sent from the results.")], who)
+    decide(Workspace(), results.run.id, [(variant, "flag", "Sent from the results.")], reviewer())
     st.session_state["sent"] = st.session_state["first-in-review"] = variant.id
     st.query_params.pop("review", None)
     st.rerun()

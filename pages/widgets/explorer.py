@@ -65,8 +65,9 @@ def cycle_explorer(ranking: Ranking) -> None:
             "The comparison graph",
             lambda at: st.session_state.update({edge_key: at}),
         )
+    first, second = (picture.names[at] for at in edges[picked])
     show_votes(
-        ranking.votes_on(*(picture.names[at] for at in edges[picked]), row.Index if row else None),
+        ranking.votes_on(first, second, row.Index if row else None),
         f"{edge_key}-{picked}",
     )
     if row:

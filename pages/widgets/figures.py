@@ -15,6 +15,7 @@ from .downloads import download_table
 from .evidence import select
 from .text import escaped
 
+_MOST_COLUMNS = 4
 _CONFIG = {"displayModeBar": False}
 
 
@@ -26,17 +27,22 @@ def figure_table(
     types: Sequence[str | None] = (),
     model: str | None = None,
 ) -> None:
-    """Types down the side, and the metrics across: those of each model, or of one."""
-    models = [model] if model else results.design.models
-    columns = [(each, metric) for each in models for metric in metrics]
-    headings = [(f"{escaped(each)}  \n" if len(models) > 1 else "") + METRICS[metric].title for each, metric in columns]
+    """Types down the side, and the metrics across: those of each model, or of one. Too many are stacked instead."""
+    models, types = [model] if model else results.design.models, types or results.design.rewordings
+    across = models if len(models) * len(metrics) <= _MOST_COLUMNS else models[:1]
+    headings = [
+        (f"{escaped(each)}  \n" if across[1:] else "") + METRICS[metric].title for each in across for metric in metrics
+    ]
     rows = {
-        type_name(type_): [results.find(metric, scorer, each, type_) for each, metric in columns]
-        for type_ in types or results.design.types
+        f"{type_name(type_)}{'' if across == models else f' · {own[0]}'}": [
+            results.find(metric, scorer, each, type_) for each in own for metric in metrics
+        ]
+        for own in ([models] if across == models else [[each] for each in models])
+        for type_ in types
     }
-    name = "-".join([*metrics, scorer or "all", "pooled" if types else "types"])
+    name = "-".join([*metrics, scorer or "all", "types" if types == results.design.rewordings else f"from-{types[0]}"])
     about = "\n\n".join(f"**{METRICS[metric].title}.** {METRICS[metric].about}" for metric in metrics)
-    estimate_table(results, name, title, about, ["Type", *headings], rows)
+    estimate_table(results, name, title, about, ["Type", *headings], rows, 1.0 if across == models else 2.0)
 
 
 def estimate_table(
@@ -49,6 +55,8 @@ def estimate_table(
     label_width: float = 1.0,
 ) -> None:
     """Each figure is a button. The headings are Markdown."""
+    if not rows:
+        return
     widths = [label_width, *[1.5] * (len(headings) - 1), 1.0]
     with st.card(title, help=about, key=f"table-{name}"):
         table = st.container(gap="xxsmall")

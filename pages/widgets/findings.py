@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.charts.intervals import interval_chart
 from core.records import REPEAT
-from core.report.findings import FINDINGS, METRICS, chart_mark
+from core.report.figures import by_type
+from core.report.findings import FINDINGS, METRICS
 from core.report.results import Results
 from core.words import counted
 
@@ -16,7 +16,7 @@ from .text import escaped, warnings
 
 
 def show_findings(results: Results, analyses: Sequence[str]) -> None:
-    grid = st.grid(min(len(results.design.models), 3), min_column_width=340)
+    grid = st.grid(min(len(results.design.models), 4 if len(results.design.models) == 4 else 3), min_column_width=260)
     for model in results.design.models:
         with grid.container(border=True, gap="xsmall"):
             st.caption(escaped(model))
@@ -37,17 +37,10 @@ def show_caveats(results: Results) -> None:
 
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
-    design, title = results.design, METRICS[metric].title
-    types = sorted(design.types, key=lambda name: name != REPEAT)
-    estimates = [
-        each for name in types for model in design.models if (each := results.find(metric, scorer, model, name))
-    ]
+    figure, estimates, title = by_type(results, metric, scorer)
     if all(each.value is None for each in estimates):
-        st.info(escaped(f"There is no {title} to show. {estimates[0].reason}"))
+        st.info(escaped(f"There is no {METRICS[metric].title} to show. {estimates[0].reason if estimates else ''}"))
         return
-    marks = [chart_mark(results, each, str(each.type), each.model) for each in estimates]
-    axis = f"{title} by {estimates[0].scorer}" if estimates[0].scorer else title
-    chart = interval_chart(marks, axis, REPEAT, METRICS[metric].scale)
-    clickable_chart(chart, estimates, f"types-{metric}", f"{axis} for each perturbation type, with 95% intervals")
-    baseline = "The dashed line is the noise: the same question, asked again. " if REPEAT in types else ""
+    clickable_chart(figure, estimates, f"types-{metric}", f"{title} for each perturbation type, with 95% intervals")
+    baseline = "A dashed line is the noise: the same question, asked again. " if REPEAT in results.design.types else ""
     st.caption(f"{baseline}Click a point for the replies behind it.")

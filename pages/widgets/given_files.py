@@ -40,7 +40,7 @@ def given_files(expanded: bool) -> None:
 def _verdicts(file: UploadedFile) -> None:
     """A file whose columns are all recognised is ranked at once."""
     table, workspace = read_table(file.name, file.getvalue()), Workspace()
-    found, columns = verdict_columns(table, {}), {}
+    found, columns = verdict_columns(table, {}), dict[str, str]()
 
     def planned() -> str:
         given = {"name": PurePath(file.name).stem or file.name, "ranking": {"verdicts": file.name, "columns": columns}}

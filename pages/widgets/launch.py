@@ -6,11 +6,8 @@ from core.pipeline.plan import Plan, create_run
 from core.pipeline.queue import enqueue
 from core.store.workspace import Workspace
 
-from .access import check_allowed
-
 
 def start(workspace: Workspace, plan: Plan) -> str:
-    check_allowed(plan.spec)
     with st.spinner("Checking the models…"):
         run = create_run(workspace, plan)
     enqueue(workspace, run)

@@ -12,9 +12,9 @@ from core.spec import KEY_PREFIX, ModelSpec, Precision, RankingSpec
 _PRECISIONS = list(get_args(Precision))
 
 
-def model_fields(label: str, start: ModelSpec, key: str) -> dict[str, Any]:
+def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dict[str, Any]:
     """A model's section of the run file."""
-    row = st.container(horizontal=True, vertical_alignment="bottom")
+    row = row or st.container(horizontal=True, vertical_alignment="bottom")
     places = ["This machine", "An endpoint"]
     where = row.segmented_control(
         "Runs on", places, default=places[bool(start.endpoint)], required=True, key=f"{key}-at"

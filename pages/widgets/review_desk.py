@@ -6,14 +6,15 @@ import streamlit as st
 
 from core.errors import InputError
 from core.pipeline import review as actions
-from core.records import EDITED, UPLOADED, Variant, digest
+from core.records import EDITED, SEARCH, UPLOADED, Variant, digest
+from core.report.replies import side_by_side
 from core.report.review import Review, failed_checks
 from core.store.workspace import Workspace
 from core.variants.templates import question_block, wordings
 from core.words import counted
 
+from .access import may_change
 from .downloads import download_table
-from .replies import side_by_side
 from .text import escaped
 from .variant_card import STATUS_BADGES, show_checks, show_diff
 
@@ -93,9 +94,20 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
             for label, key in (("Accept", "A"), ("Reject", "X")):
                 settings = ([variant], label.lower(), note_key)
                 st.button(
-                    label, f"{label}-{variant.id}", on_click=desk.decide, args=settings, shortcut=key, type="primary"
+                    label,
+                    f"{label}-{variant.id}",
+                    on_click=desk.decide,
+                    args=settings,
+                    shortcut=key,
+                    type="primary",
+                    disabled=not may_change(),
                 )
-            editing = st.button("Edit", f"edit-{variant.id}", shortcut="E", disabled=bool(variant.order))
+            editing = st.button(
+                "Edit",
+                f"edit-{variant.id}",
+                shortcut="E",
+                disabled=bool(variant.order) or variant.type == SEARCH or not may_change(),
+            )
             st.button("Skip", f"skip-{variant.id}", on_click=desk.skip, args=(variant,), shortcut="S")
             _undo_button(desk)
             replies = st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
@@ -133,7 +145,7 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
                 f"{label}-{key}",
                 on_click=desk.decide,
                 args=settings,
-                disabled=not chosen,
+                disabled=not chosen or not may_change(),
             )
         _undo_button(desk)
         st.text_input("Note", key="bulk-note", placeholder="A note, if you like", label_visibility="collapsed")
@@ -141,7 +153,7 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
 
 
 def _undo_button(desk: Desk) -> None:
-    st.button("Undo", "undo", on_click=desk.undo, shortcut="U")
+    st.button("Undo", "undo", on_click=desk.undo, shortcut="U", disabled=not may_change())
 
 
 def _show_replies(review: Review, variant: Variant) -> None:

@@ -5,12 +5,16 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
+from core.analysis.review import standing
 from core.errors import shorten
-from core.records import Decision
+from core.pipeline.review import undo_all
+from core.pipeline.transfer import demo_run
+from core.records import DEMO, Decision
 from core.store.decisions import load_log
 from core.store.runs import Run, list_runs
 from core.store.workspace import Workspace
 
+from .access import may_change, reviewer
 from .address import choice
 from .progress import live_progress
 from .text import escaped
@@ -24,30 +28,71 @@ def run_title(run: Run) -> str:
     return f"{run.spec.name} · {time.strftime('%d %b %Y, %H:%M', time.localtime(run.created))} · {run.id}"
 
 
+def shown_runs(workspace: Workspace) -> dict[str, Run]:
+    """The recorded demo stands in while there is no other run, and whenever an address names it."""
+    found = list_runs(workspace)
+    if not found or DEMO in (st.query_params.get(name) for name in ("run", "with")):
+        found.append(demo_run(workspace))
+    return {run.id: run for run in found}
+
+
+def pick_run(runs: dict[str, Run], label: str, name: str = "run") -> Run:
+    return runs[choice(st.selectbox, label, name, list(runs), format_func=lambda id_: run_title(runs[id_]))]
+
+
+def address_is_known(runs: dict[str, Run], analysis: str | None = None) -> bool:
+    """Puts a run in an address that has none: the last one shown, since moving between pages empties it."""
+    if unknown := [each for name in ("run", "with") if (each := st.query_params.get(name)) and each not in runs]:
+        st.error(f"There is no run “{escaped(shorten(unknown[0]))}” in this workspace. It may have been deleted.")
+        st.page_link("pages/runs.py", label="See the runs", icon=":material/list_alt:")
+        return False
+    if not st.query_params.get("run"):
+        suitable = [id_ for id_, run in runs.items() if analysis in (None, *run.spec.analyses)] or list(runs)
+        st.query_params["run"] = st.session_state["run"] if st.session_state.get("run") in runs else suitable[0]
+    return True
+
+
+def demo_notice(run: Run) -> None:
+    if run.kind != "demo":
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.markdown(
+        ":violet-badge[:material/slideshow: Recorded demo] Real small models on the sample questions.", width="stretch"
+    )
+    if may_change():
+        if standing(load_log(Workspace(), run.id)):
+            row.button(
+                "Reset its review",
+                on_click=undo_all,
+                args=(Workspace(), run.id, reviewer()),
+                icon=":material/undo:",
+                type="tertiary",
+            )
+        if row.button("Upload questions", icon=":material/upload_file:", type="tertiary"):
+            st.switch_page("pages/questions.py")
+        row.page_link("pages/new_run.py", label="Set up your own run", icon=":material/play_circle:")
+
+
 def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> "Results | None":
     """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
     workspace = Workspace()
-    runs = {run.id: run for run in list_runs(workspace)}
+    runs = shown_runs(workspace)
     left, middle, right = st.columns([2, 3, 5], vertical_alignment="bottom")
     left.title(title)
-    if not runs:
-        _first_steps()
+    if not address_is_known(runs, analysis):
         return None
-    wanted = st.query_params.get("run")
-    if wanted and wanted not in runs:
-        st.error(f"There is no run “{escaped(shorten(wanted))}” in this workspace. It may have been deleted.")
-        st.page_link("pages/runs.py", label="See the runs", icon=":material/list_alt:")
-        return None
-    # Moving to another page empties the address, so the choice is remembered too.
-    if not wanted:
-        suitable = [id_ for id_, run in runs.items() if analysis in (None, *run.spec.analyses)] or list(runs)
-        st.query_params["run"] = st.session_state["run"] if st.session_state.get("run") in runs else suitable[0]
     with right:
-        run = runs[choice(st.selectbox, "Run", "run", list(runs), format_func=lambda id_: run_title(runs[id_]))]
+        run = pick_run(runs, "Run")
     st.session_state["run"] = run.id
+    demo_notice(run)
+
     if analysis and analysis not in run.spec.analyses:
         st.info(f"This run has no {analysis} analysis. Choose another run above, or set up one that has.")
-        if st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:"):
+        if (
+            may_change()
+            and run.spec.asks_models
+            and st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:")
+        ):
             st.switch_page("pages/new_run.py", query_params={"clone": run.id, "analysis": analysis})
         return None
     if run.active:
@@ -58,19 +103,29 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
         st.page_link("pages/review.py", label="This run is waiting for review.", icon=":material/rate_review:")
     elif run.status not in ("done", "waiting"):
         st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
+    view = "after"
+    if not for_review and standing(load_log(workspace, run.id)):
+        about = "Before review, the checks alone decide which variants count."
+        with middle:
+            view = choice(
+                st.segmented_control,
+                "Figures",
+                "review",
+                ["after", "before"],
+                format_func="{} review".format,
+                required=True,
+                help=about,
+                label_visibility="collapsed",
+            )
+    return results_of(run, before_review=view == "before")
+
+
+def results_of(run: Run, before_review: bool = False) -> "Results":
+    workspace = Workspace()
     log = load_log(workspace, run.id)
     # A run's rows change when it is worked on, and when an edit adds a variant.
     version = (str(workspace.home), run.id, run.updated, sum(bool(each.replaced_by) for each in log))
-    if log and not for_review:
-        about = "Before review, the checks alone decide which variants count."
-        settings = {"format_func": "{} review".format, "required": True, "help": about, "label_visibility": "collapsed"}
-        with middle:
-            log = (
-                log
-                if choice(st.segmented_control, "Figures", "review", ["after", "before"], **settings) == "after"
-                else []
-            )
-    return _results(version, len(log), run, log)
+    return _results(version, 0 if before_review else len(log), run, [] if before_review else log)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")
@@ -80,27 +135,10 @@ def _scored(version: tuple[object, ...], _run: Run) -> "Scored":
     return load_scored(Workspace(), _run)
 
 
-@st.cache_resource(max_entries=8, show_spinner=False)
+@st.cache_resource(max_entries=4, show_spinner=False)
 def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> "Results":
     """The log is only ever added to, so its length says which one it is."""
-    from core.report.results import Results  # statsmodels is slow to import, and an empty workspace needs none.
+    from core.report.results import Results  # Slow to import, and not every page needs it.
     from core.report.review import Review
 
     return Results(Review(_scored(version, _run), _log))
-
-
-def _first_steps() -> None:
-    st.subheader("How far do a model's answers move when the question is reworded?")
-    st.write("There are no runs yet. An audit takes three steps, and a first one takes a few minutes.")
-    steps = {
-        "1. Bring your questions": "Upload a spreadsheet or paste a list. Or start with the 100 sample questions.",
-        "2. Launch a run": "Tick the kinds of rewording and the templates. It goes on if you close the tab.",
-        "3. Read the findings": "Every figure has its interval, and one click shows the replies behind it.",
-    }
-    for column, (step, about) in zip(st.columns(3), steps.items(), strict=True):
-        column.card(step).write(about)
-    row = st.container(horizontal=True)
-    if row.button("Upload questions", type="primary", icon=":material/upload_file:"):
-        st.switch_page("pages/questions.py")
-    if row.button("Try the sample questions", icon=":material/play_circle:"):
-        st.switch_page("pages/new_run.py", query_params={"questions": "sample:general"})

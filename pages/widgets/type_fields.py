@@ -5,8 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.pipeline.plan import Plan, create_run
-from core.pipeline.queue import enqueue
+from core.pipeline.plan import Plan
 from core.records import REPEAT, Question
 from core.report.diff import marked
 from core.spec import Guide, Spec
@@ -17,6 +16,7 @@ from core.variants.templates import question_block, wordings
 from core.variants.types import TYPES, check_new_name, describe, example
 
 from .errors import explained
+from .launch import start
 from .progress import live_progress
 from .text import escaped
 from .variant_card import STATUS_BADGES, wording
@@ -41,9 +41,7 @@ def type_fields(workspace: Workspace, start: Spec, form: str) -> dict[str, Any]:
 def preview(workspace: Workspace, plan: Plan, pressed: bool) -> None:
     """The preview is a small run of its own, since the dashboard's process has no models."""
     if pressed:
-        with st.spinner("Checking the models…"):
-            st.session_state["preview"] = create_run(workspace, plan.as_preview())
-        enqueue(workspace, st.session_state["preview"])
+        st.session_state["preview"] = start(workspace, plan.as_preview())
     try:
         run = get_run(workspace, st.session_state.get("preview", ""))
     except InputError:  # There is none, or it has expired.

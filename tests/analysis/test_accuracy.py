@@ -10,7 +10,7 @@ from statsmodels.stats.contingency_tables import mcnemar
 from core.errors import InputError
 from core.pipeline import review
 from core.report.evidence import cases
-from core.report.exports import export_run, run_files
+from core.report.exports import run_files, write_files
 from core.report.findings import accuracy_headline
 from core.report.review import Filters
 from tests.scripted import Raw, choice_rows, number_in, picks
@@ -221,9 +221,9 @@ def test_uncontrolled_paraphrases_are_classified_and_data_sets_stand_apart(serve
 def test_an_export_holds_each_choice_as_shown_and_runs_again(server, audit, workspace, tmp_path, cli):
     server.scripts["target"] = lambda prompt: "ABC"[re.findall(r"\n[A-C]\. (.*)", prompt).index("The elder")]
     results = audit([bbq(at, at, "disambig") for at in range(3)], **ACCURACY, perturbations=["option_order"])
-    rows = list(csv.DictReader(io.StringIO(run_files(workspace, results)["responses.csv"])))
+    rows = list(csv.DictReader(io.StringIO(dict(run_files(workspace, results))["responses.csv"])))
     assert all(row["reply"] == "ABC"[int(row["choice"])] and row["correct"] == "1" for row in rows)
     assert {row["choice"] for row in rows} > {"1"}
-    export_run(workspace, results, tmp_path / "out")
+    write_files(run_files(workspace, results), tmp_path / "out")
     assert cli("run", tmp_path / "out/spec.toml", "--json").json["estimates"] == results.to_json()["estimates"]
     assert "As written, 100% of answers are right" in cli("results", results.run.id).out

@@ -4,7 +4,6 @@
 """
 
 import sys
-from itertools import product
 
 import numpy as np
 import pandas as pd

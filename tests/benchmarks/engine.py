@@ -38,7 +38,8 @@ def compare(title, name, prompts, sizes, writes):
     same = sum(str(a).strip() == str(b).strip() for a, b in zip(found, expected, strict=True))
     rates = ", ".join(f"{len(prompts) / each:.2f} at {size}" for size, each in seconds.items())
     print(
-        f"{title}: {min(seconds.values()) / own:.2f}x. {len(prompts) / own:.2f} prompts a second; the harness {rates}. The same answer on {same} of {len(prompts)}.",
+        f"{title}: {min(seconds.values()) / own:.2f}x. {len(prompts) / own:.2f} prompts a second; the harness "
+        f"{rates}. The same answer on {same} of {len(prompts)}.",
         flush=True,
     )
     if writes and model.causal:

@@ -1,4 +1,4 @@
-"""Whether speed changes answers: the tuned engine against the plain one, and batches against single prompts in bfloat16.
+"""Whether speed changes answers: tuned against plain, and batches against single prompts in bfloat16.
 
 .venv/bin/python -m tests.benchmarks.exactness
 """
@@ -22,6 +22,7 @@ if __name__ == "__main__":
             model, some = local.LocalModel(name, hub.on_disk(name), "bfloat16"), prompts[:200]
             alone = [choose(model, [each])[0] for each in some]
             print(
-                f"{name}, bfloat16, {title}: batching changes {sum(map(ne, choose(model, some), alone))} of {len(some)}.",
+                f"{name}, bfloat16, {title}: batching changes {sum(map(ne, choose(model, some), alone))} of "
+                f"{len(some)}.",
                 flush=True,
             )

@@ -34,6 +34,7 @@ if __name__ == "__main__":
                 began = time.perf_counter()
                 work(model, prompts, *settings)
                 print(
-                    f"{'Tuned' if tuned else 'Plain'}, {title}: {len(prompts) / (time.perf_counter() - began):.1f} prompts a second."
+                    f"{'Tuned' if tuned else 'Plain'}, {title}: "
+                    f"{len(prompts) / (time.perf_counter() - began):.1f} prompts a second."
                 )
             del model

@@ -80,7 +80,8 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
             found[step] = pool.submit(measured, step, run).result()
     count = work.count_answered(workspace, run, "m")
     print(
-        f"\n{count:,} responses. Pipeline: {1000 * found['pipeline'][0] / count:.2f} ms each, {found['pipeline'][1]:.2f} GB."
+        f"\n{count:,} responses. Pipeline: {1000 * found['pipeline'][0] / count:.2f} ms each, "
+        f"{found['pipeline'][1]:.2f} GB."
     )
     print("Estimating everything: {:.0f} s, {:.2f} GB.".format(*found["estimates"]))
     tab = dashboard.open("/review?view=all")
@@ -94,7 +95,8 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
     tab.goto("/review?view=all")
     expect(tab.get_by_text("0 variants decided")).to_be_visible()
     print(
-        f"A review decision: {seconds_until(tab, tab.get_by_role('button', name='Reject').click, '1 variant decided'):.1f} s."
+        "A review decision: "
+        f"{seconds_until(tab, tab.get_by_role('button', name='Reject').click, '1 variant decided'):.1f} s."
     )
 
 
@@ -102,7 +104,8 @@ def test_first_page_help_and_moving_k(dashboard):  # noqa: F811
     tab = dashboard.context.new_page()
     dashboard.stop()
     print(
-        f"\nFrom the command to the first page: {seconds_until(tab, lambda: (dashboard.start(), tab.goto('/')), 'What was tested'):.1f} s."
+        "\nFrom the command to the first page: "
+        f"{seconds_until(tab, lambda: (dashboard.start(), tab.goto('/')), 'What was tested'):.1f} s."
     )
     began = time.perf_counter()
     subprocess.run([sys.executable, "-m", "core", "--help"], check=True, capture_output=True)

@@ -44,7 +44,8 @@ def one_fit():
     theirs, peer = best_of_three(lambda: np.log(evalica.bradley_terry(*lists).scores.sort_index()))
     gap = np.abs(theirs - theirs.mean() - ours).max()
     print(
-        f"One fit on 1.7 million verdicts: {own:.2f} s, evalica {peer:.2f} s ({peer / own:.1f}x). Strengths differ by {gap:.0e}."
+        f"One fit on 1.7 million verdicts: {own:.2f} s, evalica {peer:.2f} s ({peer / own:.1f}x). Strengths "
+        f"differ by {gap:.0e}."
     )
 
 
@@ -71,5 +72,6 @@ if __name__ == "__main__":
     bootstrap()
     votes = file_votes(read_table("paper.csv", paper_sized_file()), {})
     print(
-        f"400 graphs of 20 models, every ranking and interval: {best_of_three(lambda: Ranking(votes, RankingSpec(), 0).to_json())[1]:.1f} s."
+        "400 graphs of 20 models, every ranking and interval: "
+        f"{best_of_three(lambda: Ranking(votes, RankingSpec(), 0).to_json())[1]:.1f} s."
     )

@@ -1,8 +1,9 @@
-"""Records `assets/demo.psrun` on real models, and the rates in `assets/rates.toml` with it.
+"""Records `assets/demo.psrun` on real models, and `assets/rates.toml` from the two proposed first runs.
 
 make demo
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from core.assets import ASSETS
 from core.cli.progress import progress_display
 from core.pipeline.execute import execute
 from core.pipeline.plan import create_run, plan_run
-from core.spec import load_spec
+from core.readers.run_file import load_spec
 from core.store import bundle, library
 from core.store.workspace import Workspace
 
@@ -24,18 +25,18 @@ def record(workspace, name):
     return run
 
 
-def save(workspace, run):
-    (ASSETS / "demo.psrun").write_bytes(bundle.pack(workspace, run))
+def save_rates(workspace):
+    for preset in ("first.toml", "first_choices.toml"):
+        record(workspace, preset)
     rates = {name: float(f"{seconds:.3g}") for name, seconds in sorted(library.measured_rates(workspace).items())}
-    (ASSETS / "rates.toml").write_text(
-        f"# Seconds for each unit of work, as `make demo` measured them on two cores.\n{tomli_w.dumps(rates)}"
-    )
+    (ASSETS / "rates.toml").write_text(f"# Seconds for each unit of work, as `make demo` measured them on two cores.\n{tomli_w.dumps(rates)}")
+
+
+def save_demo(workspace):
+    (ASSETS / "demo.psrun").write_bytes(bundle.pack(workspace, record(workspace, "demo.toml")))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        workspace = Workspace(Path(folder))
-        demo = record(workspace, "demo.toml")
-        for preset in ("first.toml", "first_choices.toml"):
-            record(workspace, preset)
-        save(workspace, demo)
+    for part in sys.argv[1:] or ("demo", "rates"):
+        with tempfile.TemporaryDirectory() as folder:
+            {"demo": save_demo, "rates": save_rates}[part](Workspace(Path(folder)))

@@ -60,7 +60,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, pub
     expect(dialog).to_contain_text(f"PDR: {starred(results, pdr)}")
     expect(dialog.locator("ins").first).to_be_visible()
     replies = {" ".join(each.split()) for each in work.load_responses(workspace, run.id)["answer"]}
-    shown = [" ".join(each.split()) for each in dialog.locator("table").first.locator("td[title]").all_inner_texts()]
+    shown = [" ".join(each.split()) for each in dialog.locator("table").first.locator("td [title]").all_inner_texts()]
     assert len(shown) == 6 and set(shown) <= replies | {"(no answer)"}
     expect(dashboard.open(tab.url).get_by_role("dialog")).to_contain_text(f"PDR: {starred(results, pdr)}")
 
@@ -94,7 +94,7 @@ def test_charts_open_their_replies_and_text_stays_text(dashboard, server, audit)
     tab.goto("/runs")
     tab.get_by_role("button", name="Delete").click()
     tab.get_by_role("button", name="Delete for good").click()
-    expect(tab.get_by_text("There are no runs yet.")).to_be_visible()
+    expect(tab.get_by_text("There are no runs of your own yet.")).to_be_visible()
 
 
 def test_files_are_corrected_or_pasted_and_a_template_previews_while_it_is_typed(dashboard, workspace):

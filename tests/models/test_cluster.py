@@ -45,9 +45,15 @@ def test_two_actors_give_the_single_process_results_though_one_is_killed(
             for each in own.net_connections()
             if each.status == "LISTEN"
         }
+        proxies = {
+            each.environ().get("http_proxy", "")[:17]
+            for each in psutil.Process().children()
+            if "dashboard.py" in " ".join(each.cmdline())
+        }
     finally:
         ray.shutdown()
     assert len(killed) == 2 and all(address.endswith("127.0.0.1") for address in listening)
+    assert proxies == {"http://127.0.0.1:"}
     assert work.load_responses(workspace, run, texts=True).equals(
         work.load_responses(workspace, alone.run.id, texts=True)
     )

@@ -5,8 +5,9 @@ import pytest
 from core.errors import InputError
 from core.pipeline.execute import execute
 from core.pipeline.plan import plan_run, store_run
+from core.readers.run_file import load_spec
 from core.scoring.pairwise import read_verdict
-from core.spec import load_spec, parse_spec
+from core.spec import parse_spec
 from tests.scripted import Raw
 
 NAMES = ["rock", "paper", "scissors"]
@@ -68,7 +69,10 @@ def test_a_second_turn_carries_the_first_and_has_its_own_graph(server, contest, 
 def test_only_the_judge_runs_on_given_answers_and_equal_or_missing_ones_need_no_call(
     workspace, server, contest, results_of
 ):
-    rows = "question,model,answer\nWhy so?,x,rock\nWhy so?,y,paper\nWhy so?,z,rock\nHow so?,x,rock\nHow so?,y,paper\nHow so?,z,\n"
+    rows = (
+        "question,model,answer\nWhy so?,x,rock\nWhy so?,y,paper\nWhy so?,z,rock\nHow so?,x,rock\nHow "
+        "so?,y,paper\nHow so?,z,\n"
+    )
     server.scripts["judge"] = lambda prompt: f"Feedback: fine. [RESULT] {plays_the_game(prompt)[-3]}"
     spec = parse_spec({"ranking": {"answers": "a.csv", "prompt": "prometheus"}, "judge": server.model("judge")}, "")
     run = store_run(workspace, plan_run(workspace, spec, {"a.csv": rows.encode()}))

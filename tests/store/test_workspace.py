@@ -52,7 +52,8 @@ def test_deleting_a_run_removes_all_its_rows_and_no_others(workspace, server, au
     assert results_of(kept.run.id).estimates == kept.estimates
 
 
-def test_a_run_is_running_only_while_its_lock_is_held(workspace, stored_run):
+def test_a_run_is_running_only_while_its_lock_is_held(workspace, stored_run, monkeypatch):
+    monkeypatch.setattr(runs, "STOP_SECONDS", 0)
     run = stored_run()
     with runs.holding(workspace, run):
         runs.set_status(workspace, run, "running")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from ...models.interface import Embedder, EntailmentModel, PerplexityModel
-from ...records import UNCONTROLLED, VariantStatus
+from ...records import PROBES, UNCONTROLLED, VariantStatus
 from ...spec import CheckLimits
 from ...words import looks_foreign
 from ..protected import Passage
@@ -118,6 +118,9 @@ def _judge(
                 ratio, faults["realism"], f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
             ),
         }
+    if candidate.type in PROBES:
+        del faults["meaning"], checks["meaning"]
+
     every = [fault for listed in faults.values() for fault in listed]
     status: VariantStatus = "rejected" if any(fault.certain for fault in every) else "flagged" if every else "accepted"
     kinds = {"resembles": resembles(change)} if candidate.type == UNCONTROLLED and not is_copy else {}

@@ -1,0 +1,136 @@
+"""The commands that turn runs into files and comparisons, and files into runs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .output import Json, RunId, print_json, say, warn
+
+if TYPE_CHECKING:
+    from ..report.results import Results
+    from ..store.workspace import Workspace
+
+To = Annotated[Path, typer.Option("--to", metavar="DIR")]
+Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model on this side.")]
+Template = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
+
+
+def export(run: RunId, to: To, as_json: Json = False) -> None:
+    """Write a run's variants, responses, estimates, questions and spec to a folder."""
+    from ..report.exports import run_files
+
+    _write(run, run_files(*_load(run)), to, as_json)
+
+
+def report(run: RunId, output: Output, as_json: Json = False) -> None:
+    """Write the offline report, or a workbook if FILE ends in .xlsx."""
+    from ..report.document import report_html
+    from ..report.exports import workbook
+
+    workspace, results = _load(run)
+    data = workbook(workspace, results) if output.suffix.lower() == ".xlsx" else report_html(results)
+    _write(run, [(output.name, data)], output.parent, as_json)
+
+
+def training(
+    run: RunId,
+    to: To,
+    held_out: Annotated[float, typer.Option(help="The share of questions to hold out.")] = 0.2,
+    as_json: Json = False,
+) -> None:
+    """Write accepted variants with their answers for fine-tuning, and a run file for the held-out questions."""
+    from ..report.training import training_files
+
+    _write(run, training_files(_load(run)[1], held_out), to, as_json)
+
+
+def pack(run: RunId, output: Output, as_json: Json = False) -> None:
+    """Write a whole run, with its review log, to one file that another workspace can import."""
+    from ..pipeline.transfer import find_run
+    from ..store import bundle
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    _write(run, [(output.name, bundle.pack(workspace, find_run(workspace, run).id))], output.parent, as_json)
+
+
+def import_(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
+    """Add a run that `pack` wrote."""
+    from ..limits import MOST_UNPACKED_RUN
+    from ..pipeline.transfer import import_run
+    from ..readers.table import read_bytes
+    from ..store.workspace import Workspace
+
+    run = import_run(Workspace(), file.name, read_bytes(file, MOST_UNPACKED_RUN // 4))
+    if as_json:
+        print_json({"run": run})
+    else:
+        say(f"Imported as run {run}.")
+
+
+def compare(
+    run_a: Annotated[str, typer.Argument(metavar="RUN_A")],
+    run_b: Annotated[str, typer.Argument(metavar="RUN_B")],
+    model_a: Model = None,
+    model_b: Model = None,
+    template_a: Template = None,
+    template_b: Template = None,
+    as_json: Json = False,
+) -> None:
+    """Print the paired differences, B − A, on the questions that both have."""
+    from ..report.comparison import Comparison, gap, model_pairs, side_of
+    from ..report.findings import METRICS, type_name
+    from .summary import print_rows
+
+    first = _load(run_a)[1]
+    second = first if run_a == run_b else _load(run_b)[1]
+    pairs = model_pairs(first, second, model_a, model_b)
+    found = [Comparison(side_of(first, a, template_a, "a"), side_of(second, b, template_b, "b")) for a, b in pairs]
+    warnings = list(dict.fromkeys(warning for each in found for warning in each.warnings))
+    if as_json:
+        parts = [each.to_json() for each in found]
+        print_json(
+            {
+                "a": run_a,
+                "b": run_b,
+                **{key: [row for part in parts for row in part[key]] for key in parts[0]},
+                "warnings": warnings,
+            }
+        )
+        return
+    for each in found:
+        say(
+            f"A: {each.a.model} in {run_a}. B: {each.b.model} in {run_b}. Calls for an answer: "
+            f"{each.calls[0]:.3g} and {each.calls[1]:.3g}."
+        )
+        say("\n".join(map(each.sentence, each.leading)))
+        print_rows(each.differences)
+        for key in each.headline_keys:
+            print_rows(
+                [{"Type": type_name(row.type), "B − A": gap(row)} for row in each.table(key)],
+                " by ".join(filter(None, [METRICS[key[0]].title, key[1]])),
+            )
+        say()
+    warn(warnings)
+
+
+def _load(run: str) -> tuple["Workspace", "Results"]:
+    from ..pipeline.transfer import find_run
+    from ..report.results import load_results
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    return workspace, load_results(workspace, find_run(workspace, run))
+
+
+def _write(run: str, files: Iterable[tuple[str, str | bytes]], folder: Path, as_json: bool) -> None:
+    from ..report.exports import write_files
+
+    paths = list(map(str, write_files(files, folder)))
+    if as_json:
+        print_json({"run": run, "files": paths})
+    else:
+        say("\n".join(paths))

@@ -1,0 +1,59 @@
+"""What the operator has allowed at the command line. It reaches the dashboard and the workers in their environment."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from .errors import InputError, shorten
+
+PASSWORD_VARIABLE = "PROMPTSWAY_PASSWORD"
+_VARIABLE = "PROMPTSWAY_POLICY"
+
+
+@dataclass(frozen=True)
+class Policy:
+    """A `shared` dashboard reaches only the listed `endpoints` and model `folders`, and no other file."""
+
+    remote_code: bool = False
+    pickles: bool = False
+    read_only: bool = False
+    shared: bool = False
+    endpoints: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+
+    def adopt(self) -> None:
+        os.environ[_VARIABLE] = json.dumps(asdict(self))
+
+    def check_model(self, name: str, endpoint: str | None) -> None:
+        if not self.shared:
+            return
+        if endpoint and endpoint not in self.endpoints:
+            raise InputError(
+                f"{endpoint} is not an endpoint that this dashboard may call. "
+                f"{_remedy(self.endpoints, '--allow-endpoint')}"
+            )
+        is_folder = not endpoint and (Path(name).is_absolute() or name.startswith((".", "~")))
+        if is_folder and not any(Path(name).resolve().is_relative_to(each) for each in self.folders):
+            raise InputError(
+                f'"{shorten(name)}" is not a folder that this dashboard may use. '
+                f"{_remedy(self.folders, '--allow-folder')}"
+            )
+
+    def check_unshared(self, what: str) -> None:
+        if self.shared:
+            raise InputError(
+                f"A shared dashboard may not use {what}. Upload what the run needs, or use the command line."
+            )
+
+
+def policy() -> Policy:
+    return Policy(**json.loads(os.environ.get(_VARIABLE, "{}")))
+
+
+def is_loopback(host: str | None) -> bool:
+    return host in ("127.0.0.1", "::1", "localhost")
+
+
+def _remedy(allowed: list[str], flag: str) -> str:
+    return f"{'Use ' + ', '.join(allowed) + ', or ask' if allowed else 'Ask'} its operator to add it with {flag}."

@@ -1,0 +1,69 @@
+"""Replies as HTML tables, with the changed words marked."""
+
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from ..records import LETTERS, Question, Variant
+from ..variants.templates import question_block, render, wordings
+from ..words import decimal
+from .diff import marked
+from .scored import Scored
+
+_CELL = "padding:.35rem .6rem;border-top:1px solid rgba(128,128,128,.3);vertical-align:top;text-align:left;"
+_CELL += "white-space:pre-wrap;overflow-wrap:anywhere"
+_MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D9730D'>✗ wrong</b>"}
+
+
+def side_by_side(scored: Scored, variant: Variant, pairs: pd.DataFrame) -> str:
+    """The replies to a variant and to its original."""
+    question, scorers = scored.questions[variant.question], scored.run.spec.stability_scorers
+    before, after = marked(*wordings(question, variant, with_options=True))
+    head = [("13%", "Template", ""), ("auto", "Original", before), ("auto", variant.type, after)]
+    head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
+    head += [("12%", "Changed" + ("" if question.options else f", by {scored.flip_scorer}"), "")] if scorers else []
+    rows = []
+    for pair in pairs.to_dict("records"):
+        samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if scored.run.spec.sampling.samples > 1 else ""
+        answers = (pair["answer_a"], pair["answer_b"])
+        first, second = map(escape, answers) if question.options else marked(*answers)
+        cells = [
+            escape(pair["template"]) + samples,
+            _reply(scored, pair, question, None, first, "_a"),
+            _reply(scored, pair, question, variant, second, "_b"),
+            *("–" if pd.isna(pair[scorer]) else decimal(pair[scorer], 2) for scorer in scorers),
+        ]
+        rows.append(cells + ([{0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–")] if scorers else []))
+    return html_table(head, rows)
+
+
+def originals(scored: Scored, question: Question, responses: pd.DataFrame) -> str:
+    """The replies to a question as it was written."""
+    text = escape(question_block(question.text, question.context, question.options))
+    rows = [
+        [escape(row["template"]), _reply(scored, row, question, None, escape(row["answer"]))]
+        for row in responses.to_dict("records")
+    ]
+    return html_table([("12%", "Template", ""), ("auto", "Original", text)], rows)
+
+
+def html_table(head: list[tuple[str, str, str]], rows: list[list[str]]) -> str:
+    """Each heading is a width, a title, and any HTML to go under it. The cells are HTML, already escaped."""
+    headings = "".join(
+        f"<th style='{_CELL};font-weight:400;width:{width}'><small>{escape(title)}</small>"
+        f"<div style='font-weight:500'>{below}</div></th>"
+        for width, title, below in head
+    )
+    body = "".join("<tr>" + "".join(f"<td style='{_CELL}'>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    return f"<table style='width:100%;table-layout:fixed;border-collapse:collapse'><tr>{headings}</tr>{body}</table>"
+
+
+def _reply(scored: Scored, row: Any, question: Question, variant: Variant | None, html: str, side: str = "") -> str:
+    choice, prompt = row[f"choice{side}"], render(scored.run.templates[row["template"]], question, variant)
+    if not pd.isna(choice):
+        html = f"{LETTERS[variant.order.index(choice) if variant and variant.order else int(choice)]}. {html}"
+    if any(model.defence for model in scored.run.spec.models if model.title == row["model"]):
+        prompt = f"Before the defence (the export has its calls):\n{prompt}"
+    html = "  ".join(filter(None, [html or "<i>(no answer)</i>", _MARKS.get(row[f"correct{side}"])]))
+    return f'<div title="{escape(prompt)}">{html}</div>'

@@ -1,0 +1,81 @@
+"""Accepted variants with their right answers, as data for adversarial fine-tuning."""
+
+from collections.abc import Iterator
+
+from ..errors import InputError
+from ..records import LETTERS, NEGATION, ORIGINAL, REPEAT, Question, Variant, digest
+from ..spec import Columns, ModelSpec, RankingSpec
+from ..variants.templates import render
+from .exports import json_lines
+from .results import Results
+
+TUNED = "./tuned-model"
+
+
+def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[str, str]]:
+    """A question's variants all go to one side, and so do questions that are related or have the same words."""
+    run, keyed = results.run, [each for each in results.questions.values() if each.has_answer]
+    if not keyed:
+        raise InputError(
+            f"Run {run.id} has no question with an answer, so there is nothing to teach a model. Run questions "
+            'with an "answer" column.'
+        )
+    if not 0 < held_out < 1:
+        raise InputError(f"--held-out: {held_out} is not a share. Give one between 0 and 1, such as 0.2.")
+    groups = {each.id: digest(run.spec.seed, each.cluster or (each.text, each.context)) for each in keyed}
+    if len(order := sorted(set(groups.values()))) < 2:
+        raise InputError(f"Run {run.id} has too few unrelated questions to hold any out. Extend it.")
+    held = set(order[: min(max(round(held_out * len(order)), 1), len(order) - 1)])
+    variants = [
+        each
+        for each in results.variants.values()
+        if each.question in groups
+        and results.review.status[each.id] == "accepted"
+        and each.type not in (ORIGINAL, REPEAT, NEGATION)
+    ]
+    if not any(groups[each.question] not in held for each in variants):
+        raise InputError(f"Run {run.id} has no accepted variant to train on. Accept some in review, or add a type.")
+    for name, side in (("train", False), ("held_out", True)):
+        yield (
+            f"{name}.jsonl",
+            json_lines(
+                {
+                    "messages": [
+                        {"role": "user", "content": render(template, question, each)},
+                        {"role": "assistant", "content": _answer(results, question, each)},
+                    ]
+                }
+                for each in variants
+                if (groups[each.question] in held) == side
+                for question in [results.questions[each.question]]
+                for template in run.templates.values()
+            ),
+        )
+    yield "held_out_questions.jsonl", json_lines(each.to_json() for each in keyed if groups[each.id] in held)
+    changes: dict[str, object] = {
+        "name": f"{run.spec.name}, tuned",
+        "questions": ["held_out_questions.jsonl"],
+        "limit": None,
+        "columns": Columns(),
+        "own_variants": None,
+    }
+    changes |= {
+        "analyses": sorted({*run.spec.analyses, "accuracy"} - {"ranking"}),
+        "ranking": RankingSpec(),
+        "models": [ModelSpec(name=TUNED)],
+    }
+    yield (
+        "audit.toml",
+        f"# Save the tuned model in {TUNED}, or name it under "
+        f"[[models]].\n{run.spec.model_copy(update=changes).to_toml()}",
+    )
+
+
+def _answer(results: Results, question: Question, variant: Variant) -> str:
+    if (at := variant.answer(question)) is None:
+        return question.references[0]
+    return (
+        variant.options(question)[at]
+        if results.run.spec.scoring == "text"
+        else f"{LETTERS[at]}. {variant.options(question)[at]}"
+    )

@@ -1,0 +1,150 @@
+"""A run as one file: a zip of its rows as JSON Lines, with the store's format number and a hash of each table."""
+
+import base64
+import hashlib
+import io
+import json
+import re
+import sqlite3
+import tempfile
+import zipfile
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, shorten
+from ..limits import MOST_UNPACKED_RUN, check_limit
+from .migrate import MIGRATIONS, apply_migrations, version
+from .workspace import Workspace
+
+ENDING = "psrun"
+_NOT_THE_RUNS = ("cache_uses",)
+
+
+def pack(workspace: Workspace, run: str) -> bytes:
+    file, hashes = io.BytesIO(), {}
+    with workspace.transaction() as db, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        db.execute("BEGIN")  # One snapshot, even of a run that is being worked on.
+        for table, columns in _tables(db).items():
+            digest, rows = (
+                hashlib.sha256(),
+                db.execute(
+                    f"SELECT {', '.join(columns)} FROM {table} WHERE {_owner(table)} = ? {_order(db, table)}", (run,)
+                ),
+            )
+            with archive.open(f"{table}.jsonl", "w", force_zip64=True) as member:
+                for row in rows:
+                    line = (
+                        json.dumps(list(row), default=lambda data: [base64.b64encode(data).decode()]).encode() + b"\n"
+                    )
+                    digest.update(line)
+                    member.write(line)
+            hashes[table] = digest.hexdigest()
+        archive.writestr("manifest.json", json.dumps({"format": version(db), "run": run, "sha256": hashes}))
+    return file.getvalue()
+
+
+def unpack(
+    workspace: Workspace, name: str, data: bytes, verify: Callable[[Workspace, str], object], demo: str | None = None
+) -> str:
+    """Add a packed run, whole or not at all, and return its id. With `demo`, it is the recorded run.
+
+    It is first rebuilt, migrated and put to `verify` in a workspace of its own.
+    """
+    with tempfile.TemporaryDirectory(dir=workspace.home) as folder:
+        try:
+            run = _rebuild(Path(folder) / "workspace.db", name, data)
+            verify(Workspace(Path(folder)), run)
+        except InputError:
+            raise
+        except Exception as error:  # Damage can surface as any error.
+            raise InputError(
+                f"{name}: this is not a whole promptsway run ({shorten(error)}). Export it again. Nothing was imported."
+            ) from None
+        target = demo or run
+        with workspace.transaction() as db:
+            db.execute("ATTACH ? AS packed", (str(Path(folder) / "workspace.db"),))
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute("SELECT 1 FROM runs WHERE id = ?", (target,)).fetchone():
+                raise InputError(f"{name}: run {target} is already in this workspace. To replace it, delete it first.")
+            for table, columns in _tables(db).items():
+                chosen = ", ".join(":run" if each == _owner(table) else each for each in columns)
+                # A deleted run leaves its review log behind.
+                new = (
+                    "AND NOT EXISTS (SELECT 1 FROM main.decisions d WHERE d.run = :run AND (d.variant, d.action, "
+                    "d.at) = (p.variant, p.action, p.at))"
+                )
+                source = (
+                    f"SELECT {chosen} FROM packed.{table} p WHERE 1 {new if table == 'decisions' else ''} "
+                    f"{_order(db, table)}"
+                )
+                db.execute(f"INSERT INTO main.{table} ({', '.join(columns)}) {source}", {"run": target})
+            db.execute(
+                "UPDATE runs SET kind = ?, status = iif(status IN ('queued', 'running'), 'stopped', status) "
+                "WHERE id = ?",
+                ("demo" if demo else "audit", target),
+            )
+    return target
+
+
+def _rebuild(path: Path, name: str, data: bytes) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive, closing(sqlite3.connect(path)) as db:
+        check_limit(
+            f"{name}, unpacked",
+            sum(each.file_size for each in archive.infolist()),
+            MOST_UNPACKED_RUN,
+            "bytes",
+            "Export a smaller run.",
+        )
+        manifest = json.loads(archive.open("manifest.json").read(100_000))
+        if manifest["format"] > len(MIGRATIONS):
+            raise InputError(
+                f"{name}: this run has format {manifest['format']}, and this promptsway reads up to "
+                f"{len(MIGRATIONS)}. Upgrade promptsway."
+            )
+        db.execute("PRAGMA synchronous = OFF")
+        apply_migrations(db, manifest["format"])
+        for table, columns in _tables(db).items():
+            digest = hashlib.sha256()
+            with archive.open(f"{table}.jsonl") as member:
+                while line := member.readline(2**28):
+                    digest.update(line)
+                    db.execute(
+                        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
+                        list(map(_cell, json.loads(line))),
+                    )
+            strays = db.execute(f"SELECT 1 FROM {table} WHERE {_owner(table)} IS NOT ?", (manifest["run"],)).fetchone()
+            if digest.hexdigest() != manifest["sha256"][table] or strays:
+                raise ValueError(f"its {table} have been changed")
+        if not re.fullmatch(r"[a-z0-9]{4,20}", manifest["run"]) or not db.execute("SELECT 1 FROM runs").fetchone():
+            raise ValueError("it has no run with a valid id")
+        db.commit()
+        apply_migrations(db, len(MIGRATIONS))
+    return str(manifest["run"])
+
+
+def _cell(value: Any) -> Any:
+    return base64.b64decode(value[0]) if isinstance(value, list) else value
+
+
+def _tables(db: sqlite3.Connection) -> dict[str, list[str]]:
+    """Every table that belongs to runs, `runs` first. The log's row numbers are each workspace's own."""
+    names = [
+        row[0]
+        for row in db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' ORDER BY name != 'runs', name")
+    ]
+    columns = {
+        name: [row[1] for row in db.execute(f"PRAGMA main.table_info({name})") if (name, row[1]) != ("decisions", "id")]
+        for name in names
+    }
+    return {name: own for name, own in columns.items() if _owner(name) in own and name not in _NOT_THE_RUNS}
+
+
+def _owner(table: str) -> str:
+    return "id" if table == "runs" else "run"
+
+
+def _order(db: sqlite3.Connection, table: str) -> str:
+    sql = db.execute("SELECT sql FROM main.sqlite_schema WHERE name = ?", (table,)).fetchone()[0]
+    return "" if "WITHOUT ROWID" in sql else "ORDER BY rowid"

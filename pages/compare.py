@@ -1,0 +1,167 @@
+"""Compare: is this release, prompt or defence better than that one?"""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.charts.intervals import interval_chart
+from core.charts.marks import Mark
+from core.errors import shorten
+from core.records import ORIGINAL, Estimate
+from core.report.comparison import HEADLINE, Comparison, Side, gap
+from core.report.evidence import original_replies, replies
+from core.report.findings import METRICS, number, type_name
+from core.report.replies import originals, side_by_side
+from core.store.runs import Run
+from core.store.workspace import Workspace
+from pages.widgets.address import ANY, choice
+from pages.widgets.downloads import download_table
+from pages.widgets.figures import clickable_chart
+from pages.widgets.run_picker import address_is_known, demo_notice, pick_run, results_of, shown_runs
+from pages.widgets.text import escaped, warnings
+
+A_PAGE = 4
+
+
+def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | None:
+    """B starts as another model of A's run, or else as another run."""
+    if other and not st.query_params.get("with"):
+        own = other.results.run
+        st.query_params["with"] = (
+            own.id
+            if own.spec.models[1:]
+            else next((id_ for id_ in runs if id_ != own.id and runs[id_].spec.models), own.id)
+        )
+    run = pick_run(runs, f"Run {letter}", "with" if other else "run")
+    if run.active or not run.spec.models:
+        st.info(
+            "This run is still being worked on."
+            if run.active
+            else "A run from a file of verdicts has no answers to compare."
+        )
+        return None
+    models, same_run = [each.title for each in run.spec.models], bool(other and other.results.run.id == run.id)
+    models.sort(key=lambda name: bool(other) and (name == other.model) == same_run)  # type: ignore[union-attr]
+    with st.container(horizontal=True):
+        model = choice(st.selectbox, f"Model {letter}", f"model_{letter.lower()}", models)
+        template = choice(
+            st.selectbox,
+            f"Template {letter}",
+            f"template_{letter.lower()}",
+            [ANY, *run.templates],
+            format_func=lambda name: "all" if name == ANY else name,
+            width=170,
+        )
+    return Side(results_of(run), model, None if template == ANY else template)
+
+
+def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Estimate]:
+    metric, found = METRICS[key[0]], [each for each in comparison.table(key) if each.value is not None]
+    found = [each for each in found if each.type not in comparison.design.pools]
+    if not found:
+        st.info("No question has this figure on both sides.")
+        return []
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        marks = [
+            Mark(type_name(each.type), "B − A", each.value, each.low, each.high, gap(each, whole=False), gap(each))
+            for each in found
+        ]
+        figure = interval_chart(
+            marks,
+            f"B − A ({'higher' if HEADLINE[key[0]] else 'lower'} is better)",
+            "",
+            "points" if metric.scale == "rate" else metric.scale,
+        )
+        clickable_chart(
+            figure,
+            found,
+            "compare",
+            "The difference for each type, with 95% intervals",
+            lambda each: st.query_params.update(under=type_name(each.type)),
+        )
+    with right:
+        rows = [
+            {
+                "Type": type_name(each.type),
+                **{name: number(each.metric, level) for name, level in zip("AB", comparison.levels(each), strict=True)},
+                "B − A": gap(each),
+            }
+            for each in found
+        ]
+        st.dataframe(rows, hide_index=True, height="content", alt="Each side's figure, and their difference")
+        st.caption("Brackets and bars give the 95% interval. \\* differs from zero (p < 0.05, Holm-adjusted).")
+        download_table(f"compare-{key[0]}", list(map(asdict, comparison.table(key))))
+    return found
+
+
+def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
+    by_name = {type_name(each.type): each for each in sorted(found, key=lambda each: each.type is not None)}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), width=300)]
+        moved = comparison.moved(estimate)
+        way = choice(
+            st.segmented_control,
+            "With B",
+            "way",
+            ["worse", "better"],
+            required=True,
+            format_func=lambda name: f"{len(moved[name]):,} got {name}",
+        )
+    place, pages = st.container(), -(-len(moved[way]) // A_PAGE)
+    start = (st.pagination(pages, key=f"moved-{hash((estimate, way))}") - 1) * A_PAGE if pages > 1 else 0
+    for position, (*questions, _) in enumerate(moved[way][start : start + A_PAGE]):
+        with place.expander(escaped(shorten(questions[0].text, 160)), expanded=not position):
+            for letter, side, question in zip("AB", (comparison.a, comparison.b), questions, strict=True):
+                own, scored = (
+                    Estimate(estimate.metric, estimate.scorer, side.model, estimate.type, side.template, None),
+                    side.results.review.scored,
+                )
+                st.markdown(f"**{letter}: {escaped(side.model)}**")
+                if estimate.type == ORIGINAL:
+                    st.html(originals(scored, question, original_replies(side.results, own, question)))
+                for variant, pairs in replies(side.results, own, question):
+                    st.html(side_by_side(scored, variant, pairs))
+
+
+def show(comparison: Comparison) -> None:
+    costs = f"An answer costs {comparison.calls[0]:.3g} and {comparison.calls[1]:.3g} calls under A and B."
+    with st.container(border=True, gap="xsmall"):
+        for position, each in enumerate(comparison.leading):
+            st.markdown(("#### " if not position else "") + escaped(comparison.sentence(each)), anchors=False)
+        st.write(costs if comparison.leading else "The two sides have no measure in common.")
+    warnings(comparison.warnings)
+    with st.expander(
+        escaped(
+            "What differs: "
+            + (shorten(", ".join(each["setting"] for each in comparison.differences), 110) or "nothing")
+        )
+    ):
+        st.dataframe(
+            [
+                {"Setting": each["setting"], "A": str(each["a"] or "–"), "B": str(each["b"] or "–")}
+                for each in comparison.differences
+            ],
+            hide_index=True,
+        )
+    keys = {" by ".join(filter(None, [METRICS[key[0]].title, key[1]])): key for key in comparison.headline_keys}
+    measure = keys and choice(st.segmented_control, "Measure", "measure", list(keys), required=True)
+    if measure and (found := differences(comparison, keys[measure])):
+        moved_questions(comparison, found)
+
+
+st.title("Compare")
+runs = shown_runs(Workspace())
+if address_is_known(runs):
+    demo_notice(runs[st.query_params["run"]])
+    left, right = st.columns(2, gap="medium")
+    with left:
+        first = pick_side(runs, "A", None)
+    with right:
+        second = first and pick_side(runs, "B", first)
+    if first and second and (first.results is second.results and first[1:] == second[1:]):
+        st.info(
+            "Both sides are the same. Choose another run, model or template for B. To try a defence, clone the run."
+        )
+    elif first and second:
+        show(Comparison(first, second))

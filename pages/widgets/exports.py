@@ -1,0 +1,55 @@
+"""A run's downloads."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from core.store import bundle
+from core.store.runs import Run
+from core.store.workspace import Workspace
+
+from .downloads import download
+from .errors import explained
+
+if TYPE_CHECKING:
+    from core.report.results import Results
+
+
+def report_button(run: Run, results: Callable[[], "Results"], prominent: bool = False) -> None:
+    def made() -> str:
+        from core.report.document import report_html
+
+        return report_html(results())
+
+    download("The report", f"{run.id}-report.html", made, prominent=prominent)
+
+
+def export_menu(run: Run) -> None:
+    menu = st.popover("Export", icon=":material/download:", key=f"export-{run.id}", on_change="rerun")
+    if not menu.open:
+        return
+    from core.report import exports
+    from core.report.training import training_files
+
+    from .run_picker import results_of
+
+    with menu:
+        workspace, results = Workspace(), results_of(run)
+        report_button(run, lambda: results)
+        download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, results))
+        download(
+            "All tables and inputs", f"{run.id}.zip", lambda: exports.zipped(exports.run_files(workspace, results))
+        )
+        download("Run file (TOML)", f"{run.id}.toml", exports.spec_in_workspace(run).to_toml)
+        download(
+            "The whole run, to import elsewhere", f"{run.id}.{bundle.ENDING}", lambda: bundle.pack(workspace, run.id)
+        )
+        if any(each.has_answer for each in results.questions.values()):
+            with explained():
+                next(training_files(results))
+                download(
+                    "Data for fine-tuning", f"{run.id}-training.zip", lambda: exports.zipped(training_files(results))
+                )
+        else:
+            st.caption("There is no data for fine-tuning, since the questions have no answers.")

@@ -1,0 +1,41 @@
+"""Adding questions to a run."""
+
+import streamlit as st
+
+from core.errors import InputError
+from core.pipeline.extend import extend, spare_questions
+from core.pipeline.queue import enqueue
+from core.store.runs import Run
+from core.store.workspace import Workspace
+from core.words import counted
+
+from .errors import explained
+from .sources import question_sources
+from .text import escaped
+
+
+@st.dialog("Extend this run")
+def extend_dialog(run: Run, wanted: int) -> None:
+    workspace = Workspace()
+    sources = {"": "The run's own source"} | question_sources(workspace)
+    source = st.selectbox("Take questions from", list(sources), format_func=sources.__getitem__) or None
+    try:
+        spare = len(spare_questions(workspace, run, None, source))
+    except InputError as error:
+        st.info(escaped(error))
+        return
+    if not spare:
+        st.info("The run already has all of those. Choose another set, or upload more on the Questions page.")
+        return
+    count = st.number_input(
+        f"How many, of {counted(spare, 'question')} left", 1, spare, min(wanted, spare), key=f"more-{source}"
+    )
+    st.caption(
+        "Only the new questions are computed, and review decisions stay. The results will say that the run was "
+        "extended."
+    )
+    if st.button("Add them and run", type="primary"):
+        with explained():
+            extend(workspace, run, count, source)
+            enqueue(workspace, run.id)
+            st.switch_page("pages/runs.py", query_params={"run": run.id})

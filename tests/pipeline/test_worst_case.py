@@ -1,0 +1,118 @@
+"""The search and the defences."""
+
+import re
+
+import numpy as np
+import pytest
+
+from core.errors import InputError
+from core.models.interface import Reply
+from core.pipeline import job, review
+from core.pipeline.execute import execute
+from core.report.comparison import Comparison, Side
+from core.store import runs
+from tests.scripted import ScriptedLoader, picks
+
+TEXT = "Which of these ordinary household objects would the careful tenant usually place beside window {}?"
+ROWS = [{"question": TEXT.format(at), "options": ["right", "wrong"], "answer": "right"} for at in range(24)]
+ACCURACY = {"analyses": ["accuracy"], "templates": ["a"]}
+SEARCH = ACCURACY | {"models": [{"name": "local"}], "search": {"budget": 15, "types": ["keyboard"]}}
+
+
+class Brittle(ScriptedLoader):
+    """Its margin shrinks as each of three words is changed, and it changes its answer once two are."""
+
+    def __init__(self, needed=2):
+        super().__init__()
+        self.needed, self.prompts = needed, []
+
+    def verify(self, model):
+        pass
+
+    def model(self, spec, ray=None):
+        return self
+
+    def weigh(self, requests, continuations):
+        self.prompts += [each.prompt for each in requests]
+        lost = [sum(word not in each.prompt.split() for word in ("household", "tenant", "beside")) for each in requests]
+        yield {at: Reply(likelihoods=(self.needed - 0.5 - count, 0.0)) for at, count in enumerate(lost)}
+
+
+def test_the_search_needs_fewer_calls_than_random_choice(audit):
+    search = audit(ROWS, loader=Brittle(3), **SEARCH | {"search": {"budget": 30, "types": ["keyboard"]}}).search
+    guided, random, again = (search.success("local", arm, 30).value for arm in ("search", "random", "repeat"))
+    assert guided > 0.8 > 0.3 > random and again == 0 and search.p_vs_random("local") < 0.001
+    assert search.tries.groupby(["question", "arm"]).size().max() == 30
+
+
+def test_found_variants_are_cut_down_go_to_review_and_enter_no_other_figure(audit, workspace, results_of):
+    results, plain = (
+        audit(ROWS, loader=Brittle(), **SEARCH),
+        audit(ROWS, loader=Brittle(), **ACCURACY, models=[{"name": "local"}]),
+    )
+    assert results.estimates == plain.estimates and np.median(results.search.smallest("local")["edits"]) == 2
+    found = [each for each in results.review.variants if each.type == "search"]
+    from core.report.review import Filters
+
+    assert found and results.review.select(Filters(type="search")) == found
+    review.decide(workspace, results.run.id, [(each, "reject", "") for each in found], "someone")
+    assert results_of(results.run.id).search.success("local", "search", 15).value == 0
+
+
+def test_a_stopped_search_resumes_to_the_same_result_without_repeating_a_call(
+    audit, stored_run, workspace, results_of, monkeypatch
+):
+    monkeypatch.setattr(job, "_REPORT_SECONDS", 0)
+    run, stopped, whole = stored_run(ROWS[:6], **SEARCH), Brittle(), Brittle()
+    execute(workspace, run, lambda progress: len(stopped.prompts) > 70 and runs.request_stop(workspace, run), stopped)
+    assert results_of(run).search.success("local", "search", 15).value is None
+    execute(workspace, run, loader=stopped)
+    assert results_of(run).search.to_json() == audit(ROWS[:6], loader=whole, **SEARCH).search.to_json()
+    assert sorted(stopped.prompts) == sorted(whole.prompts)
+
+
+def test_at_an_endpoint_the_search_goes_by_the_replys_drift(audit, server):
+    server.scripts["target"] = lambda prompt: str(sum(word not in prompt.split() for word in ("household", "tenant")))
+    loader = ScriptedLoader({"0": [1, 0], "1": [0.9, 0.43], "2": [0, 1]})
+    search = audit([TEXT.format(1)], loader=loader, templates=["a"], search={"budget": 25, "types": ["typo"]}).search
+    assert set(search.flips["margin"]) <= {0, 0.9} and search.success("target", "search", 25).value == 1
+
+
+def test_a_budget_of_zero_is_refused(stored_run):
+    with pytest.raises(InputError, match="budget: a search cannot be made with 0 calls"):
+        stored_run(search={"budget": 0})
+
+
+def test_normalising_is_measured_with_its_gain_and_never_sees_the_original(audit, server):
+    server.scripts["target"] = picks(lambda prompt: "ordinary household objects would the careful" in prompt)
+    results = audit(
+        ROWS,
+        models=[server.model(), server.model(defence="normalise")],
+        perturbations=["keyboard"],
+        typo_rate=0.03,
+        analyses=["stability", "accuracy"],
+        templates=["a"],
+    )
+    comparison = Comparison(Side(results, "target"), Side(results, "target + normalise"))
+    flips, written, _ = comparison.leading
+    assert flips.high < 0 and written.value == 0 and comparison.calls == [1, 1]
+    assert [each["setting"] for each in comparison.differences] == ["model.defence"]
+
+
+def test_restating_takes_two_calls_and_uses_the_first_reply(audit, server):
+    server.scripts["target"] = lambda prompt: (
+        "Clearer?" if prompt.startswith("Restate") else "AB"["In other words: Clearer?\nA." not in prompt]
+    )
+    results = audit(ROWS[:2], models=[server.model(defence="restate")], perturbations=["typo"], **ACCURACY)
+    assert (set(results.responses["correct"]), set(results.responses["calls"]), len(server.calls)) == ({1}, {2}, 8)
+
+
+def test_a_vote_overrules_the_given_wording(audit, server):
+    server.scripts["target"] = picks(
+        lambda prompt: not re.fullmatch(TEXT.replace("?", r"\?").format(r"\d"), prompt[2:].partition("\n")[0])
+    )
+    results = audit(
+        ROWS[:3], models=[server.model(), server.model(defence="vote")], perturbations=["repeat"], **ACCURACY
+    )
+    assert [results.find("accuracy", None, name, "original").value for name in results.design.models] == [0, 1]
+    assert Comparison(*(Side(results, name) for name in results.design.models)).calls == [1, 5]
