@@ -16,6 +16,7 @@ from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
+from pages.widgets.errors import explained
 from pages.widgets.figures import clickable_chart
 from pages.widgets.run_picker import address_is_known, demo_notice, pick_run, results_of, shown_runs
 from pages.widgets.text import escaped, warnings
@@ -164,4 +165,5 @@ if address_is_known(runs):
             "Both sides are the same. Choose another run, model or template for B. To try a defence, clone the run."
         )
     elif first and second:
-        show(Comparison(first, second))
+        with explained():
+            show(Comparison(first, second))

@@ -112,7 +112,7 @@ def most_caught(ranking: Ranking) -> None:
         st.header("Most often caught in cycles")
         for column, (kind, shares) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
             with column.card(f"By {kind}"):
-                chart(standings.caught_chart(shares), f"The share of graphs with a bad cycle, by {kind}")
+                chart(standings.caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
 
 
 def against_reference(results: Results, ranking: Ranking) -> None:

@@ -30,31 +30,33 @@ def count_cycles(wins: Values, ties: Values) -> dict[str, Values]:
 
 
 def bad_cycles(wins: Values, ties: Values) -> list[list[int]]:
-    """One graph's cycles, the plainest first: the shorter, and then those with fewer ties. Each ends with a win.
+    """One graph's cycles, the plainest first: short, with few ties, and wide on a circle. Each ends with a win.
 
     A large graph has millions, so only the first `MOST_LISTED` of each length that are found are listed.
     """
     import networkx as nx  # Only the explorer lists cycles.
 
-    def turned(length: int) -> Iterator[tuple[int, int, list[int]]]:
+    def turned(length: int) -> Iterator[tuple[int, int, int, list[int]]]:
         for cycle in nx.simple_cycles(nx.DiGraph(wins + ties), length_bound=length):
             starts = [at for at in range(len(cycle)) if wins[cycle[at - 1], cycle[at]]]
             if len(cycle) == length and starts:
-                yield len(cycle), -len(starts), min(cycle[at:] + cycle[:at] for at in starts)
+                spread = min(min(gap := abs(cycle[at] - cycle[at - 1]), len(wins) - gap) for at in range(length))
+                yield length, -len(starts), -spread, min(cycle[at:] + cycle[:at] for at in starts)
 
     counts = count_cycles(wins, ties)
     found = (
         each for size in (3, 4) for each in islice(turned(size), min(round(float(counts[f"bad{size}"])), MOST_LISTED))
     )
-    return [cycle for _, _, cycle in sorted(found)]
+    return [cycle for *_, cycle in sorted(found)]
 
 
-def cycles_through(wins: Values, ties: Values) -> Values:
-    """For each model, the number of bad 3-cycles that it is part of."""
-    arcs = wins + ties
-    return np.asarray(
-        np.einsum("...ij,...ji->...i", arcs @ arcs, arcs) - np.einsum("...ij,...ji->...i", ties @ ties, ties)
-    )
+def cycles_through(wins: Values, ties: Values) -> tuple[Values, Values]:
+    """For each model, the bad 3-cycles that it is part of; and the triples, wholly judged, that it is part of."""
+
+    def walks(arcs: Values) -> Values:
+        return np.asarray(np.einsum("...ij,...ji->...i", arcs @ arcs, arcs))
+
+    return walks(wins + ties) - walks(ties), walks(wins + wins.swapaxes(-1, -2) + ties) / 2
 
 
 def _three(arcs: Values) -> Values:

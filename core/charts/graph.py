@@ -27,6 +27,10 @@ class Picture:
         """A win from the winner, and a tie once."""
         return [(int(a), int(b)) for a, b in np.argwhere(self.wins + np.triu(self.ties))]
 
+    @property
+    def crowded(self) -> bool:
+        return len(self.edges) > _CROWDED**2 / 2
+
     def told(self, a: int, b: int) -> str:
         return f"{self.names[a]} {'beats' if self.wins[a, b] else 'ties with'} {self.names[b]}"
 
@@ -41,10 +45,12 @@ def graph_chart(
     spots = np.array(list(nx.circular_layout(range(size)).values()))[:, ::-1]
     caught = {frozenset(pair) for cycle in cycles for pair in pairwise([*cycle, cycle[0]])}
     picked = {frozenset(pair) for pair in pairwise([*shown, *shown[:1]])}
-    fade = 0.3 if len(edges) > _CROWDED**2 / 2 else 1
+    fade = 0.3 if picture.crowded else 1
+    if picture.crowded:  # Nearly every edge is in some cycle, but each cycle has one that goes against the order.
+        caught &= {frozenset((a, b)) for a, b in edges if a > b or picture.ties[a, b]}
     styles = [
         (f"rgba({_QUIET},{0.55 * fade})", 1.2),
-        (f"rgba({_CAUGHT},{0.85 * fade})", 1.2 + fade),
+        (f"rgba({_CAUGHT},{0.85 * fade**0.4})", 1.2 + fade),
         (f"rgb({_SHOWN})", 4.5),
     ]
     figure, gap = go.Figure(), 0.13 if small else 0.075

@@ -12,8 +12,11 @@ from ..store.workspace import Workspace
 
 def enqueue(workspace: Workspace, run: str) -> None:
     """Queue a run that is not already queued or running. A worker is always started; a spare one leaves at once."""
-    if not runs.set_status(workspace, run, "queued", only_from=("stopped", "failed", "done", "waiting")):
-        return
+    if runs.set_status(workspace, run, "queued", only_from=("stopped", "failed", "done", "waiting")):
+        _start_worker(workspace, runs.get_run(workspace, run).quick)
+
+
+def _start_worker(workspace: Workspace, quick: bool) -> None:
     paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     with (workspace.home / "worker.log").open("ab") as log:
         worker = subprocess.Popen(
@@ -23,7 +26,7 @@ def enqueue(workspace: Workspace, run: str) -> None:
                 "-P",
                 "-m",
                 "core.pipeline.worker",
-                *([str(os.getpid())] if runs.get_run(workspace, run).quick else []),
+                *([str(os.getpid())] if quick else []),
             ],
             env={**os.environ, "PYTHONPATH": paths, "PROMPTSWAY_HOME": str(workspace.home)},
             stdin=subprocess.DEVNULL,

@@ -1,6 +1,7 @@
 """The names that columns go by."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -38,6 +39,11 @@ def plain(name: Cell) -> str:
     return re.sub(r"[\W_]+", "", str(name).lower())
 
 
+def label_key(label: str) -> str:
+    """ "Finance" and "finance." are one subset or category."""
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).rstrip(".")
+
+
 def names_question(cell: Cell) -> bool:
     return plain(cell) in NAMES["text"].split()
 
@@ -72,4 +78,5 @@ def ends_in_keys(rows: Sequence[Sequence[Cell]]) -> bool:
     """Whether rows are laid out as MMLU's are: no header, then a question, its options and the right one's letter."""
     width = len(rows[0])
     keyed = [width > 3 and row[-1] in list(LETTERS[: width - 2]) for row in rows[:200]]
-    return sum(keyed) > len(keyed) / 2 and not is_header(rows[0][:1]) and len(str(rows[0][-1])) < 2
+    headed = any(is_header(row) for row, has_key in zip(rows[:20], keyed, strict=False) if not has_key and len(str(row[-1])) > 1)
+    return sum(keyed) > len(keyed) / 2 and not headed and not is_header(rows[0][:1]) and len(str(rows[0][-1])) < 2

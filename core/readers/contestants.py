@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
@@ -88,13 +89,15 @@ def read_reference(table: Table) -> dict[str, float]:
         ]
     if "model" not in columns and table.has_header and table.columns != ["question"]:  # It is the best model's name.
         rows.insert(0, (1, table.columns[0], ""))
-    standings: dict[str, float] = {}
+    if rows[1:] and str(rows[-1][1]).lower() in ("total", "sum", "average", "mean"):
+        rows.pop()
+    standings, mark = dict[str, float](), _decimal_mark(table.name, [str(cell) for _, _, cell in rows])
     for number, name, cell in rows:
         if not name or str(name) in standings:
             raise InputError(
                 f'{table.place(number)}: the model "{shorten(name)}" is blank or repeated. List each once.'
             )
-        value = _number(table.place(number), cell) if by else len(standings)
+        value = _number(table.place(number), cell, mark) if by else len(standings)
         standings[str(name)] = value if "score" in columns else -value
     return standings
 
@@ -105,10 +108,24 @@ def _turns(cell: Cell, column: str) -> list[str]:
     return cell or [""] if isinstance(cell, list) else [cell]
 
 
-def _number(place: str, cell: Cell) -> float:
-    text = str(cell).replace("−", "-").replace(" ", "")
+def _decimal_mark(name: str, cells: list[str]) -> str:
+    """Settled over the whole column, since "1,810" alone may be either."""
+    texts = [_bare(cell) for cell in cells]
+    for mark in ",.":
+        if any(mark in text and not re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}]\d+)?", text) for text in texts):
+            return mark
+    if (pointed := [text for text in texts if "." in text]) and any(re.fullmatch(r"\d{3}", text) for text in texts):
+        raise InputError(f'{name}: "{pointed[0]}" may hold a decimal point or a thousands mark. Write the scores without thousands marks.')
+    return "."
+
+
+def _bare(cell: str) -> str:
+    return re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell).replace("−", "-"))
+
+
+def _number(place: str, cell: Cell, mark: str) -> float:
     try:
-        value = float(text.replace(",", "" if re.fullmatch(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?", text) else "."))
+        value = float(re.sub(rf"\{'.' if mark == ',' else ','}(?=\d{{3}}\b)", "", _bare(str(cell))).replace(mark, "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value):

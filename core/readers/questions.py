@@ -11,7 +11,7 @@ from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from ..words import counted
 from . import keys, published
-from .columns import holds_several, plain
+from .columns import holds_several, label_key, plain
 from .grid import Cell
 from .lists import split_lists, without_labels
 from .published import Row
@@ -60,9 +60,8 @@ def read_questions(table: Table, given: Columns) -> Reading:
     for position, ((number, row), own) in enumerate(zip(table.rows, options, strict=True), 1):
         try:
             question = _question(position, row, columns, own, key_format)
-            # "Finance" and "finance." are one subset, under the spelling that came first.
             subset = question.subset or shared.get("subset", "")
-            subset = subsets.setdefault(" ".join(subset.casefold().split()).rstrip("."), subset)
+            subset = subsets.setdefault(label_key(subset), subset)
             question = published.completed(replace(question, subset=subset or None, dataset=shared.get("dataset")), row)
             if first_seen.setdefault(question.id, number) != number:
                 raise InputError(

@@ -1,5 +1,6 @@
 """Files of verdicts on pairs of models: Arena's and MT-Bench's, FastChat's, LLMFAO's, or any table."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 
 from ..errors import InputError, shorten, suggest
 from ..limits import MOST_RANKED, check_limit
-from .columns import plain
+from .columns import label_key, plain
 from .fields import find_column, find_fields
 from .table import Table
 
@@ -75,6 +76,10 @@ def read_verdicts(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
         "models",
         "Check that model_a and model_b hold names of models.",
     )
+    for field, same in (("category", label_key), ("question", _whole), ("turn", _whole), ("variant", _whole)):
+        spellings: dict[str, str] = {}
+        ordered = sorted(set(votes[field]), key=lambda text: (len(text), text))
+        votes[field] = votes[field].map({text: spellings.setdefault(same(text), text if field == "category" else same(text)) for text in ordered})
     if one_hot:
         votes["winner"] = [
             " and ".join(label for name, label in _ONE_HOT.items() if row[name] in ("1", "1.0", "true", "True"))
@@ -86,6 +91,12 @@ def read_verdicts(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
     }
     votes = votes.assign(**outcomes, both_orders=both_orders, turn=votes["turn"].replace("", "1"))
     return votes.rename(columns={"winner": "outcome"}).drop(columns="loser")
+
+
+def _whole(text: str) -> str:
+    """A spreadsheet or a data frame may write the id 81 as 81.0."""
+    found = re.fullmatch(r"(\d{1,15})[.,]0", text)
+    return found[1] if found else text
 
 
 def _texts(table: Table, column: str | None, field: str) -> list[str]:

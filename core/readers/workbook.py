@@ -80,7 +80,7 @@ def _visible_sheets(data: bytes) -> dict[str, list[list[str]]] | str | None:
             if each.visible == SheetVisibleEnum.Visible
         ]
     except CalamineError as error:
-        return str(error)
+        return None if "Cell limit" in str(error) else str(error)
     if sum((each.end[0] + 1) * (each.end[1] + 1) for each in sheets if each.end) > MOST_CELLS:
         return None
     return {

@@ -159,19 +159,13 @@ class Ranking:
 
     @cached_property
     def caught(self) -> dict[str, dict[str, Share]]:
-        """For each model and each category, the share of its graphs with a bad 3-cycle (through that model)."""
-        rows = self.graphs.caught.join(self.graphs.table[["question", "category", "bad3"]], on="graph")
-        rows = rows.assign(model=np.array(self.graphs.models)[rows["model"]])
-        parts = {
-            "model": (rows, "cycles"),
-            "category": (rows.drop_duplicates("graph") if self.categories else rows[:0], "bad3"),
-        }
-        return {
-            kind: {
-                str(name): share(own[column] > 0, own["question"], self.seed, "") for name, own in table.groupby(kind)
-            }
-            for kind, (table, column) in parts.items()
-        }
+        """For each model and each category, the share of its triples of answers that form a bad cycle."""
+        rows = self.graphs.caught.join(self.graphs.table[["question", "category"]], on="graph").query("triples > 0")
+        rows, found = rows.assign(model=np.array(self.graphs.models)[rows["model"]]), {}
+        for kind in ("model", "category")[: 1 + bool(self.categories)]:
+            sums = rows.groupby([kind, "question"], as_index=False)[["cycles", "triples"]].sum()
+            found[kind] = {str(name): share(own["cycles"] / own["triples"], own["question"], self.seed, "") for name, own in sums.groupby(kind)}
+        return found
 
     @cached_property
     def enough(self) -> Enough:
@@ -239,6 +233,8 @@ class Ranking:
         table, missing = self.given.table, self.given.missing
         if same := int((table["model_a"] == table["model_b"]).sum()):
             yield f"Left out: {counted(same, 'vote')} in which a model is compared with itself."
+        if twins := [own for _, own in pd.Series(self.graphs.models, dtype=object).groupby(list(map(str.casefold, self.graphs.models))) if len(own) > 1]:
+            yield f"{' and '.join(twins[0])} are ranked as different models. If they are one, give it one spelling."
         if len(missing):
             names = ", ".join(f"{name} {count:,}" for name, count in missing["model"].value_counts().items())
             yield f"Left out: the pairs of {counted(len(missing), 'missing answer')} ({names})."

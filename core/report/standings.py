@@ -116,9 +116,9 @@ def disagreements(ranking: Ranking, keep: int | None = None, category: str | Non
         if len({own[name] for own in ranks}) > 1
     ]
     return (
-        f"all, top_k and weighted place these differently: {_some(moved)}."
+        f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
         if moved
-        else "all, top_k and weighted give the same order."
+        else "The three rankings give the same order."
     )
 
 
@@ -155,7 +155,7 @@ def strength_chart(board: Board) -> Any:
 
 
 def graph_title(row: Any) -> str:
-    parts = [f"Question {shorten(row.question, 40)}", f"turn {row.turn}" * (row.turn != "1"), row.type or row.variant]
+    parts = [f"Question {shorten(row.question, 40)}", f"turn {row.turn}" * (row.turn != "1"), row.type or (row.variant and f"variant {row.variant}")]
     return f"{', '.join(filter(None, parts))} · score {row.score:g}"
 
 
@@ -195,7 +195,7 @@ def caught_chart(shares: dict[str, Share]) -> Any:
     marks = [
         Mark(name, "", each.value, each.low, each.high, percent(each.value or 0), rate(each)) for name, each in worst
     ]
-    return interval_chart(marks, "Graphs with a bad 3-cycle", "", "rate")
+    return interval_chart(marks, "Triples of answers that form a bad cycle", "", "rate")
 
 
 def keep_chart(ranking: Ranking) -> Any:

@@ -54,7 +54,7 @@ def cycle_explorer(ranking: Ranking) -> None:
         picked = st.selectbox("Show the votes on", order, format_func=lambda at: picture.told(*edges[at]), key=edge_key)
         st.caption(
             "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
-            "cycle, and the orange ones are in others. Click an edge's dot for its votes."
+            f"cycle, and the orange ones are in others{' and go against the ranking' * picture.crowded}. Click an edge's dot for its votes."
         )
     with left:
         figure = graph_chart(picture, cycles, cycle)
@@ -139,7 +139,7 @@ def _siblings(ranking: Ranking, row: Any) -> None:
         return
     st.subheader(f"This question's {counted(len(kin), 'graph')}", help="The models keep their places and numbers.")
     grid = st.grid(5, min_column_width=190)
-    for each in kin[:_MOST_SIBLINGS].sort_values(["turn", "type"]).itertuples():
+    for each in kin[:_MOST_SIBLINGS].sort_values(["turn", "type", "variant"]).itertuples():
         with grid.container(border=True, gap="xxsmall"):
             picture = picture_of(ranking, each.Index)
             title = escaped(graph_title(each).partition(", ")[2] or f"turn 1 · score {each.score:g}")

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
 
-from core.analysis.estimates import UndefinedError, mean, of_means
+from core.analysis.estimates import OfMeans, UndefinedError, mean
 from core.analysis.hypotheses import paired_test, repeated_measures_p
-from core.analysis.resampling import holm, rate_interval, sign_flip_p
+from core.analysis.resampling import bootstrap_means, holm, percentile_interval, rate_interval, sign_flip_p, wilson
 from core.analysis.stability import pdr
 from core.analysis.verdict import against, fewest_questions
 from core.records import Estimate
@@ -25,7 +26,7 @@ def test_equation_3_on_the_papers_similarities(main, variations, expected):
 
 def test_pdr_is_undefined_without_any_similarity():
     with pytest.raises(UndefinedError):
-        of_means(pdr)(np.zeros((3, 2)), 0, None)
+        OfMeans(pdr)(np.zeros((3, 2)), 0, None)
 
 
 def test_the_bootstrap_agrees_with_scipys_and_ignores_order():
@@ -111,5 +112,19 @@ def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():
 )
 def test_no_evidence_is_not_a_pass(low, high, questions, expected):
     assert fewest_questions(0.05) == 73
-    estimate = Estimate("pdr", None, "m", "typo", None, None, low=low, high=high, questions=questions)
+    estimate = Estimate("pdr", None, "m", "typo", None, None, value=(low + high) / 2, low=low, high=high, questions=questions)
     assert against(estimate, 0.05) == expected
+
+
+@pytest.mark.parametrize("values", [np.random.default_rng(0).exponential(size=900), (np.arange(900) < 6) * 1.0])
+def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
+    drawn = values[np.random.default_rng(1).integers(900, size=(4000, 900))].mean(1)
+    assert percentile_interval(bootstrap_means(values, 0)) == pytest.approx(np.quantile(drawn, [0.025, 0.975]), abs=0.35 * drawn.std())
+    gaps = np.random.default_rng(2).normal(0.1, 1, 900) * (1 + values)
+    flipped = np.random.default_rng(3).choice([-1, 1], (4000, 900)) @ gaps
+    assert sign_flip_p(gaps, 0) == pytest.approx(np.mean(abs(flipped) >= abs(gaps.sum())), abs=0.015)
+
+
+def test_wilsons_interval_equals_statsmodels():
+    for count, size in ((0, 10), (3, 7), (50, 50)):
+        assert wilson(count / size, size) == pytest.approx(proportion_confint(count, size, method="wilson"))

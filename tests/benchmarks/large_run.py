@@ -117,6 +117,9 @@ def test_first_page_help_and_moving_k(dashboard):  # noqa: F811
     )
     tab.get_by_text("m00 ranks first").wait_for()
     dashboard.settle(tab)
+    tab.goto(f"{tab.url.partition('&')[0]}&ranking=top_k")
+    tab.get_by_text("How many graphs are enough?").wait_for()
+    dashboard.settle(tab)
     tab.get_by_role("slider").focus()
     board = tab.locator(".js-plotly-plot").first
     before, began = board.inner_html(), time.perf_counter()

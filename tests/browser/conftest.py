@@ -34,8 +34,8 @@ class Dashboard:
         self.context.route(lambda url: not url.startswith(self.url), self._refuse)
         self.start()
 
-    def start(self):
-        command = [sys.executable, "-m", "core", "app", "--port", str(self.port)]
+    def start(self, *flags):
+        command = [sys.executable, "-m", "core", "app", "--port", str(self.port), *flags]
         self.process = subprocess.Popen(command, cwd=ROOT, env={**os.environ, "STREAMLIT_SERVER_HEADLESS": "true"})
         self.wait_until(self._listening)
 

@@ -3,6 +3,11 @@ import random
 
 import pytest
 
+from core.readers.table import open_table
+from core.report.ranking import Ranking
+from core.report.votes import file_votes
+from core.spec import RankingSpec
+
 SIX = ["gpt-4", "claude-v1", "gpt-3.5-turbo", "vicuna-13b-v1.2", "alpaca-13b", "llama-13b"]
 
 
@@ -37,11 +42,6 @@ def test_mt_bench_gives_the_published_values(cli, public_data, tmp_path, name, c
 
 
 def test_llmfao_lies_as_far_from_the_crowd_as_published(cli, public_data, tmp_path):
-    from core.readers.table import open_table
-    from core.report.ranking import Ranking
-    from core.report.votes import file_votes
-    from core.spec import RankingSpec
-
     def ranking(name, **settings):
         return Ranking(
             file_votes(open_table(public_data(f"verdicts/llmfao_{name}-comparisons.csv")), {}),

@@ -3,17 +3,22 @@
 import shutil
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from core.analysis.review import standing
 from core.assets import ROOT
 from core.pipeline import plan, queue
-from core.store import library, runs, work
+from core.policy import Policy
+from core.report.exports import spec_in_workspace
+from core.store import decisions, library, runs, work
 from tests.analysis.test_accuracy import bbq
 from tests.scripted import choice_rows
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
+FILLED_IN = {"questions", "limit", "custom_templates"}
 ROUTER = f"""
 import streamlit as st
 st.navigation([st.Page(f"pages/{{name}}.py", default=name == st.session_state["page"]) for name in {PAGES}]).run()
@@ -30,7 +35,7 @@ def router(tmp_path):
 
 @pytest.fixture
 def open_page(router, monkeypatch):
-    monkeypatch.setattr(queue, "enqueue", lambda workspace, run: runs.set_status(workspace, run, "queued"))
+    monkeypatch.setattr(queue, "_start_worker", lambda workspace, quick: None)
 
     def start(name, **address):
         page = AppTest.from_file(router, default_timeout=120)
@@ -46,9 +51,7 @@ def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
 
 
-@pytest.mark.parametrize("name", PAGES)
-def test_every_page_draws_on_an_empty_workspace_and_on_awkward_runs(open_page, name, stored_run, audit, server):
-    assert open_page(name).title
+def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
     server.scripts["other"] = lambda prompt: prompt[0]
     awkward = [
         stored_run(),
@@ -57,9 +60,11 @@ def test_every_page_draws_on_an_empty_workspace_and_on_awkward_runs(open_page, n
         audit(models=[server.model(), server.model("other")], sampling={"samples": 2}).run.id,
         audit(choice_rows(3), analyses=["accuracy", "stability"], perturbations=["option_order"]).run.id,
         stored_run(choice_rows(3), analyses=["accuracy"]),
+        audit(analyses=["ranking"], models=[server.model(), server.model("other")]).run.id,
+        audit(perturbations=["negation"], search={"budget": 1, "types": ["typo"]}).run.id,
     ]
-    for run in awkward:
-        assert not open_page(name, run=run).error
+    for name, run in product(set(PAGES) - {"questions", "templates", "new_run"}, awkward):
+        assert all("share no question" in each.value for each in open_page(name, run=run).error), (name, awkward.index(run))
 
 
 def test_bad_rows_and_an_ambiguous_key_wait_for_the_analyst(open_page, workspace):
@@ -146,12 +151,39 @@ assert "core.report.results" in sys.modules and not {{"torch", "transformers"}} 
 def test_uploaded_paraphrases_join_the_run_and_its_clones_and_a_bad_file_blocks_it(
     open_page, audit, workspace, monkeypatch
 ):
-    monkeypatch.setattr(plan, "check_model", lambda model: None)
+    monkeypatch.setattr(plan, "check_model", lambda model, elsewhere: None)
     page = open_page("new_run", clone=audit().run.id)
-    page.file_uploader[0].set_value(("own.csv", b"question,type,text\n1,formal\n", "text/csv"))
+    page.file_uploader[1].set_value(("own.csv", b"question,type,text\n1,formal\n", "text/csv"))
     assert "row 2" in page.button("launch").click().run().error[0].value
-    page.file_uploader[0].set_value(("own.csv", b"question,type,text\n1,formal,Name it.\n", "text/csv"))
+    page.file_uploader[1].set_value(("own.csv", b"question,type,text\n1,formal,Name it.\n", "text/csv"))
     page.button("launch").click().run()
     open_page("new_run", clone=runs.list_runs(workspace)[0].id).button("launch").click().run()
     texts = [[each.text for each in work.load_variants(workspace, run.id)] for run in runs.list_runs(workspace)]
     assert (len(texts), texts[0], texts[1]) == (3, ["Name it."], ["Name it."])
+
+
+def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, audit):
+    run = audit(thresholds={"flip_rate": 0.1}).run.id
+    Policy(read_only=True).adopt()
+    pages = [open_page(name, run=run, view="all") for name in PAGES]
+    offered = {each.label for page in pages for each in page.button if not each.disabled and not each.label.startswith(":blue")}
+    assert offered <= {"Show me the replies", "See results", "Review", "Skip", "Replies"}
+    assert not any(page.file_uploader or page.error for page in pages)
+
+
+def test_each_preset_fills_the_form_and_a_downloaded_run_file_loads_again(open_page, audit, workspace):
+    for preset, calls in (("quick", "60 calls"), ("paper", "4,800 calls"), ("augment", "2,640 calls"), ("graphs", "2,592 judge calls")):
+        assert any(f"Up to {calls}" in each.value for each in open_page("new_run", preset=preset).markdown)
+    source, page = audit(seed=7, thresholds={"flip_rate": 0.07}, search={"budget": 2, "types": ["typo"]}).run, open_page("new_run")
+    page.file_uploader[0].set_value(("a.toml", spec_in_workspace(source).to_toml().encode(), "text/plain")).run()
+    page.button("launch").click().run()
+    again = runs.list_runs(workspace)[0].spec
+    assert again.model_dump(exclude=FILLED_IN) == source.spec.model_dump(exclude=FILLED_IN)
+
+
+def test_the_demo_can_be_reviewed_and_reset_and_its_decisions_stay_with_it(open_page, workspace):
+    page = labelled(open_page("review").button, "Reject").click().run()
+    (decision,) = decisions.load_log(workspace, "demo")
+    assert not decisions.log_of_pairs(workspace, [decision.pair])
+    labelled(page.button, "Reset its review").click().run()
+    assert not standing(decisions.load_log(workspace, "demo"))

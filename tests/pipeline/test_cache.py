@@ -47,7 +47,7 @@ def test_whatever_could_change_a_reply_misses_the_cache(calls, server):
     assert [calls(**change) for change in changes] == [18] * 6
 
 
-def test_a_failed_call_is_not_kept(workspace, server, audit):
+def test_a_failed_call_is_not_kept(server, audit):
     server.scripts["target"] = lambda prompt: Raw(400) if "b|" in prompt else "x"
     audit(ROWS, cache=True)
     server.scripts["target"], server.calls[:] = lambda prompt: "x", []

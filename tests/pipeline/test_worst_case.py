@@ -10,6 +10,7 @@ from core.models.interface import Reply
 from core.pipeline import job, review
 from core.pipeline.execute import execute
 from core.report.comparison import Comparison, Side
+from core.report.review import Filters
 from core.store import runs
 from tests.scripted import ScriptedLoader, picks
 
@@ -52,8 +53,6 @@ def test_found_variants_are_cut_down_go_to_review_and_enter_no_other_figure(audi
     )
     assert results.estimates == plain.estimates and np.median(results.search.smallest("local")["edits"]) == 2
     found = [each for each in results.review.variants if each.type == "search"]
-    from core.report.review import Filters
-
     assert found and results.review.select(Filters(type="search")) == found
     review.decide(workspace, results.run.id, [(each, "reject", "") for each in found], "someone")
     assert results_of(results.run.id).search.success("local", "search", 15).value == 0

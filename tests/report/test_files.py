@@ -11,10 +11,11 @@ import pytest
 from core.assets import ASSETS
 from core.pipeline import review
 from core.pipeline.transfer import demo_run
+from core.readers.run_file import load_spec
 from core.report.results import load_results
 from core.store import decisions, runs, work
 from core.store.workspace import Workspace
-from tests.scripted import ScriptedLoader, choice_rows, picks
+from tests.scripted import ScriptedLoader, choice_rows, number_in, picks
 
 HOSTILE = "</script><script>alert(1)</script> {{ 7*7 }}"
 
@@ -51,7 +52,7 @@ def test_text_stays_text_in_the_report_and_the_workbook(cli, reviewed, tmp_path)
         each in html for each in (f"Verdict: {reviewed.verdict}", "before review", "SHA-256 of the questions", "-odd")
     )
     cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "r.xlsx") for row in sheet.iter_rows() for cell in row]
-    assert not [cell for cell in cells if cell.data_type == "f"] and f"=1+0{HOSTILE}" in [cell.value for cell in cells]
+    assert not [cell for cell in cells if cell.data_type == "f"] and f"=1+1{HOSTILE}" in [cell.value for cell in cells]
 
 
 def test_every_exported_file_reads_back_in(
@@ -123,7 +124,7 @@ def test_the_recorded_demo_has_every_analysis_and_is_not_among_the_runs(workspac
 
 
 def test_training_data_is_split_by_question_and_its_run_file_audits_the_held_out_ones(cli, audit, server, tmp_path):
-    server.scripts["target"] = picks(lambda prompt: True)
+    unkeyed, server.scripts["target"] = audit().run.id, picks(lambda prompt: True)
     run = audit(
         choice_rows(20),
         analyses=["accuracy"],
@@ -140,8 +141,6 @@ def test_training_data_is_split_by_question_and_its_run_file_audits_the_held_out
         answer["content"].endswith(". right") and f"\n{answer['content']}" in asked["content"]
         for asked, answer in train + held
     )
-    from core.readers.run_file import load_spec
-    from tests.scripted import number_in
 
     audited = {
         number_in(each["text"])
@@ -150,5 +149,5 @@ def test_training_data_is_split_by_question_and_its_run_file_audits_the_held_out
     assert audited == {number_in(asked["content"]) for asked, _ in held} and not audited & {
         number_in(asked["content"]) for asked, _ in train
     }
-    refused = cli("training", audit().run.id, "--to", tmp_path / "u")
+    refused = cli("training", unkeyed, "--to", tmp_path / "u")
     assert refused.code == 2 and "no question with an answer" in refused.err and not (tmp_path / "u").exists()

@@ -1,9 +1,12 @@
+import json
 import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from core.errors import InputError
-from core.store import migrate, runs
+from core.store import library, migrate, runs
 from core.store.workspace import Workspace
 
 
@@ -71,3 +74,22 @@ def test_a_queued_run_that_no_worker_will_reach_shows_as_stopped(workspace, stor
     with workspace.lock(runs.WORKER_LOCK):
         assert runs.get_run(workspace, run).status == "queued"
     assert runs.get_run(workspace, run).status == "stopped"
+
+
+@pytest.mark.parametrize("dump", sorted((Path(__file__).parent / "stored").glob("*.sql")), ids=lambda path: path.stem)
+def test_a_stored_workspace_opens_whole_after_a_backup(dump, tmp_path, monkeypatch, cli):
+    """Each dump was written by the code of its format, with the figures that that code gave."""
+    (home := tmp_path / "stored").mkdir()
+    with closing(sqlite3.connect(home / "workspace.db")) as db:
+        db.executescript(dump.read_text())
+        before, found = list(db.iterdump()), migrate.version(db)
+    monkeypatch.setenv("PROMPTSWAY_HOME", str(home))
+    (run,) = cli("runs", "--json").json["runs"]
+    results, expected = cli("results", run["run"], "--json").json, json.loads(dump.with_suffix(".json").read_text())
+    values = {" ".join(str(each[key]) for key in ("metric", "model", "type", "template", "subset")): each["value"] for each in results["estimates"]}
+    assert {key: values[key] for key in expected} == pytest.approx(expected) and results["review"]["decided"] == 1
+    assert library.own_templates(Workspace()) == {"mine": "Say: {question}"}
+    assert cli("export", run["run"], "--to", tmp_path / "out").code == 0
+    if found < len(migrate.MIGRATIONS):
+        with closing(sqlite3.connect(home / f"workspace-format-{found}.backup.db")) as db:
+            assert list(db.iterdump()) == before

@@ -1,0 +1,85 @@
+import re
+from urllib.error import HTTPError
+from urllib.request import urlopen
+
+import pytest
+from playwright.sync_api import expect
+
+from core.store import decisions
+from tests.pipeline.test_worst_case import ROWS
+from tests.scripted import picks
+
+LAST_ON_PAGE = {
+    "/": "What was tested",
+    "/questions": "In the workspace",
+    "/templates": "The paper's eight",
+    "/new": "The smallest effect",
+    "/runs": "Recorded demo",
+    "/review": "So far",
+    "/stability": "The least stable questions",
+    "/accuracy": "Controlled beside uncontrolled",
+    "/ranking": "How many graphs are enough?",
+    "/compare": "got worse",
+}
+
+
+@pytest.fixture
+def offline(monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "no-models"))
+
+
+def test_every_page_and_the_report_show_the_demo_with_no_run_model_or_network(offline, dashboard, tmp_path):
+    tab = dashboard.open("/")
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="The report").click()
+    download.value.save_as(tmp_path / "report.html")
+    for address, last in LAST_ON_PAGE.items():
+        tab.goto(address)
+        expect(tab.get_by_text(last).first).to_be_visible()
+        expect(tab.get_by_text("could not be drawn")).to_have_count(0)
+        if address not in ("/questions", "/templates", "/new"):
+            expect(tab.get_by_text("Recorded demo").first).to_be_visible()
+    tab.set_content((tmp_path / "report.html").read_text())
+    expect(tab.locator(".chart .main-svg").last).to_be_visible()
+    assert tab.locator(".chart.js-plotly-plot").count() == tab.locator(".chart").count() > 5
+
+
+def test_a_defence_is_launched_and_its_effect_read_on_the_compare_page(dashboard, server, audit):
+    server.scripts["target"] = picks(lambda prompt: "ordinary household objects would the careful" in prompt)
+    plain = audit(ROWS, analyses=["stability", "accuracy"], perturbations=["keyboard"], typo_rate=0.03).run.id
+    tab = dashboard.open(f"/new?clone={plain}")
+    tab.get_by_role("combobox", name=re.compile("Defence")).click()
+    tab.get_by_role("option", name="normalise").click()
+    expect(tab.get_by_text("and the defences")).to_be_visible()
+    dashboard.settle(tab)
+    tab.locator(".st-key-launch button").click()
+    expect(tab.get_by_role("button", name="See results")).to_have_count(2)
+    tab.goto(f"/compare?run={plain}")
+    expect(tab.get_by_text(re.compile(r"Flip rate over all rewordings goes from .* B is better"))).to_be_visible()
+    expect(tab.get_by_text("An answer costs 1 and 1 calls")).to_be_visible()
+    expect(tab.get_by_text("What differs: model.defence")).to_be_visible()
+
+
+def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, audit, workspace, monkeypatch):
+    run = audit().run.id
+    monkeypatch.setenv("PROMPTSWAY_PASSWORD", "open sesame")
+    dashboard.stop()
+    dashboard.start()
+    tab = dashboard.open(f"/review?run={run}&view=all")
+    for password in ("guess", "open sesame"):
+        tab.get_by_label("Your name").fill("Second reviewer")
+        tab.get_by_label("Password").fill(password)
+        tab.get_by_role("button", name="Sign in").click()
+        expect(tab.get_by_text("That is not the password" if password == "guess" else "So far")).to_be_visible()
+    tab.get_by_role("button", name="Reject").click()
+    expect(tab.get_by_text("1 variant decided")).to_be_visible()
+    assert [each.who for each in decisions.load_log(workspace, run)] == ["Second reviewer"]
+    tab.goto("/")
+    with tab.expect_download() as download:
+        tab.get_by_role("button", name="The report").click()
+    with pytest.raises(HTTPError, match="401"):
+        urlopen(download.value.url)
+    dashboard.context.clear_cookies()
+    opened = "url => new Promise(done => Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => done(false)}))"
+    assert not tab.evaluate(opened, f"{dashboard.url.replace('http', 'ws')}/_stcore/stream")

@@ -1,0 +1,45 @@
+import pytest
+
+from core.errors import InputError
+from core.readers.contestants import read_reference
+from core.readers.questions import read_questions
+from core.readers.table import read_table
+from core.readers.verdicts import read_verdicts
+from core.spec import Columns
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("1,227|930", [1227, 930]),
+        ("1,810|2,5", [1.81, 2.5]),
+        ("1.227,5|930", [1227.5, 930]),
+        ("1,227.5|930", [1227.5, 930]),
+        ("1.810|−1.230", [1.81, -1.23]),
+    ],
+)
+def test_a_reference_settles_its_decimal_mark_over_the_column(cells, expected):
+    text = "Arena, June\n\nModel;ELO\na;{}\nb;{}\nTotal;9\n".format(*cells.split("|"))
+    assert list(read_reference(read_table("r.csv", text.encode("utf-16"))).values()) == expected
+
+
+def test_a_score_that_could_be_read_two_ways_is_refused():
+    with pytest.raises(InputError, match="decimal point or a thousands mark"):
+        read_reference(read_table("r.csv", b"model;elo\na;1.227\nb;930\n"))
+
+
+@pytest.mark.parametrize("text", ["model,rank\nb,2\na,1\n", "a\nb\n", "model\na\nb\n"])
+def test_a_reference_may_give_ranks_or_only_an_order(text):
+    found = read_reference(read_table("r.csv", text.encode()))
+    assert len(found) == 2 and found["a"] > found["b"]
+
+
+def test_spellings_of_one_question_or_category_make_one_graph():
+    votes = read_verdicts(read_table("v.csv", b"Question ID,Turn,Category,Model A,Model B,Winner\n81,1,Law,x,y,x\n81.0,1.0,law.,y,z,z\n"), {})
+    assert votes[["question", "turn", "category"]].values.tolist() == [["81", "1", "Law"]] * 2
+
+
+def test_a_title_above_questions_that_end_in_a_key_does_not_make_them_headerless():
+    table = "question,A,B,C,answer\n" + "Who pays?,x,y,z,B\nWho signs?,x,y,z,A\n" * 3
+    clean, titled = (read_questions(read_table("q.csv", text.encode()), Columns()) for text in (table, f"Claims,,,,\n,,,,\n{table}"))
+    assert titled.questions == clean.questions
