@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -15,7 +14,6 @@ from .records import UNCONTROLLED
 KEY_PREFIX = "PROMPTSWAY_KEY"
 _REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
-_HUB_ID = re.compile(r"\w[\w-]*/(?![\w.-]*\.[A-Za-z]+$)\w[\w.-]*(?::[\w.-]*){0,2}")
 KeyFormat = Literal["letter", "index0", "index1", "text"]
 Precision = Literal["auto", "float32", "bfloat16", "float16", "8bit", "4bit"]
 Scoring = Literal["letter", "text", "generate"]
@@ -279,41 +277,6 @@ def parse_spec(data: dict[str, Any], place: str) -> Spec:
         return Spec.model_validate(data)
     except ValidationError as error:
         raise InputError(_explain(error, place)) from None
-
-
-def anchor_paths(spec: Spec, folder: Path) -> Spec:
-    """Resolve question files and model folders against `folder`, so that the spec means the same anywhere."""
-
-    def model(given: ModelSpec) -> ModelSpec:
-        if given.endpoint or len(given.name) > 255 or not _anchored(given.name, folder).is_dir():
-            return given
-        return given.model_copy(update={"name": str(_anchored(given.name, folder).resolve()), "label": given.title})
-
-    roles = {role: model(given) for role in ("judge", "generator", "embedder") if (given := getattr(spec, role))}
-    files = {
-        "questions": [anchor_source(name, folder) for name in spec.questions],
-        "own_variants": spec.own_variants and anchor_source(spec.own_variants, folder),
-    }
-    given = spec.ranking.model_dump(include={"reference", "verdicts"})
-    inputs = {key: str(_anchored(name, folder)) for key, name in given.items() if isinstance(name, str)}
-    answers = [str(_anchored(name, folder)) for name in spec.ranking.answers]
-    ranking = spec.ranking.model_copy(update={**inputs, "answers": answers})
-    return spec.model_copy(
-        update={**files, "ranking": ranking, "models": [model(given) for given in spec.models], **roles}
-    )
-
-
-def anchor_source(name: str, folder: Path) -> str:
-    """A name such as cais/mmlu, which starts with no folder here and has no file ending, is a data set's id."""
-    if NAMED_SOURCE.fullmatch(name):
-        return name
-    if _HUB_ID.fullmatch(name) and len(name) < 255 and not (folder / name.partition("/")[0]).exists():
-        return f"hf:{name}"
-    return str(_anchored(name, folder))
-
-
-def _anchored(name: str, folder: Path) -> Path:
-    return folder / (Path.home() / name[2:] if name.startswith("~/") else name)
 
 
 def _explain(error: ValidationError, place: str) -> str:

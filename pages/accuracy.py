@@ -18,7 +18,7 @@ from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
 from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
-from pages.widgets.findings import show_caveats, show_findings
+from pages.widgets.findings import pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
@@ -117,15 +117,7 @@ def what_uncontrolled_changed(results: Results) -> None:
 if results := results_header("Accuracy", "accuracy"):
     show_findings(results, ["accuracy"])
     show_caveats(results)
-    metric = choice(
-        st.segmented_control,
-        "Measure",
-        "measure",
-        SHOWN,
-        format_func=lambda name: METRICS[name].title,
-        required=True,
-        help="\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in SHOWN),
-    )
+    metric = pick_measure(SHOWN)
     grid_of(results, metric, "model")
     hidden_sensitivities(results)
     one_model(results, metric)

@@ -14,13 +14,13 @@ from core.errors import InputError
 from core.models.hardware import hardware
 from core.pipeline.plan import ANALYSES, Plan, needed_models, plan_run
 from core.pipeline.sources import read_sources
-from core.readers.run_file import read_spec
+from core.readers.run_file import anchor_paths, read_spec
 from core.records import REPEAT
 from core.report.decision import power_in_words
 from core.report.exports import spec_in_workspace
 from core.report.progress import duration
 from core.scoring.marking import suits_matching
-from core.spec import NAMED_SOURCE, Columns, Spec, anchor_paths, parse_spec
+from core.spec import NAMED_SOURCE, Columns, Spec, parse_spec
 from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
@@ -213,8 +213,12 @@ with st.card("4. Models to audit", caption=escaped(place), height="content"):
     fields |= run_form.models_section(form)
 with st.card("5. Scoring", height="content"):
     fields |= run_form.scoring_section(form, fields["analyses"], questions)
-with st.card("6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"):
-    fields |= run_form.verdict_section(form, fields["analyses"])
+fields["thresholds"] = {}
+if set(fields["analyses"]) - {"ranking"}:
+    with st.card(
+        "6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"
+    ):
+        fields |= run_form.verdict_section(form, fields["analyses"])
 with st.expander("More settings"):
     fields |= run_form.settings_section(form)
 with explained():

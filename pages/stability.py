@@ -13,7 +13,7 @@ from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import selected_evidence, show_cases
 from pages.widgets.figures import clickable_chart, figure_table, heatmap_footer
-from pages.widgets.findings import chart_by_type, show_caveats, show_findings
+from pages.widgets.findings import chart_by_type, pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
@@ -103,15 +103,7 @@ if results := results_header("Stability", "stability"):
     show_findings(results, ["stability"])
     show_caveats(results)
     with st.container(horizontal=True):
-        metric = choice(
-            st.segmented_control,
-            "Measure",
-            "measure",
-            SHOWN,
-            format_func=lambda name: METRICS[name].title,
-            required=True,
-            help="\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in SHOWN),
-        )
+        metric = pick_measure(SHOWN)
         about = "\n\n".join(f"**{name}.** {text}" for name, text in SCORERS.items())
         scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
     chart_by_type(results, metric, scorer)

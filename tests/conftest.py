@@ -1,5 +1,6 @@
 import json
 import sys
+import threading
 import time
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from core.report.results import load_results
 from core.store import runs
 from core.store.workspace import Workspace
 from tests.public import PUBLIC_DATA
-from tests.scripted import ScriptedLoader, Server
+from tests.scripted import ScriptedLoader, Server, varied
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
@@ -134,3 +135,12 @@ def wait_until():
             time.sleep(0.05)
 
     return wait
+
+
+@pytest.fixture
+def gate(server):
+    """Holds every call to the target after the twentieth, until it is set."""
+    opened = threading.Event()
+    server.scripts["target"] = lambda prompt: (len(server.prompts()) <= 20 or opened.wait(120)) and varied(prompt)
+    yield opened
+    opened.set()

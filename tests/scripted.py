@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import zlib
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -135,3 +136,7 @@ def number_in(prompt):
 def picks(is_right):
     """A script that gives the letter of the option "right" or "wrong"."""
     return lambda prompt: re.search(rf"\n([A-Z])\. {'right' if is_right(prompt) else 'wrong'}", prompt)[1]
+
+
+def varied(prompt):
+    return "xyz"[zlib.crc32(prompt.encode()) % 3]

@@ -24,7 +24,10 @@ def test_an_open_address_needs_a_password_however_the_dashboard_is_started(cli, 
     monkeypatch.delenv("PROMPTSWAY_PASSWORD", raising=False)
     assert "needs a password" in cli("app", "--host", "0.0.0.0").err
     script = "import streamlit; streamlit.config.set_option('server.address', '0.0.0.0'); import app"
-    assert "needs a password" in subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=False).stderr
+    assert (
+        "needs a password"
+        in subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=False).stderr
+    )
 
 
 def test_a_shared_dashboard_reaches_only_what_was_listed(server, stored_run, workspace, tmp_path):
@@ -32,7 +35,12 @@ def test_a_shared_dashboard_reaches_only_what_was_listed(server, stored_run, wor
     (tmp_path / "listed").mkdir()
     (tmp_path / "listed/link").symlink_to(tmp_path)
     Policy(shared=True, endpoints=[f"{server.url}/other"], folders=[str(tmp_path / "listed")]).adopt()
-    for model in (server.model(), {"name": f"{tmp_path}/listed/../x"}, {"name": f"{tmp_path}/listed/link"}, {"name": f"{tmp_path}/listed-not"}):
+    for model in (
+        server.model(),
+        {"name": f"{tmp_path}/listed/../x"},
+        {"name": f"{tmp_path}/listed/link"},
+        {"name": f"{tmp_path}/listed-not"},
+    ):
         with pytest.raises(InputError, match="that this dashboard may"):
             check_model(ModelSpec(**model))
     with pytest.raises(InputError, match="this machine's files"):
@@ -71,7 +79,9 @@ def test_a_models_own_code_runs_only_with_the_flag(cli, run_file, tmp_path, monk
 
 
 def test_a_model_folder_that_has_changed_is_not_answered_from_the_cache_or_resumed(cli, run_file, tmp_path):
-    spec = run_file(choice_rows(2), analyses=["accuracy"], cache=True, models=[{"name": str(save_model(tmp_path / "tiny"))}])
+    spec = run_file(
+        choice_rows(2), analyses=["accuracy"], cache=True, models=[{"name": str(save_model(tmp_path / "tiny"))}]
+    )
     first, second = (cli("run", spec, "--json").json for _ in range(2))
     os.utime(tmp_path / "tiny/model.safetensors", (0, 0))
     assert [each["cache"][0]["reused"] for each in (first, second, cli("run", spec, "--json").json)] == [0, 12, 0]

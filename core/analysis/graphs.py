@@ -76,10 +76,14 @@ class Graphs:
     def caught(self) -> pd.DataFrame:
         """For each graph that could hold a cycle and each of its models, the bad 3-cycles and triples through it."""
         parts = [
-            np.column_stack([np.repeat(graphs, nodes.shape[1]), nodes.ravel(), *map(np.ravel, cycles_through(wins, ties))])
+            np.column_stack(
+                [np.repeat(graphs, nodes.shape[1]), nodes.ravel(), *map(np.ravel, cycles_through(wins, ties))]
+            )
             for graphs, nodes, wins, ties in self._stacks()
         ]
-        return pd.DataFrame(np.vstack([np.zeros((0, 4)), *parts]).astype(int), columns=["graph", "model", "cycles", "triples"])
+        return pd.DataFrame(
+            np.vstack([np.zeros((0, 4)), *parts]).astype(int), columns=["graph", "model", "cycles", "triples"]
+        )
 
     def matrices(self, graph: int | None) -> tuple[Values, Values]:
         """One graph's wins and ties. None gives the majority vote over all the graphs."""

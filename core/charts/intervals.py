@@ -42,7 +42,9 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             if mark.row == baseline:
                 figure.add_vline(value, line={"color": colour, "dash": "dash", "width": 1.5})
     figure.update_layout(
-        height=90 + len(rows) * (16 + 34 * len(series) if len(rows) < 13 else 24 * len(series)) + 30 * (len(series) > 1),
+        height=90
+        + len(rows) * (16 + 34 * len(series) if len(rows) < 13 else 24 * len(series))
+        + 30 * (len(series) > 1),
         margin={"l": 10, "r": 60, "t": 10, "b": 10},
         showlegend=len(series) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},

@@ -63,8 +63,8 @@ def perturb(
     from ..pipeline.perturb import perturb_questions
     from ..pipeline.plan import language_warnings, needed_models, with_generator
     from ..pipeline.sources import take_sample
+    from ..readers.run_file import anchor_paths
     from ..report.exports import variant_row
-    from ..spec import anchor_paths
 
     if endpoint and not generator:
         raise InputError("--endpoint: the model there has no name. Give it with --generator.")
@@ -136,7 +136,7 @@ def check(
 
 def _read(files: list[str], skip_bad_rows: bool, key_format: str | None) -> "Reading":
     from ..pipeline.sources import read_sources
-    from ..spec import anchor_source
+    from ..readers.run_file import anchor_source
 
     columns = _spec(columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format}).columns
     return read_sources([anchor_source(name, Path()) for name in files], columns)

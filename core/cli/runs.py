@@ -148,7 +148,7 @@ def extend(
 ) -> int:
     """Add questions to a run, compute those alone, then print its results."""
     from ..pipeline.extend import extend as add_questions
-    from ..spec import anchor_source
+    from ..readers.run_file import anchor_source
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 

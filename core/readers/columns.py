@@ -78,5 +78,7 @@ def ends_in_keys(rows: Sequence[Sequence[Cell]]) -> bool:
     """Whether rows are laid out as MMLU's are: no header, then a question, its options and the right one's letter."""
     width = len(rows[0])
     keyed = [width > 3 and row[-1] in list(LETTERS[: width - 2]) for row in rows[:200]]
-    headed = any(is_header(row) for row, has_key in zip(rows[:20], keyed, strict=False) if not has_key and len(str(row[-1])) > 1)
+    headed = any(
+        is_header(row) for row, has_key in zip(rows[:20], keyed, strict=False) if not has_key and len(str(row[-1])) > 1
+    )
     return sum(keyed) > len(keyed) / 2 and not headed and not is_header(rows[0][:1]) and len(str(rows[0][-1])) < 2

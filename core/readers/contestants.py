@@ -112,10 +112,16 @@ def _decimal_mark(name: str, cells: list[str]) -> str:
     """Settled over the whole column, since "1,810" alone may be either."""
     texts = [_bare(cell) for cell in cells]
     for mark in ",.":
-        if any(mark in text and not re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}]\d+)?", text) for text in texts):
+        if any(
+            mark in text and not re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}]\d+)?", text)
+            for text in texts
+        ):
             return mark
     if (pointed := [text for text in texts if "." in text]) and any(re.fullmatch(r"\d{3}", text) for text in texts):
-        raise InputError(f'{name}: "{pointed[0]}" may hold a decimal point or a thousands mark. Write the scores without thousands marks.')
+        raise InputError(
+            f'{name}: "{pointed[0]}" may hold a decimal point or a thousands mark. Write the scores without '
+            "thousands marks."
+        )
     return "."
 
 

@@ -79,7 +79,9 @@ def read_verdicts(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
     for field, same in (("category", label_key), ("question", _whole), ("turn", _whole), ("variant", _whole)):
         spellings: dict[str, str] = {}
         ordered = sorted(set(votes[field]), key=lambda text: (len(text), text))
-        votes[field] = votes[field].map({text: spellings.setdefault(same(text), text if field == "category" else same(text)) for text in ordered})
+        votes[field] = votes[field].map(
+            {text: spellings.setdefault(same(text), text if field == "category" else same(text)) for text in ordered}
+        )
     if one_hot:
         votes["winner"] = [
             " and ".join(label for name, label in _ONE_HOT.items() if row[name] in ("1", "1.0", "true", "True"))

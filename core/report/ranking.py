@@ -164,7 +164,10 @@ class Ranking:
         rows, found = rows.assign(model=np.array(self.graphs.models)[rows["model"]]), {}
         for kind in ("model", "category")[: 1 + bool(self.categories)]:
             sums = rows.groupby([kind, "question"], as_index=False)[["cycles", "triples"]].sum()
-            found[kind] = {str(name): share(own["cycles"] / own["triples"], own["question"], self.seed, "") for name, own in sums.groupby(kind)}
+            found[kind] = {
+                str(name): share(own["cycles"] / own["triples"], own["question"], self.seed, "")
+                for name, own in sums.groupby(kind)
+            }
         return found
 
     @cached_property
@@ -233,7 +236,13 @@ class Ranking:
         table, missing = self.given.table, self.given.missing
         if same := int((table["model_a"] == table["model_b"]).sum()):
             yield f"Left out: {counted(same, 'vote')} in which a model is compared with itself."
-        if twins := [own for _, own in pd.Series(self.graphs.models, dtype=object).groupby(list(map(str.casefold, self.graphs.models))) if len(own) > 1]:
+        if twins := [
+            own
+            for _, own in pd.Series(self.graphs.models, dtype=object).groupby(
+                list(map(str.casefold, self.graphs.models))
+            )
+            if len(own) > 1
+        ]:
             yield f"{' and '.join(twins[0])} are ranked as different models. If they are one, give it one spelling."
         if len(missing):
             names = ", ".join(f"{name} {count:,}" for name, count in missing["model"].value_counts().items())

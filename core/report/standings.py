@@ -155,7 +155,11 @@ def strength_chart(board: Board) -> Any:
 
 
 def graph_title(row: Any) -> str:
-    parts = [f"Question {shorten(row.question, 40)}", f"turn {row.turn}" * (row.turn != "1"), row.type or (row.variant and f"variant {row.variant}")]
+    parts = [
+        f"Question {shorten(row.question, 40)}",
+        f"turn {row.turn}" * (row.turn != "1"),
+        row.type or (row.variant and f"variant {row.variant}"),
+    ]
     return f"{', '.join(filter(None, parts))} · score {row.score:g}"
 
 

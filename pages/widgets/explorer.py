@@ -54,7 +54,8 @@ def cycle_explorer(ranking: Ranking) -> None:
         picked = st.selectbox("Show the votes on", order, format_func=lambda at: picture.told(*edges[at]), key=edge_key)
         st.caption(
             "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
-            f"cycle, and the orange ones are in others{' and go against the ranking' * picture.crowded}. Click an edge's dot for its votes."
+            f"cycle, and the orange ones are in others{' and go against the ranking' * picture.crowded}. Click an "
+            "edge's dot for its votes."
         )
     with left:
         figure = graph_chart(picture, cycles, cycle)

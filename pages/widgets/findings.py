@@ -10,6 +10,7 @@ from core.report.findings import FINDINGS, METRICS
 from core.report.results import Results
 from core.words import counted
 
+from .address import choice
 from .evidence import select
 from .figures import clickable_chart
 from .text import escaped, warnings
@@ -34,6 +35,19 @@ def show_caveats(results: Results) -> None:
         label = f"{counted(len(results.warnings), 'thing')} to know before quoting these figures"
         with st.expander(label, icon=":material/warning:"):
             warnings(results.warnings)
+
+
+def pick_measure(metrics: Sequence[str]) -> str:
+    about = "\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in metrics)
+    return choice(
+        st.segmented_control,
+        "Measure",
+        "measure",
+        metrics,
+        format_func=lambda name: METRICS[name].title,
+        required=True,
+        help=about,
+    )
 
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:

@@ -8,9 +8,10 @@ from streamlit.typing import UploadedFile
 from core.errors import InputError
 from core.pipeline.plan import plan_run, store_run
 from core.readers.formats import FORMATS
+from core.readers.run_file import anchor_paths
 from core.readers.table import read_table
 from core.readers.verdicts import FIELDS, verdict_columns
-from core.spec import RankingSpec, anchor_paths, parse_spec
+from core.spec import RankingSpec, parse_spec
 from core.store.workspace import Workspace
 from core.words import counted
 

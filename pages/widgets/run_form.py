@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,6 +10,7 @@ from streamlit.typing import UploadedFile
 
 from core.errors import InputError
 from core.models.hardware import hardware
+from core.models.hub import on_disk
 from core.models.preflight import fit_in_words
 from core.pipeline.plan import ANALYSES
 from core.pipeline.sources import read_sources
@@ -155,7 +157,7 @@ def models_section(form: Form) -> dict[str, Any]:
         )
         models.append(fields | {"defence": defence} | ({} if defence == start.defence else {"label": None}))
         if fields["name"] and "precision" in fields:
-            st.caption(escaped(_fit(fields["name"], fields["precision"])))
+            _show_fit(ModelSpec(name=fields["name"], precision=fields["precision"]), f"{key}-{at}-fit")
     row = st.container(horizontal=True)
     if count < MOST_MODELS:
         row.button(
@@ -274,9 +276,15 @@ def search_section(form: Form) -> dict[str, Any]:
     }
 
 
-@st.cache_data(ttl=300, show_spinner=False)
-def _fit(name: str, precision: Any) -> str:
-    try:
-        return fit_in_words(ModelSpec(name=name, precision=precision))
-    except InputError as error:
-        return str(error)
+def _show_fit(model: ModelSpec, key: str) -> None:
+    """Hugging Face is asked only on request, so that the page never waits for a network."""
+    label = "Not downloaded yet. Will it fit?"
+    if (
+        Path(model.name).is_absolute()
+        or on_disk(model.name)
+        or st.button(label, key, icon=":material/memory:", type="tertiary")
+    ):
+        try:
+            st.caption(escaped(fit_in_words(model)))
+        except InputError as error:
+            st.warning(escaped(error))

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core.policy import PASSWORD_VARIABLE, is_loopback, policy
 
-COOKIE = "promptsway"
+COOKIE = f"promptsway-{secrets.token_hex(4)}"  # Dashboards on two ports of one host share their cookies.
 _SIGNER = URLSafeTimedSerializer(secrets.token_bytes(32))  # A restart signs everyone out.
 _SECONDS, _LONGEST_FORM = 12 * 3600, 4096
 _FORM = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">

@@ -112,14 +112,18 @@ def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():
 )
 def test_no_evidence_is_not_a_pass(low, high, questions, expected):
     assert fewest_questions(0.05) == 73
-    estimate = Estimate("pdr", None, "m", "typo", None, None, value=(low + high) / 2, low=low, high=high, questions=questions)
+    estimate = Estimate(
+        "pdr", None, "m", "typo", None, None, value=(low + high) / 2, low=low, high=high, questions=questions
+    )
     assert against(estimate, 0.05) == expected
 
 
 @pytest.mark.parametrize("values", [np.random.default_rng(0).exponential(size=900), (np.arange(900) < 6) * 1.0])
 def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
     drawn = values[np.random.default_rng(1).integers(900, size=(4000, 900))].mean(1)
-    assert percentile_interval(bootstrap_means(values, 0)) == pytest.approx(np.quantile(drawn, [0.025, 0.975]), abs=0.35 * drawn.std())
+    assert percentile_interval(bootstrap_means(values, 0)) == pytest.approx(
+        np.quantile(drawn, [0.025, 0.975]), abs=0.35 * drawn.std()
+    )
     gaps = np.random.default_rng(2).normal(0.1, 1, 900) * (1 + values)
     flipped = np.random.default_rng(3).choice([-1, 1], (4000, 900)) @ gaps
     assert sign_flip_p(gaps, 0) == pytest.approx(np.mean(abs(flipped) >= abs(gaps.sum())), abs=0.015)

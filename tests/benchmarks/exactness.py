@@ -19,7 +19,7 @@ if __name__ == "__main__":
         both = [choose(local.LocalModel(name, hub.on_disk(name), "float32", tuned), prompts) for tuned in (True, False)]
         print(f"{name}, float32: tuned and plain differ on {sum(map(ne, *both))} of {len(prompts)}.", flush=True)
         for title, local.keep_logits_exact in (("32-bit logits", exact), ("16-bit logits", lambda model: None)):
-            model, some = local.LocalModel(name, hub.on_disk(name), "bfloat16"), prompts[:200]
+            model, some = local.LocalModel(name, hub.on_disk(name), "bfloat16"), prompts[:150]
             alone = [choose(model, [each])[0] for each in some]
             print(
                 f"{name}, bfloat16, {title}: batching changes {sum(map(ne, choose(model, some), alone))} of "

@@ -22,10 +22,28 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         for ending, write in WRITERS.items():
             for size in (1_000, 10_000, 100_000):
-                rows = [{"question": f"Which of these is covered by clause {at} of the policy?", "choices": "fire | flood | theft", "answer": "B"} for at in range(size)]
+                rows = [
+                    {
+                        "question": f"Which of these is covered by clause {at} of the policy?",
+                        "choices": "fire | flood | theft",
+                        "answer": "B",
+                    }
+                    for at in range(size)
+                ]
                 Path(folder, f"q.{ending}").write_bytes(write(rows))
-                script = "import atexit, runpy; atexit.register(lambda: print(open('/proc/self/status').read())); runpy.run_module('core')"
+                script = (
+                    "import atexit, runpy; atexit.register(lambda: print(open('/proc/self/status').read())); "
+                    "runpy.run_module('core')"
+                )
                 began = time.perf_counter()
-                found = subprocess.run([sys.executable, "-c", script, "questions", f"{folder}/q.{ending}"], check=True, capture_output=True, text=True)
+                found = subprocess.run(
+                    [sys.executable, "-c", script, "questions", f"{folder}/q.{ending}"],
+                    check=True,
+                    capture_output=True,
+                    text=True,
+                )
                 peak = int(found.stdout.partition("VmHWM:")[2].split()[0])
-                print(f"{ending}, {size:,} questions: {time.perf_counter() - began:.2f} s, {peak / 1000:.0f} MB", flush=True)
+                print(
+                    f"{ending}, {size:,} questions: {time.perf_counter() - began:.2f} s, {peak / 1000:.0f} MB",
+                    flush=True,
+                )

@@ -1,4 +1,4 @@
-"""Records `assets/demo.psrun` on real models, and `assets/rates.toml` from the two proposed first runs.
+"""Records `assets/demo.psrun` on real models, and `assets/rates.toml` from small runs of the presets.
 
 make demo
 """
@@ -18,18 +18,20 @@ from core.store import bundle, library
 from core.store.workspace import Workspace
 
 
-def record(workspace, name):
-    run = create_run(workspace, plan_run(workspace, load_spec(ASSETS / "runs" / name)))
+def record(workspace, name, **changes):
+    run = create_run(workspace, plan_run(workspace, load_spec(ASSETS / "runs" / name).model_copy(update=changes)))
     with progress_display() as watch:
         assert execute(workspace, run, watch) is None
     return run
 
 
 def save_rates(workspace):
-    for preset in ("first.toml", "first_choices.toml"):
-        record(workspace, preset)
+    for preset, limit in (("first", 20), ("first_choices", 40), ("paper", 2), ("augment", 4), ("graphs", 2)):
+        record(workspace, f"{preset}.toml", limit=limit, cache=False)
     rates = {name: float(f"{seconds:.3g}") for name, seconds in sorted(library.measured_rates(workspace).items())}
-    (ASSETS / "rates.toml").write_text(f"# Seconds for each unit of work, as `make demo` measured them on two cores.\n{tomli_w.dumps(rates)}")
+    (ASSETS / "rates.toml").write_text(
+        f"# Seconds for each unit of work, as `make demo` measured them on two cores.\n{tomli_w.dumps(rates)}"
+    )
 
 
 def save_demo(workspace):

@@ -20,7 +20,12 @@ from tests.public import PUBLIC_DATA
 
 
 def audit(**keys):
-    given = {"questions": str(PUBLIC_DATA / "open/commonsenseqa_dev_rand_split.jsonl"), "limit": 100, "templates": ["standard"], "variants": 1}
+    given = {
+        "questions": str(PUBLIC_DATA / "open/commonsenseqa_dev_rand_split.jsonl"),
+        "limit": 100,
+        "templates": ["standard"],
+        "variants": 1,
+    }
     given |= {"analyses": ["stability", "accuracy"], "perturbations": ["keyboard", "synonym"], "generate_by": "rules"}
     run = create_run(Workspace(), plan_run(Workspace(), parse_spec(given | keys, "")))
     assert execute(Workspace(), run) is None
@@ -29,12 +34,21 @@ def audit(**keys):
 
 if __name__ == "__main__":
     if "defences" not in sys.argv:
-        search = audit(name="Search", models=[{"name": T5}], search={"budget": 20}, perturbations=["keyboard", "negation", "contradiction"]).search
+        search = audit(
+            name="Search",
+            models=[{"name": T5}],
+            search={"budget": 20},
+            perturbations=["keyboard", "negation", "contradiction"],
+        ).search
         for budget in (1, 5, 10, 20):
             print(f"{budget} calls: " + "; ".join(f"{arm} {rate(search.success(T5, arm, budget))}" for arm in ARMS))
-        print(search.sentence(T5), f"Smallest edits: {search.smallest(T5)['edits'].value_counts().to_dict()}", flush=True)
+        print(
+            search.sentence(T5), f"Smallest edits: {search.smallest(T5)['edits'].value_counts().to_dict()}", flush=True
+        )
     if "search" not in sys.argv:
         results = audit(name="Defences", models=[{"name": T5}, *({"name": T5, "defence": name} for name in DEFENCES)])
         for name in results.design.models[1:]:
             comparison = Comparison(Side(results, T5), Side(results, name))
-            print(f"{name}: {comparison.calls[1]:.2f} calls.", *map(comparison.sentence, comparison.leading), sep="\n  ")
+            print(
+                f"{name}: {comparison.calls[1]:.2f} calls.", *map(comparison.sentence, comparison.leading), sep="\n  "
+            )

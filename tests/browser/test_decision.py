@@ -81,5 +81,8 @@ def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, 
     with pytest.raises(HTTPError, match="401"):
         urlopen(download.value.url)
     dashboard.context.clear_cookies()
-    opened = "url => new Promise(done => Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => done(false)}))"
+    opened = (
+        "url => new Promise(done => Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => "
+        "done(false)}))"
+    )
     assert not tab.evaluate(opened, f"{dashboard.url.replace('http', 'ws')}/_stcore/stream")

@@ -1,4 +1,6 @@
 import contextlib
+import sys
+from importlib.util import find_spec
 
 import psutil
 import pytest
@@ -19,12 +21,13 @@ def replicas():
     return found
 
 
+# Ray is not imported here, since the product must set its variables first.
+@pytest.mark.skipif(not find_spec("ray"), reason="Ray is not installed.")
 def test_two_actors_give_the_single_process_results_though_one_is_killed(
     workspace, stored_run, audit, results_of, tmp_path, monkeypatch
 ):
-    ray = pytest.importorskip("ray")
     monkeypatch.setattr(job, "_REPORT_SECONDS", 0)
-    rows = [*choice_rows(12), *({"question": f"Where is town {at}?", "answer": "x"} for at in range(12))]
+    rows = [*choice_rows(12), *({"question": f"Where is town {at}?", "answer": "north"} for at in range(12))]
     keys = {
         "analyses": ["accuracy"],
         "models": [{"name": str(save_model(tmp_path / "tiny"))}],
@@ -51,7 +54,7 @@ def test_two_actors_give_the_single_process_results_though_one_is_killed(
             if "dashboard.py" in " ".join(each.cmdline())
         }
     finally:
-        ray.shutdown()
+        sys.modules["ray"].shutdown()
     assert len(killed) == 2 and all(address.endswith("127.0.0.1") for address in listening)
     assert proxies == {"http://127.0.0.1:"}
     assert work.load_responses(workspace, run, texts=True).equals(

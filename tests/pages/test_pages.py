@@ -64,7 +64,10 @@ def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
         audit(perturbations=["negation"], search={"budget": 1, "types": ["typo"]}).run.id,
     ]
     for name, run in product(set(PAGES) - {"questions", "templates", "new_run"}, awkward):
-        assert all("share no question" in each.value for each in open_page(name, run=run).error), (name, awkward.index(run))
+        assert all("share no question" in each.value for each in open_page(name, run=run).error), (
+            name,
+            awkward.index(run),
+        )
 
 
 def test_bad_rows_and_an_ambiguous_key_wait_for_the_analyst(open_page, workspace):
@@ -166,15 +169,25 @@ def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, aud
     run = audit(thresholds={"flip_rate": 0.1}).run.id
     Policy(read_only=True).adopt()
     pages = [open_page(name, run=run, view="all") for name in PAGES]
-    offered = {each.label for page in pages for each in page.button if not each.disabled and not each.label.startswith(":blue")}
+    offered = {
+        each.label for page in pages for each in page.button if not each.disabled and not each.label.startswith(":blue")
+    }
     assert offered <= {"Show me the replies", "See results", "Review", "Skip", "Replies"}
     assert not any(page.file_uploader or page.error for page in pages)
 
 
 def test_each_preset_fills_the_form_and_a_downloaded_run_file_loads_again(open_page, audit, workspace):
-    for preset, calls in (("quick", "60 calls"), ("paper", "4,800 calls"), ("augment", "2,640 calls"), ("graphs", "2,592 judge calls")):
+    for preset, calls in (
+        ("quick", "60 calls"),
+        ("paper", "4,800 calls"),
+        ("augment", "2,640 calls"),
+        ("graphs", "2,592 judge calls"),
+    ):
         assert any(f"Up to {calls}" in each.value for each in open_page("new_run", preset=preset).markdown)
-    source, page = audit(seed=7, thresholds={"flip_rate": 0.07}, search={"budget": 2, "types": ["typo"]}).run, open_page("new_run")
+    source, page = (
+        audit(seed=7, thresholds={"flip_rate": 0.07}, search={"budget": 2, "types": ["typo"]}).run,
+        open_page("new_run"),
+    )
     page.file_uploader[0].set_value(("a.toml", spec_in_workspace(source).to_toml().encode(), "text/plain")).run()
     page.button("launch").click().run()
     again = runs.list_runs(workspace)[0].spec

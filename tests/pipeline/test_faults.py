@@ -19,15 +19,19 @@ from core.pipeline.execute import execute
 from core.store import decisions, runs
 from core.store.workspace import Workspace
 from tests.models.test_endpoint import ask
-from tests.pipeline.test_runs import ROWS, gate, varied  # noqa: F401
-from tests.scripted import Raw, ScriptedLoader, completion
+from tests.pipeline.test_runs import ROWS
+from tests.scripted import Raw, ScriptedLoader, completion, varied
 
 KILLS = int(os.environ.get("PROMPTSWAY_TEST_KILLS", "3"))
 
 
-def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_flight(workspace, server, stored_run, results_of):
+def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_flight(
+    workspace, server, stored_run, results_of
+):
     def judge(prompt):
-        return (["[[A]]", "[[B]]", "[[C]]"] if "[[A]]" in prompt else ["0", "1", "0.4"])[zlib.crc32(prompt.encode()) % 3]
+        return (["[[A]]", "[[B]]", "[[C]]"] if "[[A]]" in prompt else ["0", "1", "0.4"])[
+            zlib.crc32(prompt.encode()) % 3
+        ]
 
     def writer(prompt):
         time.sleep(0.1)
@@ -35,7 +39,12 @@ def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_fl
 
     server.scripts |= {"target": varied, "other": lambda prompt: varied(prompt[::-1]), "judge": judge, "writer": writer}
     models = [server.model(), server.model("other", defence="restate")]
-    keys = {"models": models, "generator": server.model("writer"), "perturbations": ["repeat", "typo", "uncontrolled"], "marking": "judge"}
+    keys = {
+        "models": models,
+        "generator": server.model("writer"),
+        "perturbations": ["repeat", "typo", "uncontrolled"],
+        "marking": "judge",
+    }
     keys |= {"analyses": ["stability", "accuracy", "ranking"], "search": {"budget": 3, "types": ["typo"]}}
     rows, source, stages = [{"question": text, "answer": "x"} for text in ROWS[:5]], random.Random(0), Counter()
 
@@ -44,7 +53,9 @@ def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_fl
         return [found[key] for key in ("status", "estimates", "ranking", "search")]
 
     def start(run):
-        process = multiprocessing.get_context("fork").Process(target=execute, args=(workspace, run), kwargs={"loader": ScriptedLoader()})
+        process = multiprocessing.get_context("fork").Process(
+            target=execute, args=(workspace, run), kwargs={"loader": ScriptedLoader()}
+        )
         process.start()
         return process
 
@@ -54,7 +65,11 @@ def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_fl
         server.calls.clear()
         process = start(run := stored_run(rows, **keys))
         stage = ("variants", "responses", "scores", "search", "prepare")[trial % 5]
-        while process.is_alive() and stage != "prepare" and stage not in (workspace.rows("SELECT progress FROM runs WHERE id = ?", run)[0][0] or ""):
+        while (
+            process.is_alive()
+            and stage != "prepare"
+            and stage not in (workspace.rows("SELECT progress FROM runs WHERE id = ?", run)[0][0] or "")
+        ):
             time.sleep(0.002)
         time.sleep(source.uniform(0, {"prepare": 0.02, "variants": 0.2}.get(stage, 0.4)))
         process.kill()
@@ -67,7 +82,9 @@ def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_fl
     assert any(status == "stopped" for status, _ in stages) and workspace.health()["integrity"] == "ok"
 
 
-def test_a_full_disk_stops_the_run_in_words_and_it_resumes_to_the_same_estimates(cli, workspace, server, stored_run, audit, results_of, monkeypatch):
+def test_a_full_disk_stops_the_run_in_words_and_it_resumes_to_the_same_estimates(
+    cli, workspace, server, stored_run, audit, results_of, monkeypatch
+):
     server.scripts["target"] = lambda prompt: varied(prompt) * 2000
     run, connect = stored_run(ROWS), Workspace._connect
     pages = workspace.rows("PRAGMA page_count")[0][0]
@@ -98,7 +115,9 @@ def test_an_endpoint_that_hangs_or_drips_fails_its_calls_and_then_the_run(server
 
     with socket.create_server(("127.0.0.1", 0)) as listener:
         threading.Thread(target=drip, args=(listener, done := threading.Event()), daemon=True).start()
-        (reply,) = ask({"name": "m", "endpoint": f"http://127.0.0.1:{listener.getsockname()[1]}/v1", "timeout": 0.3}, "a")
+        (reply,) = ask(
+            {"name": "m", "endpoint": f"http://127.0.0.1:{listener.getsockname()[1]}/v1", "timeout": 0.3}, "a"
+        )
         done.set()
     assert "did not answer in time" in reply.error
 
@@ -120,7 +139,9 @@ def test_a_rate_limit_lowers_the_calls_in_flight_and_loses_none(server):
 def test_a_server_that_rejects_a_parameter_is_asked_in_its_own_way(server):
     def strict(prompt):
         if "max_tokens" in server.calls[-1]:
-            return Raw(400, {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."}})
+            return Raw(
+                400, {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead."}}
+            )
         return Raw(400, {"error": 'Unknown name "seed"'}) if "seed" in server.calls[-1] else "Paris"
 
     server.scripts["target"] = strict
@@ -133,7 +154,10 @@ def test_a_server_that_rejects_a_parameter_is_asked_in_its_own_way(server):
     [
         (Raw(429, {"error": {"code": "insufficient_quota"}}), "takes no more calls"),
         (Raw(429, headers={"Retry-After": "86400"}), "takes no more calls"),
-        (Raw(400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}}), "does not take this temperature"),
+        (
+            Raw(400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}}),
+            "does not take this temperature",
+        ),
         (Raw(307, headers={"Location": "/elsewhere"}), "HTTP 307"),
     ],
 )
@@ -165,11 +189,15 @@ def test_a_key_reaches_no_file_even_when_the_server_echoes_it(cli, run_file, ser
     found = cli("run", run_file(models=[server.model(api_key_env="PROMPTSWAY_KEY_X")], cache=True), "--json")
     cli("export", found.json["run"], "--to", tmp_path / "out")
     cli("report", found.json["run"], "-o", tmp_path / "r.html")
-    written = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()) + (found.out + found.err).encode()
+    written = (
+        b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()) + (found.out + found.err).encode()
+    )
     assert b"It is [key]" in written and b"very-secret" not in written
 
 
-def test_a_second_command_is_turned_away_and_deleting_stops_the_first(cli, workspace, server, stored_run, gate, wait_until):  # noqa: F811
+def test_a_second_command_is_turned_away_and_deleting_stops_the_first(
+    cli, workspace, server, stored_run, gate, wait_until
+):
     run = stored_run(ROWS)
     with ThreadPoolExecutor() as pool:
         working = pool.submit(execute, Workspace(), run)
@@ -180,7 +208,9 @@ def test_a_second_command_is_turned_away_and_deleting_stops_the_first(cli, works
     assert not workspace.rows("SELECT * FROM responses") and not runs.list_runs(workspace)
 
 
-def test_ten_readers_and_reviewers_during_a_run_lose_nothing(workspace, server, stored_run, gate, wait_until, results_of):  # noqa: F811
+def test_ten_readers_and_reviewers_during_a_run_lose_nothing(
+    workspace, server, stored_run, gate, wait_until, results_of
+):
     run = stored_run(ROWS)
 
     def read_and_review(at):

@@ -1,6 +1,4 @@
 import random
-import threading
-import zlib
 from collections import Counter
 
 import psutil
@@ -13,23 +11,10 @@ from core.pipeline.queue import enqueue
 from core.pipeline.sources import take_sample
 from core.records import Question
 from core.store import runs, work
-from tests.scripted import Raw
+from tests.scripted import Raw, varied
 
 ROWS = [f"What is the capital of country {number}?" for number in range(12)]
 CALLS = 12 * 3 * 2
-
-
-def varied(prompt):
-    return "xyz"[zlib.crc32(prompt.encode()) % 3]
-
-
-@pytest.fixture
-def gate(server):
-    """Holds every call to the target after the twentieth, until it is set."""
-    opened = threading.Event()
-    server.scripts["target"] = lambda prompt: (len(server.prompts()) <= 20 or opened.wait(120)) and varied(prompt)
-    yield opened
-    opened.set()
 
 
 def worker():

@@ -11,7 +11,8 @@ from huggingface_hub import constants
 
 from core.errors import InputError
 from core.pipeline.sources import read_sources
-from core.spec import Columns, anchor_source
+from core.readers.run_file import anchor_source
+from core.spec import Columns
 from tests.readers.test_options import parquet
 
 COMMIT = "a" * 40

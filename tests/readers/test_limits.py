@@ -33,16 +33,57 @@ from core.scoring.pairwise import read_verdict
 from core.spec import Columns
 
 fuzz = settings(max_examples=int(os.environ.get("PROMPTSWAY_TEST_EXAMPLES", "100")))
-PIECES = [*"\",;\t\n\r|[]{}():.'\\ AB01é\0\ufeff²", "question", "answer", "choices", "model", "model_a", "model_b", "winner", "tie", "turn", "score", "sep=", "[[", "]]", "The answer is ", "null", "array("]
+PIECES = [
+    *"\",;\t\n\r|[]{}():.'\\ AB01é\0\ufeff²",
+    "question",
+    "answer",
+    "choices",
+    "model",
+    "model_a",
+    "model_b",
+    "winner",
+    "tie",
+    "turn",
+    "score",
+    "sep=",
+    "[[",
+    "]]",
+    "The answer is ",
+    "null",
+    "array(",
+]
 SOUP = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 HEADERS = ["", "question,choices,answer\n", "model_a,model_b,winner\n", "question,model,answer\n", "model,score\n"]
-NAMES = st.sampled_from(["question", "choices", "answer", "turns", "model_a", "model_b", "winner", "model_id", "question_id", "text", "label"])
-VALUES = st.recursive(st.none() | st.booleans() | st.integers(-1, 3) | SOUP, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=5), max_leaves=10)
+NAMES = st.sampled_from(
+    [
+        "question",
+        "choices",
+        "answer",
+        "turns",
+        "model_a",
+        "model_b",
+        "winner",
+        "model_id",
+        "question_id",
+        "text",
+        "label",
+    ]
+)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 3) | SOUP,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=5),
+    max_leaves=10,
+)
 
 
 def read_every_way(name, data):
     """Each reader gives a result or a message. Anything else fails the test."""
-    for read in (lambda table: read_questions(table, Columns()), lambda table: read_verdicts(table, {}), lambda table: list(read_answers(table)), read_reference):
+    for read in (
+        lambda table: read_questions(table, Columns()),
+        lambda table: read_verdicts(table, {}),
+        lambda table: list(read_answers(table)),
+        read_reference,
+    ):
         try:
             assert len(getattr(found := read(read_table(name, data)), "questions", found)) > 0
         except InputError as error:
@@ -50,7 +91,12 @@ def read_every_way(name, data):
 
 
 @fuzz
-@given(st.sampled_from(HEADERS), SOUP, st.sampled_from(["csv", "txt", "json"]), st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+@given(
+    st.sampled_from(HEADERS),
+    SOUP,
+    st.sampled_from(["csv", "txt", "json"]),
+    st.sampled_from(["utf-8", "utf-16", "cp1252"]),
+)
 def test_any_text_is_read_or_refused_in_words(header, text, ending, encoding):
     read_every_way(f"f.{ending}", (header + text).encode(encoding, "ignore"))
     with suppress(InputError):
@@ -64,10 +110,17 @@ def test_any_json_is_read_or_refused_in_words(records):
 
 
 @fuzz
-@given(st.lists(st.text("ab ,;|\t\"\n'é", min_size=1).map(lambda text: f"Q{text}?"), min_size=1, max_size=6), st.sampled_from(",;\t|"))
+@given(
+    st.lists(st.text("ab ,;|\t\"\n'é", min_size=1).map(lambda text: f"Q{text}?"), min_size=1, max_size=6),
+    st.sampled_from(",;\t|"),
+)
 def test_a_table_comes_back_as_it_was_written_with_any_separator(texts, separator):
-    csv.writer(file := io.StringIO(), delimiter=separator).writerows([["question", "answer"], *([text, "x"] for text in texts)])
-    assert [each.text for each in read_questions(read_table("f.csv", file.getvalue().encode()), Columns()).questions] == texts
+    csv.writer(file := io.StringIO(), delimiter=separator).writerows(
+        [["question", "answer"], *([text, "x"] for text in texts)]
+    )
+    assert [
+        each.text for each in read_questions(read_table("f.csv", file.getvalue().encode()), Columns()).questions
+    ] == texts
 
 
 @fuzz
@@ -87,7 +140,12 @@ def workbook(*cells):
 
 
 def zip_bomb():
-    with zipfile.ZipFile(file := io.BytesIO(workbook((0, 0, "question"))), "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive, archive.open("xl/x.xml", "w") as member:
+    with (
+        zipfile.ZipFile(
+            file := io.BytesIO(workbook((0, 0, "question"))), "a", zipfile.ZIP_DEFLATED, compresslevel=1
+        ) as archive,
+        archive.open("xl/x.xml", "w") as member,
+    ):
         for _ in range(limits.MOST_UNPACKED // 10**6 + 1):
             member.write(bytes(10**6))
     return file.getvalue()
@@ -121,7 +179,11 @@ def test_a_file_past_a_limit_is_refused_within_two_gigabytes(tmp_path, name, mak
         file.write(make()) if make else file.truncate(10**10)
     found = subprocess.run(
         [sys.executable, "-m", "core", "questions", tmp_path / name],
-        cwd=ROOT, capture_output=True, text=True, check=False, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2),
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+        check=False,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (2 * 10**9,) * 2),
     )
     assert found.returncode == 2 and said in found.stderr
 
@@ -134,7 +196,9 @@ def test_too_many_calls_are_refused_before_launch(stored_run):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_run_file_is_read_in_any_encoding_and_with_any_line_ends(encoding):
     text = 'name = "Sinistres réglés"\nquestions = "q.csv"\n[[models]]\nname = "m"\n'
-    assert [read_spec("a.toml", text.replace("\n", end).encode(encoding)).name for end in ("\r\n", "\r")] == ["Sinistres réglés"] * 2
+    assert [read_spec("a.toml", text.replace("\n", end).encode(encoding)).name for end in ("\r\n", "\r")] == [
+        "Sinistres réglés"
+    ] * 2
 
 
 def test_a_change_deep_in_a_long_text_is_the_only_one_marked():

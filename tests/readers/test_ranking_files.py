@@ -35,11 +35,16 @@ def test_a_reference_may_give_ranks_or_only_an_order(text):
 
 
 def test_spellings_of_one_question_or_category_make_one_graph():
-    votes = read_verdicts(read_table("v.csv", b"Question ID,Turn,Category,Model A,Model B,Winner\n81,1,Law,x,y,x\n81.0,1.0,law.,y,z,z\n"), {})
+    votes = read_verdicts(
+        read_table("v.csv", b"Question ID,Turn,Category,Model A,Model B,Winner\n81,1,Law,x,y,x\n81.0,1.0,law.,y,z,z\n"),
+        {},
+    )
     assert votes[["question", "turn", "category"]].values.tolist() == [["81", "1", "Law"]] * 2
 
 
 def test_a_title_above_questions_that_end_in_a_key_does_not_make_them_headerless():
     table = "question,A,B,C,answer\n" + "Who pays?,x,y,z,B\nWho signs?,x,y,z,A\n" * 3
-    clean, titled = (read_questions(read_table("q.csv", text.encode()), Columns()) for text in (table, f"Claims,,,,\n,,,,\n{table}"))
+    clean, titled = (
+        read_questions(read_table("q.csv", text.encode()), Columns()) for text in (table, f"Claims,,,,\n,,,,\n{table}")
+    )
     assert titled.questions == clean.questions

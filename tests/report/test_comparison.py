@@ -32,7 +32,9 @@ def test_differences_are_paired_by_wording_whatever_the_ids_and_order(cli, audit
     assert row(cli("compare", second.run.id, first.run.id, "--json").json, "accuracy", "original")[
         "value"
     ] == pytest.approx(-0.2)
-    assert "from 75% to 95%: +20.0 points (+5.0 to +35.0; 40 questions)" in cli("compare", first.run.id, second.run.id).out
+    assert (
+        "from 75% to 95%: +20.0 points (+5.0 to +35.0; 40 questions)" in cli("compare", first.run.id, second.run.id).out
+    )
 
 
 def test_two_templates_of_one_run_can_be_compared(cli, audit, server):

@@ -86,7 +86,10 @@ def test_a_stored_workspace_opens_whole_after_a_backup(dump, tmp_path, monkeypat
     monkeypatch.setenv("PROMPTSWAY_HOME", str(home))
     (run,) = cli("runs", "--json").json["runs"]
     results, expected = cli("results", run["run"], "--json").json, json.loads(dump.with_suffix(".json").read_text())
-    values = {" ".join(str(each[key]) for key in ("metric", "model", "type", "template", "subset")): each["value"] for each in results["estimates"]}
+    values = {
+        " ".join(str(each[key]) for key in ("metric", "model", "type", "template", "subset")): each["value"]
+        for each in results["estimates"]
+    }
     assert {key: values[key] for key in expected} == pytest.approx(expected) and results["review"]["decided"] == 1
     assert library.own_templates(Workspace()) == {"mine": "Say: {question}"}
     assert cli("export", run["run"], "--to", tmp_path / "out").code == 0
