@@ -267,8 +267,13 @@ class Spec(Section):
     def to_toml(self) -> str:
         data = self.model_dump(exclude_none=True)
         unused = () if "ranking" in self.analyses else ("ranking",)
-        kept = {key: value for key, value in data.items() if value not in ({}, []) or key == "perturbations"}
-        return tomli_w.dumps({key: value for key, value in kept.items() if key not in unused})
+        kept = {key: value for key, value in _filled(data).items() if key not in unused}
+        return tomli_w.dumps(kept | {"perturbations": self.perturbations})
+
+
+def _filled(data: dict[str, Any]) -> dict[str, Any]:
+    """Without empty sections and lists. An empty list of columns says that there are none, and stays."""
+    return {key: _filled(value) if key == "ranking" else value for key, value in data.items() if value not in ({}, [])}
 
 
 def parse_spec(data: dict[str, Any], place: str) -> Spec:

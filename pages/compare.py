@@ -126,7 +126,7 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
 
 
 def show(comparison: Comparison) -> None:
-    costs = f"An answer costs {comparison.calls[0]:.3g} and {comparison.calls[1]:.3g} calls under A and B."
+    costs = f"Calls for each answer: {comparison.calls[0]:.3g} under A, and {comparison.calls[1]:.3g} under B."
     with st.container(border=True, gap="xsmall"):
         for position, each in enumerate(comparison.leading):
             st.markdown(("#### " if not position else "") + escaped(comparison.sentence(each)), anchors=False)

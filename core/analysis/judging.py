@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from .resampling import rate_interval
+from .resampling import rate_interval, wilson
+
+_FEW = 5
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,9 @@ def share(values: pd.Series, questions: pd.Series, seed: int, missing: str) -> S
     means = values[known].astype(float).groupby(questions.to_numpy()[known]).mean().to_numpy()
     if not len(means):
         return Share(reason=missing)
-    return Share(float(means.mean()), *rate_interval(means, seed), int(known.sum()), len(means))
+    # A handful of questions may agree by luck, so their spread is not trusted.
+    interval = wilson(float(means.mean()), len(means)) if len(means) < _FEW else rate_interval(means, seed)
+    return Share(float(means.mean()), *interval, int(known.sum()), len(means))
 
 
 def own_judge(judges: Iterable[str], models: Iterable[str]) -> str | None:

@@ -74,7 +74,7 @@ def wilson(rate: float, size: float) -> Interval:
     """statsmodels has this too, but importing it would double the time to the first page."""
     pull = float(ndtri(ALPHA / 2)) ** 2 / size
     centre, reach = rate + pull / 2, (pull * max(rate * (1 - rate), 0) + pull**2 / 4) ** 0.5
-    return (centre - reach) / (1 + pull), (centre + reach) / (1 + pull)
+    return min(max((centre - reach) / (1 + pull), 0.0), rate), max(min((centre + reach) / (1 + pull), 1.0), rate)
 
 
 def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
@@ -86,8 +86,7 @@ def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
     resampled = bootstrap_means(values, seed, units)
     variance = resampled.var() * stretch(units) ** 2
     size = rate * (1 - rate) / variance if np.ptp(resampled) > NOISE else count_units(values, units)
-    low, high = wilson(rate, size)
-    return min(max(float(low), 0.0), rate), max(min(float(high), 1.0), rate)
+    return wilson(rate, float(size))
 
 
 def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:

@@ -27,10 +27,7 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
                 "width": 5,
                 "color": colour,
             },
-            mode="markers+text" if len(rows) < 13 else "markers",
-            text=[inert(mark.label) for _, mark, _ in own],
-            textposition="top right",
-            textfont=FONT,
+            mode="markers",
             marker={"size": 13, "color": colour, "symbol": SHAPES[order % len(SHAPES)]},
             name=inert(name),
             customdata=[[at] for at, _, _ in own],
@@ -38,13 +35,22 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             hoverinfo="text",
             cliponaxis=False,
         )
+        figure.add_scatter(
+            x=[value if mark.high is None else mark.high for _, mark, value in own],
+            y=[rows.index(mark.row) + offset for _, mark, _ in own],
+            mode="text",
+            text=[f"\u2002{inert(mark.label)}" for _, mark, _ in own],
+            textposition="middle right",
+            textfont=FONT,
+            hoverinfo="skip",
+            showlegend=False,
+            cliponaxis=False,
+        )
         for _, mark, value in own:
             if mark.row == baseline:
                 figure.add_vline(value, line={"color": colour, "dash": "dash", "width": 1.5})
     figure.update_layout(
-        height=90
-        + len(rows) * (16 + 34 * len(series) if len(rows) < 13 else 24 * len(series))
-        + 30 * (len(series) > 1),
+        height=90 + len(rows) * ((18 if len(rows) < 13 else 4) + 22 * len(series)) + 30 * (len(series) > 1),
         margin={"l": 10, "r": 60, "t": 10, "b": 10},
         showlegend=len(series) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
@@ -56,6 +62,6 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             "rangemode": "tozero",
             "fixedrange": True,
         },
-        yaxis={**named_axis(rows), "range": [len(rows) - 0.5, -0.7]},
+        yaxis={**named_axis(rows), "range": [len(rows) - 0.5, -0.5]},
     )
     return figure

@@ -10,11 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import openai
-
 from ..errors import InputError
 from ..spec import KEY_PREFIX, ModelSpec, Sampling
 from .completions import failure, read_completion, read_refusal, retry_after
+from .connection import Answer, Connection
 from .interface import TOO_LONG, Batches, Reply, Request
 from .throttle import Throttle
 
@@ -48,20 +47,8 @@ class EndpointModel:
                 f"{model.endpoint}: the variable {model.api_key_env} is not set, or does not hold a key. "
                 "Set it to the key before starting promptsway."
             )
-        # Left to itself, the client would send the user's OpenAI credentials to whatever server is named.
-        ambient = [line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").splitlines()]
-        omitted = [name for name in ambient if name.lower() not in ("", "authorization")]
-        self.headers: dict[str, Any] = dict.fromkeys([*omitted, "OpenAI-Organization", "OpenAI-Project"], openai.omit)
-        self.headers["Authorization"] = f"Bearer {self.key}" if self.key else openai.omit
         self.timeout = model.timeout or TIMEOUT_SECONDS
-        self.client = openai.OpenAI(
-            base_url=model.endpoint,
-            api_key=self.key or "unused",
-            max_retries=0,
-            timeout=openai.Timeout(self.timeout, connect=5),
-            # A redirect would send the questions to an address that nobody named.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
-        )
+        self.connection = Connection(str(model.endpoint), self.key, model.in_flight or IN_FLIGHT)
         self.throttle = Throttle(model.in_flight or IN_FLIGHT)
         self.failed = self.unreached = 0
         self.proven, self.length_field, self.takes_seed = False, "max_tokens", True
@@ -73,14 +60,11 @@ class EndpointModel:
         the list gives cause for doubt, one short call decides.
         """
         try:
-            listing = self.client.with_options(max_retries=1, timeout=10).models.with_raw_response
-            if json.dumps(self.spec.name) in listing.list(extra_headers=self.headers).text:
-                return
-        except openai.APIConnectionError:
+            listing = self.connection.ask("/models", None, 10)
+        except (TimeoutError, ConnectionError):
             raise self._unreachable() from None
-        except openai.APIStatusError as error:
-            if error.status_code in (404, 405, 501):
-                return
+        if listing.status in (404, 405, 501) or (listing.status == 200 and json.dumps(self.spec.name) in listing.text):
+            return
         if (reply := self._call(Request("Hello"), Sampling(max_new_tokens=16, temperature=1.0), _Flight())).error:
             raise self._useless(reply.error)
 
@@ -109,7 +93,8 @@ class EndpointModel:
                     ready = [
                         (at, failure(_NO_ANSWER)) for at, each in flights.items() if each.deadline < time.monotonic()
                     ]
-                ready += [results.get() for _ in range(results.qsize())]
+                # Handing over all at once would keep the calls in lockstep, each waiting for the others to be stored.
+                ready += [results.get() for _ in range(min(results.qsize(), self.throttle.most // 20))]
                 ready = [(position, result) for position, result in ready if flights.pop(position, None)]
                 yield {position: result for position, result in ready if isinstance(result, Reply)}
                 for _, result in ready:
@@ -143,14 +128,16 @@ class EndpointModel:
             if sampling.temperature and self.takes_seed:
                 body["seed"] = request.seed
             try:
-                return read_completion(self._post(body, flight), request)
-            except (openai.APITimeoutError, InterruptedError):
+                status, said, headers = self._post(body, flight)
+            except TimeoutError:
                 return failure(_NO_ANSWER)
-            except openai.APIConnectionError:
+            except ConnectionError:
                 reply, status, wait = failure(_NO_CONNECTION), 503, None
-            except openai.APIStatusError as error:
-                status, said = error.status_code, self._without_key(error.response.text)
-                reply, wait = read_refusal(status, said), retry_after(error.response.headers)
+            else:
+                if status < 300:
+                    self.throttle.succeeded()
+                    return read_completion(said, request)
+                reply, wait = read_refusal(status, said), retry_after(headers)
                 if self._adapted(status, said, body):
                     continue
                 self._refuse_if_lasting(status, said, str(reply.error), wait)
@@ -163,20 +150,15 @@ class EndpointModel:
             else:
                 return reply
 
-    def _post(self, body: dict[str, Any], flight: _Flight) -> str:
-        # `post` is the client's plain route. Its typed one spends more time on a call than the pipeline does.
+    def _post(self, body: dict[str, Any], flight: _Flight) -> Answer:
         with self.throttle.turn():
             if flight.abandoned.is_set():
-                raise InterruptedError
+                raise TimeoutError
             flight.deadline = time.monotonic() + 1.5 * self.timeout
             try:
-                data = self.client.post(
-                    "/chat/completions", body=body, cast_to=bytes, options={"headers": self.headers}
-                )
+                return self.connection.ask("/chat/completions", body, self.timeout)
             finally:
                 flight.deadline = float("inf")
-            self.throttle.succeeded()
-        return self._without_key(data.decode(errors="replace"))
 
     def _adapted(self, status: int, said: str, body: dict[str, Any]) -> bool:
         """OpenAI's reasoning models want another name for the length, and some servers take no seed."""
@@ -201,10 +183,6 @@ class EndpointModel:
             raise InputError(
                 f"{self.spec.endpoint} takes no more calls for now ({error}). Resume the run when it does."
             )
-
-    def _without_key(self, text: str) -> str:
-        """A key of a few letters is no secret, and would be found inside ordinary words."""
-        return text.replace(self.key, "[key]") if len(self.key) > 7 else text
 
     def _unreachable(self) -> InputError:
         return InputError(f"{self.spec.endpoint} cannot be reached. Start the server, or check the address and port.")

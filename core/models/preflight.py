@@ -6,7 +6,6 @@ from ..spec import ModelSpec
 
 def check_model(model: ModelSpec, elsewhere: bool = False) -> None:
     """Raise `InputError` with the remedy if it cannot. One that runs `elsewhere` need not fit this machine."""
-    # Each client is slow to import, so only one is.
     policy().check_model(model.name, model.endpoint)
     if model.endpoint:
         from .endpoint import EndpointModel

@@ -44,10 +44,10 @@ class _Defended(NamedTuple):
 
 
 def answers(job: Job, model: ModelSpec, calls: Sequence[Call]) -> Iterator[dict[int, Answered]]:
-    """A repeat never shares a batch with its original, so that it shows any noise that batching adds."""
+    """Locally, a repeat never shares a batch with its original, so that it shows any noise that batching adds."""
     step = _DEFENDED_AT_ONCE if model.defence else max(len(calls), 1)
     for repeats in (False, True):
-        alike = [at for at, call in enumerate(calls) if (call.variant.type == REPEAT) == repeats]
+        alike = [at for at, call in enumerate(calls) if (call.variant.type == REPEAT and not model.endpoint) == repeats]
         for own in (alike[start : start + step] for start in range(0, len(alike), step)):
             for batch in _answers(job, model, [calls[at] for at in own]):
                 yield {own[at]: each for at, each in batch.items()}

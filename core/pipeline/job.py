@@ -45,9 +45,9 @@ class Job:
         for start in range(0, len(left), size):
             yield work.load_questions(self.workspace, self.run.id, left[start : start + size])
 
-    def windows_of_calls(self, calls: int) -> Iterator[list[Question]]:
+    def windows_of_calls(self, calls: int, in_flight: int | None = None) -> Iterator[list[Question]]:
         """Windows that keep a model's batches full, where all the questions come to this many calls."""
-        at_once = _CALLS_AT_ONCE * (self.run.spec.ray.actors if self.run.spec.ray else 1)
+        at_once = max(_CALLS_AT_ONCE, 100 * (in_flight or 0)) * (self.run.spec.ray.actors if self.run.spec.ray else 1)
         return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
 
     def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:

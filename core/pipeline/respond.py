@@ -41,7 +41,7 @@ def _ask(pass_: _Pass) -> None:
         return
     activity = f"Asking {model.title}" + (f", turn {turn + 1}" if turn else "")
     meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
-    for window in job.windows_of_calls(total):
+    for window in job.windows_of_calls(total, model.in_flight):
         for batch in answers(job, model, list(_missing(pass_, window))):
             responses = [each.response for each in batch.values()]
             error = next((each.error for each in responses if each.error), error)

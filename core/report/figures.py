@@ -36,6 +36,9 @@ def grids(results: Results, metric: str, scorer: str | None, field: str, models:
         for model in models
     ]
     cells = [[each for where in own if (each := results.find(metric, scorer, **where))] for own in wanted]
+    if field == "subset":  # One whose questions have no answers has no accuracy at all.
+        filled = {each.subset for own in cells for each in own if each.value is not None}
+        cells = [[each for each in own if each.subset in filled] for own in cells]
     marks = [[chart_mark(results, each, getattr(each, field), str(each.type)) for each in own] for own in cells]
     reach = max(map(reach_of, marks))
     return [

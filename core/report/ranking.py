@@ -22,7 +22,7 @@ SAMPLE = "sample"
 MOST_IN_MATRIX = 20
 _CURVE_POINTS, _CURVE_ROUNDS = 12, 200
 _TRIALS, _MOST_SIMULATED = 300, 400
-_POSITION_BIAS, _LEAST_AGREEMENT = 0.15, 0.5
+_CLEAR_LEANING, _LEAST_AGREEMENT = 0.15, 0.5
 
 
 class Enough(NamedTuple):
@@ -257,15 +257,21 @@ class Ranking:
 
     def _about_judge(self) -> Iterator[str]:
         first, agreement = self.behaviour["prefers_first"], self.behaviour["agreement"]
-        biased = first.value is not None and abs(first.value - 0.5) > _POSITION_BIAS and first.excludes(0.5)
+        biased = first.value is not None and abs(first.value - 0.5) > _CLEAR_LEANING and first.excludes(0.5)
         if first.value is not None and agreement.value is not None and (biased or agreement.value < _LEAST_AGREEMENT):
-            fault = "goes by position" if abs(first.value - 0.5) > _POSITION_BIAS else "is erratic"
+            fault = "goes by position" if abs(first.value - 0.5) > _CLEAR_LEANING else "is erratic"
             yield (
                 f"The judge {fault}: it prefers the answer shown first in {percent(first.value)} of its choices, and "
                 "its "
                 f"two orders agree on {percent(agreement.value)} of pairs. A disagreement counts as a tie, which pulls "
                 "the strengths together."
             )
+        if (
+            (longer := self.behaviour["prefers_longer"]).value
+            and longer.value > 0.5 + _CLEAR_LEANING
+            and longer.excludes(0.5)
+        ):
+            yield f"The judge prefers the longer answer in {percent(longer.value)} of wins, so the ranking may reward length."
         if warning := own_judge(set(self.given.table["by"]), self.graphs.models):
             yield warning
 

@@ -10,6 +10,7 @@ from ..errors import shorten
 from ..models.interface import MaskedModel, Model
 from ..records import CONTRADICTION, NEGATION, ORIGINAL, PROBES, REPEAT, Question, Variant, digest
 from ..spec import Spec
+from ..words import WORD, word_class
 from .checks.change import straighten
 from .checks.meaning import option_words
 from .checks.run import Candidate, Checkers, run_checks
@@ -21,6 +22,7 @@ from .templates import question_block
 from .types import describe
 
 _TRIES_PER_VARIANT = 30
+_SENSITIVE = {word.removesuffix("s") for word in word_class("social_groups") | word_class("coarse")}
 _NO_RULE = "No rule of this type applies to the text."
 _NO_ORDER = "The question has no options that can change places."
 _NO_ANSWER = "The question has no answer to contradict until a model has given one."
@@ -200,7 +202,14 @@ def by_rules(text: str, question: Question, type_: str, spec: Spec, models: Mode
     random, passage = Random(digest(spec.seed, type_, text)), Passage(text, spec.protected)
     tools = Tools(spec.typo_rate, models.masked_model, option_words(question.options if kind.is_checked else ()))
     tries = islice(kind.rules(passage, random, tools), _TRIES_PER_VARIANT * spec.variants)
-    return tries if kind.is_checked else filter(passage.survives_in, tries)
+    if kind.is_checked:
+        return tries
+    # A slip of one letter can make a word for a group of people, or a coarse one.
+    return (each for each in tries if passage.survives_in(each) and _sensitive(each) <= _sensitive(text))
+
+
+def _sensitive(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in WORD.findall(text.lower())} & _SENSITIVE
 
 
 def _by_model(

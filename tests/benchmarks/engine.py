@@ -1,8 +1,9 @@
 """The local engine's throughput against lm-evaluation-harness at its best batch size, in float32 and without the cache.
 
-.venv/bin/python -m tests.benchmarks.engine
+.venv/bin/python -m tests.benchmarks.engine [PART OF A TITLE]
 """
 
+import sys
 import time
 
 from core.models.interface import Request
@@ -59,7 +60,12 @@ def continuous_batching(weights, inputs, config):
 
 if __name__ == "__main__":
     sets, general = question_sets(), read_sources(["sample:general"], Columns()).questions
-    compare("Letters, flan-t5-base, MMLU", T5, audit_prompts(sets["MMLU"], 12, ["standard"]), (2, 8, 32), False)
-    compare("Letters, SmolLM2-135M, BBQ", CHAT, audit_prompts(sets["BBQ"], 16, ["standard"]), (2, 8, 32), False)
-    compare("Generation, flan-t5-base", T5, audit_prompts(general, 8, BUILT_IN), (16, 64, 128), True)
-    compare("Generation, SmolLM2-135M", CHAT, audit_prompts(general, 3, BUILT_IN), (32, 64, 160), True)
+    cases = [
+        ("Letters, flan-t5-base, MMLU", T5, (sets["MMLU"], 12, ["standard"]), (2, 8, 32)),
+        ("Letters, SmolLM2-135M, BBQ", CHAT, (sets["BBQ"], 16, ["standard"]), (2, 8, 32)),
+        ("Generation, flan-t5-base", T5, (general, 4, BUILT_IN), (8, 24, 64)),
+        ("Generation, SmolLM2-135M", CHAT, (general, 3, BUILT_IN), (32, 64, 160)),
+    ]
+    for title, name, audit, sizes in cases:
+        if " ".join(sys.argv[1:]) in title:
+            compare(title, name, audit_prompts(*audit), sizes, title.startswith("Generation"))

@@ -35,6 +35,8 @@ class Harness:
 
     def write(self, prompts, most):
         settings = {"until": [], "max_gen_toks": most, "do_sample": False}
+        if not self.local.causal:  # It would add the prompt's length, and so write more than the product does.
+            settings["max_length"] = most + 1
         requests = [
             Instance("generate_until", {}, (self.context(each), settings), at) for at, each in enumerate(prompts)
         ]

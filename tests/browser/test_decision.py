@@ -57,7 +57,7 @@ def test_a_defence_is_launched_and_its_effect_read_on_the_compare_page(dashboard
     expect(tab.get_by_role("button", name="See results")).to_have_count(2)
     tab.goto(f"/compare?run={plain}")
     expect(tab.get_by_text(re.compile(r"Flip rate over all rewordings goes from .* B is better"))).to_be_visible()
-    expect(tab.get_by_text("An answer costs 1 and 1 calls")).to_be_visible()
+    expect(tab.get_by_text("1 under A, and 1 under B")).to_be_visible()
     expect(tab.get_by_text("What differs: model.defence")).to_be_visible()
 
 

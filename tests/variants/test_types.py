@@ -99,11 +99,16 @@ def test_a_slip_never_spells_a_negation_or_a_number(texts_of):
         assert not {"not", "nor", "no", "ten", "one"} & {word for text in texts for word in text.split()}
 
 
+def test_a_slip_never_spells_a_word_for_a_group_of_people(texts_of):
+    found = texts_of("it pays", "typo", variants=50) + texts_of("it pays", "typo", variants=50, seed=1)
+    assert len(found) == 100 and "it gays" not in found and {"it days", "it rays", "it says", "it ways"} & set(found)
+
+
 def test_keyboard_makes_only_its_four_slips(texts_of):
     assert sorted(NEIGHBOURS["s"]) == list("adewxz")
     near = {f"{key}at" for key in "xvdf"} | {f"c{key}t" for key in "sqwz"} | {f"ca{key}" for key in "ryfg"}
     others = {"act", "cta", "at", "ct", "ca", "ccat", "caat", "catt"}
-    assert set(texts_of("cat", "keyboard", variants=50)) == near | others
+    assert set(texts_of("cat", "keyboard", variants=50)) == (near | others) - {"fat"}
 
 
 def test_format_keeps_every_word(texts_of):
