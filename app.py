@@ -1,6 +1,8 @@
 """The dashboard's router."""
 
+import importlib
 import sys
+import threading
 from pathlib import Path
 
 import streamlit as st
@@ -10,6 +12,9 @@ sys.path.insert(0, str(ROOT))  # In an installed copy, `core` and `pages` are in
 
 from pages.widgets.errors import show_error  # noqa: E402
 from pages.widgets.sign_in import guards  # noqa: E402
+
+# The slow imports are made while the browser is still loading its own code.
+IMPORTS = threading.Thread(target=importlib.import_module, args=("core.report.decision",), daemon=True)
 
 
 def main() -> None:
@@ -25,8 +30,11 @@ def main() -> None:
             for name in ("runs", "review", "stability", "accuracy", "ranking", "compare")
         ),
     ]
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    IMPORTS.join()
+    page.run()
 
 
 # With a plain script, a deep link to a freshly started server would skip the router.
 app = st.App(main, on_script_error=show_error, middleware=guards(st.get_option("server.address")))
+IMPORTS.start()

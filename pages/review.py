@@ -29,7 +29,7 @@ def filters(review: Review) -> Filters:
     about = "“To review” mixes the flagged variants with a random sample of the accepted ones."
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)
-        type_ = pick("Type", "only", sorted({each.type for each in review.variants}))
+        type_ = pick("Type", "only", review.scored.types)
         failed, subset = pick("Failed check", "failed", list(CHECKS)), pick("Subset", "within", subsets)
         about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
         changed = pick("The answer", "answer", ["changed", "unchanged"], help=about)

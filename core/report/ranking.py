@@ -271,7 +271,10 @@ class Ranking:
             and longer.value > 0.5 + _CLEAR_LEANING
             and longer.excludes(0.5)
         ):
-            yield f"The judge prefers the longer answer in {percent(longer.value)} of wins, so the ranking may reward length."
+            yield (
+                f"The judge prefers the longer answer in {percent(longer.value)} of wins, so the ranking may reward "
+                "length."
+            )
         if warning := own_judge(set(self.given.table["by"]), self.graphs.models):
             yield warning
 

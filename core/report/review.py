@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ..analysis import review
-from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus
+from ..records import SEARCH, Decision, Variant, VariantStatus
 from ..words import counted, percent
 from .scored import Scored
 
@@ -38,7 +38,8 @@ class Review:
 
     @cached_property
     def status(self) -> dict[str, VariantStatus]:
-        return review.statuses(self.scored.variants.values(), self.log)
+        decided = (self.scored.variants[id_] for id_ in self.decided if id_ in self.scored.variants)
+        return self.scored.unreviewed | review.statuses(decided, self.log)
 
     @cached_property
     def decided(self) -> dict[str, Decision]:
@@ -47,7 +48,8 @@ class Review:
     @cached_property
     def variants(self) -> list[Variant]:
         """Those that can be reviewed, in the queue's order. An edit that was undone is gone."""
-        return [each for each in self.scored.queue_order if each.generator != EDITED or each.id in self.decided]
+        gone = self.scored.edits - self.decided.keys()
+        return [each for each in self.scored.queue_order if each.id not in gone] if gone else self.scored.queue_order
 
     @property
     def sample(self) -> list[Variant]:
@@ -59,14 +61,12 @@ class Review:
 
     @cached_property
     def flagged(self) -> list[Variant]:
-        return [each for each in self.variants if self.status[each.id] == "flagged"]
+        return [self.scored.variants[id_] for id_, each in self.status.items() if each == "flagged"]
 
     @cached_property
     def awaiting_replies(self) -> list[Variant]:
         """Counted variants that no model has been asked, because a person accepted or wrote them afterwards."""
-        return [
-            each for each in self.variants if self.status[each.id] == "accepted" and each.id not in self.scored.answered
-        ]
+        return [each for each in self.scored.unanswered if self.status[each.id] == "accepted"]
 
     @property
     def slips_in_words(self) -> str:

@@ -8,7 +8,7 @@ from functools import cached_property
 import pandas as pd
 
 from ..analysis import pairs, review
-from ..records import ORIGINAL, REPEAT, Question, Variant
+from ..records import EDITED, ORIGINAL, REPEAT, Question, Variant, VariantStatus
 from ..scoring.flips import flipped, normalise
 from ..store import cache, work
 from ..store.runs import Run
@@ -75,13 +75,26 @@ class Scored:
         )
 
     @cached_property
-    def sample(self) -> list[Variant]:
-        return review.audit_sample(self.queue_order)
+    def unreviewed(self) -> dict[str, VariantStatus]:
+        return review.statuses(self.variants.values(), [])
 
     @cached_property
-    def answered(self) -> set[str]:
-        """The variants that have been put to a model."""
-        return set(self.stored["variant"].unique())
+    def types(self) -> list[str]:
+        return sorted({each.type for each in self.queue_order})
+
+    @cached_property
+    def edits(self) -> set[str]:
+        return {id_ for id_, each in self.variants.items() if each.generator == EDITED}
+
+    @cached_property
+    def unanswered(self) -> list[Variant]:
+        """Those that can be reviewed, and have been put to no model."""
+        answered = set(self.stored["variant"].unique())
+        return [each for each in self.queue_order if each.id not in answered]
+
+    @cached_property
+    def sample(self) -> list[Variant]:
+        return review.audit_sample(self.queue_order)
 
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())

@@ -64,10 +64,14 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         st.success("There is nothing here to review. Change “Show” or the filters to see other variants.")
         _undo_button(desk)
         return
-    order = {variant: place for place, variant in enumerate(desk.passed)} | {
-        st.session_state.get("first-in-review"): -2
-    }
-    variant = min(variants, key=lambda each: order.get(each.id, -1))
+    order = {variant: place for place, variant in enumerate(desk.passed)}
+    first = desk.review.scored.variants.get(st.session_state.get("first-in-review") or "")
+    fresh = (
+        first
+        if first and any(each is first for each in variants)
+        else next((each for each in variants if each.id not in order), None)
+    )
+    variant = fresh or min(variants, key=lambda each: order[each.id])
     review, note_key = desk.review, f"note-{variant.id}"
     question, decision = review.scored.questions[variant.question], review.decided.get(variant.id)
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"

@@ -61,7 +61,7 @@ def seconds_until(tab, act, shown):
     return time.perf_counter() - began
 
 
-@pytest.mark.parametrize("size", [1_000, 10_000])
+@pytest.mark.parametrize("size", [1_000, 10_000], ids=["usual", "large"])
 def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
     rows = [
         {"question": f"Which town holds the branch numbered {at}?", "answer": f"town {at}", "subset": f"s{at % 10}"}
@@ -102,11 +102,23 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
 
 def test_first_page_help_and_moving_k(dashboard):  # noqa: F811
     tab = dashboard.context.new_page()
-    dashboard.stop()
-    print(
-        "\nFrom the command to the first page: "
-        f"{seconds_until(tab, lambda: (dashboard.start(), tab.goto('/')), 'What was tested'):.1f} s."
-    )
+    for visit in ("with the demo still to be copied in", "again"):
+        dashboard.stop()
+        began = time.perf_counter()
+        dashboard.start()
+        started, marks = time.perf_counter(), []
+        tab.goto("/")
+        for shown in (
+            tab.get_by_role("heading", name="Overview"),
+            tab.get_by_text("Verdict:"),
+            tab.get_by_text("Brackets and bars"),
+        ):
+            shown.wait_for()
+            marks.append(time.perf_counter() - started)
+        print(
+            f"\nFirst page, {visit}: the server takes {started - began:.1f} s; then title, verdict and all at",
+            *(f"{each:.1f} s" for each in marks),
+        )
     began = time.perf_counter()
     subprocess.run([sys.executable, "-m", "core", "--help"], check=True, capture_output=True)
     print(f"--help: {time.perf_counter() - began:.2f} s.")
