@@ -58,7 +58,7 @@ class Connection:
                 preload_content=False,
             )
             text = response.read(_LONGEST_BODY).decode(errors="replace")
-            if len(text) >= _LONGEST_BODY or not response.isclosed():
+            if not response.closed:
                 response.close()
             response.release_conn()
         except urllib3.exceptions.ReadTimeoutError:
