@@ -90,6 +90,10 @@ class Sampling(Section):
     max_new_tokens: Annotated[int, Field(ge=1, le=1_000_000)] = 64
 
 
+class HelperSampling(Sampling):
+    """For a judge or a generator, whose own temperature will do where it takes no other."""
+
+
 class Thresholds(Section):
     pdr: Share | None = None
     flip_rate: Share | None = None

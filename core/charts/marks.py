@@ -51,6 +51,7 @@ def named_axis(names: Sequence[str]) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [inert(name, 40) for name in names],
         "tickfont": FONT,
+        "ticklabelstandoff": 8,
         "showgrid": False,
         "zeroline": False,
         "fixedrange": True,

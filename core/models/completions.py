@@ -12,7 +12,7 @@ from ..errors import shorten
 from .interface import TOO_LONG, Reply, Request
 
 _OVERFLOW = re.compile(r"context[ _](?:length|size|window)|maximum model length|too many tokens", re.IGNORECASE)
-_SMALLEST_WINDOW = 1000
+_SMALLEST_WINDOW, _USUAL_WINDOWS = 1000, {2**power for power in range(11, 19)}
 
 
 def read_completion(body: str, request: Request) -> Reply:
@@ -29,8 +29,9 @@ def read_completion(body: str, request: Request) -> Reply:
         return failure(f"The endpoint's answer is not a chat completion: {shorten(body[:2000], 200)}")
     if reason in ("abort", "error"):
         return failure(f'The server broke off its reply (finish_reason "{reason}").')
-    # Ollama cuts a prompt to its window and says nothing. A word is at least one token.
-    if _SMALLEST_WINDOW <= read < (words := sum(len(each["content"].split()) for each in request.messages)):
+    # Ollama cuts a prompt to its window and says nothing. It shows as fewer tokens than words, or a round number.
+    words = sum(len(each["content"].split()) for each in request.messages)
+    if _SMALLEST_WINDOW <= read < words or (read in _USUAL_WINDOWS and 2 * words > read):
         return failure(f"{TOO_LONG} {words:,} words, of which the server read only {read:,} tokens. Raise its window.")
     if message.get("refusal") or reason == "content_filter":
         return Reply(text, "refused")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
-from ..spec import KEY_PREFIX, ModelSpec, Sampling
+from ..spec import KEY_PREFIX, HelperSampling, ModelSpec, Sampling
 from .completions import failure, read_completion, read_refusal, retry_after
 from .connection import Answer, Connection
 from .interface import TOO_LONG, Batches, Reply, Request
@@ -25,6 +25,7 @@ _LONGEST_WAIT_SECONDS = 600
 # After this many failures in a row, the fault lies with the server and not with the prompts.
 MOST_UNREACHED = 16
 MOST_FAILED = 200
+_NO_TEMPERATURE = re.compile(r"[Uu]nsupported.{0,40}temperature")
 _NO_CONNECTION, _NO_ANSWER = "No connection to the endpoint.", "The endpoint did not answer in time."
 
 
@@ -51,7 +52,8 @@ class EndpointModel:
         self.connection = Connection(str(model.endpoint), self.key, model.in_flight or IN_FLIGHT)
         self.throttle = Throttle(model.in_flight or IN_FLIGHT)
         self.failed = self.unreached = 0
-        self.proven, self.length_field, self.takes_seed = False, "max_tokens", True
+        self.proven, self.length_field = False, "max_tokens"
+        self.takes_seed = self.takes_temperature = True
 
     def check(self) -> None:
         """Refuse an endpoint that is unreachable, rejects the key or lacks the model.
@@ -65,7 +67,7 @@ class EndpointModel:
             raise self._unreachable() from None
         if listing.status in (404, 405, 501) or (listing.status == 200 and json.dumps(self.spec.name) in listing.text):
             return
-        if (reply := self._call(Request("Hello"), Sampling(max_new_tokens=16, temperature=1.0), _Flight())).error:
+        if (reply := self._call(Request("Hello"), HelperSampling(max_new_tokens=16), _Flight())).error:
             raise self._useless(reply.error)
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
@@ -125,6 +127,8 @@ class EndpointModel:
         while True:
             body = {"model": self.spec.name, "messages": request.messages, "temperature": sampling.temperature}
             body[self.length_field] = sampling.max_new_tokens
+            if isinstance(sampling, HelperSampling) and not self.takes_temperature:
+                del body["temperature"]
             if sampling.temperature and self.takes_seed:
                 body["seed"] = request.seed
             try:
@@ -138,7 +142,7 @@ class EndpointModel:
                     self.throttle.succeeded()
                     return read_completion(said, request)
                 reply, wait = read_refusal(status, said), retry_after(headers)
-                if self._adapted(status, said, body):
+                if self._adapted(status, said, body, sampling):
                     continue
                 self._refuse_if_lasting(status, said, str(reply.error), wait)
             if status == 429 and limits < RATE_LIMIT_RETRIES:
@@ -160,12 +164,14 @@ class EndpointModel:
             finally:
                 flight.deadline = float("inf")
 
-    def _adapted(self, status: int, said: str, body: dict[str, Any]) -> bool:
-        """OpenAI's reasoning models want another name for the length, and some servers take no seed."""
+    def _adapted(self, status: int, said: str, body: dict[str, Any], sampling: Sampling) -> bool:
+        """OpenAI's reasoning models want another name for the length and no temperature, and some servers take no seed."""
         if status == 400 and "max_tokens" in body and re.search(r"[Uu]nsupported.*max_completion_tokens", said):
             self.length_field = "max_completion_tokens"
         elif status in (400, 422) and "seed" in body and re.search(r"\bseed\b", said):
             self.takes_seed = False
+        elif "temperature" in body and isinstance(sampling, HelperSampling) and _NO_TEMPERATURE.search(said):
+            self.takes_temperature = False
         else:
             return False
         return True
@@ -175,7 +181,7 @@ class EndpointModel:
             raise self._unauthorised()
         if status in (404, 405) or 300 <= status < 400:
             raise self._useless(error)
-        if status == 400 and re.search(r"[Uu]nsupported.{0,40}temperature", said):
+        if status == 400 and _NO_TEMPERATURE.search(said):
             raise InputError(
                 f'"{self.spec.name}" does not take this temperature ({error}). Set it to 1, or choose another model.'
             )

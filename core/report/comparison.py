@@ -277,7 +277,9 @@ def _settings(side: Side) -> Iterator[tuple[str, Any]]:
     given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True) | {
         "templates": [side.template] if side.template else list(run.templates)
     }
-    given["custom_templates"] = {name: text for name, text in run.spec.custom_templates.items() if name in given["templates"]}
+    given["custom_templates"] = {
+        name: text for name, text in run.spec.custom_templates.items() if name in given["templates"]
+    }
     given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"}) | run.provenance.get("models", {}).get(
         side.model, {}
     )

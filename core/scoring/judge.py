@@ -9,9 +9,9 @@ from ..assets import load_asset
 from ..errors import shorten
 from ..models.answers import without_reasoning
 from ..models.interface import Model, Reply, Request, WeighsWords
-from ..spec import Sampling
+from ..spec import HelperSampling
 
-_JUDGE_SAMPLING = Sampling(max_new_tokens=512)
+_JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
 _LEAST_YES_OR_NO = 0.05
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..assets import load_asset
 from ..models.answers import without_reasoning
 from ..models.interface import Model, Reply, Request, WeighsWords
-from ..spec import RankingSpec, Sampling
+from ..spec import HelperSampling, RankingSpec
 from .judge import Score, Scores
 
 _PROMPTS = load_asset("judge.toml")["pairwise"]
@@ -17,7 +17,7 @@ JUDGE_PROMPTS = {
     "general": "For any model. It may call a tie.",
     "prometheus": "In the format that the Prometheus judges were trained on.",
 }
-_SAMPLING = Sampling(max_new_tokens=1024)
+_SAMPLING = HelperSampling(max_new_tokens=1024)
 _OUTCOMES = {"a": 1.0, "b": 0.0, "c": 0.5, "tie": 0.5, "draw": 0.5}
 _SIDE = r"(?:(?:assistant|response|answer|model)[ _]?)?(a|b|c|tie|draw)"
 _FORMS = [

@@ -11,12 +11,15 @@ import numpy as np
 
 from ..records import SEARCH, Question, Variant, digest
 from ..spec import SearchSpec, Spec
+from ..words import WORD
+from .forms import frequency
 from .generator import apply_edits
 from .making import Models, by_rules, check_variants, original
 from .types import TYPES
 
 _DRAWS = {True: 12, False: 60}  # By whether the type's candidates need checking.
 _SLIPS_A_WORD = 4
+_COMMON = 3.0  # On Zipf's scale: once in a million words.
 # How much of a change in margin is put down to the word, to the particular edit, and to neither.
 _WORD, _EDIT, _REST, _DARING = 1.0, 0.6, 0.1, 0.7
 
@@ -71,7 +74,8 @@ def spaces(questions: Sequence[Question], spec: Spec, settings: SearchSpec, mode
                 by_rules(space.text, question, type_, spec.model_copy(update={"variants": 2}), models), _DRAWS[checked]
             ):
                 for edit in _differences(space.text, text, type_):
-                    if checked or sum(each[:2] == edit[:2] for each in edits.values()) < _SLIPS_A_WORD:
+                    slips = sum(each[:2] == edit[:2] for each in edits.values())
+                    if checked or (slips < _SLIPS_A_WORD and not _is_another_word(space.text, edit)):
                         edits.setdefault(edit[:3], edit)
         found.append(replace(space, edits=list(edits.values())))
     doubted = [(space, edit) for space in found for edit in space.edits if TYPES[edit.type].is_checked]
@@ -138,6 +142,12 @@ def _best(space: Space, effects: np.ndarray, size: int) -> Choice:
         ):
             chosen.append(at)
     return tuple(sorted(chosen))
+
+
+def _is_another_word(text: str, edit: Edit) -> bool:
+    """A search would soon find that "hops" for "shops" changes the answer, and rightly so."""
+    new = set(WORD.findall(edit.new.lower())) - set(WORD.findall(text[edit.start : edit.end].lower()))
+    return any(frequency(word) >= _COMMON for word in new)
 
 
 def _differences(before: str, after: str, type_: str) -> Iterator[Edit]:

@@ -8,7 +8,7 @@ from ..assets import load_asset
 from ..models.answers import read_answer
 from ..models.interface import Model, Reply, Request
 from ..records import digest
-from ..spec import Guide, Sampling
+from ..spec import Guide, HelperSampling
 
 MOST_CANDIDATES = 5
 CALL_FAILED = "The generator's call failed."
@@ -60,7 +60,7 @@ def propose(
         rooms.setdefault(min(room * MOST_CANDIDATES // calls, 2048), []).append(at)
     replies: dict[int, Reply] = {}
     for room, own in rooms.items():
-        sampling = Sampling(temperature=0.0 if calls == 1 else 0.7, max_new_tokens=room)
+        sampling = HelperSampling(temperature=0.0 if calls == 1 else 0.7, max_new_tokens=room)
         for batch in model.generate([requests[at] for at in own], sampling):
             replies |= {own[at]: reply for at, reply in batch.items()}
             groups = {

@@ -149,6 +149,15 @@ def test_a_server_that_rejects_a_parameter_is_asked_in_its_own_way(server):
     assert (len(server.calls), server.calls[-1]["max_completion_tokens"]) == (4, 9)
 
 
+def test_a_judge_that_takes_no_temperature_is_asked_without_one(server, audit):
+    refusal = Raw(400, {"error": {"message": "Unsupported value: 'temperature' does not support 0"}})
+    server.scripts |= {
+        "target": lambda prompt: prompt[0],
+        "judge": lambda prompt: "0" if len(server.prompts("judge")) > 1 else refusal,
+    }
+    assert audit().complete and "temperature" not in server.calls[-1]
+
+
 @pytest.mark.parametrize(
     ("raw", "message"),
     [
@@ -175,6 +184,7 @@ def test_a_lasting_refusal_or_a_redirect_ends_the_run_after_one_call(server, raw
         (completion(None, "length", reasoning_content="Hm"), "truncated"),
         (Raw(400, {"error": {"code": "content_filter"}}), "refused"),
         (Raw(body=completion("Paris").body | {"usage": {"prompt_tokens": 2048}}), "failed"),
+        (Raw(body=completion("Paris").body | {"usage": {"prompt_tokens": 4096}}), "failed"),
         (Raw(body="[" * 100_000), "failed"),
     ],
 )

@@ -12,6 +12,7 @@ from core.pipeline.execute import execute
 from core.report.comparison import Comparison, Side
 from core.report.review import Filters
 from core.store import runs
+from core.variants.forms import frequency
 from tests.scripted import ScriptedLoader, picks
 
 TEXT = "Which of these ordinary household objects would the careful tenant usually place beside window {}?"
@@ -75,6 +76,17 @@ def test_at_an_endpoint_the_search_goes_by_the_replys_drift(audit, server):
     loader = ScriptedLoader({"0": [1, 0], "1": [0.9, 0.43], "2": [0, 1]})
     search = audit([TEXT.format(1)], loader=loader, templates=["a"], search={"budget": 25, "types": ["typo"]}).search
     assert set(search.flips["margin"]) <= {0, 0.9} and search.success("target", "search", 25).value == 1
+
+
+def test_the_search_never_spells_another_common_word(audit, server):
+    audit(
+        ["Which shops close?"],
+        templates=["a"],
+        perturbations=["repeat"],
+        search={"budget": 200, "edits": 1, "types": ["keyboard"]},
+    )
+    words = {word.lower() for prompt in server.prompts() for word in re.findall(r"\w\w+", prompt)}
+    assert len(words) > 10 and all(frequency(word) < 3 for word in words - {"which", "shops", "close"})
 
 
 def test_a_budget_of_zero_is_refused(stored_run):
