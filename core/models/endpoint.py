@@ -165,7 +165,7 @@ class EndpointModel:
                 flight.deadline = float("inf")
 
     def _adapted(self, status: int, said: str, body: dict[str, Any], sampling: Sampling) -> bool:
-        """OpenAI's reasoning models want another name for the length and no temperature, and some servers take no seed."""
+        """OpenAI's reasoning models take neither `max_tokens` nor a temperature, and some servers no seed."""
         if status == 400 and "max_tokens" in body and re.search(r"[Uu]nsupported.*max_completion_tokens", said):
             self.length_field = "max_completion_tokens"
         elif status in (400, 422) and "seed" in body and re.search(r"\bseed\b", said):
