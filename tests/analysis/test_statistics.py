@@ -112,9 +112,7 @@ def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():
 )
 def test_no_evidence_is_not_a_pass(low, high, questions, expected):
     assert fewest_questions(0.05) == 73
-    estimate = Estimate(
-        "pdr", None, "m", "typo", None, None, value=(low + high) / 2, low=low, high=high, questions=questions
-    )
+    estimate = Estimate("pdr", None, "m", "typo", None, None, value=high, low=low, high=high, questions=questions)
     assert against(estimate, 0.05) == expected
 
 

@@ -16,7 +16,7 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
     run = audit(ROWS, perturbations=["repeat"], own_variants="own.csv").run.id
 
     figures = dashboard.open(f"/stability?run={run}")
-    flip_rate = figures.locator(".st-key-figure-flip_rate-None-synonym-0 button")
+    flip_rate = figures.locator("[class*=st-key-figure-flip_rate-None-synonym-0] button")
     expect(flip_rate).to_have_text(re.compile(r"^0% "))
 
     tab = dashboard.open(f"/review?run={run}&failed=meaning")
@@ -82,4 +82,4 @@ def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboar
     expect(tab.get_by_role("checkbox", name="legalese")).to_be_checked()
     expect(tab.get_by_text("Up to 320 calls")).to_be_visible()
     tab.goto("/runs")
-    expect(tab.get_by_text("There are no runs yet.")).to_be_visible()
+    expect(tab.get_by_text("There are no runs of your own yet.")).to_be_visible()
