@@ -1,6 +1,7 @@
 """Loading weights with transformers: the device, the precision, and errors in plain words."""
 
 import gc
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from .hardware import QUANTISED, hardware
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
+logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It warns of a cast at every layer of every pass.
 
 
 @contextmanager
