@@ -1,8 +1,9 @@
 """The search and the three defences, on flan-t5-base and 100 questions of CommonsenseQA.
 
-.venv/bin/python -m tests.benchmarks.worst_case
+.venv/bin/python -m tests.benchmarks.worst_case [search|defences]     EDITS sets the most edits in a wording
 """
 
+import os
 import sys
 
 from core.pipeline.execute import execute
@@ -37,7 +38,7 @@ if __name__ == "__main__":
         search = audit(
             name="Search",
             models=[{"name": T5}],
-            search={"budget": 20},
+            search={"budget": 20, "edits": int(os.environ.get("EDITS", "3"))},
             perturbations=["keyboard", "negation", "contradiction"],
         ).search
         for budget in (1, 5, 10, 20):
