@@ -99,6 +99,10 @@ class Thresholds(Section):
     flip_rate: Share | None = None
     accuracy_drop: Share | None = None
 
+    @property
+    def given(self) -> dict[str, float]:
+        return self.model_dump(exclude_none=True)
+
 
 class CheckLimits(Section):
     """The paper's two measures: a variant is flagged at or below this similarity, or at or above this ratio."""

@@ -24,6 +24,7 @@ from core.spec import NAMED_SOURCE, Columns, Spec, parse_spec
 from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
+from core.variants.templates import usual_templates
 from core.words import counted
 from pages.widgets import run_form
 from pages.widgets.access import may_change
@@ -119,8 +120,9 @@ def form_from(file: UploadedFile | None) -> Form:
     else:
         start = proposal(page)
     sources.setdefault(start.questions[0], start.questions[0].replace("run:", "The questions of run ", 1))
-    usual = list(load_asset("templates.toml")) if "stability" in start.analyses else ["standard"]
-    return Form(workspace, start.model_copy(update={"templates": start.templates or usual}), page)
+    return Form(
+        workspace, start.model_copy(update={"templates": start.templates or usual_templates(start.analyses)}), page
+    )
 
 
 def before_launch(plan: Plan) -> None:

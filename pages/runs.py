@@ -51,7 +51,7 @@ def actions(run: Run, failed: int) -> None:
         st.rerun()
     if not run.active:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
-            page = "overview" if run.spec.thresholds.model_dump(exclude_none=True) else run.spec.analyses[0]
+            page = "overview" if run.spec.thresholds.given else run.spec.analyses[0]
             st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
         if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
@@ -77,7 +77,7 @@ def show_run(run: Run) -> None:
     spec = run.spec
     facts = [", ".join(model.title for model in spec.models) or "given verdicts", ", ".join(spec.perturbations)]
     facts += [counted(len(run.templates), "template")] * spec.asks_models
-    if reused := sum(count for count, _ in cache.reused(workspace, run.id).values()):
+    if reused := cache.count_reused(workspace, run.id):
         facts.append(f"{counted(reused, 'reply', 'replies')} from the cache")
     with st.card(
         escaped(run_title(run)), caption=escaped(" · ".join(filter(None, facts))), key=f"run-{run.id}", height="content"

@@ -177,7 +177,7 @@ def delete(
 
 
 def _check_gate(spec: "Spec", gate: bool) -> None:
-    if gate and not spec.thresholds.model_dump(exclude_none=True):
+    if gate and not spec.thresholds.given:
         raise InputError("--gate: the run has no thresholds to pass. Add a [thresholds] section to its run file.")
 
 

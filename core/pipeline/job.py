@@ -65,8 +65,7 @@ class Job:
     def timed(self, name: str) -> Iterator[None]:
         """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
 
-        def reused() -> int:
-            return sum(count for count, _ in cache.reused(self.workspace, self.run.id).values())
+        reused = partial(cache.count_reused, self.workspace, self.run.id)
 
         began, loads, before = time.monotonic(), len(self.loader.load_seconds), reused()
         yield

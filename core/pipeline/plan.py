@@ -24,7 +24,7 @@ from ..store import runs, verdicts, work
 from ..store.workspace import Workspace
 from ..variants.defences import voting_types
 from ..variants.making import original, uses_generator
-from ..variants.templates import BUILT_IN, choose_templates, question_block
+from ..variants.templates import choose_templates, question_block, usual_templates
 from ..variants.types import TYPES, check_types, describe
 from ..words import counted, looks_foreign
 from .given_answers import read_given
@@ -96,11 +96,10 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     by_rules = [name for name, each in TYPES.items() if each.rules and each.level not in ("control", "probe")]
     _check_names("search.types", spec.search.types if spec.search else [], by_rules)
     _check_names("scorers", spec.scorers, list(SCORERS))
-    for name in spec.thresholds.model_dump(exclude_none=True):
+    for name in spec.thresholds.given:
         if (needed := _THRESHOLDS[name]) not in spec.analyses:
             raise InputError(f"thresholds.{name}: the run has no {needed} analysis. Add it, or remove that threshold.")
-    usual = list(BUILT_IN) if "stability" in spec.analyses else ["standard"]
-    templates = choose_templates(spec.templates or usual, spec.custom_templates)
+    templates = choose_templates(spec.templates or usual_templates(spec.analyses), spec.custom_templates)
     spec = with_generator(spec)
     if isinstance(spec.ranking.reference, str):
         reference = read_reference(table(spec.ranking.reference))

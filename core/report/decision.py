@@ -42,7 +42,7 @@ def limit_in_words(name: str, threshold: float) -> str:
 
 
 def verdict_in_words(results: Results) -> str:
-    rows, thresholds = results.checks, results.run.spec.thresholds.model_dump(exclude_none=True)
+    rows, thresholds = results.checks, results.run.spec.thresholds.given
     limits = " and ".join(limit_in_words(*each) for each in thresholds.items())
     count = {name: sum(each.verdict == name for each in rows) for name in ("pass", "fail", "inconclusive")}
     said = (
@@ -122,7 +122,7 @@ def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
                 f"of answers lost or changed. This takes {percent(CHURN)} to move each way anyhow, and a variant of "
                 "every question."
             )
-    for name, threshold in spec.thresholds.model_dump(exclude_none=True).items():
+    for name, threshold in spec.thresholds.given.items():
         if len(questions) < (fewest := fewest_questions(threshold)):
             yield f"No model can pass “{limit_in_words(name, threshold)}” on fewer than {fewest:,} questions."
 

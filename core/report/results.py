@@ -182,7 +182,7 @@ class Results:
 
     @cached_property
     def checks(self) -> list[Check]:
-        thresholds = self.run.spec.thresholds.model_dump(exclude_none=True)
+        thresholds = self.run.spec.thresholds.given
         limited = [key for key in self.measures if key[0] in map(LIMITED.get, thresholds)]
         return checks(
             (each for key in limited for each in self._table(key, None).values()), thresholds, self.design.perturbing
@@ -190,7 +190,7 @@ class Results:
 
     @property
     def verdict(self) -> Verdict | None:
-        if not self.run.spec.thresholds.model_dump(exclude_none=True):
+        if not self.run.spec.thresholds.given:
             return None
         unfinished = self.run.status != "done" or self.review.awaiting_replies
         return "inconclusive" if (found := verdict(self.checks)) == "pass" and unfinished else found

@@ -28,3 +28,7 @@ def reused(workspace: Workspace, run: str) -> dict[str, tuple[int, int]]:
     """For each model that a run used, the replies that came from the cache, and all its replies."""
     rows = workspace.rows("SELECT model, sum(reused), count(*) FROM cache_uses WHERE run = ? GROUP BY model", run)
     return {model: (count, total) for model, count, total in rows}
+
+
+def count_reused(workspace: Workspace, run: str) -> int:
+    return sum(count for count, _ in reused(workspace, run).values())
