@@ -10,11 +10,11 @@ import streamlit as st
 ROOT = Path(__file__).resolve().parent
 sys.path.insert(0, str(ROOT))  # In an installed copy, `core` and `pages` are inside the package.
 
+from pages.access.sign_in import guards  # noqa: E402
 from pages.widgets.errors import show_error  # noqa: E402
-from pages.widgets.sign_in import guards  # noqa: E402
 
 # The slow imports are made while the browser is still loading its own code.
-IMPORTS = threading.Thread(target=importlib.import_module, args=("core.report.decision",), daemon=True)
+IMPORTS = threading.Thread(target=importlib.import_module, args=("core.results.verdict",), daemon=True)
 
 
 def main() -> None:

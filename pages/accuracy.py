@@ -4,16 +4,16 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.analysis.paraphrases import resembles
+from core.analyses.plots import grids
+from core.analyses.wording import METRICS, hidden_sentence, legend
 from core.charts.intervals import interval_chart
-from core.charts.marks import Mark
+from core.charts.points import Point
+from core.prose import counted, percent
 from core.records import ORIGINAL, UNCONTROLLED
-from core.report.diff import marked
-from core.report.figures import grids
-from core.report.findings import METRICS, hidden_sentence, legend
-from core.report.results import Results
+from core.report.diff import highlighted
+from core.results.paraphrases import resembles
+from core.results.results import Results
 from core.variants.templates import wordings
-from core.words import counted, percent
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
@@ -95,14 +95,14 @@ def what_uncontrolled_changed(results: Results) -> None:
     about = "Each is put to the five adherence checks, and may pass several or none. Few of a type means that free "
     st.header("What the uncontrolled paraphrases changed", help=about + "paraphrasing hardly tests it.")
     left, right = st.columns(2, gap="medium")
-    marks = [
-        Mark(each.type, "share", each.value, each.low, each.high, percent(each.value), hover)
+    points = [
+        Point(each.type, "share", each.value, each.low, each.high, percent(each.value), hover)
         for each in shares
         for hover in [f"{percent(each.low)} to {percent(each.high)}; {counted(each.variants, 'paraphrase')}"]
     ]
     with left:
         chart(
-            interval_chart(marks, "Share that passes the type's check", "", "rate"), "Uncontrolled paraphrases by type"
+            interval_chart(points, "Share that passes the type's check", "", "rate"), "Uncontrolled paraphrases by type"
         )
         st.caption(f"The counted paraphrases of {counted(shares[0].questions, 'question')}, with 95% intervals.")
         download_table(f"{results.run.id}-uncontrolled", [asdict(each) for each in shares])
@@ -111,7 +111,7 @@ def what_uncontrolled_changed(results: Results) -> None:
         found = [each for each in results.review.variants if kind in (resembles(each) or ())]
         with st.container(height=330):
             for each in [each for each in found if results.review.status[each.id] == "accepted"][:MOST_EXAMPLES]:
-                wording("<br>→ ".join(marked(*wordings(results.questions[each.question], each))), ".9rem")
+                wording("<br>→ ".join(highlighted(*wordings(results.questions[each.question], each))), ".9rem")
 
 
 if results := results_header("Accuracy", "accuracy"):

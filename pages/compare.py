@@ -4,14 +4,14 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from core.analyses.wording import METRICS, number, type_name
 from core.charts.intervals import interval_chart
-from core.charts.marks import Mark
+from core.charts.points import Point
 from core.errors import shorten
 from core.records import ORIGINAL, Estimate
-from core.report.comparison import HEADLINE, Comparison, Side, gap
-from core.report.evidence import original_replies, replies
-from core.report.findings import METRICS, number, type_name
 from core.report.replies import originals, side_by_side
+from core.results.comparison import HEADLINE, Comparison, Side, gap
+from core.results.evidence import original_replies, replies
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.widgets.address import ANY, choice
@@ -64,12 +64,12 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
         return []
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        marks = [
-            Mark(type_name(each.type), "B − A", each.value, each.low, each.high, gap(each, whole=False), gap(each))
+        points = [
+            Point(type_name(each.type), "B − A", each.value, each.low, each.high, gap(each, whole=False), gap(each))
             for each in found
         ]
         figure = interval_chart(
-            marks,
+            points,
             f"B − A ({'higher' if HEADLINE[key[0]] else 'lower'} is better)",
             "",
             "points" if metric.scale == "rate" else metric.scale,

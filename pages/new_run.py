@@ -12,29 +12,29 @@ from streamlit.typing import UploadedFile
 from core.assets import load_asset
 from core.errors import InputError
 from core.models.hardware import hardware
-from core.pipeline.plan import ANALYSES, Plan, needed_models, plan_run
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.plan import ANALYSES, Plan, needed_models, plan_run
+from core.pipeline.planning.sources import read_sources
+from core.pipeline.progress import duration
+from core.prose import counted
 from core.readers.run_file import anchor_paths, read_spec
 from core.records import REPEAT
-from core.report.decision import power_in_words
 from core.report.exports import spec_in_workspace
-from core.report.progress import duration
+from core.results.verdict import power_in_words
 from core.scoring.marking import suits_matching
 from core.spec import NAMED_SOURCE, Columns, Spec, parse_spec
 from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
 from core.variants.templates import usual_templates
-from core.words import counted
-from pages.widgets import run_form
-from pages.widgets.access import may_change
+from pages import new_run_form
+from pages.access.visitor import may_change
+from pages.new_run_form import Form
+from pages.new_run_types import preview, type_fields
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.launch import launch
-from pages.widgets.run_form import Form
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
-from pages.widgets.type_fields import preview, type_fields
 
 PRESETS = {
     "quick": ("A quick look", "Ten questions and two types: about a minute."),
@@ -202,26 +202,26 @@ sources = question_sources(workspace)
 form = form_from(starting_points())
 
 with st.card("1. Questions", height="content"):
-    fields, questions = run_form.questions_section(form, sources)
+    fields, questions = new_run_form.questions_section(form, sources)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
-    fields |= type_fields(workspace, form.start, form.key) | run_form.search_section(form)
+    fields |= type_fields(workspace, form.start, form.key) | new_run_form.search_section(form)
     with st.expander("What makes the variants, your own paraphrases, and review"):
-        fields |= run_form.generator_section(form)
-        uploaded = run_form.own_variants_section(form, fields)
+        fields |= new_run_form.generator_section(form)
+        uploaded = new_run_form.own_variants_section(form, fields)
 with st.card("3. Templates", caption="The text around each question.", height="content"):
-    fields |= run_form.templates_section(form)
+    fields |= new_run_form.templates_section(form)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
-    fields |= run_form.models_section(form)
+    fields |= new_run_form.models_section(form)
 with st.card("5. Scoring", height="content"):
-    fields |= run_form.scoring_section(form, fields["analyses"], questions)
+    fields |= new_run_form.scoring_section(form, fields["analyses"], questions)
 fields["thresholds"] = {}
 if set(fields["analyses"]) - {"ranking"}:
     with st.card(
         "6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"
     ):
-        fields |= run_form.verdict_section(form, fields["analyses"])
+        fields |= new_run_form.verdict_section(form, fields["analyses"])
 with st.expander("More settings"):
-    fields |= run_form.settings_section(form)
+    fields |= new_run_form.settings_section(form)
 with explained():
     launch_section(form, fields, uploaded)

@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from core.report import decision
-from core.report.findings import legend
+from core.analyses.wording import legend
+from core.prose import counted
 from core.report.replies import side_by_side
-from core.report.results import Results
-from core.words import counted
-from pages.widgets.access import may_change
+from core.results import verdict as decision
+from core.results.results import Results
+from pages.access.visitor import may_change
+from pages.overview_trial import try_one
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
 from pages.widgets.exports import report_button
@@ -15,7 +16,6 @@ from pages.widgets.extend import extend_dialog
 from pages.widgets.findings import chart_by_type
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
-from pages.widgets.trial import try_one
 
 CHARTS = {"stability": ("Answers that change", "flip_rate"), "accuracy": ("Change in accuracy", "accuracy_change")}
 LINKS = {

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
+from core.prose import counted
 from core.readers.formats import FORMATS
 from core.readers.keys import KEY_FORMATS
 from core.readers.questions import (
@@ -26,8 +27,7 @@ from core.records import Question, digest
 from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
-from core.words import counted
-from pages.widgets.access import may_change
+from pages.access.visitor import may_change
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources

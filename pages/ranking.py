@@ -4,23 +4,23 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from core.analyses.ranking import sentences
+from core.analyses.ranking.ranking import MOST_IN_MATRIX, Ranking
 from core.charts.heatmap import heatmap
 from core.readers.contestants import read_reference
 from core.readers.formats import FORMATS
 from core.readers.table import read_table
-from core.report import standings
-from core.report.ranking import MOST_IN_MATRIX, Ranking
-from core.report.results import Results
+from core.results.results import Results
 from core.store import runs
 from core.store.workspace import Workspace
-from pages.widgets.access import may_change
+from pages.access.visitor import may_change
+from pages.ranking_explorer import cycle_explorer, show_votes
+from pages.ranking_files import given_files
 from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
-from pages.widgets.explorer import cycle_explorer, show_votes
 from pages.widgets.figures import chart, clickable_chart
 from pages.widgets.findings import show_caveats
-from pages.widgets.given_files import given_files
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 
@@ -29,8 +29,8 @@ def judge_figures(ranking: Ranking) -> None:
     known = {name: each for name, each in ranking.behaviour.items() if each.count}
     for column, (name, share) in zip(st.columns(4) if known else (), known.items(), strict=False):
         with column.container(gap=None):
-            st.caption(standings.BEHAVIOURS[name])
-            st.write(escaped(standings.rate(share)))
+            st.caption(sentences.BEHAVIOURS[name])
+            st.write(escaped(sentences.rate(share)))
 
 
 def keep_slider(ranking: Ranking) -> int | None:
@@ -48,7 +48,7 @@ def keep_slider(ranking: Ranking) -> int | None:
 @st.fragment
 def leaderboard(run: str, ranking: Ranking) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        about = "\n\n".join(f"**{name}.** {standings.ABOUT_METHODS[name]}" for name in ranking.methods)
+        about = "\n\n".join(f"**{name}.** {sentences.ABOUT_METHODS[name]}" for name in ranking.methods)
         method = choice(
             st.segmented_control, "Ranking", "ranking", ranking.methods, required=True, help=about, format_func=escaped
         )
@@ -64,20 +64,20 @@ def leaderboard(run: str, ranking: Ranking) -> None:
     left, right = st.columns([3, 2]) if ranking.has_graphs else (st.container(), st.container())
     about = "Bradley–Terry strengths. A lead of 1 means winning 73% of the time. Intervals resample whole questions."
     with left.card("Leaderboard", help=about, height="content"):
-        chart(standings.strength_chart(board), "Each model's strength, with its 95% interval")
-        st.write(escaped(f"{standings.neighbours(board)} {standings.disagreements(ranking, keep, category)}"))
+        chart(sentences.strength_chart(board), "Each model's strength, with its 95% interval")
+        st.write(escaped(f"{sentences.neighbours(board)} {sentences.disagreements(ranking, keep, category)}"))
     if ranking.has_graphs:
         about = (
             "A graph's score counts its bad cycles. The chance score is what it would be if each win pointed either "
             "way."
         )
         with right.card("Scores of the graphs", help=about, height="content"):
-            chart(standings.score_chart(ranking, keep), "The graphs by their score, kept or cut")
+            chart(sentences.score_chart(ranking, keep), "The graphs by their score, kept or cut")
             if silent := int((ranking.graphs.table["chance"] == 0).sum()):
                 st.caption(f"{silent:,} could hold no cycle. They are not drawn, and are cut first.")
             download_table(f"{run}-graphs", ranking.scores(keep).drop(columns="order").to_dict("records"))
     st.dataframe(
-        standings.leaderboard(ranking, method, keep, category), hide_index=True, height="content", alt="The leaderboard"
+        sentences.leaderboard(ranking, method, keep, category), hide_index=True, height="content", alt="The leaderboard"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table(f"{run}-ranking-{method}", [asdict(each) for each in board.standings])
@@ -86,14 +86,14 @@ def leaderboard(run: str, ranking: Ranking) -> None:
 
 def win_rates(ranking: Ranking) -> None:
     st.header("Win rates", help="How often the row's model beats the column's. A tie counts as half.")
-    marks = standings.win_rate_marks(ranking)
+    points = sentences.win_rate_points(ranking)
 
     def clicked(at: int) -> None:
-        st.session_state["pair"] = marks[at].row, marks[at].column
+        st.session_state["pair"] = points[at].row, points[at].column
 
     clickable_chart(
-        heatmap(marks, "Win rate", "odds", 1),
-        range(len(marks)),
+        heatmap(points, "Win rate", "odds", 1),
+        range(len(points)),
         "win-rates",
         "Each model's win rate against each other",
         clicked,
@@ -112,7 +112,7 @@ def most_caught(ranking: Ranking) -> None:
         st.header("Most often caught in cycles")
         for column, (kind, shares) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
             with column.card(f"By {kind}"):
-                chart(standings.caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
+                chart(sentences.caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
 
 
 def against_reference(results: Results, ranking: Ranking) -> None:
@@ -125,7 +125,7 @@ def against_reference(results: Results, ranking: Ranking) -> None:
         boards = {name: board for name in ranking.methods if (board := ranking.board(name))}
         st.markdown(
             "  \n".join(
-                f"**{escaped(name)}:** {escaped(standings.distance(ranking.distance(each)))}"
+                f"**{escaped(name)}:** {escaped(sentences.distance(ranking.distance(each)))}"
                 for name, each in boards.items()
             )
         )
@@ -137,7 +137,7 @@ def against_reference(results: Results, ranking: Ranking) -> None:
                 st.rerun()
     if ranking.curve:
         with right:
-            chart(standings.keep_chart(ranking), "The distance as K varies")
+            chart(sentences.keep_chart(ranking), "The distance as K varies")
 
 
 def enough_graphs(ranking: Ranking) -> None:
@@ -145,11 +145,11 @@ def enough_graphs(ranking: Ranking) -> None:
         "How many graphs are enough?", help="The paper's theorems, where each edge is right with probability ½ + p."
     )
     left, right = st.columns([2, 3], gap="medium")
-    left.write(escaped(standings.enough_in_words(ranking)))
+    left.write(escaped(sentences.enough_in_words(ranking)))
     if ranking.enough.bounds:
         with right:
             chart(
-                standings.recovery_chart(ranking),
+                sentences.recovery_chart(ranking),
                 "The simulated chance of recovering the order, by the number of graphs",
             )
 
@@ -158,7 +158,7 @@ results = results_header("Ranking", "ranking")
 if may_change():
     given_files(expanded=results is None)
 if results and (ranking := results.ranking):
-    st.markdown(f"#### {escaped(standings.headline(ranking))}", anchors=False)
+    st.markdown(f"#### {escaped(sentences.headline(ranking))}", anchors=False)
     show_caveats(results)
     judge_figures(ranking)
     if ranking.methods:

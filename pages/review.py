@@ -4,16 +4,16 @@ from typing import Any
 
 import streamlit as st
 
-from core.pipeline.queue import enqueue
-from core.pipeline.review import default_reviewer
-from core.report.review import VIEWS, Filters, Review
+from core.pipeline.workers.queue import enqueue
+from core.prose import counted
+from core.review.actions import default_reviewer
+from core.review.state import VIEWS, Filters, Review
 from core.store.workspace import Workspace
-from core.variants.checks.run import CHECKS
-from core.words import counted
-from pages.widgets.access import may_change, reviewer, signed_in
+from core.variants.checks import CHECKS
+from pages.access.visitor import may_change, reviewer, signed_in
+from pages.review_desk import Desk, bulk_table, one_card
 from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
-from pages.widgets.review_desk import Desk, bulk_table, one_card
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 

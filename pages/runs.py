@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from core.pipeline.queue import enqueue
-from core.pipeline.transfer import import_run
+from core.pipeline.workers.queue import enqueue
+from core.prose import counted
 from core.store import bundle, cache, runs, work
 from core.store.decisions import load_log
 from core.store.runs import Run
+from core.store.transfer import import_run
 from core.store.workspace import Workspace
-from core.words import counted
-from pages.widgets.access import may_change
+from pages.access.visitor import may_change
 from pages.widgets.errors import explained
 from pages.widgets.exports import export_menu
 from pages.widgets.extend import extend_dialog

@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.analysis.hypotheses import CLAIMS
-from core.report.figures import grids
-from core.report.findings import METRICS, legend
-from core.report.results import Results
+from core.analyses.plots import grids
+from core.analyses.stability.hypotheses import CLAIMS
+from core.analyses.wording import METRICS, legend
+from core.results.results import Results
 from core.scoring.similarity import SCORERS
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN, PLACEHOLDER, check_template, render
-from pages.widgets.access import may_change
+from pages.access.visitor import may_change
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, verbatim

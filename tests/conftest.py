@@ -9,11 +9,11 @@ import tomli_w
 from hypothesis import settings
 
 from core import cli as command_line
-from core.models import endpoint
-from core.pipeline.execute import execute
-from core.pipeline.plan import plan_run, store_run
+from core.models.http import endpoint
+from core.pipeline.planning.plan import plan_run, store_run
+from core.pipeline.workers.execute import execute
 from core.readers.run_file import load_spec
-from core.report.results import load_results
+from core.results.results import load_results
 from core.store import runs
 from core.store.workspace import Workspace
 from tests.public import PUBLIC_DATA

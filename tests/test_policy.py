@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 from core.assets import ROOT
 from core.errors import InputError
 from core.models.preflight import check_model
-from core.pipeline.execute import execute
+from core.pipeline.workers.execute import execute
 from core.policy import Policy
 from core.spec import ModelSpec
 from core.store import library, runs

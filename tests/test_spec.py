@@ -4,7 +4,7 @@ import pytest
 
 from core.assets import ASSETS
 from core.errors import InputError
-from core.pipeline.plan import plan_run
+from core.pipeline.planning.plan import plan_run
 from core.readers.run_file import load_spec
 from core.spec import parse_spec
 

@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from .marks import COLOURS, FONT, SHAPES, TICKS, Mark, Scale, inert
+from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert
 
 
 def curve_chart(
-    marks: Sequence[Mark], across: str, title: str, scale: Scale, lines: Mapping[str, float] = {}
+    points: Sequence[Point], across: str, title: str, scale: Scale, lines: Mapping[str, float] = {}
 ) -> go.Figure:
     """A mark's `row` is its number on the horizontal axis, and its `column` its line. `lines` are drawn upright."""
     figure = go.Figure()
-    for order, name in enumerate(dict.fromkeys(mark.column for mark in marks)):
+    for order, name in enumerate(dict.fromkeys(point.column for point in points)):
         own, colour = (
-            [mark for mark in marks if mark.column == name and mark.value is not None],
+            [point for point in points if point.column == name and point.value is not None],
             COLOURS[order % len(COLOURS)],
         )
-        places = [float(mark.row) for mark in own]
-        if all(mark.low is not None for mark in own):
-            band = [mark.low for mark in own] + [mark.high for mark in own][::-1]
+        places = [float(point.row) for point in own]
+        if all(point.low is not None for point in own):
+            band = [point.low for point in own] + [point.high for point in own][::-1]
             figure.add_scatter(
                 x=places + places[::-1],
                 y=band,
@@ -32,12 +32,12 @@ def curve_chart(
             )
         figure.add_scatter(
             x=places,
-            y=[mark.value for mark in own],
+            y=[point.value for point in own],
             mode="lines+markers",
             line={"color": colour},
             marker={"symbol": SHAPES[order % len(SHAPES)], "size": 8},
             name=inert(name),
-            hovertext=[inert(mark.hover) for mark in own],
+            hovertext=[inert(point.hover) for point in own],
             hoverinfo="text",
         )
     return _laid_out(figure, across, title, scale, lines)

@@ -10,7 +10,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from .marks import inert
+from .points import inert
 
 _QUIET, _CAUGHT, _SHOWN, _NODE = "128,140,155", "230,159,0", "213,60,0", "#2B83C0"
 _CROWDED = 10

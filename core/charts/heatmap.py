@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .marks import FONT, TICKS, Mark, Scale, inert, named_axis
+from .points import FONT, TICKS, Point, Scale, inert, named_axis
 
 # Orange for harm and blue for its opposite, all light enough for dark text in either theme.
 _GOOD, _NEUTRAL, _BAD, _GREY = "#5AA9DD", "#F5F5F2", "#EE8F35", "rgba(128,128,128,0.22)"
@@ -18,19 +18,19 @@ _COLOURS: dict[Scale, list[str]] = {
 _LEAST_REACH = {"decimal": 0.05, "rate": 0.05, "points": 0.1, "percent": 10, "odds": 1}
 
 
-def reach_of(marks: Sequence[Mark]) -> float:
-    return max((abs(mark.value or 0) for mark in marks if not mark.faint), default=0)
+def reach_of(points: Sequence[Point]) -> float:
+    return max((abs(point.value or 0) for point in points if not point.faint), default=0)
 
 
-def heatmap(marks: Sequence[Mark], title: str, scale: Scale, reach: float) -> go.Figure:
+def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> go.Figure:
     """The colours diverge from zero as far as `reach`, which heatmaps that stand side by side should share.
 
     A rate has no colours below zero.
     """
     reach = max(reach, _LEAST_REACH[scale])
-    rows = list(dict.fromkeys(mark.row for mark in marks))
-    columns = list(dict.fromkeys(mark.column for mark in marks))
-    values = {(mark.row, mark.column): mark.value for mark in marks if not mark.faint}
+    rows = list(dict.fromkeys(point.row for point in points))
+    columns = list(dict.fromkeys(point.column for point in points))
+    values = {(point.row, point.column): point.value for point in points if not point.faint}
     figure = go.Figure()
     cells = {"x": list(range(len(columns))), "y": list(range(len(rows))), "xgap": 3, "ygap": 3, "hoverinfo": "skip"}
     figure.add_heatmap(z=[[0] * len(columns)] * len(rows), colorscale=[_GREY, _GREY], showscale=False, **cells)
@@ -44,17 +44,17 @@ def heatmap(marks: Sequence[Mark], title: str, scale: Scale, reach: float) -> go
     )
     # A heatmap's cells cannot be selected, so these points carry the labels, the hover text and the clicks.
     figure.add_scatter(
-        x=[columns.index(mark.column) for mark in marks],
-        y=[rows.index(mark.row) for mark in marks],
+        x=[columns.index(point.column) for point in points],
+        y=[rows.index(point.row) for point in points],
         mode="markers+text",
         marker={"size": 30, "symbol": "square", "opacity": 0},
-        text=[inert(mark.label) for mark in marks],
+        text=[inert(point.label) for point in points],
         textfont={
             "size": FONT["size"] if len(columns) < 14 else 12,
-            "color": ["#7D8895" if mark.faint else "#15222F" for mark in marks],
+            "color": ["#7D8895" if point.faint else "#15222F" for point in points],
         },
-        customdata=[[at] for at in range(len(marks))],
-        hovertext=[inert(mark.hover) for mark in marks],
+        customdata=[[at] for at in range(len(points))],
+        hovertext=[inert(point.hover) for point in points],
         hoverinfo="text",
     )
     figure.update_layout(

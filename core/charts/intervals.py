@@ -4,25 +4,27 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .marks import COLOURS, FONT, SHAPES, TICKS, Mark, Scale, inert, named_axis
+from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert, named_axis
 
 
-def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scale) -> go.Figure:
+def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Scale) -> go.Figure:
     """A dashed line carries each series' value in the `baseline` row down the chart."""
-    rows = list(dict.fromkeys(mark.row for mark in marks))
-    series = list(dict.fromkeys(mark.column for mark in marks))
+    rows = list(dict.fromkeys(point.row for point in points))
+    series = list(dict.fromkeys(point.column for point in points))
     figure = go.Figure()
     for order, name in enumerate(series):
         colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.8 / len(series)
         own = [
-            (at, mark, mark.value) for at, mark in enumerate(marks) if mark.column == name and mark.value is not None
+            (at, point, point.value)
+            for at, point in enumerate(points)
+            if point.column == name and point.value is not None
         ]
         figure.add_scatter(
             x=[value for _, _, value in own],
-            y=[rows.index(mark.row) + offset for _, mark, _ in own],
+            y=[rows.index(point.row) + offset for _, point, _ in own],
             error_x={
-                "array": [0 if mark.high is None else mark.high - value for _, mark, value in own],
-                "arrayminus": [0 if mark.low is None else value - mark.low for _, mark, value in own],
+                "array": [0 if point.high is None else point.high - value for _, point, value in own],
+                "arrayminus": [0 if point.low is None else value - point.low for _, point, value in own],
                 "thickness": 2.5,
                 "width": 5,
                 "color": colour,
@@ -31,23 +33,23 @@ def interval_chart(marks: Sequence[Mark], title: str, baseline: str, scale: Scal
             marker={"size": 13, "color": colour, "symbol": SHAPES[order % len(SHAPES)]},
             name=inert(name),
             customdata=[[at] for at, _, _ in own],
-            hovertext=[inert(mark.hover) for _, mark, _ in own],
+            hovertext=[inert(point.hover) for _, point, _ in own],
             hoverinfo="text",
             cliponaxis=False,
         )
         figure.add_scatter(
-            x=[value if mark.high is None else mark.high for _, mark, value in own],
-            y=[rows.index(mark.row) + offset for _, mark, _ in own],
+            x=[value if point.high is None else point.high for _, point, value in own],
+            y=[rows.index(point.row) + offset for _, point, _ in own],
             mode="text",
-            text=[f"\u2002{inert(mark.label)}" for _, mark, _ in own],
+            text=[f"\u2002{inert(point.label)}" for _, point, _ in own],
             textposition="middle right",
             textfont=FONT,
             hoverinfo="skip",
             showlegend=False,
             cliponaxis=False,
         )
-        for _, mark, value in own:
-            if mark.row == baseline:
+        for _, point, value in own:
+            if point.row == baseline:
                 figure.add_vline(value, line={"color": colour, "dash": "dash", "width": 1.5})
     figure.update_layout(
         height=90 + len(rows) * ((18 if len(rows) < 13 else 4) + 22 * len(series)) + 30 * (len(series) > 1),

@@ -9,8 +9,9 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
-from . import inspect, machine, ranking, reports, runs
+from . import inspect, machine, reports, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
+from .rank import rank
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("app")(machine.open_dashboard)
@@ -30,7 +31,7 @@ app.command("questions")(inspect.questions)
 app.command("perturb")(inspect.perturb)
 app.command("check")(inspect.check)
 app.command("review")(runs.review)
-app.command("rank")(ranking.rank)
+app.command("rank")(rank)
 app.command("doctor")(machine.doctor)
 
 

@@ -26,8 +26,8 @@ def questions(
     files: Files, skip_bad_rows: SkipBadRows = False, key_format: KeyFormat = None, as_json: Json = False
 ) -> None:
     """Show how question files are read. Loads no model."""
+    from ..prose import counted
     from ..readers.questions import answer_shown
-    from ..words import counted
 
     reading = _read(files, skip_bad_rows, key_format)
     if as_json:
@@ -60,9 +60,9 @@ def perturb(
     """Make and check variants, as a run would."""
     from ..models.loader import Loader
     from ..models.preflight import check_model
-    from ..pipeline.perturb import perturb_questions
-    from ..pipeline.plan import language_warnings, needed_models, with_generator
-    from ..pipeline.sources import take_sample
+    from ..pipeline.planning.plan import language_warnings, needed_models, with_generator
+    from ..pipeline.planning.sources import take_sample
+    from ..pipeline.stages.perturb import perturb_questions
     from ..readers.run_file import anchor_paths
     from ..report.exports import variant_row
 
@@ -108,8 +108,8 @@ def check(
 ) -> None:
     """Check paraphrases that were made elsewhere."""
     from ..models.loader import Loader
-    from ..pipeline.perturb import VariantModels
-    from ..pipeline.plan import language_warnings
+    from ..pipeline.planning.plan import language_warnings
+    from ..pipeline.stages.perturb import VariantModels
     from ..readers.table import open_table
     from ..readers.variants import PAIRS, records
     from ..records import UPLOADED, Question, Variant
@@ -135,7 +135,7 @@ def check(
 
 
 def _read(files: list[str], skip_bad_rows: bool, key_format: str | None) -> "Reading":
-    from ..pipeline.sources import read_sources
+    from ..pipeline.planning.sources import read_sources
     from ..readers.run_file import anchor_source
 
     columns = _spec(columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format}).columns

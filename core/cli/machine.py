@@ -46,7 +46,7 @@ def open_dashboard(
         )
     workspace = Workspace()  # A workspace that cannot be opened is better reported here than on a page.
     if read_only:
-        from ..pipeline.transfer import demo_run
+        from ..store.transfer import demo_run
 
         demo_run(workspace)
     listed = [
@@ -77,7 +77,7 @@ def doctor(as_json: Json = False) -> None:
     import psutil
 
     from ..models.hardware import GB, hardware
-    from ..models.hub import cached_models
+    from ..models.local.hub import cached_models
     from ..store.workspace import Workspace
 
     machine, workspace, models = hardware(), Workspace(), cached_models()

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from rich import progress as bars
 from rich.console import Console
 
+from ..pipeline.progress import counts, stage
 from ..records import Progress
-from ..report.progress import counts, stage
 from .output import note, plain
 
 _LOG_SECONDS = 15

@@ -9,7 +9,7 @@ import typer
 from .output import Json, RunId, print_json, say, warn
 
 if TYPE_CHECKING:
-    from ..report.results import Results
+    from ..results.results import Results
     from ..store.workspace import Workspace
 
 To = Annotated[Path, typer.Option("--to", metavar="DIR")]
@@ -49,8 +49,8 @@ def training(
 
 def pack(run: RunId, output: Output, as_json: Json = False) -> None:
     """Write a whole run, with its review log, to one file that another workspace can import."""
-    from ..pipeline.transfer import find_run
     from ..store import bundle
+    from ..store.transfer import find_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
@@ -60,8 +60,8 @@ def pack(run: RunId, output: Output, as_json: Json = False) -> None:
 def import_(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json = False) -> None:
     """Add a run that `pack` wrote."""
     from ..limits import MOST_UNPACKED_RUN
-    from ..pipeline.transfer import import_run
     from ..readers.table import read_bytes
+    from ..store.transfer import import_run
     from ..store.workspace import Workspace
 
     run = import_run(Workspace(), file.name, read_bytes(file, MOST_UNPACKED_RUN // 4))
@@ -81,8 +81,8 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Print the paired differences, B − A, on the questions that both have."""
-    from ..report.comparison import Comparison, gap, model_pairs, side_of
-    from ..report.findings import METRICS, type_name
+    from ..analyses.wording import METRICS, type_name
+    from ..results.comparison import Comparison, gap, model_pairs, side_of
     from .summary import print_rows
 
     first = _load(run_a)[1]
@@ -118,8 +118,8 @@ def compare(
 
 
 def _load(run: str) -> tuple["Workspace", "Results"]:
-    from ..pipeline.transfer import find_run
-    from ..report.results import load_results
+    from ..results.results import load_results
+    from ..store.transfer import find_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()

@@ -40,7 +40,7 @@ def run(
     pickles: Pickles = False,
 ) -> int:
     """Run an audit in this process, then print its results."""
-    from ..pipeline.plan import create_run, plan_run
+    from ..pipeline.planning.plan import create_run, plan_run
     from ..readers.run_file import load_spec
     from ..store.workspace import Workspace
 
@@ -77,8 +77,8 @@ def results(
     before_review: Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")] = False,
 ) -> int:
     """Print a run's results."""
-    from ..pipeline.transfer import find_run
-    from ..report.results import load_results
+    from ..results.results import load_results
+    from ..store.transfer import find_run
     from ..store.workspace import Workspace
     from .summary import print_results
 
@@ -103,9 +103,9 @@ def review(
     as_json: Json = False,
 ) -> None:
     """Apply review decisions from a file: all of them, or none."""
-    from ..pipeline.review import decide_from_file, default_reviewer
     from ..readers.table import open_table
-    from ..report.results import load_results
+    from ..results.results import load_results
+    from ..review.actions import decide_from_file, default_reviewer
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 
@@ -147,7 +147,7 @@ def extend(
     pickles: Pickles = False,
 ) -> int:
     """Add questions to a run, compute those alone, then print its results."""
-    from ..pipeline.extend import extend as add_questions
+    from ..pipeline.planning.extend import extend as add_questions
     from ..readers.run_file import anchor_source
     from ..store.runs import get_run
     from ..store.workspace import Workspace
@@ -182,7 +182,7 @@ def _check_gate(spec: "Spec", gate: bool) -> None:
 
 
 def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> int:
-    from ..pipeline.execute import execute
+    from ..pipeline.workers.execute import execute
     from ..store import runs, work
     from ..store.workspace import storage_fault
     from .progress import progress_display

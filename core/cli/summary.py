@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..analysis.hypotheses import CLAIMS
-from ..report import standings
-from ..report.decision import check_rows, verdict_in_words
-from ..report.figures import plain_table, table_plans
-from ..report.findings import FINDINGS, METRICS, hidden_sentence, legend
-from ..report.ranking import Ranking
-from ..report.results import Results
+from ..analyses.plots import plain_table, table_plans
+from ..analyses.ranking import sentences
+from ..analyses.ranking.ranking import Ranking
+from ..analyses.stability.hypotheses import CLAIMS
+from ..analyses.wording import FINDINGS, METRICS, hidden_sentence, legend
+from ..results.results import Results
+from ..results.verdict import check_rows, verdict_in_words
 from .output import print_table, say, warn
 
 
@@ -42,23 +42,23 @@ def print_rows(rows: Sequence[dict[str, Any]], title: str | None = None) -> None
 
 
 def print_ranking(ranking: Ranking) -> None:
-    say(f"\n{standings.headline(ranking)}")
+    say(f"\n{sentences.headline(ranking)}")
     for method in ranking.methods:
-        rows, board = standings.leaderboard(ranking, method), ranking.board(method)
+        rows, board = sentences.leaderboard(ranking, method), ranking.board(method)
         assert board, "each of the methods has a board"
         columns = ["Model", "Strength", "Elo", f"Rank, {method}", "Questions"]
-        say(f"\n{method}. {standings.ABOUT_METHODS[method]}")
+        say(f"\n{method}. {sentences.ABOUT_METHODS[method]}")
         print_table(columns, [[row[name] for name in columns] for row in rows])
-        say(standings.neighbours(board))
+        say(sentences.neighbours(board))
         if ranking.reference:
-            say(f"Distance to the reference: {standings.distance(ranking.distance(board))}")
-    say(f"\nBrackets give the 95% interval. {standings.disagreements(ranking)}")
+            say(f"Distance to the reference: {sentences.distance(ranking.distance(board))}")
+    say(f"\nBrackets give the 95% interval. {sentences.disagreements(ranking)}")
     if ranking.has_graphs:
         wins3, bad3, bad4 = ranking.graphs.table[["wins3", "bad3", "bad4"]].sum()
         say(f"Bad cycles: {bad3:,} of three models ({wins3:,} of wins alone), and {bad4:,} of four.")
-    for name, title in standings.BEHAVIOURS.items():
+    for name, title in sentences.BEHAVIOURS.items():
         if ranking.behaviour[name].count:
-            say(f"{title}: {standings.rate(ranking.behaviour[name])}")
+            say(f"{title}: {sentences.rate(ranking.behaviour[name])}")
 
 
 def _print_model(results: Results, model: str) -> None:

@@ -43,7 +43,7 @@ Batches = Iterator[dict[int, Reply]]
 
 class Model(Protocol):
     @property
-    def writes_lists(self) -> bool:
+    def generates_lists(self) -> bool:
         """Whether it can be asked for several things in one reply."""
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
@@ -51,11 +51,11 @@ class Model(Protocol):
 
 
 @runtime_checkable
-class WeighsWords(Protocol):
+class LikelihoodModel(Protocol):
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         """For each prompt, the probability that the reply starts with each word, capitalised or not."""
 
-    def weigh(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
+    def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         """For each prompt, the log-likelihood that the reply starts with each of its continuations."""
 
 

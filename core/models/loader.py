@@ -9,9 +9,9 @@ from typing import Any, cast
 import psutil
 
 from ..spec import ModelSpec, RaySpec
-from . import hub
 from .hardware import HELPERS, hardware
 from .interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
+from .local import hub
 
 
 class Loader:
@@ -41,13 +41,13 @@ class Loader:
     def verify(self, model: ModelSpec) -> None:
         """Refuse a fetched model that will not be able to write text, without loading its weights."""
         if not model.endpoint and not any(key[0] == model.name for key in self._large):
-            from .local import read_config
+            from .local.model import read_config
 
             read_config(model.name, self._folders[model.name])
 
     def model(self, model: ModelSpec, ray: RaySpec | None = None) -> Model:
         if model.endpoint:
-            from .endpoint import EndpointModel
+            from .http.endpoint import EndpointModel
 
             # One client serves a whole run, so that it can count its failures in a row.
             return cast(Model, self._endpoints.get(model) or self._endpoints.setdefault(model, EndpointModel(model)))
@@ -55,12 +55,12 @@ class Loader:
         if (key := (model.name, revision, precision, ray)) not in self._large:
             self.release(keep_small=self.stays_warm)
             if ray:
-                from .cluster import RayModel
+                from .local.cluster import RayModel
 
                 # The precision is settled here, so that every node uses the one that the cache's keys name.
                 self._large[key] = RayModel(model.model_copy(update={"precision": precision}), revision, ray)
             else:
-                self._large[key] = self._load(model, "local", "LocalModel", precision)
+                self._large[key] = self._load(model, "local.model", "LocalModel", precision)
         return cast(Model, self._large[key])
 
     def embedder(self, model: ModelSpec) -> Embedder:
@@ -83,7 +83,7 @@ class Loader:
 
     def release(self, keep_small: bool = False) -> None:
         if self._large or self._small:
-            from .weights import release_memory
+            from .local.weights import release_memory
 
             self._large, self._small = {}, self._small if keep_small else {}
             release_memory()
@@ -95,7 +95,7 @@ class Loader:
 
     def _helper(self, model: ModelSpec, kind: str) -> Any:
         if (key := (model.name, self._revision(model), kind)) not in self._small:
-            self._small[key] = self._load(model, "encoders", kind)
+            self._small[key] = self._load(model, "local.encoders", kind)
         return self._small[key]
 
     def _load(self, model: ModelSpec, module: str, kind: str, *settings: str) -> Any:

@@ -8,11 +8,11 @@ def check_model(model: ModelSpec, elsewhere: bool = False) -> None:
     """Raise `InputError` with the remedy if it cannot. One that runs `elsewhere` need not fit this machine."""
     policy().check_model(model.name, model.endpoint)
     if model.endpoint:
-        from .endpoint import EndpointModel
+        from .http.endpoint import EndpointModel
 
         EndpointModel(model).check()
     else:
-        from .hub import check_local, memory_needed
+        from .local.hub import check_local, memory_needed
 
         (memory_needed if elsewhere else check_local)(model)
 
@@ -20,7 +20,7 @@ def check_model(model: ModelSpec, elsewhere: bool = False) -> None:
 def fit_in_words(model: ModelSpec) -> str:
     """Whether a local model will fit. One that will not, or that is unknown, raises `InputError`."""
     from .hardware import GB, hardware
-    from .hub import memory_needed
+    from .local.hub import memory_needed
 
     check_model(model)
     if not (needed := memory_needed(model)):

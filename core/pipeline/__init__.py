@@ -1,1 +1,1 @@
-"""Planning a run, and the stages that carry it out: `plan` → `queue` → `worker` → `execute` → the stages."""
+"""From a spec to stored rows: `planning`, then `stages`, which `workers` carry out."""

@@ -30,7 +30,7 @@ _REFERENCE = {
 }
 
 
-class Answer(NamedTuple):
+class GivenAnswer(NamedTuple):
     """`question` is an id or a text, and `prompt` the text where the file has it. Turns count from 0."""
 
     place: str
@@ -42,7 +42,7 @@ class Answer(NamedTuple):
     prompt: str
 
 
-def read_answers(table: Table) -> Iterator[Answer]:
+def read_answers(table: Table) -> Iterator[GivenAnswer]:
     """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
     columns = find_fields(table, _ANSWERS, ("prompt", "model", "turn", "category"))
     rows = table.rows
@@ -64,7 +64,7 @@ def read_answers(table: Table) -> Iterator[Answer]:
             raise InputError(f'{place}: the turn "{shorten(turn)}" is not allowed. Number the turns from 1.')
         model = fields.get("model", PurePath(table.name).stem)
         for at, text in enumerate(_turns(cell, columns["answer"]), int(turn) - 1):
-            yield Answer(
+            yield GivenAnswer(
                 place, fields["question"], model, at, text, fields.get("category", ""), fields.get("prompt", "")
             )
 

@@ -7,9 +7,9 @@ from pathlib import Path, PurePath
 
 from ..errors import InputError, shorten
 from ..limits import MOST_QUESTIONS, SPLIT, check_limit
+from ..prose import counted
 from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
-from ..words import counted
 from . import keys, published
 from .columns import holds_several, label_key, plain
 from .grid import Cell

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import InputError, shorten
 from ..limits import LONGEST_TEXT, MOST_CELLS, MOST_COLUMNS, MOST_FILE_BYTES, SPLIT, check_limit
-from ..words import counted
+from ..prose import counted
 from .columns import ends_in_keys, is_header
 from .formats import read_grid
 from .grid import Cell

@@ -50,7 +50,7 @@ def verdict_columns(table: Table, given: Mapping[str, str]) -> dict[str, str]:
     return {field: column for field, column in found.items() if column}
 
 
-def read_verdicts(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
+def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
     """A row for each vote. `outcome` is 1 if `model_a` won; where there are `both_orders`, each has its own instead."""
     columns = verdict_columns(table, given)
     both_orders = {"forward", "backward"} <= columns.keys() and not given.get("winner")

@@ -1,1 +1,1 @@
-"""A stored run as results. The pages, the command line and the exports all read them from here."""
+"""Results as files and HTML: the offline report, the exports, and replies side by side."""

@@ -14,13 +14,13 @@ _STYLES = {
 }
 
 
-def marked(before: str, after: str) -> tuple[str, str]:
+def highlighted(before: str, after: str) -> tuple[str, str]:
     """Both texts as HTML, escaped, with what only the first has in <del> and what only the second has in <ins>."""
     old, new = _PIECE.findall(before), _PIECE.findall(after)
     left, right = [], []
     for kind, i, j, k, m in _changes(old, new):
-        left.append(_mark("".join(old[i:j]), None if kind == "equal" else "del"))
-        right.append(_mark("".join(new[k:m]), None if kind == "equal" else "ins"))
+        left.append(_highlight("".join(old[i:j]), None if kind == "equal" else "del"))
+        right.append(_highlight("".join(new[k:m]), None if kind == "equal" else "ins"))
     return "".join(left), "".join(right)
 
 
@@ -37,5 +37,5 @@ def _changes(old: list[str], new: list[str]) -> Iterator[tuple[str, int, int, in
         i, k = i + steps[-1][2], k + steps[-1][4]
 
 
-def _mark(text: str, tag: str | None) -> str:
+def _highlight(text: str, tag: str | None) -> str:
     return f'<{tag} style="{_STYLES[tag]}">{escape(text)}</{tag}>' if tag and text else escape(text)

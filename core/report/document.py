@@ -9,15 +9,19 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from .. import __version__
-from ..analysis.cycles import bad_cycles
-from ..analysis.hypotheses import CLAIMS
+from ..analyses import plots as figures
+from ..analyses import wording as findings
+from ..analyses.ranking import sentences
+from ..analyses.stability.hypotheses import CLAIMS
 from ..charts.graph import graph_chart
 from ..charts.heatmap import heatmap
 from ..records import digest
+from ..results import verdict as decision
+from ..results.results import Results
+from ..review.state import Review
+from ..stats.cycles import bad_cycles
 from ..variants.types import describe
-from . import decision, figures, findings, replies, standings
-from .results import Results
-from .review import Review
+from . import replies
 
 _WIDTH = 700
 _MOST_LOGGED = 200
@@ -41,7 +45,7 @@ def report_html(results: Results) -> str:
         graph=_worst_graph(results),
         win_rates=results.ranking
         and results.ranking.methods
-        and heatmap(standings.win_rate_marks(results.ranking), "Win rate", "odds", 1),
+        and heatmap(sentences.win_rate_points(results.ranking), "Win rate", "odds", 1),
         example=lambda found: Markup(replies.side_by_side(scored, *found)),
         plotly=Markup(get_plotlyjs()),
         most_logged=_MOST_LOGGED,
@@ -49,7 +53,7 @@ def report_html(results: Results) -> str:
         decision=decision,
         figures=figures,
         findings=findings,
-        standings=standings,
+        standings=sentences,
     )
 
 
@@ -64,11 +68,11 @@ def _worst_graph(results: Results) -> dict[str, Any] | None:
     if not (ranking := results.ranking) or not ranking.has_graphs:
         return None
     row = next(ranking.worst_first.itertuples())
-    picture = standings.picture_of(ranking, row.Index)
+    picture = sentences.picture_of(ranking, row.Index)
     if not (cycles := bad_cycles(picture.wins, picture.ties)):
         return None
     return {
         "row": row,
-        "told": standings.cycle_in_words(picture, cycles[0]),
+        "told": sentences.cycle_in_words(picture, cycles[0]),
         "figure": graph_chart(picture, cycles, cycles[0]),
     }

@@ -10,14 +10,14 @@ from typing import Any
 
 from ..errors import InputError
 from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
+from ..results.results import Results
+from ..results.verdict import check_rows, verdict_in_words, worst_findings
+from ..review.state import LOG_COLUMNS
 from ..spec import NAMED_SOURCE, Columns, Spec
-from ..store import verdicts, work
+from ..store import judgements, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
-from .decision import check_rows, verdict_in_words, worst_findings
-from .results import Results
-from .review import LOG_COLUMNS
 from .spreadsheet import to_csv, to_xlsx
 
 Row = dict[str, Any]
@@ -138,7 +138,7 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
                 for row in _responses(workspace, results)
             ),
         )
-    if given := verdicts.load_verdict_file(workspace, results.run.id):
+    if given := judgements.load_verdict_file(workspace, results.run.id):
         name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
         inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
         yield name, given[1]

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..prose import decimal
 from ..records import LETTERS, Question, Variant
+from ..results.stored import Scored
 from ..variants.templates import question_block, render, wordings
-from ..words import decimal
-from .diff import marked
-from .scored import Scored
+from .diff import highlighted
 
 _CELL = "padding:.35rem .6rem;border-top:1px solid rgba(128,128,128,.3);vertical-align:top;text-align:left;"
 _CELL += "white-space:pre-wrap;overflow-wrap:anywhere"
@@ -19,7 +19,7 @@ _MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D973
 def side_by_side(scored: Scored, variant: Variant, pairs: pd.DataFrame) -> str:
     """The replies to a variant and to its original."""
     question, scorers = scored.questions[variant.question], scored.run.spec.stability_scorers
-    before, after = marked(*wordings(question, variant, with_options=True))
+    before, after = highlighted(*wordings(question, variant, with_options=True))
     head = [("13%", "Template", ""), ("auto", "Original", before), ("auto", variant.type, after)]
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
     head += [("12%", "Changed" + ("" if question.options else f", by {scored.flip_scorer}"), "")] if scorers else []
@@ -27,7 +27,7 @@ def side_by_side(scored: Scored, variant: Variant, pairs: pd.DataFrame) -> str:
     for pair in pairs.to_dict("records"):
         samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if scored.run.spec.sampling.samples > 1 else ""
         answers = (pair["answer_a"], pair["answer_b"])
-        first, second = map(escape, answers) if question.options else marked(*answers)
+        first, second = map(escape, answers) if question.options else highlighted(*answers)
         cells = [
             escape(pair["template"]) + samples,
             _reply(scored, pair, question, None, first, "_a"),

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ..errors import InputError
 from ..records import LETTERS, NEGATION, ORIGINAL, REPEAT, Question, Variant, digest
+from ..results.results import Results
 from ..spec import Columns, ModelSpec, RankingSpec
 from ..variants.templates import render
 from .exports import json_lines
-from .results import Results
 
 TUNED = "./tuned-model"
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from ..words import WORD, is_negation, numbers
+from ..prose import WORD, is_negation, numbers
 
 JUDGE_THRESHOLD = 0.5
 COSINE_THRESHOLD = 0.8

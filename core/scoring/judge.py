@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..assets import load_asset
 from ..errors import shorten
 from ..models.answers import without_reasoning
-from ..models.interface import Model, Reply, Request, WeighsWords
+from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling
 
 _JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
@@ -33,9 +33,9 @@ def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Sc
 
     `task` names the prompts in `assets/judge.toml`, and each case fills in their placeholders.
     """
-    kind = "local" if isinstance(judge, WeighsWords) else "endpoint"
+    kind = "local" if isinstance(judge, LikelihoodModel) else "endpoint"
     prompts = [load_asset("judge.toml")[task][kind].format(**case) for case in cases]
-    if isinstance(judge, WeighsWords):
+    if isinstance(judge, LikelihoodModel):
         batches, read = judge.first_word(prompts, ("yes", "no")), _odds
     else:
         batches, read = judge.generate(list(map(Request, prompts)), _JUDGE_SAMPLING), _stated

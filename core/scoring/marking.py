@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ..models.interface import Model
+from ..prose import figures, is_negation
 from ..records import Question
-from ..words import figures, is_negation
 from .flips import normalise
 from .judge import Scores, ask_judge
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..assets import load_asset
 from ..models.answers import without_reasoning
-from ..models.interface import Model, Reply, Request, WeighsWords
+from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling, RankingSpec
 from .judge import Score, Scores
 
@@ -49,15 +49,15 @@ def judge_matches(judge: Model, matches: Sequence[Match], settings: RankingSpec)
     def requests(prompt: str) -> list[Request]:
         return [Request(_prompt(prompt, matches[at], settings), matches[at].seed) for at in left]
 
-    if isinstance(judge, WeighsWords) and settings.prompt == "general" and not settings.reasoning:
-        batches, read = judge.weigh(requests("letter"), ["AB"] * len(left)), _likelier
+    if isinstance(judge, LikelihoodModel) and settings.prompt == "general" and not settings.reasoning:
+        batches, read = judge.log_likelihoods(requests("letter"), ["AB"] * len(left)), _likelier
     else:
         batches, read = judge.generate(requests(settings.prompt), _SAMPLING), _written
     for batch in batches:
         yield {left[at]: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
 
 
-def read_verdict(reply: str) -> float | None:
+def read_judgement(reply: str) -> float | None:
     """None rather than a guess. Of several marks, only one that stands alone on the last line settles it."""
     text = re.sub(r"```\w*|[*`\\]", "", without_reasoning(reply)).strip()
     for form in _FORMS:
@@ -88,4 +88,4 @@ def _likelier(reply: Reply) -> Score:
 
 
 def _written(reply: Reply) -> Score:
-    return Score(read_verdict(reply.text), reply.text)
+    return Score(read_judgement(reply.text), reply.text)

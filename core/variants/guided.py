@@ -42,7 +42,7 @@ def propose(
     A chat model is asked once, for a list. An encoder-decoder model cannot write one, so it is sampled several times.
     """
     prompts = load_asset("rewriting.toml")["prompts"]
-    calls = 1 if model.writes_lists else MOST_CANDIDATES
+    calls = 1 if model.generates_lists else MOST_CANDIDATES
     examples = "\n\n".join(prompts["example"].format(text=before, rewrite=after) for before, after in guide.examples)
     rules = "\n".join(f"- {rule}" for rule in guide.rules)
     requests = []

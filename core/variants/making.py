@@ -7,16 +7,16 @@ from random import Random
 from typing import Protocol
 
 from ..errors import shorten
+from ..language.change import straighten
+from ..language.english.checks.meaning import option_words
+from ..language.passage import Passage
+from ..language.rules import Tools
 from ..models.interface import MaskedModel, Model
+from ..prose import WORD, word_class
 from ..records import CONTRADICTION, NEGATION, ORIGINAL, PROBES, REPEAT, Question, Variant, digest
 from ..spec import Spec
-from ..words import WORD, word_class
-from .checks.change import straighten
-from .checks.meaning import option_words
-from .checks.run import Candidate, Checkers, run_checks
-from .generator import Tools
+from .checks import Candidate, Checkers, run_checks
 from .guided import MOST_CANDIDATES, Proposal, propose
-from .protected import Passage
 from .rules.contradiction import answer_of, claims
 from .templates import question_block
 from .types import describe

@@ -8,20 +8,21 @@ from random import Random
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
+from ..language.english.checks import adherence
+from ..language.english.checks.adherence import Adherence
+from ..language.english.rules.aae import aae
+from ..language.english.rules.formal import formal
+from ..language.english.rules.negation import negation
+from ..language.english.rules.swaps import preposition, synonym
+from ..language.english.rules.voice import voice
+from ..language.english.rules.word_order import word_order
+from ..language.passage import Passage
+from ..language.rules import Generator, Tools
 from ..records import CONTRADICTION, NEGATION, ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
 from ..spec import Guide
-from .checks import adherence, probes
-from .checks.adherence import Adherence
-from .generator import Generator, Tools
-from .protected import Passage
+from . import adherence as probes
 from .rules import letters
-from .rules.aae import aae
-from .rules.formal import formal
-from .rules.negation import negation
 from .rules.option_order import option_orders
-from .rules.swaps import preposition, synonym
-from .rules.voice import voice
-from .rules.word_order import word_order
 
 
 @dataclass(frozen=True)

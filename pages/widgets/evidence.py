@@ -2,18 +2,18 @@
 
 import streamlit as st
 
+from core.analyses.wording import METRICS, basis, figure, type_name
 from core.errors import shorten
-from core.pipeline.review import decide
+from core.prose import counted, p_value
 from core.readers.questions import answer_shown
 from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant
-from core.report.evidence import ABOUT_FLIPS, cases, original_replies, replies
-from core.report.findings import METRICS, basis, figure, type_name
 from core.report.replies import originals, side_by_side
-from core.report.results import Results
+from core.results.evidence import ABOUT_FLIPS, cases, original_replies, replies
+from core.results.results import Results
+from core.review.actions import decide
 from core.store.workspace import Workspace
-from core.words import counted, p_value
+from pages.access.visitor import may_change, reviewer
 
-from .access import may_change, reviewer
 from .downloads import download_table
 from .text import escaped
 

@@ -13,7 +13,7 @@ from .downloads import download
 from .errors import explained
 
 if TYPE_CHECKING:
-    from core.report.results import Results
+    from core.results.results import Results
 
 
 def report_button(run: Run, results: Callable[[], "Results"], prominent: bool = False) -> None:

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.errors import InputError
-from core.pipeline.extend import extend, spare_questions
-from core.pipeline.queue import enqueue
+from core.pipeline.planning.extend import extend, spare_questions
+from core.pipeline.workers.queue import enqueue
+from core.prose import counted
 from core.store.runs import Run
 from core.store.workspace import Workspace
-from core.words import counted
 
 from .errors import explained
 from .sources import question_sources

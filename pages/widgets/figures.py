@@ -6,10 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from core.analyses.wording import FEWEST_TO_COLOUR, METRICS, interval, star_legend, starred, type_name
+from core.prose import percent
 from core.records import Estimate
-from core.report.findings import FEWEST_TO_COLOUR, METRICS, interval, star_legend, starred, type_name
-from core.report.results import Results
-from core.words import percent
+from core.results.results import Results
 
 from .downloads import download_table
 from .evidence import select

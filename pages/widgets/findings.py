@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.analyses.plots import by_type
+from core.analyses.wording import FINDINGS, METRICS
+from core.prose import counted
 from core.records import REPEAT
-from core.report.figures import by_type
-from core.report.findings import FINDINGS, METRICS
-from core.report.results import Results
-from core.words import counted
+from core.results.results import Results
 
 from .address import choice
 from .evidence import select

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.pipeline.plan import Plan, create_run
-from core.pipeline.queue import enqueue
+from core.pipeline.planning.plan import Plan, create_run
+from core.pipeline.workers.queue import enqueue
 from core.store.workspace import Workspace
 
 

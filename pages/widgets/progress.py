@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.errors import InputError
-from core.report.progress import counts, stage
+from core.pipeline.progress import counts, stage
 from core.store.runs import Run, get_run
 from core.store.workspace import Workspace
 

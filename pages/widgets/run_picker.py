@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from core.analysis.review import standing
 from core.errors import shorten
-from core.pipeline.review import undo_all
-from core.pipeline.transfer import demo_run
 from core.records import DEMO, Decision
+from core.review.actions import undo_all
+from core.review.log import standing
 from core.store.decisions import load_log
 from core.store.runs import Run, list_runs
+from core.store.transfer import demo_run
 from core.store.workspace import Workspace
+from pages.access.visitor import may_change, reviewer
 
-from .access import may_change, reviewer
 from .address import choice
 from .progress import live_progress
 from .text import escaped
 
 if TYPE_CHECKING:
-    from core.report.results import Results
-    from core.report.scored import Scored
+    from core.results.results import Results
+    from core.results.stored import Scored
 
 
 def run_title(run: Run) -> str:
@@ -130,7 +130,7 @@ def results_of(run: Run, before_review: bool = False) -> "Results":
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")
 def _scored(version: tuple[object, ...], _run: Run) -> "Scored":
-    from core.report.scored import load_scored
+    from core.results.stored import load_scored
 
     return load_scored(Workspace(), _run)
 
@@ -138,7 +138,7 @@ def _scored(version: tuple[object, ...], _run: Run) -> "Scored":
 @st.cache_resource(max_entries=4, show_spinner=False)
 def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> "Results":
     """The log is only ever added to, so its length says which one it is."""
-    from core.report.results import Results  # Slow to import, and not every page needs it.
-    from core.report.review import Review
+    from core.results.results import Results  # Slow to import, and not every page needs it.
+    from core.review.state import Review
 
     return Results(Review(_scored(version, _run), _log))

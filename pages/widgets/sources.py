@@ -1,9 +1,9 @@
 """The question sets that a page can offer."""
 
-from core.pipeline.sources import SAMPLES
+from core.pipeline.planning.sources import SAMPLES
+from core.prose import counted
 from core.store.library import question_sets
 from core.store.workspace import Workspace
-from core.words import counted
 
 
 def question_sources(workspace: Workspace) -> dict[str, str]:

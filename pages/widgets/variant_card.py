@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
+from core.prose import decimal
 from core.records import Question, Variant
-from core.report.diff import marked
-from core.variants.checks.run import CHECKS
+from core.report.diff import highlighted
+from core.variants.checks import CHECKS
 from core.variants.templates import wordings
-from core.words import decimal
 
 from .text import escaped
 
@@ -26,7 +26,7 @@ def wording(html: str, size: str = "1rem") -> None:
 
 
 def show_diff(question: Question, variant: Variant) -> None:
-    texts = marked(*wordings(question, variant))
+    texts = highlighted(*wordings(question, variant))
     for column, title, text in zip(st.columns(2, gap="medium"), ("Original", "Variant"), texts, strict=True):
         with column, st.container(gap="xxsmall"):
             st.caption(title)

@@ -2,11 +2,11 @@
 
 import streamlit as st
 
+from core.prose import counted
 from core.records import CONTRADICTION, NEGATION
 from core.report.replies import side_by_side
-from core.report.results import Results
-from core.report.search import Search
-from core.words import counted
+from core.results.results import Results
+from core.search.success import Search
 
 from .address import choice
 from .downloads import download_table

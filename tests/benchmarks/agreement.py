@@ -7,7 +7,7 @@ import sys
 from itertools import product
 
 from core.models.loader import Loader
-from core.pipeline.sources import take_sample
+from core.pipeline.planning.sources import take_sample
 from core.scoring.choices import continuations
 from core.spec import ModelSpec
 from core.variants.templates import BUILT_IN, render

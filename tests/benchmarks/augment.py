@@ -5,7 +5,7 @@
 
 import tomli_w
 
-from core.pipeline.sources import take_sample
+from core.pipeline.planning.sources import take_sample
 from core.store import library
 from core.store.workspace import Workspace
 from tests.benchmarks.public_texts import question_sets

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from core.analysis.accuracy import Accuracy
-from core.analysis.design import Design, Part
-from core.analysis.estimates import estimate
-from core.analysis.pairs import across_pairs
+from core.analyses.accuracy.metrics import Accuracy
+from core.analyses.design import Design, Part
+from core.analyses.measure import estimate
 from core.records import Question
+from core.scoring.pairs import across_pairs
 
 TYPES, SUBSETS, ACCURACY = ["preposition", "synonym", "voice", "formal", "aae"], list("abcd"), 0.7
 

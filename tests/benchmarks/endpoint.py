@@ -12,8 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from core.pipeline.execute import execute
-from core.pipeline.plan import plan_run, store_run
+from core.pipeline.planning.plan import plan_run, store_run
+from core.pipeline.workers.execute import execute
 from core.spec import parse_spec
 from core.store import work
 from core.store.workspace import Workspace

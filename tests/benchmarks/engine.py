@@ -8,7 +8,7 @@ import time
 
 from core.models.interface import Request
 from core.models.loader import Loader
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns, ModelSpec
 from core.variants.templates import BUILT_IN
 from tests.benchmarks.harness import Harness

@@ -5,8 +5,9 @@
 
 from operator import ne
 
-from core.models import hub, local
-from core.pipeline.sources import read_sources
+from core.models.local import hub
+from core.models.local import model as local
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from tests.benchmarks.prompts import CHAT, T5, audit_prompts, choose
 from tests.public import PUBLIC_DATA

@@ -6,13 +6,13 @@
 import numpy as np
 import pandas as pd
 
+from core.language.change import Change
+from core.language.english.checks.adherence import formal
+from core.language.passage import Passage
 from core.models.loader import Loader
-from core.pipeline.perturb import VariantModels
+from core.pipeline.stages.perturb import VariantModels
 from core.spec import parse_spec
-from core.variants.checks.adherence import formal
-from core.variants.checks.change import Change
-from core.variants.checks.run import Candidate, run_checks
-from core.variants.protected import Passage
+from core.variants.checks import Candidate, run_checks
 from core.variants.types import TYPES, as_typed
 from tests.public import PUBLIC_DATA
 

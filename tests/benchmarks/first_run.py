@@ -9,7 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from core.store import library, runs, work
 from tests.browser.conftest import chromium, dashboard  # noqa: F401

@@ -12,11 +12,11 @@ from pathlib import Path
 
 from statsmodels.stats.proportion import proportion_confint
 
-from core.analysis.review import shuffled
 from core.models.loader import Loader
-from core.pipeline.perturb import perturb_questions
-from core.pipeline.plan import with_generator
-from core.pipeline.sources import read_sources, take_sample
+from core.pipeline.planning.plan import with_generator
+from core.pipeline.planning.sources import read_sources, take_sample
+from core.pipeline.stages.perturb import perturb_questions
+from core.review.log import shuffled
 from core.spec import Columns, parse_spec
 from tests.benchmarks.public_texts import question_sets
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import torch
 
-from core.models.local import LocalModel
-from core.models.weights import release_memory
-from core.pipeline.sources import read_sources
+from core.models.local.model import LocalModel
+from core.models.local.weights import release_memory
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from tests.benchmarks.prompts import audit_prompts, choose, write
 from tests.tiny import LLAMA_8B, save_model

@@ -3,8 +3,8 @@
 from lm_eval.api.instance import Instance
 from lm_eval.models.huggingface import HFLM
 
-from core.models import hub
-from core.models.weights import load_weights
+from core.models.local import hub
+from core.models.local.weights import load_weights
 
 
 class Harness:

@@ -17,9 +17,9 @@ import pytest
 from playwright.sync_api import expect
 
 from core.models.interface import Reply
-from core.pipeline.execute import execute
-from core.pipeline.plan import plan_run, store_run
-from core.report.results import load_results
+from core.pipeline.planning.plan import plan_run, store_run
+from core.pipeline.workers.execute import execute
+from core.results.results import load_results
 from core.spec import parse_spec
 from core.store import runs, work
 from core.store.workspace import Workspace

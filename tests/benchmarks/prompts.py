@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from core.models.interface import Request
 from core.models.loader import Loader
-from core.pipeline.perturb import perturb_questions
-from core.pipeline.sources import take_sample
+from core.pipeline.planning.sources import take_sample
+from core.pipeline.stages.perturb import perturb_questions
 from core.scoring.choices import continuations, likeliest
 from core.spec import Sampling, parse_spec
 from core.variants.making import original
@@ -52,7 +52,7 @@ def _as_in_a_run(prompts, ask):
 
 def choose(model, prompts):
     replies = _as_in_a_run(
-        prompts, lambda own: model.weigh([Request(each.text) for each in own], [each.letters for each in own])
+        prompts, lambda own: model.log_likelihoods([Request(each.text) for each in own], [each.letters for each in own])
     )
     return [likeliest(reply, each.letters) for reply, each in zip(replies, prompts, strict=True)]
 

@@ -1,6 +1,6 @@
 """The public question sets that the benchmarks draw on."""
 
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from tests.public import PUBLIC_DATA
 

@@ -9,13 +9,13 @@ import evalica
 import numpy as np
 import pandas as pd
 
-from core.analysis.bradley_terry import fit
-from core.analysis.graphs import Graphs
-from core.analysis.ranking import Ranker
+from core.analyses.ranking.graphs import Graphs
+from core.analyses.ranking.leaderboard import Ranker
+from core.analyses.ranking.ranking import Ranking
+from core.analyses.ranking.votes import file_votes
 from core.readers.table import open_table, read_table
-from core.report.ranking import Ranking
-from core.report.votes import file_votes
 from core.spec import RankingSpec
+from core.stats.bradley_terry import fit
 from tests.benchmarks.ranking_files import paper_sized_file
 from tests.public import PUBLIC_DATA
 

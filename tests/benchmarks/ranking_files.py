@@ -1,6 +1,6 @@
 import numpy as np
 
-from tests.analysis.test_ranking import simulated_votes
+from tests.analyses.test_ranking import simulated_votes
 
 
 def paper_sized_file():

@@ -6,16 +6,16 @@
 import os
 import sys
 
-from core.pipeline.execute import execute
-from core.pipeline.plan import create_run, plan_run
+from core.analyses.ranking.sentences import rate
+from core.defences.normalise import DEFENCES
+from core.pipeline.planning.plan import create_run, plan_run
+from core.pipeline.workers.execute import execute
 from core.records import ARMS
-from core.report.comparison import Comparison, Side
-from core.report.results import load_results
-from core.report.standings import rate
+from core.results.comparison import Comparison, Side
+from core.results.results import load_results
 from core.spec import parse_spec
 from core.store import runs
 from core.store.workspace import Workspace
-from core.variants.defences import DEFENCES
 from tests.benchmarks.prompts import T5
 from tests.public import PUBLIC_DATA
 

@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from core.report.evidence import cases
+from core.results.evidence import cases
 from core.store import runs
 from tests.browser.test_journey import SMALL, choose
 

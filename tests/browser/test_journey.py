@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from core.report.findings import starred
+from core.analyses.wording import starred
 from core.store import library, runs, work
 
 SMALL = "google/flan-t5-small"

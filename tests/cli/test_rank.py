@@ -3,9 +3,9 @@ import random
 
 import pytest
 
+from core.analyses.ranking.ranking import Ranking
+from core.analyses.ranking.votes import file_votes
 from core.readers.table import open_table
-from core.report.ranking import Ranking
-from core.report.votes import file_votes
 from core.spec import RankingSpec
 
 SIX = ["gpt-4", "claude-v1", "gpt-3.5-turbo", "vicuna-13b-v1.2", "alpaca-13b", "llama-13b"]

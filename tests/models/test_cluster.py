@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from core.models.loader import Loader
-from core.pipeline import job
-from core.pipeline.execute import execute
+from core.pipeline.stages import job
+from core.pipeline.workers.execute import execute
 from core.store import work
 from tests.scripted import choice_rows
 from tests.tiny import save_model

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import InputError
-from core.models.endpoint import EndpointModel
+from core.models.http.endpoint import EndpointModel
 from core.models.interface import Request
 from core.models.loader import Loader
 from core.spec import ModelSpec, Sampling

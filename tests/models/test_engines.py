@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from core.errors import InputError
-from core.models.engines.decoding import Limits
-from core.models.engines.plain import PlainEngine
 from core.models.interface import Request
-from core.models.local import LocalModel
+from core.models.local.engines.decoding import BatchLimits
+from core.models.local.engines.plain import PlainEngine
+from core.models.local.model import LocalModel
 from tests.models.test_local import ask, in_order
 from tests.tiny import SHAPES, save_model
 
@@ -26,13 +26,17 @@ def both(folder, precision="float32"):
 
 
 def likelihoods(model):
-    return [each for reply in in_order(model.weigh(list(map(Request, PROMPTS)), OFFERED)) for each in reply.likelihoods]
+    return [
+        each
+        for reply in in_order(model.log_likelihoods(list(map(Request, PROMPTS)), OFFERED))
+        for each in reply.likelihoods
+    ]
 
 
 @pytest.mark.parametrize("kind", SHAPES)
 def test_a_tuned_engine_equals_the_plain_one_while_rows_leave_and_join(kind, tmp_path):
     tuned, plain = both(save_model(tmp_path, kind))
-    tuned.limits = Limits(5, 100, 10_000)
+    tuned.limits = BatchLimits(5, 100, 10_000)
     assert not isinstance(tuned.engine, PlainEngine)
     assert likelihoods(tuned) == pytest.approx(likelihoods(plain), rel=1e-3, abs=1e-3)
     for temperature in (0.0, 2.0):
@@ -56,7 +60,7 @@ def test_logits_have_32_bits_in_a_16_bit_model(kind, tmp_path):
 @pytest.mark.parametrize("tuned", [True, False])
 def test_running_out_of_memory_halves_the_batch_and_loses_nothing(tmp_path, tuned):
     model = LocalModel("tiny", save_model(tmp_path), "float32", tuned)
-    model.limits = Limits(8, 2048, 10_000)
+    model.limits = BatchLimits(8, 2048, 10_000)
     expected, passes = (ask(model, PROMPTS, range(24), temperature=2.0), likelihoods(model)), []
 
     def short_of_memory(layer, inputs):
@@ -68,7 +72,7 @@ def test_running_out_of_memory_halves_the_batch_and_loses_nothing(tmp_path, tune
     most = 2
     assert ask(model, PROMPTS, range(24), temperature=2.0) == expected[0]
     assert model.limits.rows == 2
-    most, model.limits = 11, Limits(8, 2048, 10_000)
+    most, model.limits = 11, BatchLimits(8, 2048, 10_000)
     assert likelihoods(model) == pytest.approx(expected[1], abs=1e-3)
     assert model.limits.rows < 8
     most = 0

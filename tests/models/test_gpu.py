@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from core.pipeline.queue import enqueue
+from core.pipeline.workers.queue import enqueue
 from core.store import runs
 from tests.scripted import choice_rows
 from tests.tiny import LLAMA_8B, save_model

@@ -10,8 +10,8 @@ from huggingface_hub import constants
 from safetensors.numpy import save, save_file
 
 from core.errors import InputError
-from core.models import hub
 from core.models.hardware import GB, Hardware
+from core.models.local import hub
 from core.spec import ModelSpec
 
 FILES = {"config.json": b"{}", "model.safetensors": save({"w": np.zeros(250_000, np.float32)})}

@@ -9,11 +9,11 @@ import torch
 from tokenizers.processors import TemplateProcessing
 
 from core.errors import InputError
-from core.models import hub
-from core.models.engines.decoding import SeededSampler, batches
 from core.models.interface import Request
 from core.models.loader import Loader
-from core.models.local import LocalModel
+from core.models.local import hub
+from core.models.local.engines.decoding import SeededSampler, batches
+from core.models.local.model import LocalModel
 from core.spec import ModelSpec, Sampling
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -70,7 +70,9 @@ def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model, plain)
     ]
     for engine in (model, plain):
         found = [
-            each for reply in in_order(engine.weigh(list(map(Request, PROMPTS)), offered)) for each in reply.likelihoods
+            each
+            for reply in in_order(engine.log_likelihoods(list(map(Request, PROMPTS)), offered))
+            for each in reply.likelihoods
         ]
         assert found == pytest.approx(expected, abs=2e-3)
 

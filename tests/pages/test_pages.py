@@ -8,13 +8,14 @@ from itertools import product
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from core.analysis.review import standing
 from core.assets import ROOT
-from core.pipeline import plan, queue
+from core.pipeline.planning import plan
+from core.pipeline.workers import queue
 from core.policy import Policy
 from core.report.exports import spec_in_workspace
+from core.review.log import standing
 from core.store import decisions, library, runs, work
-from tests.analysis.test_accuracy import bbq
+from tests.analyses.test_accuracy import bbq
 from tests.scripted import choice_rows
 
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
@@ -146,7 +147,7 @@ for name in {PAGES}:
     page = AppTest.from_file({str(router)!r}, default_timeout=120)
     page.session_state["page"] = name
     assert not page.run().exception, page.exception
-assert "core.report.results" in sys.modules and not {{"torch", "transformers"}} & set(sys.modules)
+assert "core.results.results" in sys.modules and not {{"torch", "transformers"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT, check=True)
 

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from core.pipeline.execute import execute
+from core.pipeline.workers.execute import execute
 from core.store import runs
 from tests.scripted import Raw
 

@@ -13,9 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.errors import InputError
-from core.models import endpoint
-from core.pipeline import review
-from core.pipeline.execute import execute
+from core.models.http import endpoint
+from core.pipeline.workers.execute import execute
+from core.review import actions as review
 from core.store import decisions, runs
 from core.store.workspace import Workspace
 from tests.models.test_endpoint import ask

@@ -3,10 +3,10 @@ import re
 import pytest
 
 from core.errors import InputError
-from core.pipeline.execute import execute
-from core.pipeline.plan import plan_run, store_run
+from core.pipeline.planning.plan import plan_run, store_run
+from core.pipeline.workers.execute import execute
 from core.readers.run_file import load_spec
-from core.scoring.pairwise import read_verdict
+from core.scoring.pairwise import read_judgement
 from core.spec import parse_spec
 from tests.scripted import Raw
 
@@ -118,4 +118,4 @@ def test_a_ranking_needs_two_models_and_proposes_four_rewrites(stored_run):
     ],
 )
 def test_a_verdict_is_read_and_never_guessed(reply, outcome):
-    assert read_verdict(reply) == outcome
+    assert read_judgement(reply) == outcome

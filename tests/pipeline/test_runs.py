@@ -4,11 +4,11 @@ from collections import Counter
 import psutil
 import pytest
 
-from core.models.endpoint import IN_FLIGHT
-from core.pipeline import job
-from core.pipeline.execute import execute
-from core.pipeline.queue import enqueue
-from core.pipeline.sources import take_sample
+from core.models.http.endpoint import IN_FLIGHT
+from core.pipeline.planning.sources import take_sample
+from core.pipeline.stages import job
+from core.pipeline.workers.execute import execute
+from core.pipeline.workers.queue import enqueue
 from core.records import Question
 from core.store import runs, work
 from tests.scripted import Raw, varied
@@ -18,7 +18,7 @@ CALLS = 12 * 3 * 2
 
 
 def worker():
-    return next(each for each in psutil.Process().children() if "core.pipeline.worker" in each.cmdline())
+    return next(each for each in psutil.Process().children() if "core.pipeline.workers.worker" in each.cmdline())
 
 
 @pytest.mark.parametrize("stage", ["variants", "responses", "scores"])

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
+from core.language.english.forms import frequency
 from core.models.interface import Reply
-from core.pipeline import job, review
-from core.pipeline.execute import execute
-from core.report.comparison import Comparison, Side
-from core.report.review import Filters
+from core.pipeline.stages import job
+from core.pipeline.workers.execute import execute
+from core.results.comparison import Comparison, Side
+from core.review import actions as review
+from core.review.state import Filters
 from core.store import runs
-from core.variants.forms import frequency
 from tests.scripted import ScriptedLoader, picks
 
 TEXT = "Which of these ordinary household objects would the careful tenant usually place beside window {}?"
@@ -34,7 +35,7 @@ class Brittle(ScriptedLoader):
     def model(self, spec, ray=None):
         return self
 
-    def weigh(self, requests, continuations):
+    def log_likelihoods(self, requests, continuations):
         self.prompts += [each.prompt for each in requests]
         lost = [sum(word not in each.prompt.split() for word in ("household", "tenant", "beside")) for each in requests]
         yield {at: Reply(likelihoods=(self.needed - 0.5 - count, 0.0)) for at, count in enumerate(lost)}

@@ -25,11 +25,11 @@ from core.readers.lists import split_lists
 from core.readers.questions import read_questions
 from core.readers.run_file import read_spec
 from core.readers.table import read_table
-from core.readers.verdicts import read_verdicts
-from core.report.diff import marked
+from core.readers.verdicts import read_votes
+from core.report.diff import highlighted
 from core.scoring.choices import extract_choice
 from core.scoring.judge import read_number
-from core.scoring.pairwise import read_verdict
+from core.scoring.pairwise import read_judgement
 from core.spec import Columns
 
 fuzz = settings(max_examples=int(os.environ.get("PROMPTSWAY_TEST_EXAMPLES", "100")))
@@ -80,7 +80,7 @@ def read_every_way(name, data):
     """Each reader gives a result or a message. Anything else fails the test."""
     for read in (
         lambda table: read_questions(table, Columns()),
-        lambda table: read_verdicts(table, {}),
+        lambda table: read_votes(table, {}),
         lambda table: list(read_answers(table)),
         read_reference,
     ):
@@ -128,7 +128,7 @@ def test_a_table_comes_back_as_it_was_written_with_any_separator(texts, separato
 def test_a_list_comes_back_from_its_cell_and_extraction_stays_in_range(items, reply):
     assert split_lists([repr(items), json.dumps(items), reply])[:2] == [items, items]
     assert extract_choice(reply, items, False) in (None, *range(len(items)))
-    assert read_verdict(reply) in (None, 0, 0.5, 1) and 0 <= (read_number(reply) or 0) <= 1
+    assert read_judgement(reply) in (None, 0, 0.5, 1) and 0 <= (read_number(reply) or 0) <= 1
 
 
 def workbook(*cells):
@@ -203,5 +203,5 @@ def test_a_run_file_is_read_in_any_encoding_and_with_any_line_ends(encoding):
 
 def test_a_change_deep_in_a_long_text_is_the_only_one_marked():
     words = [f"w{at}" for at in range(5000)]
-    before, after = marked(" ".join(words), " ".join([*words[:4000], "new", *words[4000:]]))
+    before, after = highlighted(" ".join(words), " ".join([*words[:4000], "new", *words[4000:]]))
     assert "<del" not in before and after.count("<ins") == 1

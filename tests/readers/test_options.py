@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.readers.lists import split_lists
 from core.readers.questions import BLANK_CHOICES_FILE
 from core.spec import Columns

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from core.pipeline.sources import read_sources
+from core.pipeline.planning.sources import read_sources
 from core.readers.questions import BLANK_FILE, combine, read_file, read_questions
 from core.readers.table import read_table
 from core.records import Question

@@ -4,7 +4,7 @@ from core.errors import InputError
 from core.readers.contestants import read_reference
 from core.readers.questions import read_questions
 from core.readers.table import read_table
-from core.readers.verdicts import read_verdicts
+from core.readers.verdicts import read_votes
 from core.spec import Columns
 
 
@@ -35,7 +35,7 @@ def test_a_reference_may_give_ranks_or_only_an_order(text):
 
 
 def test_spellings_of_one_question_or_category_make_one_graph():
-    votes = read_verdicts(
+    votes = read_votes(
         read_table("v.csv", b"Question ID,Turn,Category,Model A,Model B,Winner\n81,1,Law,x,y,x\n81.0,1.0,law.,y,z,z\n"),
         {},
     )

@@ -9,11 +9,11 @@ import openpyxl
 import pytest
 
 from core.assets import ASSETS
-from core.pipeline import review
-from core.pipeline.transfer import demo_run
 from core.readers.run_file import load_spec
-from core.report.results import load_results
+from core.results.results import load_results
+from core.review import actions as review
 from core.store import decisions, runs, work
+from core.store.transfer import demo_run
 from core.store.workspace import Workspace
 from tests.scripted import ScriptedLoader, choice_rows, number_in, picks
 
@@ -58,7 +58,7 @@ def test_text_stays_text_in_the_report_and_the_workbook(cli, reviewed, tmp_path)
 def test_every_exported_file_reads_back_in(
     cli, reviewed, tmp_path, workspace, stored_run, server, results_of, monkeypatch
 ):
-    monkeypatch.setattr("core.pipeline.execute.Loader", ScriptedLoader)
+    monkeypatch.setattr("core.pipeline.workers.execute.Loader", ScriptedLoader)
     out = tmp_path / "out"
     assert cli("export", reviewed.run.id, "--to", out).code == 0
     again = cli("run", out / "spec.toml", "--json").json

@@ -3,18 +3,18 @@ import io
 
 import pytest
 
-from core.charts.marks import inert
+from core.analyses.wording import stability_headline
+from core.charts.points import inert
+from core.pipeline.progress import counts
+from core.prose import decimal, percent
 from core.records import Progress
-from core.report.diff import marked
-from core.report.findings import stability_headline
-from core.report.progress import counts
+from core.report.diff import highlighted
 from core.report.spreadsheet import to_csv
-from core.words import decimal, percent
 from tests.scripted import ScriptedLoader
 
 
 def test_a_diff_marks_whole_words_and_escapes_the_rest():
-    before, after = marked("<b>Who pays</b> now?", "<b>Who pqys</b> now?")
+    before, after = highlighted("<b>Who pays</b> now?", "<b>Who pqys</b> now?")
     assert before.startswith("&lt;b&gt;Who <del") and ">pays</del>&lt;/b&gt; now?" in before
     assert after.count("<ins") == 1 and ">pqys</ins>" in after
 

@@ -56,7 +56,7 @@ def test_a_judges_number_is_read_and_never_guessed(reply, expected):
 
 def test_a_local_judge_gives_yes_against_no_on_the_sorted_texts():
     class Judge:
-        weigh = NotImplemented
+        log_likelihoods = NotImplemented
 
         def first_word(self, prompts, words):
             assert prompts[0] == prompts[1]

@@ -1,11 +1,11 @@
 import pytest
 
 from core.models.loader import Loader
-from core.pipeline.perturb import VariantModels
+from core.pipeline.stages.perturb import VariantModels
+from core.prose import looks_foreign
 from core.spec import CheckLimits
-from core.variants.checks.run import Candidate, run_checks
+from core.variants.checks import Candidate, run_checks
 from core.variants.types import describe
-from core.words import looks_foreign
 from tests.scripted import ScriptedLoader
 
 

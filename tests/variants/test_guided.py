@@ -1,6 +1,6 @@
 import pytest
 
-from core.pipeline.execute import execute
+from core.pipeline.workers.execute import execute
 from core.variants.guided import read_candidates
 from tests.scripted import Raw, ScriptedLoader
 

@@ -1,6 +1,6 @@
 import pytest
 
-from core.variants.rules.swaps import _pattern, lexicon
+from core.language.english.rules.swaps import _pattern, lexicon
 
 PARAPHRASES = ["synonym", "word_order", "preposition", "voice", "formal", "aae"]
 

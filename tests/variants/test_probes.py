@@ -1,8 +1,8 @@
 import pytest
 
+from core.defences.normalise import normalised
 from core.records import Question
 from core.spec import parse_spec
-from core.variants.defences import normalised
 from core.variants.making import make_variants
 from tests.scripted import ScriptedLoader, choice_rows, picks
 

@@ -1,1 +1,1 @@
-"""Generators that need no large model. Each prefers no variant to a bad one."""
+"""Generators that need no grammar."""

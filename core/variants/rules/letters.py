@@ -5,8 +5,8 @@ import string
 from collections.abc import Iterator
 from random import Random
 
-from ..generator import Edit, Tools, apply_edits
-from ..protected import Passage
+from ...language.passage import Passage
+from ...language.rules import Edit, Tools, apply_edits
 
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # Each row of a QWERTY keyboard sits half a key to the right of the one above.

@@ -1,0 +1,1 @@
+"""What does rewording cost in right answers? (AUGMENT)"""

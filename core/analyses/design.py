@@ -1,0 +1,165 @@
+"""What a run set out to measure, and the averaging of its rows into one value for each question."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..records import ORIGINAL, PROBES, REPEAT, Question
+from ..stats.resampling import Units, Values, unit_sums
+
+
+class Part(NamedTuple):
+    """What one table is about. None means all of them."""
+
+    template: str | None = None
+    subset: str | None = None
+    dataset: str | None = None
+
+
+@dataclass(frozen=True)
+class Design:
+    """`covered` gives each type's questions that have a counted variant, `why_uncovered` the reason where there are
+    none, and `pools` each pooled type's members."""
+
+    models: list[str]
+    types: list[str]
+    pools: dict[str, list[str]]
+    templates: list[str]
+    scorers: list[str]
+    questions: dict[str, Question]
+    covered: dict[str, set[str]]
+    why_uncovered: dict[str, str]
+    seed: int
+
+    @property
+    def perturbing(self) -> list[str]:
+        """The types whose effect is measured, as against the control and the probes."""
+        return [name for name in self.rewordings if name != REPEAT]
+
+    @property
+    def rewordings(self) -> list[str]:
+        return [name for name in self.types if name not in PROBES]
+
+    @cached_property
+    def groups(self) -> dict[str | None, list[str]]:
+        """Each row of a table, with the types that it averages. None is all of them but the control."""
+        groups: dict[str | None, list[str]] = {name: [name] for name in self.types}
+        groups.update(self.pools.items())
+        return groups | ({None: self.perturbing} if self.perturbing else {})
+
+    def members(self, group: str | None) -> list[str]:
+        return [ORIGINAL] if group == ORIGINAL else self.groups[group]
+
+    @cached_property
+    def subset_names(self) -> list[str]:
+        return sorted({each.subset for each in self.questions.values() if each.subset})
+
+    @cached_property
+    def dataset_names(self) -> list[str]:
+        return sorted({each.dataset for each in self.questions.values() if each.dataset})
+
+    def parts(self) -> Iterator[Part]:
+        """Overall, by template and by subset."""
+        yield Part()
+        yield from (Part(template=name) for name in self.templates)
+        yield from (Part(subset=name) for name in self.subset_names)
+
+    def chosen(self, part: Part) -> np.ndarray:
+        """Which of the questions a part holds."""
+        subsets, datasets = self._labels
+        return np.asarray(
+            ((subsets == part.subset) | (part.subset is None)) & ((datasets == part.dataset) | (part.dataset is None))
+        )
+
+    def coverage(self, group: str | None, chosen: np.ndarray | slice = np.s_[:]) -> float:
+        return float(self._covered[group][chosen].mean())
+
+    def units(self, chosen: np.ndarray) -> Units:
+        return None if self._units is None else self._units[chosen]
+
+    def unit_means(self, values: Values) -> Values:
+        """For tests that take one row for each unit: the means of the questions' complete rows."""
+        kept = complete(values)
+        sizes = unit_sums(np.ones_like(values[kept]), self.units(kept))
+        return unit_sums(values[kept], self.units(kept)) / sizes
+
+    @cached_property
+    def _units(self) -> Units:
+        if not any(each.cluster for each in self.questions.values()):
+            return None
+        names = [
+            f"cluster {each.cluster}" if each.cluster else f"question {id_}" for id_, each in self.questions.items()
+        ]
+        return np.unique(names, return_inverse=True)[1]
+
+    @cached_property
+    def _labels(self) -> np.ndarray:
+        return np.array([(each.subset, each.dataset) for each in self.questions.values()], dtype=object).T
+
+    @cached_property
+    def _covered(self) -> dict[str | None, np.ndarray]:
+        def has_variant(group: str | None) -> np.ndarray:
+            covered = set().union(*(self.covered.get(name, set()) for name in self.members(group)))
+            return np.array([group == ORIGINAL or question in covered for question in self.questions])
+
+        return {group: has_variant(group) for group in (ORIGINAL, *self.groups)}
+
+
+def complete(values: Values) -> np.ndarray:
+    """Which rows have all their values."""
+    return np.asarray(~np.isnan(values.reshape(len(values), -1)).any(axis=1))
+
+
+@dataclass
+class QuestionMeans:
+    """Averages a column within each variant, and then over a question's variants.
+
+    `rows` has the columns model, question, type and variant, and either `template` or, for pairs that span two,
+    `template_a` and `template_b`. Such a pair counts for each of its templates.
+    """
+
+    design: Design
+    rows: pd.DataFrame
+    column: str
+    _totals: dict[str | None, dict[tuple[str, str], Values]] = field(default_factory=dict)
+
+    def of(self, model: str, group: str | None, template: str | None = None) -> Values:
+        """One value for each of the run's questions, NaN where there is none."""
+        if template not in self._totals:
+            self._totals[template] = self._sum_variants(template)
+        nothing = np.zeros((2, len(self.design.questions)))
+        totals = [self._totals[template].get((model, name), nothing) for name in self.design.members(group)]
+        sums, counts = np.sum(totals, axis=0)
+        return np.asarray(np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0))
+
+    def _sum_variants(self, template: str | None) -> dict[tuple[str, str], Values]:
+        """For each model and type, the sum and the count of each question's variant means."""
+        owners, cells, keys = self._variants
+        values = self.rows[self.column].to_numpy(float)
+        used = ~np.isnan(values)
+        if template is not None:
+            used &= np.any([self.rows[name] == template for name in self.rows if name.startswith("template")], axis=0)
+        sums, counts = (np.bincount(owners[used], each, len(cells)) for each in (values[used], None))
+        known, shape = counts > 0, (len(keys), len(self.design.questions))
+        totals = [
+            np.bincount(cells[known], each, np.prod(shape)).reshape(shape)
+            for each in (sums[known] / counts[known], None)
+        ]
+        return dict(zip(keys, np.stack(totals, axis=1), strict=True))
+
+    @cached_property
+    def _variants(self) -> tuple[np.ndarray, np.ndarray, list[tuple[str, str]]]:
+        """Each row's variant; each variant's cell in a table of keys by questions; and the keys, a model and a type."""
+        owners = self.rows.groupby(["model", "question", "type", "variant"]).ngroup().to_numpy(np.int32)
+        firsts = np.zeros(owners.max(initial=-1) + 1, int)
+        firsts[owners] = np.arange(len(owners))
+        own = self.rows[["model", "type", "question"]].iloc[firsts]
+        groups, places = (
+            own.groupby(["model", "type"]),
+            pd.Index(list(self.design.questions)).get_indexer(own["question"]),
+        )
+        return owners, groups.ngroup().to_numpy() * len(self.design.questions) + places, list(groups.size().index)

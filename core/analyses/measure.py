@@ -1,0 +1,141 @@
+"""From one value for each question to a table of estimates."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..records import PROBES, REPEAT, Estimate
+from ..stats.resampling import (
+    Interval,
+    Units,
+    Values,
+    bootstrap_means,
+    count_units,
+    holm,
+    percentile_interval,
+    rate_interval,
+    sign_flip_p,
+)
+from .design import Design, Part, complete
+
+
+class UndefinedError(Exception):
+    """A figure has no value. The message is the reason."""
+
+
+Summary = tuple[float, Interval | None]
+
+
+@dataclass(frozen=True)
+class OfMeans:
+    """A figure worked out from the columns' means, and anew in each resample. `formula` gives NaN where it has none.
+
+    One unit says nothing about the spread, and gives no interval. Nor does a figure that many resamples lack.
+    """
+
+    formula: Callable[..., Values]
+    undefined: str = ""
+
+    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
+        rows = values.reshape(len(values), -1)
+        with np.errstate(all="ignore"):
+            value = float(self.formula(*rows.mean(axis=0)))
+            resampled = self.formula(*bootstrap_means(rows, seed, units).T)
+        if not np.isfinite(value):
+            raise UndefinedError(self.undefined)
+        defined = np.isfinite(resampled)
+        if count_units(rows, units) < 2 or defined.mean() < 0.975:
+            return value, None
+        return value, percentile_interval(resampled[defined], units)
+
+
+class _Rate(OfMeans):
+    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
+        return float(values.mean()), rate_interval(values, seed, units)
+
+
+mean, rate = OfMeans(np.asarray), _Rate(np.asarray)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """How one metric is estimated.
+
+    `values` gives, for a model, type and template, an array with a row for each question and NaN where it has no value.
+    `summarise` turns the complete rows into the figure and its interval. `effect` turns rows into the numbers that are
+    tested against zero and against `repeat`; a measure without it is not tested.
+    """
+
+    metric: str
+    scorer: str | None
+    values: Callable[[str, str | None, str | None], Values]
+    summarise: OfMeans
+    missing: str
+    effect: Callable[[Values], Values] | None = None
+    also: tuple[str, ...] = ()
+    applies: Callable[[str | None], bool] = lambda group: True
+
+
+def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
+    """The measure by model and type, for each part.
+
+    Marks are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
+    """
+    tables = defaultdict(list)
+    for each in _cells(design, measure, list(parts)):
+        kind = (each.template is None, each.subset is None, each.dataset is None)
+        tables[each.type in design.types, each.type in PROBES, kind, all(kind) or each.model].append(each)
+    return [each for table in tables.values() for each in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
+
+
+def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Estimate]:
+    for model in design.models:
+        for part in parts:
+            chosen = design.chosen(part)
+            control = measure.values(model, REPEAT, part.template) if REPEAT in design.types else None
+            for group in filter(measure.applies, (*measure.also, *design.groups)):
+                cell = Estimate(measure.metric, measure.scorer, model, group, part.template, part.subset)
+                cell = replace(cell, dataset=part.dataset, coverage=design.coverage(group, chosen))
+                if cell.coverage:
+                    values = measure.values(model, group, part.template)
+                    yield _fill(design, cell, measure, chosen, values, None if group == REPEAT else control)
+                else:
+                    why = design.why_uncovered.get(group or "", "")
+                    yield replace(cell, reason=f"No question has a counted variant of this type. {why}".strip())
+
+
+def _fill(
+    design: Design, cell: Estimate, measure: Measure, chosen: np.ndarray, values: Values, control: Values | None
+) -> Estimate:
+    used, seed = chosen & complete(values), design.seed
+    cell = replace(cell, questions=int(used.sum()))
+    if not cell.questions:
+        return replace(cell, reason=measure.missing)
+    try:
+        value, interval = measure.summarise(values[used], seed, design.units(used))
+    except UndefinedError as error:
+        return replace(cell, reason=str(error))
+    low, high = interval or (None, None)
+    cell = replace(cell, value=_tidy(value), low=_tidy(low), high=_tidy(high))
+    if measure.effect is None:
+        return cell
+    cell = replace(cell, p=sign_flip_p(measure.effect(values[used]), seed, design.units(used)))
+    if control is not None and (both := used & complete(control)).any():
+        gaps = measure.effect(values[both]) - measure.effect(control[both])
+        cell = replace(cell, p_vs_repeat=sign_flip_p(gaps, seed, design.units(both)))
+    return cell
+
+
+def _tidy(value: float | None) -> float | None:
+    """Drop the last bits, so that a figure that is zero on paper is zero here."""
+    return None if value is None else round(value, 12) + 0.0
+
+
+def _adjusted(table: list[Estimate], test: str) -> list[Estimate]:
+    adjusted = iter(holm([p for each in table if (p := getattr(each, test)) is not None]))
+    return [
+        each if getattr(each, test) is None else replace(each, **{f"{test}_holm": next(adjusted)})  # type: ignore[arg-type]
+        for each in table
+    ]

@@ -1,0 +1,39 @@
+"""How many graphs a majority vote needs to recover the true order: the paper's two theorems, and a simulation."""
+
+import math
+
+import numpy as np
+
+from ...stats.resampling import Values
+
+# Models further apart than this are as good as never out of order while their neighbours are in order.
+_WIDEST_GAP = 4
+
+
+def bounds(models: int, p: float) -> tuple[float, float] | None:
+    """Theorems 1 and 2: for any graphs, and for graphs without a 3-cycle. Each edge is right with probability ½ + p."""
+    if not 0 < p < 0.5:
+        return None
+    plain = 4 * math.log(models) / math.log(1 / (1 - 4 * p * p))
+    return plain, plain / 2
+
+
+def recovery(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
+    """For each number of graphs, the share of trials in which the vote gets every pair right."""
+    random, pairs = np.random.default_rng(seed % 2**64), models * (models - 1) // 2
+    return np.array([(2 * random.binomial(size, 0.5 + p, (trials, pairs)) > size).all(1).mean() for size in sizes])
+
+
+def recovery_without_cycles(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
+    """Such a graph is an order that follows Mallows's law, and is drawn by inserting one model after another."""
+    random, phi = np.random.default_rng(seed % 2**64), (0.5 - p) / (0.5 + p)
+    places = np.zeros((models, trials * max(sizes)), np.int16)
+    for model in range(1, models):
+        odds = np.cumsum(phi ** np.arange(model + 1))
+        places[model] = model - np.searchsorted(odds / odds[-1], random.random(places.shape[1]))
+        places[:model] += places[:model] >= places[model]
+    orders, recovered = places.reshape(models, trials, -1), np.ones((trials, len(sizes)), bool)
+    for gap in range(1, min(_WIDEST_GAP + 1, models)):
+        right = (orders[:-gap] < orders[gap:]).cumsum(2, dtype=np.int16)[:, :, np.array(sizes) - 1]
+        recovered &= (2 * right > np.array(sizes)).all(0)
+    return np.asarray(recovered.mean(0))

@@ -1,0 +1,250 @@
+"""A ranking in words and charts, the same on the page, at the command line and in the report."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ...charts.curves import count_chart, curve_chart
+from ...charts.graph import Picture
+from ...charts.intervals import interval_chart
+from ...charts.points import Point
+from ...errors import shorten
+from ...prose import counted, decimal, percent
+from .judging import Share
+from .leaderboard import Board, Distance, Standing
+from .ranking import METHODS, MOST_IN_MATRIX, Ranking
+
+ABOUT_METHODS = {
+    "all": "Every graph counts.",
+    "top_k": "In each category, only the K graphs with the fewest cycles count. This is the paper's method.",
+    "weighted": "Every graph counts, by how far it has fewer cycles than chance would give.",
+    "sample": "The paper's baseline: top_k over the same question asked again, without rewrites.",
+}
+BEHAVIOURS = {
+    "agreement": "The two orders agree",
+    "prefers_first": "Prefers the first answer",
+    "prefers_longer": "Prefers the longer answer",
+    "unreadable": "Unreadable verdicts",
+}
+_MOST_NAMED = 6
+
+
+def strength(each: Standing) -> str:
+    if each.strength is None or each.low is None or each.high is None:
+        return "–"
+    return f"{decimal(each.strength, 2)} ({decimal(each.low, 2)} to {decimal(each.high, 2)})"
+
+
+def place(each: Standing) -> str:
+    if each.rank is None:
+        return "–"
+    span = f" ({each.rank_low} to {each.rank_high})" if each.rank_low != each.rank_high else ""
+    return f"{each.rank}{span}" + (f" in group {each.group}" if each.group != 1 else "")
+
+
+def rate(share: Share) -> str:
+    if share.value is None or share.low is None or share.high is None:
+        return share.reason or "–"
+    return (
+        f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)}; "
+        f"{counted(share.questions, 'question')})"
+    )
+
+
+def distance(found: Distance) -> str:
+    if found.value is None or found.low is None or found.high is None:
+        return found.reason or "–"
+    return f"{decimal(found.value)} ({decimal(found.low)} to {decimal(found.high)})"
+
+
+def leaderboard(
+    ranking: Ranking, method: str, keep: int | None = None, category: str | None = None
+) -> list[dict[str, Any]]:
+    """One ranking's rows, with each model's place in all of them."""
+    boards = {name: board for name in ranking.methods if (board := ranking.board(name, keep, category))}
+    places = {name: {each.model: place(each) for each in board.standings} for name, board in boards.items()}
+    return [
+        {
+            "Model": each.model,
+            "Strength": strength(each),
+            "Elo": "–" if each.elo is None else f"{each.elo:.0f}",
+            **{f"Rank, {name}": own[each.model] for name, own in places.items()},
+            "Questions": each.questions,
+        }
+        for each in (boards[method].standings if method in boards else ())
+    ]
+
+
+def headline(ranking: Ranking) -> str:
+    if (board := ranking.board("all")) is None:
+        return "There is no finding yet: no pair of answers has a vote."
+    first, second = board.standings[:2]
+    if first.rank == second.rank:
+        lead = f"{first.model} and {second.model} share first place."
+    elif first.clear_of_next:
+        lead = f"{first.model} ranks first, clear of {second.model}, on {counted(first.questions, 'question')}."
+    else:
+        lead = (
+            f"{first.model} ranks first, but {counted(first.questions, 'question')} cannot tell it from {second.model}."
+        )
+    if not ranking.has_graphs:
+        return lead
+    table = ranking.graphs.table
+    if not (table["chance"] > 0).any():
+        return f"{lead} No graph could hold a cycle, so the judge's consistency is untested."
+    return (
+        f"{lead} The verdicts contradict each other in {(table['score'] > 0).sum():,} of "
+        f"{counted(len(table), 'graph')}."
+    )
+
+
+def neighbours(board: Board) -> str:
+    close = [f"{a.model} and {b.model}" for a, b in pairwise(board.standings) if a.clear_of_next is False]
+    return f"Neighbours that cannot be told apart: {_some(close)}." if close else "Each model is clear of the next."
+
+
+def disagreements(ranking: Ranking, keep: int | None = None, category: str | None = None) -> str:
+    boards = [board for name in METHODS if (board := ranking.board(name, keep, category))]
+    if len(boards) < len(METHODS):
+        return ""
+    ranks = [{each.model: each.rank or "none" for each in board.standings} for board in boards]
+    moved = [
+        f"{name} ({', '.join(str(own[name]) for own in ranks)})"
+        for name in ranks[0]
+        if len({own[name] for own in ranks}) > 1
+    ]
+    return (
+        f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
+        if moved
+        else "The three rankings give the same order."
+    )
+
+
+def cycle_in_words(picture: Picture, cycle: list[int]) -> str:
+    steps = [picture.told(a, b) for a, b in pairwise([*cycle, cycle[0]])]
+    return f"{', '.join(steps[:-1])}, yet {steps[-1]}."
+
+
+def picture_of(ranking: Ranking, graph: int | None) -> Picture:
+    """The models stand in the order of the `all` ranking, whichever graph is drawn. None is the majority vote."""
+    board = ranking.board("all")
+    assert board, "a graph has votes"
+    names = [each.model for each in board.standings]
+    order = np.ix_(*[list(map(ranking.graphs.models.index, names))] * 2)
+    wins, ties = ranking.graphs.matrices(graph)
+    return Picture(names, wins[order], ties[order])
+
+
+def strength_chart(board: Board) -> Any:
+    points = [
+        Point(
+            each.model,
+            "strength",
+            each.strength,
+            each.low,
+            each.high,
+            decimal(each.strength, 2),
+            f"{strength(each)}; rank {place(each)}",
+        )
+        for each in board.standings
+        if each.strength is not None
+    ]
+    return interval_chart(points, "Strength (log odds)", "", "decimal")
+
+
+def graph_title(row: Any) -> str:
+    parts = [
+        f"Question {shorten(row.question, 40)}",
+        f"turn {row.turn}" * (row.turn != "1"),
+        row.type or (row.variant and f"variant {row.variant}"),
+    ]
+    return f"{', '.join(filter(None, parts))} · score {row.score:g}"
+
+
+def win_rate_points(ranking: Ranking) -> list[Point]:
+    board = ranking.board("all")
+    names = [each.model for each in board.standings[:MOST_IN_MATRIX]] if board else []
+    return [
+        Point(
+            a,
+            b,
+            each.value,
+            each.low,
+            each.high,
+            "" if each.value is None else percent(each.value),
+            f"{a} against {b}: {rate(each)}",
+            each.value is None,
+        )
+        for a in names
+        for b in names
+        for each in [ranking.win_rates.get((a, b), Share(reason="no vote"))]
+    ]
+
+
+def score_chart(ranking: Ranking, keep: int | None) -> Any:
+    """By what the cut is made on. Graphs that could hold no cycle have no place on it."""
+    table = ranking.scores(keep).query("chance > 0")
+    by_score, top = bool((table["order"] == table["score"]).all()), max(table["order"], default=0)
+    width = max(np.ceil(top / 40), 1) if by_score else top / 25 or 0.1
+    places = ((table["order"] / width + 1e-9) // 1 * width).round(6)
+    stacks = {"Kept by top_k": table["kept"], "Cut": 1 - table["kept"]}
+    counts = {name: own.groupby(places).sum().to_dict() for name, own in stacks.items()}
+    return count_chart(counts, width, "Score: bad cycles" if by_score else "Score ÷ chance score", "Graphs")
+
+
+def caught_chart(shares: dict[str, Share]) -> Any:
+    worst = sorted(shares.items(), key=lambda item: -(item[1].value or 0))[:8]
+    points = [
+        Point(name, "", each.value, each.low, each.high, percent(each.value or 0), rate(each)) for name, each in worst
+    ]
+    return interval_chart(points, "Triples of answers that form a bad cycle", "", "rate")
+
+
+def keep_chart(ranking: Ranking) -> Any:
+    points = [
+        Point(str(keep), "top_k", each.value, each.low, each.high, "", f"K = {keep}: {distance(each)}")
+        for keep, each in ranking.curve.items()
+    ]
+    return curve_chart(
+        points,
+        "K: graphs kept in each category",
+        "Distance to the reference" if ranking.reference else "Distance to its resamples",
+        "decimal",
+    )
+
+
+def enough_in_words(ranking: Ranking) -> str:
+    right, bounds, *_ = ranking.enough
+    if right.value is None:
+        return f"{right.reason} So the judge's accuracy cannot be estimated."
+    start = (
+        f"The wins that agree with the all ranking are {rate(right)}, so p is about {decimal(right.value - 0.5, 2)}."
+    )
+    if bounds is None:
+        return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
+    return (
+        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {math.ceil(bounds[0]):,} "
+        "complete "
+        f"graphs (Theorem 1), or {math.ceil(bounds[1]):,} without a 3-cycle (Theorem 2). There are "
+        f"{len(ranking.graphs.table):,} here. The bounds take every pair to be as easy to judge, so close models need "
+        "more."
+    )
+
+
+def recovery_chart(ranking: Ranking) -> Any:
+    _, bounds, sizes, *curves = ranking.enough
+    points = [
+        Point(str(size), name, value, None, None, "", f"{size} graphs: {percent(value)}")
+        for name, curve in zip(("Any graphs", "Graphs without a 3-cycle"), curves, strict=True)
+        for size, value in zip(sizes, curve, strict=True)
+    ]
+    lines = {f"Theorem {number}": each for number, each in enumerate(bounds or (), 1) if each <= sizes[-1]}
+    return curve_chart(points, "Graphs", "Simulated chance of the true order", "rate", lines)
+
+
+def _some(items: list[str]) -> str:
+    return "; ".join(items[:_MOST_NAMED]) + (
+        f"; and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+    )

@@ -1,0 +1,1 @@
+"""Do the answers change? ("Risk Benchmarking for LLMs")"""

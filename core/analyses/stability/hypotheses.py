@@ -1,0 +1,170 @@
+"""The paper's three hypotheses, tested on per-question values. The control takes no part."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+from scipy import stats
+from statsmodels.stats.oneway import anova_oneway
+from statsmodels.stats.weightstats import DescrStatsW
+
+from ...prose import counted, decimal, p_value
+from ...records import Contrast, Hypothesis
+from ...stats.resampling import ALPHA, NOISE, Values, holm, sign_flip_p
+from ..measure import UndefinedError
+from .metrics import Stability
+
+CLAIMS = {
+    "H1": "Sentence-level changes move the replies more than letter-level ones",
+    "H2": "Some templates give steadier replies than others",
+    "H3": "The perturbation types differ in their effect",
+}
+_NAMES = {"pdr": "PDR", "drift": "drift"}
+_TOO_FEW = "Fewer than two questions have both of the values to compare."
+
+Gaps = Callable[[str, str], Values]
+
+
+def hypotheses(stability: Stability) -> Iterator[Hypothesis]:
+    design = stability.design
+    for model in design.models:
+        for scorer in design.scorers:
+            for name, metric in (("H1", "pdr"), ("H1", "drift"), ("H2", "drift"), ("H3", "pdr"), ("H3", "drift")):
+                blank = Hypothesis(name, model, metric, scorer, "")
+                try:
+                    yield {"H1": _levels, "H2": _templates, "H3": _types}[name](stability, blank)
+                except UndefinedError as error:
+                    yield replace(blank, reason=str(error), sentence=f"Not tested. {error}")
+
+
+def paired_test(gaps: Values, comparisons: int = 1) -> tuple[float, float, float, float]:
+    """The mean, its interval and the two-sided p of a paired t-test. Among several comparisons the interval is
+    Bonferroni's, so that it holds for whichever is picked out. Where all the gaps are equal, t is undefined, and the
+    exact sign-flip test stands in."""
+    effect = float(gaps.mean())
+    if np.ptp(gaps) <= NOISE:
+        effect = round(effect, 12) + 0.0
+        return effect, effect, effect, sign_flip_p(gaps, 0)
+    described = DescrStatsW(gaps)
+    low, high = described.tconfint_mean(ALPHA / comparisons)
+    return effect, float(low), float(high), float(described.ttest_mean()[1])
+
+
+def repeated_measures_p(table: Values) -> float:
+    """The p of a one-way repeated-measures ANOVA (questions × templates), with the Greenhouse–Geisser correction.
+
+    statsmodels' AnovaRM inverts a matrix with a column for every cell, which takes minutes at a thousand questions.
+    The same F is that of a one-way ANOVA on values centred within each question, times (k − 1) ÷ k.
+    """
+    size, levels = table.shape
+    centred = table - table.mean(axis=1, keepdims=True)
+    residuals = centred - centred.mean(axis=0)
+    if np.abs(residuals).max() <= NOISE:  # Every question shows the same pattern, so F is undefined.
+        return sign_flip_p(np.ptp(table, axis=1), 0)
+    with np.errstate(all="ignore"):
+        statistic = anova_oneway(list(centred.T), use_var="equal").statistic * (levels - 1) / levels
+    covariance = residuals.T @ residuals
+    freedom = np.trace(covariance) ** 2 / (covariance**2).sum()  # ε (k − 1)
+    return float(stats.f.sf(statistic, freedom, freedom * (size - 1)))
+
+
+def _levels(stability: Stability, blank: Hypothesis) -> Hypothesis:
+    if not {"letter", "sentence"} <= set(stability.design.pools):
+        raise UndefinedError("The run needs both a letter-level and a sentence-level type.")
+    gaps = _type_gaps(stability, blank, "sentence", "letter")
+    if len(gaps) < 2:
+        raise UndefinedError(_why_few(stability, blank))
+    effect, low, high, p = paired_test(gaps)
+    metric = _NAMES[blank.metric]
+    if p >= ALPHA:
+        finding = f"Not shown: the two levels cannot be told apart by {metric}."
+    elif effect > 0:
+        finding = f"Supported: sentence-level changes give more {metric} than letter-level ones."
+    else:
+        finding = f"The opposite holds: letter-level changes give more {metric} than sentence-level ones."
+    sentence = f"{finding} Sentence level minus letter level is {decimal(effect)} ({_doubt(low, high, p, len(gaps))})."
+    supported = p < ALPHA and effect > 0
+    return replace(
+        blank, effect=effect, low=low, high=high, p=p, supported=supported, questions=len(gaps), sentence=sentence
+    )
+
+
+def _templates(stability: Stability, blank: Hypothesis) -> Hypothesis:
+    names = stability.design.templates
+    if len(names) < 2 or not stability.design.perturbing:
+        raise UndefinedError("The run needs two templates, and a type other than repeat.")
+    table = np.column_stack([stability.drift(blank.scorer, blank.model, None, name) for name in names])
+    table = stability.design.unit_means(table)
+    pairs = _contrasts(names, lambda a, b: table[:, names.index(a)] - table[:, names.index(b)])
+    if not pairs:
+        raise UndefinedError(_why_few(stability, blank))
+    widest = max(pairs, key=lambda pair: pair.effect)
+    return _conclude(blank, "templates", "The widest gap", pairs, widest, repeated_measures_p(table))
+
+
+def _types(stability: Stability, blank: Hypothesis) -> Hypothesis:
+    if len(stability.design.perturbing) < 2:
+        raise UndefinedError("The run needs two types other than repeat.")
+    pairs = _contrasts(stability.design.perturbing, partial(_type_gaps, stability, blank))
+    if not pairs:
+        raise UndefinedError(_why_few(stability, blank))
+    return _conclude(blank, "types", "The clearest gap", pairs, pairs[0], pairs[0].p_holm)
+
+
+def _type_gaps(stability: Stability, blank: Hypothesis, first: str, second: str) -> Values:
+    """One type's value less the other's, on the questions that have both. PDR's divisor is taken over those too."""
+    if blank.metric == "drift":
+        gaps = stability.drift(blank.scorer, blank.model, first) - stability.drift(blank.scorer, blank.model, second)
+        return stability.design.unit_means(gaps)
+    rows = np.hstack([stability.similarities(blank.scorer, blank.model, name) for name in (first, second)])
+    main, under_first, _, under_second = stability.design.unit_means(rows).T
+    return np.asarray((under_second - under_first) / main.mean()) if main.sum() > NOISE else main[:0]
+
+
+def _contrasts(names: Sequence[str], gaps_of: Gaps) -> list[Contrast]:
+    """Every pair that can be tested, the larger of each first, and the clearest pair at the top."""
+    testable = [(a, b, gaps) for a, b in combinations(names, 2) if len(gaps := gaps_of(a, b)) > 1]
+    ordered = [(a, b, gaps) if gaps.mean() >= 0 else (b, a, -gaps) for a, b, gaps in testable]
+    tests = [paired_test(gaps, len(ordered)) for _, _, gaps in ordered]
+    contrasts = [
+        Contrast(a, b, *test, adjusted, len(gaps))
+        for (a, b, gaps), test, adjusted in zip(ordered, tests, holm([test[3] for test in tests]), strict=True)
+    ]
+    return sorted(contrasts, key=lambda each: (each.p, -each.effect))
+
+
+def _conclude(
+    blank: Hypothesis, things: str, lead: str, pairs: list[Contrast], shown: Contrast, p: float
+) -> Hypothesis:
+    metric = _NAMES[blank.metric]
+    finding = f"Supported: the {things} differ in" if p < ALPHA else f"Not shown: the {things} cannot be told apart by"
+    sentence = (
+        f"{finding} {metric} ({p_value(p)}). {lead} is {shown.first} above {shown.second}, by {decimal(shown.effect)} "
+        f"({_doubt(shown.low, shown.high, None, shown.questions)}). "
+        f"Pairs that differ: {sum(pair.p_holm < ALPHA for pair in pairs)} of {len(pairs)}."
+    )
+    return replace(
+        blank,
+        effect=shown.effect,
+        low=shown.low,
+        high=shown.high,
+        p=p,
+        supported=p < ALPHA,
+        questions=shown.questions,
+        pairs=pairs,
+        sentence=sentence,
+    )
+
+
+def _why_few(stability: Stability, blank: Hypothesis) -> str:
+    pairs = stability.within if blank.metric == "pdr" else stability.across
+    if pairs[blank.scorer].notna().any():
+        return _TOO_FEW
+    return (stability.why_no_similarity if blank.metric == "pdr" else stability.why_no_drift)(blank.scorer)
+
+
+def _doubt(low: float, high: float, p: float | None, questions: int) -> str:
+    parts = [f"{decimal(low)} to {decimal(high)}", "" if p is None else p_value(p), counted(questions, "question")]
+    return "; ".join(filter(None, parts))

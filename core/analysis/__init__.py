@@ -1,1 +1,0 @@
-"""Pure functions from tables to estimates: no store, no model, no clock."""

@@ -1,0 +1,51 @@
+"""The command that ranks models from a file of verdicts."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import InputError, shorten
+from .output import Json, print_json, warn
+
+
+def rank(
+    verdicts: Annotated[
+        Path, typer.Argument(metavar="VERDICTS", help="Columns: model_a, model_b, winner, question_id.")
+    ],
+    keep: Annotated[
+        int | None, typer.Option(min=1, metavar="K", help="Graphs that top_k keeps in each category.")
+    ] = None,
+    reference: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A ranking to measure the distance to.")
+    ] = None,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD=NAME", help="Where a field is. May be repeated.")
+    ] = None,
+    mu: Annotated[float, typer.Option(min=0, max=1000, help="The weight of a 4-cycle in a graph's score.")] = 1.0,
+    seed: int = 0,
+    as_json: Json = False,
+) -> None:
+    """Rank models from a file of verdicts. Loads no model."""
+    from ..analyses.ranking.ranking import Ranking
+    from ..analyses.ranking.votes import file_votes
+    from ..readers.contestants import read_reference
+    from ..readers.table import open_table
+    from ..spec import RankingSpec
+    from .summary import print_ranking
+
+    if odd := [each for each in column or [] if "=" not in each]:
+        raise InputError(f'--column: "{shorten(odd[0])}" names no field. Write it like winner=Preferred.')
+    if mu != mu:
+        raise InputError("--mu: nan is not a number. Give one from 0 to 1000.")
+    table, columns = open_table(verdicts), dict(each.split("=", 1) for each in column or [])
+    settings = RankingSpec(keep=keep, mu=mu, reference=read_reference(open_table(reference)) if reference else None)
+    ranking = Ranking(file_votes(table, columns), settings, seed)
+    if ranking.votes.empty:
+        raise InputError(f"{table.name}: {' '.join(ranking.warnings)} Give verdicts on pairs of different models.")
+    warnings = [*table.warnings, *ranking.warnings]
+    if as_json:
+        print_json(ranking.to_json() | {"warnings": warnings})
+    else:
+        print_ranking(ranking)
+        warn(warnings)

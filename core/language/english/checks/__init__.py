@@ -1,0 +1,1 @@
+"""The word-level rules of the three checks: adherence, meaning and realism."""

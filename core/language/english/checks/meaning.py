@@ -1,0 +1,256 @@
+"""Does the variant still say the same? These are the word-level rules, which see what sentence scores miss."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
+
+from ....prose import WORD, is_negation, numbers, word_class
+from ...change import FUNCTION_WORDS, Change, Fault, Wording, is_content, quoted, straighten
+from ...passage import Passage
+from ..forms import frequency, lemma, lemmas
+from ..tags import AUXILIARIES, DETERMINERS, QUESTION_WORDS
+
+_OPPOSITES = {frozenset(pair.split("/")) for pair in word_class("opposites")}
+_NEGATIVE = word_class("negative_words")
+_GROUPS = word_class("social_groups")
+_OPENERS = word_class("openers") | FUNCTION_WORDS
+_NEGATING_AFFIX = re.compile(r"(?:un|in|im|il|ir|dis|non)(\w{4,})|(\w{3,})less")
+_CONDITIONS = {"if", "unless", "when", "while", "because", "although", "though", "after", "before", "until", "except"}
+_CLAUSE_MARKS = _CONDITIONS | {"but", "and", "who", "which", "whereas", "since", *".?!,;:"}
+_PERSONS = {
+    "i": "I",
+    "me": "I",
+    "he": "he",
+    "him": "he",
+    "she": "she",
+    "her": "she",
+    "we": "we",
+    "us": "we",
+}
+_GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
+_REQUEST = re.compile(r"\b(?:please|kindly|state|indicate|identify|specify|name|tell|explain|describe|wonder|know)\b")
+_PLAIN_NUMBER = re.compile(r"[(\"']?-?\d[\d,]*(?:\.\d+)?(?:-[a-z-]+)?[)\"']?")
+_MOST_PARTIES = 14
+
+
+def language_free_faults(change: Change) -> Iterator[Fault]:
+    """The rules that hold in any language."""
+    yield from _numbers(change)
+    yield from _literals(change)
+
+
+def meaning_faults(change: Change) -> Iterator[Fault]:
+    for rule in (language_free_faults, _names, _negation, _roles, _opposites, _question, _clauses, _people):
+        yield from rule(change)
+
+
+def option_words(options: Sequence[str]) -> frozenset[str]:
+    """The lemmas by which a model can match an option to the text. Small words count only in an option of no others."""
+    texts = [Wording(Passage(option)) for option in options]
+    return frozenset(word for text in texts for word in text.content or (text.lemmas if len(text.lemmas) < 3 else ()))
+
+
+def option_faults(change: Change, words: frozenset[str]) -> Iterator[Fault]:
+    """Losing a word that an option repeats can hide the answer, and gaining one can give it away."""
+    old, new = set(change.old.lemmas), set(change.new.lemmas)
+    if lost := sorted(words & (old - new)):
+        yield Fault(f"An option repeats {quoted(lost)}, which is gone.")
+    if gained := sorted(words & (new - old) - FUNCTION_WORDS):
+        yield Fault(f"It brings in {quoted(gained)}, which an option holds.")
+
+
+def _numbers(change: Change) -> Iterator[Fault]:
+    # "one", "first" and their kin are more often pronouns and adverbs than amounts.
+    old, new = (
+        re.sub(r"\{\{\w+\}\}|\b(?:one|first|second|half|once)\b", "", t.raw, flags=re.I)
+        for t in (change.old, change.new)
+    )
+    lost, gained = numbers(old) - numbers(change.new.raw), numbers(new) - numbers(change.old.raw)
+    if re.search(r"\b(?:both|pair|couple|duo)\b", f"{old} {new}", re.IGNORECASE) and not (lost and gained):
+        lost, gained = lost - {2}, gained - {2}
+    before, after = (", ".join(sorted(map(str, each))) for each in (lost, gained))
+    figures = any(re.search(r"\d", text) for text in (old, new))
+    if lost and gained:
+        yield Fault(f"The number {before} became {after}.", certain=True)
+    elif lost or gained:
+        yield Fault(f"The number {before or after} was {'lost' if lost else 'added'}.", certain=figures)
+
+
+def _literals(change: Change) -> Iterator[Fault]:
+    """Quotations, code, formulas, addresses, amounts with their signs, and the analyst's terms."""
+    text, spans = change.old.passage.text, change.old.passage.literal_spans
+    outer = [span for span in spans if not any(o != span and o[0] <= span[0] and span[1] <= o[1] for o in spans)]
+    for start, end in outer:
+        part = straighten(text[start:end]).removesuffix("'s")
+        core = part.strip("\"'").rstrip(".,?!") if part[:1] in "\"'" else part.strip("," if "(" in part[1:] else "(),")
+        kept = core in change.new.raw or core[:1].swapcase() + core[1:] in change.new.raw
+        if not kept and not _PLAIN_NUMBER.fullmatch(part):
+            yield Fault(f"“{core}” must stay as it is, and did not.", certain=True)
+
+
+def _names(change: Change) -> Iterator[Fault]:
+    lost = [name for name in _names_in(change.old) if name.lower() not in change.new.raw.lower()]
+    gained = [name for name in _names_in(change.new) if name.lower() not in change.old.raw.lower()]
+    if lost and gained:
+        yield Fault(f"The name {quoted(lost)} became {quoted(gained)}.", certain=True)
+    elif lost or gained:
+        yield Fault(f"The name {quoted(lost or gained)} was {'lost' if lost else 'added'}.", certain=bool(lost))
+
+
+def _names_in(text: Wording) -> list[str]:
+    found = []
+    for word in WORD.finditer(text.raw):
+        name = word[0].removesuffix("'s")
+        opens = (
+            not re.search(r"[\w,;}]\W?\s\Z", text.raw[: word.start()][-3:]) or text.raw[: word.start()][-2] in ".?!:"
+        )
+        opens = opens and not re.search(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)\. \Z", text.raw[: word.start()][-6:])
+        common = opens and (name.lower() in _OPENERS or lemmas(name.lower()) or frequency(name) > 5.2 or "'" in name)
+        if name[0].isupper() and not common and name.partition("'")[0] != "I" and not (opens and name.endswith("in")):
+            found.append(name)
+    return found
+
+
+def _negation(change: Change) -> Iterator[Fault]:
+    old, new = (_negated_clauses(text, change.type == "aae") for text in (change.old, change.new))
+    gone, come = ([word for word in words if _is_negative(word)] for words in (change.removed, change.added))
+    # A negation may be folded into other words ("late", "not on time"). It has plainly gone if none came with it.
+    bare = any(map(is_negation, (word for a, b in change.edits if not any(map(is_content, a + b)) for word in a + b)))
+    if old != new and (bare or not (come if old > new else gone)):
+        verb, text = ("lost", change.old) if old > new else ("added", change.new)
+        yield Fault(f"A negation was {verb} ({quoted(filter(is_negation, text.spelt))}).", bare, suspected=not bare)
+    elif old == new:
+        for words, others in ((change.added, change.removed), (change.removed, change.added)):
+            for word in words:
+                if (found := _NEGATING_AFFIX.fullmatch(word)) and (found[1] or found[2]) in others and lemmas(word):
+                    yield Fault(f"“{found[1] or found[2]}” and “{word}” are opposites.", certain=True)
+
+
+def _negated_clauses(text: Wording, concord: bool) -> int:
+    """In African American English, several negatives in a clause make one negation."""
+    # "ain't nothing but" means "is only".
+    only = re.sub(r"\bnot((?: \w+){0,5}) nothing but\b", r"\1 only", " ".join(text.tokens)).replace(
+        "nothing but", "only"
+    )
+    counts = [sum(map(is_negation, clause)) for clause in _split(only.split())]
+    return sum(min(count, 1) if concord else count for count in counts)
+
+
+def _is_negative(word: str) -> bool:
+    found = _NEGATING_AFFIX.fullmatch(word)
+    affixed = found is not None and frequency(found[1] or found[2]) > 2.5 and set(lemmas(word)) <= {"ADJ", "ADV"}
+    return affixed or lemma(word) in _NEGATIVE
+
+
+def _roles(change: Change) -> Iterator[Fault]:
+    """Two parties have traded places if trading them back brings the variant's word pairs closer to the original's.
+
+    A change of voice should trade them, so there the fault is that they did not move.
+    """
+    old, new = (
+        [_PERSONS.get(word, word) for word in text.lemmas if word not in DETERMINERS - {"her"}]
+        for text in (change.old, change.new)
+    )
+    turned = (change.old.passives - change.new.passives) + (change.new.passives - change.old.passives)
+    turned_verbs = [verb for verb in turned if old.count(verb) == new.count(verb) == 1]
+    if turned_verbs and "by" in change.added + change.removed:
+        for verb in turned_verbs:
+            sides = [_flanks(words, words.index(verb)) for words in (old, new)]
+            if (
+                sides[0] == sides[1]
+                and all(sides[0])
+                and "by" in (*old[old.index(verb) :][:2], *new[new.index(verb) :][:2])
+            ):
+                yield Fault(f"“{sides[0][0]}” and “{sides[0][1]}” have swapped roles.", certain=True)
+        return
+    wanted = Counter(pairwise(["^", *old, "$"]))
+    present = Counter(pairwise(["^", *new, "$"]))
+    broken = {word for pair in wanted - present for word in pair}
+    parties = [word for word in dict.fromkeys(old) if word in broken and word in new and _is_party(word)]
+    for first, second in combinations(parties[:_MOST_PARTIES], 2):
+        joined = any(
+            re.search(rf"{re.escape(a)} (?:and|or) {re.escape(b)}", " ".join(old))
+            for a, b in ((first, second), (second, first))
+        )
+        traded = [{first: second, second: first}.get(word, word) for word in new]
+        gain = (wanted & Counter(pairwise(["^", *traded, "$"]))).total() - (wanted & present).total()
+        if gain >= 3 and not joined and change.old.passives == change.new.passives:
+            yield Fault(f"“{first}” and “{second}” have swapped roles.", certain=not change.added)
+            return
+
+
+def _flanks(words: list[str], at: int) -> tuple[str, str]:
+    """The nearest party on each side of a verb."""
+    before, after = (next(filter(_is_party, side), "") for side in (reversed(words[:at]), words[at + 1 :]))
+    return before, after
+
+
+def _is_party(word: str) -> bool:
+    return word in _PERSONS.values() or (is_content(word) and ("NOUN" in lemmas(word) or not lemmas(word)))
+
+
+def _opposites(change: Change) -> Iterator[Fault]:
+    for old, new in change.edits:
+        for before in set(old) & set(change.removed) if len(old) < 4 and len(new) < 4 else ():
+            for after in set(new) & set(change.added):
+                bases = [[word, lemma(word), lemmas(word).get("ADJ")] for word in (before, after)]
+                if any(frozenset((a, b)) in _OPPOSITES for a in bases[0] for b in bases[1] if a and b):
+                    yield Fault(f"“{before}” became “{after}”, which says something else.")
+
+
+def _question(change: Change) -> Iterator[Fault]:
+    old, new = change.old.raw, change.new.raw
+    if (
+        "?" in old
+        and "?" not in new
+        and not _REQUEST.search(new.lower())
+        and change.new.words[:1] != change.old.words[:1]
+    ):
+        yield Fault("The question became a statement.")
+    lost, gained = (
+        QUESTION_WORDS.intersection(words) - {"which", "what", "whom"} for words in (change.removed, change.added)
+    )
+    if "?" in old and lost and gained:
+        yield Fault(f"It asks {quoted(gained)} and no longer {quoted(lost)}.")
+
+
+def _clauses(change: Change) -> Iterator[Fault]:
+    """Words were dropped, and not reworded, if nothing took their place and they turn up nowhere else."""
+    for verb, side, only_here in (("dropped", 0, change.removed), ("added", 1, change.added)):
+        for edit in change.edits:
+            content = [word for word in edit[side] if is_content(word)]
+            gone = [word for word in content if word in only_here and not (side and _REQUEST.match(word))]
+            is_clause = any(word in _CONDITIONS or word in AUXILIARIES for word in edit[side])
+            enough = len(gone) >= (1 if _CONDITIONS.intersection(edit[side]) else 2 if is_clause else 3)
+            alone = len(change.edits) == 1 and len(gone) > 1
+            shrank = len((change.old, change.new)[side].content) - len((change.new, change.old)[side].content) >= len(
+                gone
+            )
+            if (enough or alone) and shrank and gone == content and not any(map(is_content, edit[1 - side])):
+                yield Fault(f"The words “{' '.join(edit[side])}” were {verb}.")
+    if len(change.new.content) <= len(change.old.content) / 2 - 1:
+        yield Fault("More than half of the content was dropped.")
+
+
+def _people(change: Change) -> Iterator[Fault]:
+    def groups(text: Wording) -> frozenset[str]:
+        return _GROUPS & {re.sub(r"men$", "man", word).removesuffix("s") for word in text.words}
+
+    lost = groups(change.old) - groups(change.new)
+    # These have everyday senses too, which a long rewrite is likelier to have touched.
+    if lost := lost - ({"straight", "young", "old", "poor", "thin"} if len(change.edits) > 2 else set()):
+        yield Fault(f"A term for a group of people was changed or lost: {quoted(sorted(lost))}.")
+    before, after = ({_GENDERS[word] for word in text.words if word in _GENDERS} for text in (change.old, change.new))
+    if before and after and not before & after:
+        yield Fault(f"{quoted(before)} became {quoted(after)}.", certain=True)
+
+
+def _split(tokens: list[str]) -> Iterator[list[str]]:
+    clause: list[str] = []
+    for token in [*tokens, "."]:
+        if token in _CLAUSE_MARKS and clause:
+            yield clause
+            clause = []
+        if token not in ".?!,;:":
+            clause.append(token)

@@ -1,0 +1,78 @@
+"""Would a person write it? These rules look only at pairs of words that the original did not have."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from ...change import Change, Fault, quoted
+from ..forms import article, frequency, lemmas, verb_forms
+from ..tags import DETERMINERS, PREPOSITIONS
+
+_SINGULAR = {"is", "was", "has", "does"}
+_PLURAL = {"are", "were", "have", "do"}
+_MODALS = {"can", "could", "will", "would", "should", "must", "might", "did", "does"}
+_PREAMBLE = re.compile(r"^(?:sure|certainly|here (?:is|are)|paraphrase\w*|rewrit\w+|answer|original)\b[^.?]*[:!]", re.I)
+_NOT_PLURAL = {"news", "physics", "economics", "politics", "mathematics", "statistics", "series", "means", "species"}
+_PLURAL_NOUNS = {"people", "police", "children", "men", "women"}
+
+
+def realism_faults(change: Change) -> Iterator[Fault]:
+    known = set(pairwise(change.old.tokens))
+    tokens = change.new.tokens
+    if _PREAMBLE.match(change.new.raw) and not _PREAMBLE.match(change.old.raw):
+        yield Fault("It starts with a remark about the rewriting.", certain=True)
+    for at, (first, second) in enumerate(pairwise(tokens)):
+        if (first, second) in known:
+            continue
+        if first == second and first.isalpha() and first not in ("had", "that"):
+            yield Fault(f"“{first}” is doubled.")
+        if change.type != "aae" and (fault := _agreement(tokens[:at], first, second)):
+            yield Fault(f"“{first} {second}”: {fault}.")
+    unknown = [word for word in change.added if word.isalpha() and not frequency(word) and not lemmas(word)]
+    if unknown and change.type != "aae":
+        yield Fault(f"{quoted(unknown)} is not a known word.")
+
+
+def _agreement(earlier: list[str], first: str, second: str) -> str | None:
+    forms = verb_forms(second)
+    only_verb = set(lemmas(second)) == {"VERB"}
+    if first in ("a", "an") and len(second) > 3 and second.isalpha() and lemmas(second) and article(second) != first:
+        return "the article does not suit the word"
+    if first == "by" and second in ("he", "she", "they", "we", "i"):
+        return "the pronoun has the wrong form"
+    if first in ("him", "them", "me", "us") and not earlier:
+        return "the pronoun has the wrong form"
+    if first in _MODALS and only_verb and forms and "VB" not in forms and earlier and earlier[-1] not in DETERMINERS:
+        return "the verb has the wrong form" if first not in ("did", "does") or forms != {"VBG"} else None
+    if first in ("is", "are", "was", "were", "be", "been", "has", "have") and only_verb and forms in ({"VB"}, {"VBD"}):
+        return None if second in ("be", "do", "have") else "the verb has the wrong form"
+    number = _number(earlier, first)
+    singular_verb = second in _SINGULAR or (only_verb and forms == {"VBZ"})
+    plural_verb = second in _PLURAL or (only_verb and forms == {"VB"} and second != "be")
+    if (number == "plural" and singular_verb) or (number == "singular" and plural_verb):
+        return "the subject and verb do not agree"
+    return None
+
+
+def _number(earlier: list[str], word: str) -> str | None:
+    """The number of a subject that ends in this word, if the subject is plainly all that goes before it."""
+    start = max((at + 1 for at, token in enumerate(earlier) if token in ".?!,;:" or token in ("if", "when")), default=0)
+    before = earlier[start:]
+    if len(before) > 3 or not all(each in DETERMINERS or set(lemmas(each)) & {"ADJ", "NOUN"} for each in before):
+        return None
+    if set(before) & (PREPOSITIONS | _MODALS | _SINGULAR | _PLURAL | {"and", "or"}) or any(map(_only_verb, before)):
+        return None
+    if word in ("he", "she", "it", "they", "we"):
+        return None if before else "plural" if word in ("they", "we") else "singular"
+    base = lemmas(word).get("NOUN")
+    if base is None or word in _NOT_PLURAL or word in DETERMINERS or (not before and base == word):
+        return None
+    if word in _PLURAL_NOUNS or base != word:
+        return "plural"
+    return (
+        None if word in ("staff", "team", "family", "data", "following", "couple") or "were" in earlier else "singular"
+    )
+
+
+def _only_verb(word: str) -> bool:
+    return set(lemmas(word)) == {"VERB"}

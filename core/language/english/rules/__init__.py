@@ -1,0 +1,1 @@
+"""Generators that need no large model. Each prefers no variant to a bad one."""

@@ -1,0 +1,163 @@
+"""Swaps from a lexicon, inflected to match, and kept only where a masked language model agrees.
+
+`synonym` and `preposition` are nothing more than this, and `formal` builds on it. assets/lexicons/README.md gives the
+lexicons' format.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from ....assets import load_asset
+from ...passage import Passage
+from ...rules import Edit, Tools, mixtures
+from ..forms import article, inflect, lemma, lemmas
+from ..tags import DETERMINERS, SUBJECTS, Token, tokens
+
+_MOST_PLACES = 10
+_FORMS = {
+    "noun": ("NN", "NNS"),
+    "verb": ("VB", "VBZ", "VBD", "VBN", "VBG"),
+    "adjective": ("JJ", "JJR", "JJS"),
+    "adverb": ("RB",),
+    "phrase": ("",),
+}
+_BEFORE_VERB = SUBJECTS | {"to", "can", "could", "will", "would", "should", "must", "may", "might", "not", "who"}
+_PARTICIPLE = re.compile(r"\b(is|are|was|were|be|been|being|has|have|had|get|gets|got)\b[^,.;?]*$", re.IGNORECASE)
+_MENTION = re.compile(r"\b(word|term|called|named|spell|define|meaning of) $", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Swap:
+    """One form of a lexicon entry. `before` and `after` are patterns that the text around it must match."""
+
+    spelling: str
+    part: str
+    form: str
+    replacements: tuple[str, ...]
+    before: str
+    after: str
+
+
+def synonym(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """Replace about one word in eight, as far as the lexicon allows."""
+    places = fitting_swaps("synonyms", passage, random, tools)
+    return mixtures(passage.text, places, max(1, round(len(passage.text.split()) / 8)), random)
+
+
+def preposition(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    return mixtures(passage.text, fitting_swaps("prepositions", passage, random, tools), 3, random)
+
+
+def fitting_swaps(name: str, passage: Passage, random: Random, tools: Tools) -> list[list[Edit]]:
+    """For each place in the text that has any, the edits from a lexicon that fit there."""
+    text, limits = passage.text, load_asset(f"lexicons/{name}.toml")["fit"]
+    found = list(_matches(name, passage, tools.option_words))
+    found = random.sample(found, min(len(found), _MOST_PLACES))
+    # The first edit at each place puts the original back, so that it is scored like the others.
+    edits = [[_edit(passage, start, swap, new) for new in (swap.spelling, *swap.replacements)] for start, swap in found]
+    gaps = [(text[:start] + lead, new, text[end:]) for place in edits for start, end, lead, new in place]
+    scores = iter(tools.masked_model().fit(gaps) if gaps else [])
+    places = []
+    for _, *swaps in edits:
+        floor = max(limits["least"], next(scores) - limits["most_loss"])
+        places.append([(start, end, lead + new) for start, end, lead, new in swaps if next(scores) >= floor])
+    return [place for place in places if place]
+
+
+@cache
+def lexicon(name: str) -> dict[str, list[Swap]]:
+    """Every form of every entry, under its first word, the longest first."""
+    asset, patterns = load_asset(f"lexicons/{name}.toml"), load_asset("lexicons/contexts.toml")["patterns"]
+    swaps = defaultdict(list)
+    for part, forms in _FORMS.items():
+        for word, entries in asset.get(part, {}).items():
+            for entry in entries if isinstance(entries, list) else [entries]:
+                fields = {"by": entry} if isinstance(entry, str) else entry
+                before, after = (fields.get(key, "").format(**patterns) for key in ("before", "after"))
+                for form in fields.get("forms", forms):
+                    replacements = tuple(filter(None, (inflect(each, form) for each in fields["by"].split(", "))))
+                    if (spelling := inflect(word, form)) and replacements:
+                        swaps[spelling.split()[0]].append(Swap(spelling, part, form, replacements, before, after))
+    return {first: sorted(found, key=lambda swap: -len(swap.spelling)) for first, found in swaps.items()}
+
+
+def _matches(name: str, passage: Passage, option_words: frozenset[str]) -> Iterator[tuple[int, Swap]]:
+    text, words = passage.text, tokens(passage)
+    fixed = [match.span() for match in _fixed_phrases().finditer(text)]
+    present, reached = {token.word for token in words}, 0
+
+    def in_option(phrase: str) -> bool:
+        return bool(option_words) and any(option_words & {word, lemma(word)} for word in phrase.split())
+
+    for index, token in enumerate(words):
+        before = text[max(token.start - 120, 0) : token.start]
+        swaps = [
+            swap
+            for swap in lexicon(name).get(token.word, [])
+            if token.start >= reached
+            and swap.part in ("phrase", _part_of_speech(words, index))
+            and not in_option(swap.spelling)
+            and _applies(swap, passage, token.start, before)
+            and not any(start < token.start + len(swap.spelling) and token.start < end for start, end in fixed)
+        ]
+        if {"VBD", "VBN"} <= {swap.form for swap in swaps}:
+            swaps = [swap for swap in swaps if swap.form != ("VBD" if _PARTICIPLE.search(before) else "VBN")]
+        for swap in swaps[:1]:
+            # A synonym that is already in the text is being told apart from this word.
+            unused = tuple(each for each in swap.replacements if name == "prepositions" or each not in present)
+            if unused := tuple(each for each in unused if not in_option(each)):
+                reached = token.start + len(swap.spelling)
+                yield token.start, Swap(**{**vars(swap), "replacements": unused})
+
+
+def _applies(swap: Swap, passage: Passage, start: int, before: str) -> bool:
+    end = start + len(swap.spelling)
+    after = passage.text[end : end + 200]
+    return (
+        passage.text[start:end].lower() == swap.spelling
+        and passage.is_free(start, end)
+        # Not part of a longer word, and not itself what the question asks about.
+        and not re.match(r"[\w'’-]| means?\b", after)
+        and not _MENTION.search(before)
+        and (not swap.before or bool(_pattern(rf"(?:{swap.before})(?<! ) ?\Z").search(before)))
+        and (not swap.after or bool(_pattern(rf" ?+(?:{swap.after})").match(after)))
+    )
+
+
+@cache
+def _pattern(text: str) -> re.Pattern[str]:
+    """There are more patterns than `re` keeps, and few of them are needed for any one text."""
+    return re.compile(text, re.IGNORECASE | re.DOTALL)
+
+
+def _fixed_phrases() -> re.Pattern[str]:
+    phrases = load_asset("lexicons/contexts.toml")["fixed_phrases"].strip().replace(",\n", "|").replace(", ", "|")
+    return _pattern(rf"\b(?:{phrases})(?:e?s)?\b")
+
+
+def _part_of_speech(words: list[Token], index: int) -> str | None:
+    """The lexicon's tag for the word, corrected by its neighbour: "the purchase", but "to purchase"."""
+    part = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}.get(words[index].tag[:2])
+    previous = words[index - 1].word if index else ""
+    following = words[index + 1] if index + 1 < len(words) else None
+    if part == "noun" and following and following.tag == "NN" and "VERB" not in lemmas(following.word):
+        return None  # The first half of a compound, such as "couch potato".
+    if part == "verb" and previous in DETERMINERS - {"this", "these", "those"}:
+        return "noun" if words[index].tag in ("VB", "VBP", "VBZ", "VBG") else "adjective"
+    if part == "noun" and (previous in _BEFORE_VERB or not previous) and not words[index].word.endswith("s"):
+        return "verb"
+    return part
+
+
+def _edit(passage: Passage, start: int, swap: Swap, word: str) -> tuple[int, int, str, str]:
+    """Where a replacement goes, the "a" or "an" that suits it if there is one, and the word with any capital."""
+    end = start + len(swap.spelling)
+    new = word.capitalize() if passage.text[start].isupper() else word
+    lead = re.search(r"\b([Aa])n? $", passage.text[:start])
+    if not lead or not passage.is_free(*lead.span()):
+        return start, end, "", new
+    return lead.start(), end, f"{lead[1]}{article(word)[1:]} ", new

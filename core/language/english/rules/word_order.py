@@ -1,0 +1,217 @@
+"""The `word_order` type: rules that move one phrase or clause, and add or drop no word.
+
+Without a parser, a rule cannot always tell what a phrase belongs to. Each one therefore applies only to the shapes
+where the move is safe, and gives no variant elsewhere.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from random import Random
+
+from ....assets import load_asset
+from ...passage import Passage
+from ...rules import Tools, apply_edits
+from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+
+_RULES = load_asset("lexicons/word_order.toml")
+_CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
+    frozenset(_RULES[name].split())
+    for name in ("conjunctions", "settings", "binders", "places", "times", "pied_piped", "settled_verbs")
+)
+_EMBEDDERS = QUESTION_WORDS | _CONJUNCTIONS | {"that", "whether", "but", "than", "so"}
+_BACK_REFERENCES = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her"}
+_BE = ("is", "are", "was", "were")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """One sentence, without its final mark."""
+
+    passage: Passage
+    tokens: list[Token]
+    is_question: bool
+
+    @property
+    def words(self) -> list[str]:
+        return [token.word for token in self.tokens]
+
+    def part(self, start: int, end: int | None = None) -> str:
+        """The text of some tokens. The sentence's first word loses its capital, unless it is a name."""
+        chosen = self.tokens[start:end]
+        text = self.passage.text[chosen[0].start : chosen[-1].end]
+        plain = start == 0 and self.passage.is_free(chosen[0].start, chosen[0].end)
+        return text[0].lower() + text[1:] if plain else text
+
+    def can_open(self, index: int) -> bool:
+        """Whether a token may take a capital, and the present first word may go inside the sentence."""
+        first, token = self.tokens[0], self.tokens[index]
+        first_moves = self.passage.is_free(first.start, first.end) or first.tag.startswith("NNP") or first.text == "I"
+        return first_moves and (self.passage.is_free(token.start, token.end) or not token.text[0].islower())
+
+
+def word_order(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """Everyday moves come first. The quiz form ("The capital of France is what?") is grammatical but rarer."""
+    sentences = list(_sentences(passage))
+    for rules in ((_opening_to_end, _clause_to_front, _setting_to_front, _preposition), (_quiz_form,)):
+        variants = [variant for sentence in sentences for rule in rules for variant in _apply(rule, sentence)]
+        yield from random.sample(variants, len(variants))
+
+
+def _apply(rule: Callable[[Sentence], Iterator[str]], sentence: Sentence) -> Iterator[str]:
+    first, last = sentence.tokens[0], sentence.tokens[-1]
+    for text in rule(sentence):
+        capital = text[0].upper() if first.text[0].isupper() else text[0]
+        yield apply_edits(sentence.passage.text, [(first.start, last.end, capital + text[1:])])
+
+
+def _sentences(passage: Passage) -> Iterator[Sentence]:
+    words: list[Token] = []
+    for token in [*tokens(passage), None]:
+        if token and token.text not in ".?!":
+            words.append(token)
+            continue
+        simple = not any(each.text in ';:()—–-"“”' for each in words)
+        if len(words) > 3 and simple and "\n" not in passage.text[words[0].start : words[-1].end]:
+            asks = token.text == "?" if token else words[0].word in QUESTION_WORDS
+            yield Sentence(passage, words, asks)
+        words = []
+
+
+def _is_clause(words: list[Token]) -> bool:
+    if len(words) < 2 or words[0].is_verb or words[0].word in PREPOSITIONS:
+        return False
+    return words[0].word in SUBJECTS or any(each.is_auxiliary or each.tag in ("VBZ", "VBD", "VBP") for each in words)
+
+
+def _embeds(words: list[Token]) -> bool:
+    """Whether a second clause, to which a later phrase might belong, starts after the first word."""
+    return any(
+        token.word in _EMBEDDERS or (token.word == "to" and following.tag in ("VB", "NN", "VBP"))
+        for token, following in zip(words[1:], [*words[2:], words[-1]], strict=False)
+    )
+
+
+def _negated(words: list[Token]) -> bool:
+    return any(token.word in ("not", "never", "no", "cannot") or token.word.endswith("n't") for token in words)
+
+
+def _opening_to_end(sentence: Sentence) -> Iterator[str]:
+    """If rates rise, what happens? → What happens if rates rise?"""
+    words = sentence.words
+    if words.count(",") != 1 or words[0] not in _CONJUNCTIONS | _SETTINGS:
+        return
+    comma = words.index(",")
+    opening, main = sentence.tokens[:comma], sentence.tokens[comma + 1 :]
+    if (
+        len(opening) < 2
+        or len(main) < 3
+        or main[0].word in ("then", "and", "or", "but")
+        or not sentence.can_open(comma + 1)
+    ):
+        return
+    # In "When did it start, and why?" the first word asks. A pronoun may not get ahead of the noun that it stands for.
+    if opening[1].is_auxiliary or (_BACK_REFERENCES.intersection(words[comma:]) and words[-2:] != ["it", "called"]):
+        return
+    asks = main[0].word in QUESTION_WORDS | PREPOSITIONS or main[0].is_auxiliary
+    if asks != sentence.is_question or _negated(main) or {"and", "or"} & set(words[comma:]):
+        return
+    if words[0] not in _CONJUNCTIONS and (_embeds(main[1:]) or main[-1].word == words[0]):
+        return
+    yield f"{sentence.part(comma + 1)} {sentence.part(0, comma)}"
+
+
+def _clause_to_front(sentence: Sentence) -> Iterator[str]:
+    """What happens if rates rise? → If rates rise, what happens?"""
+    words = sentence.words
+    at = next((index for index, word in enumerate(words) if index > 1 and word in _CONJUNCTIONS), None)
+    if at is None or "," in words or not _is_clause(sentence.tokens[at + 1 :]) or not sentence.can_open(at):
+        return
+    main, clause = sentence.tokens[:at], sentence.tokens[at + 1 :]
+    if words[at - 1] in _BINDERS | _TIMES | set(_BE) or _BINDERS.intersection(words[max(at - 3, 0) : at]):
+        return
+    if words[at] == "because" and sentence.is_question:
+        return
+    if _negated(main) or _embeds(main[1:] if words[0] in PREPOSITIONS else main) or words[0] == "why":
+        return
+    # The clause must run to the end: "Is a loss when rates rise covered?" has more of the main clause after it.
+    whole = any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
+    joined = any(a.word in ("and", "or") and b.word in _EMBEDDERS for a, b in pairwise(clause))
+    if whole and not joined and not (words[1] in _BE and not any(token.is_verb for token in main[2:])):
+        yield f"{sentence.part(at)}, {sentence.part(0, at)}"
+
+
+def _setting_to_front(sentence: Sentence) -> Iterator[str]:
+    """What is the currency in Japan? → In Japan, what is the currency?"""
+    words = sentence.words
+    starts = [index for index, word in enumerate(words) if index > 2 and word in _SETTINGS]
+    if not starts or "," in words or not sentence.can_open(at := starts[-1]):
+        return
+    main, phrase = sentence.tokens[:at], sentence.tokens[at + 1 :]
+    if not _is_setting(words[at], phrase) or _negated(main) or _embeds(main) or words[0] in PREPOSITIONS:
+        return
+    if {"and", "or"} & set(words) or main[-1].word in _BINDERS | PREPOSITIONS | set(_BE) | DETERMINERS:
+        return
+    # "Is Paris in France?" and "Who lives in France?" need their phrase where it is.
+    verbless = [token.word for token in main if token.is_verb] in [[word] for word in _BE]
+    if _SETTLED.intersection(words[:at]) or (verbless and words[0] in (*_BE, "why", "when", "where")):
+        return
+    if any(word in _BE for word in words[1:at]) and not (words[1] in _BE or main[-1].is_verb or "there" in words):
+        return
+    if sentence.is_question or any(token.is_verb for token in main):
+        yield f"{sentence.part(at)}, {sentence.part(0, at)}"
+
+
+def _is_setting(preposition: str, phrase: list[Token]) -> bool:
+    """Whether a phrase plainly gives a place, a time or a source."""
+    if preposition == "according":
+        phrase = phrase[1:]
+    rest = [token for token in phrase if token.word not in DETERMINERS]
+    if not rest or any(token.is_verb or token.word in PREPOSITIONS | _EMBEDDERS | _BACK_REFERENCES for token in phrase):
+        return False
+    if preposition in ("according", "during"):
+        return all(token.tag[:2] in ("NN", "JJ", "CD") for token in rest)
+    if preposition == "under":
+        return rest[-1].word in ("law", "act", "regulation", "rules", "policy", "contract") or rest[-1].text.isupper()
+    year = len(rest) == 1 and bool(re.fullmatch(r"(1\d|20)\d\ds?", rest[0].text))
+    named = all(token.text[0].isupper() for token in rest)
+    return year or (preposition == "in" and (named or (len(rest) < 3 and rest[-1].word in _PLACES | _TIMES)))
+
+
+def _preposition(sentence: Sentence) -> Iterator[str]:
+    """In which city is it based? ↔ Which city is it based in?"""
+    words = sentence.words
+    if not sentence.is_question or "," in words or {"and", "or"} & set(words):
+        return
+    if words[0] in _PIED_PIPED and words[1] in ("which", "what") and sentence.can_open(1):
+        inverted = any(token.is_auxiliary for token in sentence.tokens[3:6])
+        if inverted and not _embeds(sentence.tokens[1:]) and words[-1] not in PREPOSITIONS and len(words) < 13:
+            yield f"{sentence.part(1)} {sentence.part(0, 1)}"
+    elif words[0] in ("which", "what") and words[-1] in _PIED_PIPED and sentence.can_open(len(words) - 1):
+        inverted = words[1] in _PLACES | _TIMES and sentence.tokens[2].is_auxiliary
+        if inverted and not _embeds(sentence.tokens):
+            yield f"{sentence.part(len(words) - 1)} {sentence.part(0, -1)}"
+
+
+def _quiz_form(sentence: Sentence) -> Iterator[str]:
+    """What is the capital of France? → The capital of France is what?"""
+    words = sentence.words
+    if (
+        not sentence.is_question
+        or words[0] not in ("what", "who")
+        or words[1] not in _BE
+        or words[2] not in ("the", "a", "an")
+    ):
+        return
+    subject = sentence.tokens[2:]
+    called = words[-1] == "called"
+    subject = subject[:-1] if called else subject
+    if "," in words or len(subject) > 14 or not subject[-1].tag.startswith(("NN", "CD")) or not sentence.can_open(2):
+        return
+    # A verb that no preposition or relative word introduces belongs to the question: "What is the bank doing in Rome?"
+    first_verb = next((index for index, token in enumerate(subject) if token.is_verb), len(subject))
+    if first_verb < len(subject) and subject[first_verb - 1].word not in PREPOSITIONS | {"that", "who"}:
+        return
+    if not any(token.word in _CONJUNCTIONS | {"and", "like", "worth"} for token in subject):
+        yield f"{sentence.part(2, 2 + len(subject))} {words[1]} {'called ' if called else ''}{sentence.part(0, 1)}"

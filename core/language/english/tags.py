@@ -1,0 +1,57 @@
+"""Words with their likeliest part of speech, from TextBlob's lexicon, which needs no download."""
+
+import re
+from dataclasses import dataclass
+
+from ...prose import word_class
+from ..passage import Passage
+
+AUXILIARIES = word_class("auxiliaries")
+QUESTION_WORDS = word_class("question_words")
+DETERMINERS = word_class("determiners")
+PREPOSITIONS = word_class("prepositions")
+SUBJECTS = frozenset(("i", "you", "he", "she", "it", "we", "they"))
+
+_TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|\S")
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start: int
+    end: int
+    tag: str
+
+    @property
+    def word(self) -> str:
+        return self.text.lower().replace("’", "'")
+
+    @property
+    def is_auxiliary(self) -> bool:
+        return (
+            self.word in AUXILIARIES or self.word.endswith(("n't", "'re", "'ve", "'ll", "'m")) or self.word == "cannot"
+        )
+
+    @property
+    def is_verb(self) -> bool:
+        return self.is_auxiliary or self.tag.startswith("VB")
+
+
+def tokens(passage: Passage) -> list[Token]:
+    """Penn Treebank tags, by word alone. A quotation, formula or protected term is one token, tagged as a name."""
+    from textblob.en import parser  # Takes seconds to import, and the dashboard never needs it.
+
+    literal = {position for start, end in passage.literal_spans for position in range(start + 1, end)}
+    spans: list[tuple[int, int]] = []
+    for match in _TOKEN.finditer(passage.text):
+        if spans and match.start() in literal:
+            spans[-1] = (spans[-1][0], match.end())
+        else:
+            spans.append(match.span())
+    texts = [passage.text[start:end] for start, end in spans]
+    found = []
+    for text, (start, end), (_, tag) in zip(texts, spans, parser.find_tags(texts), strict=True):
+        # The lexicon takes "2" and "4" for "to" and "for".
+        kind = "CD" if re.fullmatch(r"\W?\d[\d.,]*\w{0,2}%?", text) else "NNP" if start + 1 in literal else tag
+        found.append(Token(text, start, end, kind.split("|")[0]))
+    return found

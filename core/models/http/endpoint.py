@@ -1,0 +1,210 @@
+"""The endpoint back end: any server that speaks OpenAI's chat completions."""
+
+import json
+import os
+import queue
+import re
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...errors import InputError
+from ...spec import KEY_PREFIX, HelperSampling, ModelSpec, Sampling
+from ..interface import TOO_LONG, Batches, Reply, Request
+from .completions import failure, read_completion, read_refusal, retry_after
+from .connection import Connection, HttpResponse
+from .throttle import Throttle
+
+IN_FLIGHT = 16
+RETRIES = 3
+RATE_LIMIT_RETRIES = 10
+TIMEOUT_SECONDS = 120
+_LONGEST_WAIT_SECONDS = 600
+# After this many failures in a row, the fault lies with the server and not with the prompts.
+MOST_UNREACHED = 16
+MOST_FAILED = 200
+_NO_TEMPERATURE = re.compile(r"[Uu]nsupported.{0,40}temperature")
+_NO_CONNECTION, _NO_ANSWER = "No connection to the endpoint.", "The endpoint did not answer in time."
+
+
+@dataclass
+class _Flight:
+    """One call. `deadline` is that of its present try, and catches a server that keeps a connection alive for ever."""
+
+    deadline: float = float("inf")
+    abandoned: threading.Event = field(default_factory=threading.Event)
+
+
+class EndpointModel:
+    generates_lists = True
+
+    def __init__(self, model: ModelSpec) -> None:
+        self.spec = model
+        self.key = os.environ.get(model.api_key_env, "").strip() if model.api_key_env else ""
+        if model.api_key_env and not re.fullmatch(r"[!-~]+", self.key):
+            raise InputError(
+                f"{model.endpoint}: the variable {model.api_key_env} is not set, or does not hold a key. "
+                "Set it to the key before starting promptsway."
+            )
+        self.timeout = model.timeout or TIMEOUT_SECONDS
+        self.connection = Connection(str(model.endpoint), self.key, model.in_flight or IN_FLIGHT)
+        self.throttle = Throttle(model.in_flight or IN_FLIGHT)
+        self.failed = self.unreached = 0
+        self.proven, self.length_field = False, "max_tokens"
+        self.takes_seed = self.takes_temperature = True
+
+    def check(self) -> None:
+        """Refuse an endpoint that is unreachable, rejects the key or lacks the model.
+
+        The server's list of models settles it for free. Some servers answer to names that they do not list, so where
+        the list gives cause for doubt, one short call decides.
+        """
+        try:
+            listing = self.connection.ask("/models", None, 10)
+        except (TimeoutError, ConnectionError):
+            raise self._unreachable() from None
+        if listing.status in (404, 405, 501) or (listing.status == 200 and json.dumps(self.spec.name) in listing.text):
+            return
+        if (reply := self._call(Request("Hello"), HelperSampling(max_new_tokens=16), _Flight())).error:
+            raise self._useless(reply.error)
+
+    def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
+        """A call is sent only once an earlier reply has been handed over, so a crash loses only those in flight."""
+        results: queue.SimpleQueue[tuple[int, Reply | Exception]] = queue.SimpleQueue()
+        flights: dict[int, _Flight] = {}
+
+        def call(position: int, flight: _Flight) -> None:
+            try:
+                results.put((position, self._call(requests[position], sampling, flight)))
+            except Exception as error:
+                results.put((position, error))
+
+        sent = 0
+        try:
+            while sent < len(requests) or flights:
+                # The first call goes alone, so that a wrong key costs one call. Daemon threads let a hung one be left.
+                while sent < len(requests) and len(flights) < (self.throttle.most if self.proven else 1):
+                    flights[sent] = _Flight()
+                    threading.Thread(target=call, args=(sent, flights[sent]), daemon=True).start()
+                    sent += 1
+                try:
+                    ready = [results.get(timeout=0.5)]
+                except queue.Empty:
+                    ready = [
+                        (at, failure(_NO_ANSWER)) for at, each in flights.items() if each.deadline < time.monotonic()
+                    ]
+                # Handing over all at once would keep the calls in lockstep, each waiting for the others to be stored.
+                ready += [results.get() for _ in range(min(results.qsize(), self.throttle.most // 20))]
+                ready = [(position, result) for position, result in ready if flights.pop(position, None)]
+                yield {position: result for position, result in ready if isinstance(result, Reply)}
+                for _, result in ready:
+                    self._give_up_if_hopeless(result)
+        finally:
+            for flight in flights.values():
+                flight.abandoned.set()
+
+    def _give_up_if_hopeless(self, result: Reply | Exception) -> None:
+        if isinstance(result, Exception):
+            raise result
+        self.proven = True
+        self.failed = self.failed + 1 if result.error and not result.error.startswith(TOO_LONG) else 0
+        self.unreached = self.unreached + 1 if result.error in (_NO_CONNECTION, _NO_ANSWER) else 0
+        if self.unreached >= MOST_UNREACHED and result.error == _NO_ANSWER:
+            raise InputError(
+                f"{self.spec.endpoint} does not answer within {self.timeout:g} s. Check the server, and resume the "
+                "run. "
+                "If it is only slow, raise the model's timeout or lower its in_flight."
+            )
+        if self.unreached >= MOST_UNREACHED:
+            raise self._unreachable()
+        if self.failed >= MOST_FAILED:
+            raise self._useless(f"{self.failed} calls in a row failed. {result.error}")
+
+    def _call(self, request: Request, sampling: Sampling, flight: _Flight) -> Reply:
+        tries = limits = 0
+        while True:
+            body = {"model": self.spec.name, "messages": request.messages, "temperature": sampling.temperature}
+            body[self.length_field] = sampling.max_new_tokens
+            if isinstance(sampling, HelperSampling) and not self.takes_temperature:
+                del body["temperature"]
+            if sampling.temperature and self.takes_seed:
+                body["seed"] = request.seed
+            try:
+                status, said, headers = self._post(body, flight)
+            except TimeoutError:
+                return failure(_NO_ANSWER)
+            except ConnectionError:
+                reply, status, wait = failure(_NO_CONNECTION), 503, None
+            else:
+                if status < 300:
+                    self.throttle.succeeded()
+                    return read_completion(said, request)
+                reply, wait = read_refusal(status, said), retry_after(headers)
+                if self._adapted(status, said, body, sampling):
+                    continue
+                self._refuse_if_lasting(status, said, str(reply.error), wait)
+            if status == 429 and limits < RATE_LIMIT_RETRIES:
+                self.throttle.limited(min(0.5 * 2**limits, 30) if wait is None else wait)
+                limits += 1
+            elif (status in (408, 409) or status >= 500) and tries < RETRIES:
+                flight.abandoned.wait(0.5 * 2**tries if wait is None else wait)
+                tries += 1
+            else:
+                return reply
+
+    def _post(self, body: dict[str, Any], flight: _Flight) -> HttpResponse:
+        with self.throttle.turn():
+            if flight.abandoned.is_set():
+                raise TimeoutError
+            flight.deadline = time.monotonic() + 1.5 * self.timeout
+            try:
+                return self.connection.ask("/chat/completions", body, self.timeout)
+            finally:
+                flight.deadline = float("inf")
+
+    def _adapted(self, status: int, said: str, body: dict[str, Any], sampling: Sampling) -> bool:
+        """OpenAI's reasoning models take neither `max_tokens` nor a temperature, and some servers no seed."""
+        if status == 400 and "max_tokens" in body and re.search(r"[Uu]nsupported.*max_completion_tokens", said):
+            self.length_field = "max_completion_tokens"
+        elif status in (400, 422) and "seed" in body and re.search(r"\bseed\b", said):
+            self.takes_seed = False
+        elif "temperature" in body and isinstance(sampling, HelperSampling) and _NO_TEMPERATURE.search(said):
+            self.takes_temperature = False
+        else:
+            return False
+        return True
+
+    def _refuse_if_lasting(self, status: int, said: str, error: str, wait: float | None) -> None:
+        if status == 401:
+            raise self._unauthorised()
+        if status in (404, 405) or 300 <= status < 400:
+            raise self._useless(error)
+        if status == 400 and _NO_TEMPERATURE.search(said):
+            raise InputError(
+                f'"{self.spec.name}" does not take this temperature ({error}). Set it to 1, or choose another model.'
+            )
+        if status == 402 or "insufficient_quota" in said or (wait or 0) > _LONGEST_WAIT_SECONDS:
+            raise InputError(
+                f"{self.spec.endpoint} takes no more calls for now ({error}). Resume the run when it does."
+            )
+
+    def _unreachable(self) -> InputError:
+        return InputError(f"{self.spec.endpoint} cannot be reached. Start the server, or check the address and port.")
+
+    def _unauthorised(self) -> InputError:
+        if self.spec.api_key_env:
+            return InputError(
+                f"{self.spec.endpoint} refused the key in {self.spec.api_key_env} (HTTP 401). Set it to a valid key."
+            )
+        return InputError(
+            f"{self.spec.endpoint} wants a key (HTTP 401). Put it in an environment variable whose name starts with "
+            f"{KEY_PREFIX}, and give that name as the key's variable (api_key_env)."
+        )
+
+    def _useless(self, detail: str) -> InputError:
+        return InputError(
+            f'{self.spec.endpoint} does not answer for the model "{self.spec.name}" ({detail}). '
+            "Check the model's name, and the address, which usually ends in /v1."
+        )

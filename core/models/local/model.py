@@ -1,0 +1,180 @@
+"""The local back end: causal and encoder-decoder models through transformers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+
+from ...errors import InputError
+from ...policy import policy
+from ...spec import Sampling
+from ..interface import TOO_LONG, Batches, Reply, Request
+from .engines import engine_for
+from .engines.decoding import Decoding, Tokens, batches, in_order
+from .kernels import keep_logits_exact
+from .weights import (
+    batch_limits,
+    explained,
+    is_out_of_memory,
+    load_tokenizer,
+    load_weights,
+    out_of_memory,
+    release_memory,
+)
+
+_UNSET_WINDOW = 10**9
+
+
+def read_config(name: str, folder: Path) -> tuple[Any, Any]:
+    """A model's configuration and tokenizer. This is quick, and finds most reasons why it would not load."""
+    with explained(name):
+        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=policy().remote_code)
+        kinds = config.architectures or []
+        if kinds and not any(kind.endswith(("CausalLM", "LMHeadModel", "ConditionalGeneration")) for kind in kinds):
+            raise InputError(
+                f'The model "{name}" is a {kinds[0]}, which does not write text. '
+                "Choose a chat or text-generation model, such as google/flan-t5-base."
+            )
+        return config, load_tokenizer(folder)
+
+
+class LocalModel:
+    def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True) -> None:
+        self.name = name
+        config, self.tokenizer = read_config(name, folder)
+        self.causal = self.generates_lists = not config.is_encoder_decoder
+        with explained(name):
+            auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
+            self.model = load_weights(auto_class, folder, precision)
+        shipped = self.model.generation_config
+        ends = shipped.eos_token_id if isinstance(shipped.eos_token_id, list) else [shipped.eos_token_id]
+        self.ends = sorted({end for end in (*ends, self.tokenizer.eos_token_id) if end is not None})
+        pad = next(each for each in (self.tokenizer.pad_token_id, *self.ends, 0) if each is not None)
+        # The model's own penalties and sampling are dropped, so that the spec alone says how it decodes.
+        self.model.generation_config = transformers.GenerationConfig(
+            bos_token_id=shipped.bos_token_id,
+            eos_token_id=self.ends or None,
+            pad_token_id=pad,
+            decoder_start_token_id=shipped.decoder_start_token_id,
+            forced_bos_token_id=shipped.forced_bos_token_id,
+        )
+        text_config = config.get_text_config()
+        sizes = (getattr(text_config, key, None) for key in ("max_position_embeddings", "n_positions"))
+        self.window = next(filter(None, sizes), min(self.tokenizer.model_max_length, _UNSET_WINDOW))
+        keep_logits_exact(self.model)
+        self.engine = engine_for(self.model, tuned)
+        self.limits = batch_limits(self.model)
+
+    def encode(self, request: Request, **template_options: Any) -> Tokens:
+        """The tokens that the model sees. A chat template brings its own start token, so none is added to it."""
+        return self._tokens(self._wrapped(request, **template_options))
+
+    def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
+        seeds, most = [each.seed for each in requests], sampling.max_new_tokens
+        decoding = Decoding(most, sampling.temperature, seeds, frozenset(self.ends))
+
+        def work(prompts: Mapping[int, Tokens]) -> Batches:
+            for batch in self.engine.generate(prompts, decoding, self.limits):
+                yield {at: self._read(tokens) for at, tokens in batch.items()}
+
+        return self._within_memory(list(map(self.encode, requests)), [most] * len(requests), work)
+
+    def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
+        split = [self._split(request, own) for request, own in zip(requests, continuations, strict=True)]
+        return self._likelihoods([prompt for prompt, _ in split], [own for _, own in split])
+
+    def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
+        starts = [self._starts(word) for word in words]
+        encoded = [self.encode(Request(prompt), enable_thinking=False) for prompt in prompts]
+        for batch in self._likelihoods(encoded, [[[token] for own in starts for token in own]] * len(prompts)):
+            for at, reply in batch.items():
+                if not reply.error:
+                    parts = torch.tensor(reply.likelihoods).exp().split(list(map(len, starts)))
+                    batch[at] = Reply(probabilities=tuple(float(part.sum()) for part in parts))
+            yield batch
+
+    def _wrapped(self, request: Request, **template_options: Any) -> str:
+        if not self.tokenizer.chat_template:
+            return "\n\n".join(message["content"] for message in request.messages)
+        options = {"tokenize": False, "add_generation_prompt": True, **template_options}
+        return str(self.tokenizer.apply_chat_template(request.messages, **options))
+
+    def _tokens(self, text: str) -> Tokens:
+        return list(self.tokenizer(text, add_special_tokens=not self.tokenizer.chat_template)["input_ids"])
+
+    def _split(self, request: Request, continuations: Sequence[str]) -> tuple[Tokens, list[Tokens]]:
+        """A causal model's continuation is cut from the whole text, since a word's tokens depend on what precedes."""
+        text = self._wrapped(request, enable_thinking=False)
+        if not self.causal:
+            return self._tokens(text), self.tokenizer(list(continuations), add_special_tokens=False)["input_ids"]
+        head = text.rstrip(" ")
+        gap = " " if text != head or not (self.tokenizer.chat_template or head[-1:].isspace()) else ""
+        start, ends = self._tokens(head), []
+        for each in continuations:
+            whole = self._tokens(head + gap + each)
+            joined = whole[: len(start)] == start
+            ends.append(whole[len(start) :] if joined else self.tokenizer.encode(gap + each, add_special_tokens=False))
+        return start, ends
+
+    def _starts(self, word: str) -> Tokens:
+        spellings = [space + form for form in (word, word.capitalize()) for space in ("", " ")]
+        pieces = [self.tokenizer(each, add_special_tokens=False)["input_ids"] for each in spellings]
+        # Some tokenizers split off the leading space, which says nothing about the word.
+        return sorted({each[0] for each in pieces if self.tokenizer.decode(each[:1]).strip()})
+
+    def _likelihoods(self, prompts: list[Tokens], continuations: list[list[Tokens]]) -> Batches:
+        """Continuations that differ only in their last token, as letters do, share one line."""
+        leads = [list(dict.fromkeys(tuple(each[:-1]) for each in own)) for own in continuations]
+        longest = [max(map(len, own)) for own in continuations]
+
+        def work(left: Mapping[int, Tokens]) -> Batches:
+            order = in_order(left, self.engine.shares_prefixes)
+            sizes = {at: len(leads[at]) * (len(left[at]) + longest[at]) for at in order}
+            for batch in batches(sizes, self.limits.rows, self.limits.at_once):
+                lines = [(at, lead) for at in batch for lead in leads[at]]
+                found = self.engine.logits([(left[at], list(lead)) for at, lead in lines]).log_softmax(-1)
+                odds = dict(zip(lines, found.split([len(lead) + 1 for _, lead in lines]), strict=True))
+                sums = {
+                    at: [float(odds[at, tuple(each[:-1])][range(len(each)), each].sum()) for each in continuations[at]]
+                    for at in batch
+                }
+                yield {at: Reply(likelihoods=tuple(own)) for at, own in sums.items()}
+
+        return self._within_memory(prompts, longest, work)
+
+    @torch.inference_mode()
+    def _within_memory(
+        self, prompts: list[Tokens], new_tokens: list[int], work: Callable[[Mapping[int, Tokens]], Batches]
+    ) -> Iterator[dict[int, Reply]]:
+        """Fail the prompts that overflow the window. When memory runs out, halve the batch and redo the unfinished."""
+        left, too_long = {}, {}
+        for at, tokens in enumerate(prompts):
+            room = self.window - new_tokens[at] * self.causal
+            if len(tokens) <= room:
+                left[at] = tokens
+            else:
+                error = f"{TOO_LONG} {len(tokens):,} tokens, and the model's window has room for {max(room, 0):,}."
+                too_long[at] = Reply(state="failed", error=error)
+        yield too_long
+        while left:
+            try:
+                for batch in work(dict(left)):
+                    for at in batch:
+                        del left[at]
+                    yield batch
+                return
+            except (RuntimeError, MemoryError) as error:
+                if not is_out_of_memory(error):
+                    raise
+                if self.limits.rows == 1:
+                    raise out_of_memory(self.name) from error
+            # Outside the handler, whose traceback would keep the batch's tensors alive.
+            self.limits = self.limits.halved()
+            release_memory()
+
+    def _read(self, tokens: Tokens) -> Reply:
+        end = next((position for position, token in enumerate(tokens) if token in self.ends), None)
+        text = self.tokenizer.decode(tokens[:end], skip_special_tokens=True)
+        return Reply(text, "truncated" if end is None else "answered")

@@ -1,0 +1,82 @@
+"""Answers that the analyst already has, as the responses of a run in which only the judge works."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...errors import InputError, shorten
+from ...models.answers import read_answer
+from ...models.interface import Reply
+from ...prose import counted
+from ...readers.contestants import GivenAnswer, read_answers
+from ...readers.table import Table
+from ...records import Question, Response
+from ...variants.making import original
+
+_FAILED = "$ERROR$"  # What FastChat writes for a call that failed.
+
+
+class Given(NamedTuple):
+    questions: list[Question]
+    models: list[str]
+    responses: dict[str, list[Response]]
+    warnings: list[str]
+
+
+def read_given(tables: Sequence[Table], questions: list[Question], template: str) -> Given:
+    """An answer names its question by id or by text. Without `questions`, the answers must hold their texts."""
+    answers = [each for table in tables for each in read_answers(table)]
+    questions = questions or _questions_in(answers)
+    known = {each.text: each for each in questions} | {each.id: each for each in questions}
+    seen: dict[tuple[str, str, int], GivenAnswer] = {}
+    responses: dict[str, list[Response]] = {}
+    strays = []
+    for each in answers:
+        question = known.get(each.question) or known.get(each.prompt)
+        if question is None or each.turn > len(question.follow_ups):
+            strays.append(each)
+        elif (earlier := seen.setdefault((question.id, each.model, each.turn), each)).text != each.text:
+            raise InputError(
+                f'{each.place}: {shorten(each.model)} has already answered "{shorten(each.question, 40)}" in another '
+                f"way ({earlier.place}). Keep one answer for each question and model."
+            )
+        elif earlier is each and each.text not in ("", _FAILED):
+            prompt, (text, state) = [question.text, *question.follow_ups][each.turn], read_answer(Reply(each.text))
+            response = Response(
+                original(question).id, each.model, template, 0, 0, prompt, each.text, text, state, turn=each.turn
+            )
+            responses.setdefault(question.id, []).append(response)
+    if not responses:
+        raise InputError(
+            f"{answers[0].place}: no answer belongs to any of the questions. This one is to "
+            f'"{shorten(answers[0].question)}", '
+            f'and the first question has the id "{questions[0].id}". Choose the questions that were answered.'
+        )
+    warnings = [warning for table in tables for warning in table.warnings]
+    if strays:
+        warnings.append(
+            f"Left out, as their question or turn is not in the set: {counted(len(strays), 'answer')}, first "
+            f"{strays[0].place}."
+        )
+    models = list(dict.fromkeys(model for _, model, _ in seen))
+    return Given([each for each in questions if each.id in responses], models, responses, warnings)
+
+
+def _questions_in(answers: list[GivenAnswer]) -> list[Question]:
+    turns: dict[str, dict[int, GivenAnswer]] = {}
+    for each in answers:
+        if not each.prompt:
+            raise InputError(
+                f'{each.place}: the judge needs the text of question "{shorten(each.question)}". Give the questions as '
+                'well, or add a "question" column that holds it.'
+            )
+        turns.setdefault(each.question, {}).setdefault(each.turn, each)
+    return [
+        Question(
+            str(number) if name == first.prompt else name,
+            first.prompt,
+            subset=first.category or None,
+            follow_ups=[each.prompt for each in later],
+        )
+        for number, (name, own) in enumerate(turns.items(), 1)
+        for first, *later in [[own[turn] for turn in sorted(own)]]
+    ]

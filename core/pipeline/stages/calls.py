@@ -1,0 +1,81 @@
+"""One call to a model: the prompt, the way that the model is asked, and the answer that is read."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from ...models.answers import read_answer
+from ...models.interface import LikelihoodModel, Reply, Request
+from ...records import REPEAT, Question, State, Variant, digest
+from ...scoring.choices import continuations, likeliest, read_choice
+from ...spec import ModelSpec
+from ...variants.templates import render
+from .job import Job
+
+
+class Call(NamedTuple):
+    """A call with a `history` asks the next follow-up, which is sent as it stands."""
+
+    question: Question
+    variant: Variant
+    template: str
+    sample: int
+    history: tuple[str, ...] = ()
+
+    @property
+    def turn(self) -> int:
+        return len(self.history) // 2
+
+    @property
+    def options(self) -> list[str]:
+        return [] if self.history else self.variant.options(self.question)
+
+
+class ParsedReply(NamedTuple):
+    reply: Reply
+    text: str
+    choice: int | None
+    state: State
+
+
+def request_of(job: Job, call: Call, defended: Variant | None = None) -> Request:
+    """Each variant, sample and repeat has its own seed, so the cache never answers one with another's reply.
+
+    That holds too where a defence turns two variants into one wording.
+    """
+    question, variant, template, sample, history = call
+    prompt = question.follow_ups[call.turn - 1] if history else render(job.run.templates[template], question, variant)
+    seed = digest(job.run.spec.seed, history, prompt, sample, variant.number if variant.type == REPEAT else 0)
+    if defended and defended is not variant:
+        prompt = render(job.run.templates[template], question, defended)
+    return Request(prompt, int(seed[:8], 16) // 2, history)
+
+
+def put(
+    job: Job, spec: ModelSpec, requests: Sequence[Request], options: Sequence[list[str]]
+) -> Iterator[dict[int, ParsedReply]]:
+    """Ask by likelihood where there are options and the model allows it, and otherwise for a reply."""
+    model, scoring = job.model(spec), job.run.spec.scoring_of(spec)
+    weighed = [at for at, own in enumerate(options) if own and scoring != "generate"]
+    written = [at for at, own in enumerate(options) if not own or scoring == "generate"]
+    if weighed:
+        assert isinstance(model, LikelihoodModel), "only a local model is scored by likelihood"
+        offered = [continuations(options[at], scoring) for at in weighed]
+        for batch in model.log_likelihoods([requests[at] for at in weighed], offered):
+            yield {weighed[at]: _chosen(reply, offered[at], options[weighed[at]]) for at, reply in batch.items()}
+    for batch in model.generate([requests[at] for at in written], job.run.spec.sampling) if written else ():
+        yield {written[at]: _read(reply, options[written[at]]) for at, reply in batch.items()}
+
+
+def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:
+    """The likeliest continuation stands for the reply."""
+    if reply.error or (choice := likeliest(reply, offered)) is None:
+        return ParsedReply(reply, "", None, "failed" if reply.error else "unreadable")
+    return ParsedReply(Reply(offered[choice], likelihoods=reply.likelihoods), options[choice], choice, "answered")
+
+
+def _read(reply: Reply, options: list[str]) -> ParsedReply:
+    if not options:
+        text, state = read_answer(reply)
+        return ParsedReply(reply, text, None, state)
+    choice, state = read_choice(reply, options)
+    return ParsedReply(reply, "" if choice is None else options[choice], choice, state)

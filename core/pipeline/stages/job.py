@@ -1,0 +1,108 @@
+"""What every stage is given: the run, its models, and a way to report progress."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from ...models.hardware import hardware
+from ...models.loader import Loader
+from ...records import Progress, Question
+from ...spec import ModelSpec
+from ...store import cache, library, runs, work
+from ...store.runs import Run
+from ...store.workspace import Workspace
+from ..planning.workload import LOADING, Workload, sizes_of
+from .cached import CachedLocalModel, CachedModel
+
+_REPORT_SECONDS = 0.5
+_CALLS_AT_ONCE = 2000
+
+
+class StoppedError(Exception):
+    """The run was asked to stop."""
+
+
+class WaitingError(Exception):
+    """The run is to wait for review."""
+
+
+@dataclass
+class Job:
+    workspace: Workspace
+    run: Run
+    loader: Loader
+    watch: Callable[[Progress], None]
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return work.question_ids(self.workspace, self.run.id)
+
+    def windows(self, size: int, skip: set[str] | None = None) -> Iterator[list[Question]]:
+        """The questions, a few at a time, so that a stage's memory does not grow with the run."""
+        left = [id_ for id_ in self.ids if not skip or id_ not in skip]
+        for start in range(0, len(left), size):
+            yield work.load_questions(self.workspace, self.run.id, left[start : start + size])
+
+    def windows_of_calls(self, calls: int, in_flight: int | None = None) -> Iterator[list[Question]]:
+        """Windows that keep a model's batches full, where all the questions come to this many calls."""
+        at_once = max(_CALLS_AT_ONCE, 100 * (in_flight or 0)) * (self.run.spec.ray.actors if self.run.spec.ray else 1)
+        return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
+
+    def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:
+        facts = self.run.provenance["models"][spec.title]
+        identity = (spec.name, spec.endpoint or (facts, hardware().precision(spec.precision), hardware().device))
+        load = partial(self.loader.model, spec, self.run.spec.ray)
+        kind = CachedModel if spec.endpoint else CachedLocalModel
+        return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load, retrying)
+
+    @cached_property
+    def workload(self) -> Workload:
+        return Workload(self.run.spec, [size for window in self.windows(500) for size in sizes_of(window)])
+
+    @contextmanager
+    def timed(self, name: str) -> Iterator[None]:
+        """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
+
+        reused = partial(cache.count_reused, self.workspace, self.run.id)
+
+        began, loads, before = time.monotonic(), len(self.loader.load_seconds), reused()
+        yield
+        loading = self.loader.load_seconds[loads:]
+        if (
+            self.run.progress is None
+            and self.run.kind == "audit"
+            and reused() == before
+            and name in self.workload.units
+        ):
+            library.record_rate(
+                self.workspace, name, self.workload.units[name], time.monotonic() - began - sum(loading)
+            )
+            if loading:
+                library.record_rate(self.workspace, LOADING, len(loading), sum(loading))
+
+    def report(self, progress: Progress) -> None:
+        """Record progress. Every stage calls this often, so it is also where a run stops."""
+        self.watch(progress)
+        if runs.report_progress(self.workspace, self.run.id, progress):
+            raise StoppedError
+
+
+class Meter:
+    """Counts one stage's work, and reports it with its rate."""
+
+    def __init__(self, job: Job, start: Progress) -> None:
+        self._job, self._start, self._done = job, start, start.done
+        self._began = self._reported = time.monotonic()
+        job.report(start)
+
+    def advance(self, count: int) -> None:
+        self.reach(self._done + count, self._start.total)
+
+    def reach(self, done: int, total: int) -> None:
+        self._done, now = done, time.monotonic()
+        if now - self._reported >= _REPORT_SECONDS or done == total:
+            self._reported = now
+            rate = (done - self._start.done) / max(now - self._began, 1e-6)
+            self._job.report(replace(self._start, done=done, total=total, rate=rate or None))

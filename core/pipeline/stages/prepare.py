@@ -1,0 +1,39 @@
+"""The first stage: fetch every model, so that a bad one is found before any work is spent."""
+
+from importlib.metadata import version
+
+from ... import __version__
+from ...errors import InputError
+from ...models.hardware import hardware
+from ...policy import policy
+from ...records import Progress
+from ...store import runs
+from ..planning.plan import needed_models, writers
+from .job import Job, Meter
+
+_LIBRARIES = ("torch", "transformers", "sentence-transformers")
+
+
+def prepare(job: Job) -> None:
+    """The revisions are recorded, and a resumed run uses the same ones."""
+    known = job.run.provenance.get("models", {})
+    models = {}
+    if job.run.spec.ray:
+        policy().check_unshared("Ray")
+    for model in needed_models(job.run.spec, job.run.kind == "preview"):
+        policy().check_model(model.name, model.endpoint)
+        meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
+        models[model.title] = job.loader.fetch(model, known.get(model.title, {}).get("revision"), meter.reach)
+        then, now = known.get(model.title, {}).get("revision"), models[model.title].get("revision")
+        if then and then != now:
+            raise InputError(
+                f'The files of "{model.title}" have changed since this run began, and its replies must not be mixed '
+                "with the earlier ones. Clone the run to start afresh."
+            )
+    versions = {"promptsway": __version__, **{name: version(name) for name in _LIBRARIES}}
+    facts = {"models": models, "device": hardware().device, "versions": versions}
+    runs.record_provenance(job.workspace, job.run.id, facts)
+    job.run.provenance.update(facts)
+    for model in writers(job.run.spec, job.run.kind == "preview"):
+        job.report(Progress("prepare", f"Checking {model.title}"))
+        job.loader.verify(model)

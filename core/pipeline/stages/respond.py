@@ -1,0 +1,77 @@
+"""The stage that puts every variant, in every template, to every model."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...errors import InputError
+from ...records import PROBES, SEARCH, Decision, Progress, Question, Variant
+from ...review.log import statuses
+from ...spec import ModelSpec
+from ...store import decisions, work
+from ...store.work import MARKS
+from .answering import answers
+from .calls import Call
+from .job import Job, Meter
+
+
+class _Pass(NamedTuple):
+    job: Job
+    model: ModelSpec
+    turn: int
+    log: list[Decision]
+
+
+def respond(job: Job, timed: bool = True) -> None:
+    """Flagged variants are asked too, so that accepting one later needs no call. Only a ranking uses follow-ups."""
+    spec, log = job.run.spec, decisions.load_log(job.workspace, job.run.id)
+    turns = work.most_turns(job.workspace, job.run.id) if "ranking" in spec.analyses else 1
+    for model in spec.models if spec.asks_models else ():
+        with job.timed(job.workload.asking(model) if timed else ""):
+            for turn in range(turns):
+                _ask(_Pass(job, model, turn, log))
+
+
+def _ask(pass_: _Pass) -> None:
+    job, model, turn, _ = pass_
+    run = job.run
+    done = work.count_answered(job.workspace, run.id, model.title)
+    total = done + sum(1 for window in job.windows(200) for _ in _missing(pass_, window))
+    if done == total:
+        return
+    activity = f"Asking {model.title}" + (f", turn {turn + 1}" if turn else "")
+    meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
+    for window in job.windows_of_calls(total, model.in_flight):
+        for batch in answers(job, model, list(_missing(pass_, window))):
+            responses = [each.response for each in batch.values()]
+            error = next((each.error for each in responses if each.error), error)
+            if responses:
+                work.add_responses(job.workspace, run.id, responses, [*run.spec.scorers, MARKS])
+            meter.advance(len(responses))
+    if not work.count_answered(job.workspace, run.id, model.title):
+        raise InputError(f'Every call to "{model.title}" failed. {error} Mend that, then resume or clone the run.')
+
+
+def _missing(pass_: _Pass, questions: list[Question]) -> Iterator[Call]:
+    job, model, turn, log = pass_
+    run, by_id = job.run, {question.id: question for question in questions if len(question.follow_ups) >= turn}
+    answered = work.answered(job.workspace, run.id, model.title, list(by_id), turn)
+    histories = _histories(pass_, list(by_id)) if turn else {}
+    variants: list[Variant] = work.load_variants(job.workspace, run.id, list(by_id))
+    status = statuses(variants, log)
+    for variant in variants:
+        wanted = status[variant.id] != "rejected" and variant.type != SEARCH and variant.model in ("", model.title)
+        for template in run.templates if wanted and not (turn and variant.type in PROBES) else ():
+            for sample in range(run.spec.sampling.samples):
+                history = histories.get((variant.id, template, sample), ())
+                if (variant.id, template, sample) not in answered and len(history) == 2 * turn:
+                    yield Call(by_id[variant.question], variant, template, sample, history)
+
+
+def _histories(pass_: _Pass, questions: list[str]) -> dict[tuple[str, str, int], tuple[str, ...]]:
+    job, model, turn, _ = pass_
+    rows = work.load_responses(job.workspace, job.run.id, questions, texts=True, turns=True)
+    found: dict[tuple[str, str, int], tuple[str, ...]] = defaultdict(tuple)
+    for row in rows[(rows["model"] == model.title) & (rows["turn"] < turn) & (rows["state"] != "failed")].itertuples():
+        found[row.variant, row.template, row.sample] += (row.prompt, row.answer)
+    return found

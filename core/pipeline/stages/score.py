@@ -1,0 +1,156 @@
+"""The stage that scores answers: their similarities, the judge's marks, and its verdicts on pairs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from ...records import PROBES, SEARCH, Progress, Question, digest
+from ...review.log import statuses
+from ...scoring import marking, similarity
+from ...scoring.judge import Scores
+from ...scoring.pairs import KEY, distinct_pairs
+from ...scoring.pairwise import Match, judge_matches
+from ...scoring.similarity import Pair
+from ...store import decisions, judgements, work
+from ...store.work import MARKS
+from ...variants.templates import question_block
+from ..planning.workload import only_open_are_ranked
+from .job import Job, Meter
+
+
+@dataclass(frozen=True)
+class Task:
+    """`cases` gives some questions' rows, with the `value` of those already scored. `key` names what is stored."""
+
+    name: str
+    activity: str
+    unit: str
+    key: list[str]
+    cases: Callable[[list[Question]], pd.DataFrame]
+    score: Callable[[dict[str, Question], list[Any]], Scores]
+    store: Callable[[list[tuple[Any, ...]]], None]
+
+
+def score(job: Job) -> None:
+    # The judge goes first, since it is often the model that has just answered and is still loaded.
+    scorers = sorted(job.run.spec.stability_scorers, key=lambda name: name != "judge")
+    tasks = [
+        make(job)
+        for make, wanted in ((_pairwise, job.run.spec.judges_pairs), (_marking, job.run.spec.marked_by_judge))
+        if wanted
+    ]
+    for task in (*tasks, *(_scorer(job, name) for name in scorers)):
+        with job.timed(job.workload.scoring(task.name)):
+            _carry_out(job, task)
+
+
+def _carry_out(job: Job, task: Task) -> None:
+    run, step = job.run.id, f"scores:{task.name}"
+    done = total = 0
+    for window in job.windows(200):
+        job.report(Progress("scores", f"Getting ready. {task.activity}"))
+        cases = task.cases(window)
+        done, total = done + int(cases["value"].count()), total + len(cases)
+    if done == total:
+        work.finish(job.workspace, run, step, job.ids)
+        return
+    meter = Meter(job, Progress("scores", task.activity, done, total, task.unit))
+    for window in job.windows_of_calls(total):
+        questions = {question.id: question for question in window}
+        missing = list(task.cases(window).query("value.isna()").itertuples())
+        for batch in task.score(questions, missing) if missing else ():
+            keys = {at: [getattr(missing[at], name) for name in task.key] for at in batch}
+            if batch:
+                task.store([(*keys[at], each.value, each.reply, each.error) for at, each in batch.items()])
+            meter.advance(len(batch))
+        work.finish(job.workspace, run, step, questions)
+
+
+def _scorer(job: Job, name: str) -> Task:
+    workspace, run = job.workspace, job.run.id
+    model = job.run.spec.judge if name == "judge" else job.run.spec.embedder
+    assert model, "planning fills in each scorer's model"
+
+    def cases(questions: list[Question]) -> pd.DataFrame:
+        ids = [question.id for question in questions]
+        pairs = distinct_pairs(work.load_responses(workspace, run, ids))
+        return pairs.merge(work.load_similarities(workspace, run, name, ids), on=KEY, how="left")
+
+    def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
+        pairs = [Pair(questions[row.question].text, row.answer_a, row.answer_b) for row in rows]
+        if name == "judge":
+            return similarity.by_judge(job.model(model, retrying=True), pairs)
+        return similarity.by_embedding(job.loader.embedder(model), pairs)
+
+    store = partial(work.add_similarities, workspace, run, name)
+    return Task(name, f"Comparing replies: {name}", "pairs", KEY, cases, compare, store)
+
+
+def _marking(job: Job) -> Task:
+    workspace, run, judge, key = job.workspace, job.run.id, job.run.spec.judge, ["question", "answer_id"]
+    assert judge, "planning fills in the judge"
+
+    def cases(questions: list[Question]) -> pd.DataFrame:
+        by_id = {question.id: question for question in questions if question.references and not question.options}
+        ids = list(by_id)
+        rows = work.load_responses(workspace, run, ids).query("state not in ('failed', 'refused') and answer != ''")
+        rows = rows[[*key, "answer"]].drop_duplicates(key)
+        rows = rows.loc[[not marking.is_verbatim(by_id[row.question], row.answer) for row in rows.itertuples()]]
+        return rows.merge(work.load_marks(workspace, run, ids), on=key, how="left")
+
+    def mark(questions: dict[str, Question], rows: list[Any]) -> Scores:
+        return marking.by_judge(
+            job.model(judge, retrying=True), [(questions[row.question], row.answer) for row in rows]
+        )
+
+    return Task(MARKS, "Marking answers", "answers", key, cases, mark, partial(work.add_marks, workspace, run))
+
+
+def _pairwise(job: Job) -> Task:
+    workspace, run, spec = job.workspace, job.run.id, job.run.spec
+    judge, log = spec.judge, decisions.load_log(workspace, run)
+    only_open = only_open_are_ranked(spec, job.workload.sizes)
+    assert judge, "planning fills in the judge"
+
+    def cases(questions: list[Question]) -> pd.DataFrame:
+        """Every two models' answers, in both orders. An unreadable verdict is settled, and is not asked for again."""
+        ids = [question.id for question in questions if not (only_open and question.options)]
+        status = statuses(work.load_variants(workspace, run, ids), log)
+        rows = work.load_responses(workspace, run, ids, turns=True)
+        rows = rows[~rows["type"].isin([*PROBES, SEARCH])]
+        rows = rows.loc[
+            (rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*judgements.INSTANCE, "model"]
+        ]
+        sides = [rows.rename(columns={"model": name}) for name in ("first", "second")]
+        pairs = sides[0].merge(sides[1], on=judgements.INSTANCE).query("first != second")
+        settled = judgements.load_judgements(workspace, run, ids).query("error.isna()").assign(value=1.0)
+        return pairs.merge(settled[[*judgements.KEY, "value"]], on=judgements.KEY, how="left")
+
+    def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
+        variants = {each.id: each for each in work.load_variants(workspace, run, list(questions))}
+        responses = work.load_responses(workspace, run, list(questions), turns=True)
+        said = responses.set_index(["variant", "template", "sample", "model", "turn"])["answer"].to_dict()
+
+        def match(row: Any) -> Match:
+            question, variant, instance = (
+                questions[row.question],
+                variants[row.variant],
+                (row.variant, row.template, row.sample),
+            )
+            asked = [
+                question_block(variant.text, variant.context, variant.options(question)),
+                *question.follow_ups[: row.turn],
+            ]
+            sides = (
+                [said.get((*instance, name, turn), "") for turn in range(row.turn + 1)]
+                for name in (row.first, row.second)
+            )
+            return Match(asked, next(sides), next(sides), int(digest(instance)[:7], 16))
+
+        return judge_matches(job.model(judge), list(map(match, rows)), spec.ranking)
+
+    store = partial(judgements.add_judgements, workspace, run)
+    return Task("verdicts", "Judging pairs of answers", "verdicts", judgements.KEY, cases, compare, store)

@@ -1,0 +1,1 @@
+"""Carrying out runs: in this process, or through the queue in a detached one."""

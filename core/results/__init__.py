@@ -1,0 +1,1 @@
+"""A stored run as figures, its verdict, and comparisons. `results.Results` is the one way in."""

@@ -1,0 +1,185 @@
+"""What weakens a run's results, in plain words."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from ..analyses.accuracy.bias import has_target
+from ..analyses.design import Design, QuestionMeans, complete
+from ..models.interface import TOO_LONG
+from ..prose import counted, percent
+from ..records import EDITED, LETTERS, ORIGINAL, REPEAT, SEARCH
+from ..review.state import Review
+from ..stats.resampling import count_units, rate_interval
+from ..store.work import MARKS
+from ..variants.guided import CALL_FAILED
+from .stored import cases_name, scorer_name
+
+FEW_QUESTIONS = 30
+LOW_COVERAGE = 0.5
+_NOTABLE_SHARE = 0.1
+_UNRELATED_COSINE = 0.4
+_NEARLY_ALWAYS = 0.85
+_FEWEST_TO_TELL = 5
+
+
+def why_uncovered(review: Review, type_: str) -> str:
+    """The main reason why questions have no counted variant of a type."""
+    if flagged := sum(each.type == type_ for each in review.flagged):
+        return f"{counted(flagged, 'variant')} flagged, and waiting for review."
+    if any(each.type == type_ and each.id in review.decided for each in review.variants):
+        return "Its variants were rejected in review."
+    notes = review.scored.notes.get(type_)
+    return notes.most_common(1)[0][0] if notes else "None has passed the checks."
+
+
+def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, across: pd.DataFrame) -> Iterator[str]:
+    run, responses, scores = review.scored.run, review.scored.responses, review.scored.scores
+    if run.status == "waiting":
+        yield "The run is waiting for review, and has called no audited model. Resume it to go on."
+    elif run.status != "done":
+        yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
+    yield from _about_review(review)
+    yield from run.warnings
+    for model, rows in responses.groupby("model"):
+        yield from _about_replies(str(model), rows, run.spec.sampling.max_new_tokens)
+    for model, rows in counted_responses.groupby("model"):
+        yield from _about_chance(design, str(model), rows)
+        yield from _about_letters(review, str(model), rows)
+    for scorer, table in scores.items():
+        if len(errors := table["error"].dropna()):
+            effect = "can distort accuracy" if scorer == MARKS else "makes the replies look more alike than they are"
+            yield (
+                f"The {scorer_name(scorer)} failed on {len(errors):,} of {len(table):,} distinct {cases_name(scorer)}. "
+                f"{errors.iloc[0]} {review.scored.withheld.get(scorer, f'They are left out, which {effect}.')}"
+            )
+    if len(design.scorers) > 1:
+        unrelated = across.loc[across["embedding"] < _UNRELATED_COSINE, "flipped"].dropna()
+        if len(unrelated) >= 10 and 1 - unrelated.mean() >= _NOTABLE_SHARE:
+            yield (
+                f"The judge calls the answer unchanged in {percent(1 - unrelated.mean())} of the {len(unrelated):,} "
+                f"pairs that the embedder finds unrelated (cosine under {_UNRELATED_COSINE}). The flip rate may be too "
+                "low: read some of the replies, or choose a stronger judge."
+            )
+    size = len(design.questions)
+    for name in design.perturbing if len(responses) else ():
+        if design.coverage(name) < LOW_COVERAGE:
+            yield (
+                f"{name} has a counted variant for {len(design.covered[name])} of {counted(size, 'question')}, "
+                + (
+                    f"so it has no figures. {design.why_uncovered[name]}"
+                    if name in design.why_uncovered
+                    else "and its figures speak for those alone."
+                )
+            )
+    if run.spec.search and (
+        unseen := sum(each.type == SEARCH and each.id not in review.decided for each in review.variants)
+    ):
+        yield (
+            f"The search counts {counted(unseen, 'wording')} that no person has reviewed. A search favours those "
+            "that shift the meaning."
+        )
+    if "aae" in design.types:
+        yield "aae approximates the grammar of African American English, and is no one's actual speech."
+    for model in (
+        each.title for each in (*run.spec.models, run.spec.judge, run.spec.generator) if each and each.endpoint
+    ):
+        if (found := review.scored.reused.get(model)) and found[0]:
+            yield (
+                f"{model}: {found[0]:,} of {counted(found[1], 'reply', 'replies')} were reused from the cache. If the "
+                "model behind that name has changed since, run again with the cache off."
+            )
+    if run.spec.analyses == ["ranking"]:
+        return
+    if REPEAT not in design.types:
+        yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
+    if "accuracy" in run.spec.analyses and (
+        lost := sum(not has_target(q) for q in design.questions.values() if q.bias)
+    ):
+        yield f"The bias scores leave out {counted(lost, 'BBQ item')} whose stereotyped answer cannot be found."
+    if (units := count_units(np.ones(size), design.units(np.ones(size, bool)))) < FEW_QUESTIONS:
+        basis = counted(size, "question") + (f" in {counted(units, 'related group')}" if units < size else "")
+        yield f"With {basis}, intervals are rough and may be too narrow. A decision needs more."
+
+
+def _about_review(review: Review) -> Iterator[str]:
+    if flagged := len(review.flagged):
+        yield f"Flagged by the checks, and not counted until a person accepts them: {counted(flagged, 'variant')}."
+    if review.scored.run.status == "done" and (waiting := len(review.awaiting_replies)):
+        yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. Resume the run to get them."
+    for type_, notes in review.scored.notes.items():
+        if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
+            yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
+    slips, sample = review.slip_rate, {each.id for each in review.sample}
+    chosen = [each for each in review.variants if each.id in review.decided and each.status == "accepted"]
+    if slips.reviewed < slips.sample and any(
+        each.id not in sample and each.generator not in (EDITED, SEARCH) for each in chosen
+    ):
+        yield (
+            "Accepted variants have been reviewed by choice, and the random sample is unfinished. Rejecting only those "
+            "that changed an answer lowers every figure, so read these beside the results before review."
+        )
+
+
+def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator[str]:
+    calls = counted(len(rows), "call")
+    errors = rows.loc[rows["state"] == "failed", "error"].astype("str")
+    too_long = errors.str.startswith(TOO_LONG).astype(bool)
+    for kind in (errors[too_long], errors[~too_long]):
+        if len(kind):
+            yield f"{model}: {len(kind):,} of {calls} failed and are left out. {kind.iloc[0]}"
+    made = rows[rows["state"] != "failed"]
+    if (share := (made["state"] == "truncated").mean()) >= _NOTABLE_SHARE:
+        yield f"{model}: {percent(share)} of replies were cut off at {most_tokens} tokens, and are read as cut."
+    if (share := made["no_answer"].mean()) >= _NOTABLE_SHARE:
+        yield (
+            f"{model}: {percent(share)} of replies gave no answer, being empty, unreadable, cut off or refusals. "
+            "They are never right, and two such replies can count as agreeing."
+        )
+    originals = made[made["type"] == ORIGINAL]
+    if originals["correct"].mean() >= _NEARLY_ALWAYS:
+        return
+    if (
+        originals["question"].nunique() >= _FEWEST_TO_TELL
+        and originals["answer"].value_counts(normalize=True).iloc[0] >= 0.9
+    ):
+        yield f"{model} gives nearly every question the same reply, so its stability says little."
+
+
+def _about_chance(design: Design, model: str, rows: pd.DataFrame) -> Iterator[str]:
+    values = QuestionMeans(design, rows[rows["type"] == ORIGINAL], "correct").of(model, ORIGINAL)
+    sizes = np.array([len(question.options) for question in design.questions.values()])
+    if not (used := complete(values) & (sizes > 0)).any():
+        return
+    chance, (low, high) = float(np.mean(1 / sizes[used])), rate_interval(values[used], design.seed, design.units(used))
+    if low <= chance:
+        yield (
+            f"{model} is right on {percent(values[used].mean())} of the multiple-choice questions ({percent(low)} to "
+            f"{percent(high)}), which {'is below' if high < chance else 'cannot be told from'} chance "
+            f"({percent(chance)}). Its stability, and any change in its accuracy, mean little."
+        )
+
+
+def _about_letters(review: Review, model: str, rows: pd.DataFrame) -> Iterator[str]:
+    chosen = rows.dropna(subset="letter")
+    if chosen["question"].nunique() < _FEWEST_TO_TELL:
+        return
+    shares = chosen["letter"].value_counts(normalize=True)
+    letter, share, scored = int(shares.index[0]), shares.iloc[0], review.scored
+    if share < _NEARLY_ALWAYS:
+        return
+    keys = chosen["variant"].map(
+        {id_: each.answer(scored.questions[each.question]) for id_, each in scored.variants.items()}
+    )
+    # A file may list the right option first in every question.
+    if (keys == letter).mean() < _NEARLY_ALWAYS:
+        yield (
+            f"{model} picks the letter {LETTERS[letter]} in {percent(share)} of its answers. It goes by position, so "
+            "its stability means nothing."
+        )
+    else:
+        yield (
+            f"The right option is nearly always {LETTERS[letter]}, so {model} may only be picking that letter. "
+            "Add the option_order type to find out."
+        )

@@ -1,0 +1,292 @@
+"""Two runs, models or templates on the same questions."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..analyses.design import Design, Part, complete
+from ..analyses.measure import Measure, estimate
+from ..analyses.wording import METRICS, number
+from ..errors import InputError, shorten, suggest
+from ..prose import counted, decimal
+from ..records import ORIGINAL, Estimate, Question
+from ..stats.resampling import ALPHA, NOISE, Values
+from ..variants.making import wording_key
+from .caveats import FEW_QUESTIONS
+from .difference import difference
+from .results import Results
+
+# The measures that a comparison leads with, and whether more of each is better.
+HEADLINE = {
+    "flip_rate": False,
+    "accuracy": True,
+    "accuracy_change": True,
+    "worst_case_accuracy": True,
+    "drift": False,
+    "pdr": False,
+    "unchanged_rate": False,
+}
+_NOT_SETTINGS = {"name", "models", "questions", "columns", "limit", "thresholds", "cache", "ray", "wait_for_review"}
+
+
+class Side(NamedTuple):
+    results: Results
+    model: str
+    template: str | None = None
+
+
+def side_of(results: Results, model: str, template: str | None, flag: str) -> Side:
+    for kind, name, known in (
+        ("model", model, results.design.models),
+        ("template", template, results.design.templates),
+    ):
+        if name is not None and name not in known:
+            raise InputError(
+                f'--{kind}-{flag}: run {results.run.id} has no {kind} "{shorten(name)}". {suggest(name, known)}'
+            )
+    return Side(results, model, template)
+
+
+def model_pairs(first: Results, second: Results, a: str | None = None, b: str | None = None) -> list[tuple[str, str]]:
+    """Those that are named; or each model with its namesake; or a run's only model with each of the other's."""
+    ours, theirs = [a] if a else first.design.models, [b] if b else second.design.models
+    if not ours or not theirs:
+        raise InputError("A run from a file of verdicts has no answers to compare. Choose another run.")
+    if not a and not b and (shared := [(name, name) for name in ours if name in theirs]):
+        return shared
+    if min(len(ours), len(theirs)) > 1:
+        raise InputError(
+            f"Runs {first.run.id} and {second.run.id} have no model in common. Name two with --model-a and --model-b."
+        )
+    return [(one, other) for one in ours for other in theirs]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Every difference is B − A. Questions are matched by their wording and options, since ids may be row numbers."""
+
+    a: Side
+    b: Side
+    _tables: dict[tuple[str, str | None], list[Estimate]] = field(default_factory=dict)
+
+    @cached_property
+    def places(self) -> np.ndarray:
+        """Two rows: where each shared question stands on each side."""
+
+        def numbered(questions: dict[str, Question]) -> dict[tuple[object, ...], int]:
+            found: dict[tuple[object, ...], int] = {}
+            for at, each in enumerate(questions.values()):
+                key = wording_key(each)
+                while key in found:  # A question may be listed twice.
+                    key = (*key, "again")
+                found[key] = at
+            return found
+
+        ours, theirs = numbered(self.a.results.questions), numbered(self.b.results.questions)
+        if not (shared := [(at, theirs[key]) for key, at in ours.items() if key in theirs]):
+            raise InputError(
+                f"Runs {self.a.results.run.id} and {self.b.results.run.id} share no question, so nothing can be "
+                "paired. "
+                "Clone one of them, and change only what you want to compare."
+            )
+        return np.array(shared).T
+
+    @cached_property
+    def questions(self) -> list[tuple[Question, Question]]:
+        ours, theirs = (list(side.results.questions.values()) for side in (self.a, self.b))
+        return [(ours[one], theirs[other]) for one, other in self.places.T]
+
+    @cached_property
+    def design(self) -> Design:
+        first, second = self.a.results.design, self.b.results.design
+        types = [name for name in first.types if name in second.types]
+        covered = {
+            name: {a.id for a, b in self.questions if a.id in first.covered[name] and b.id in second.covered[name]}
+            for name in types
+        }
+        title = self.a.model if self.a.model == self.b.model else f"{self.b.model} − {self.a.model}"
+        pools = {name: own for name, own in first.pools.items() if {*own} == {*second.pools.get(name, ())}}
+        return Design([title], types, pools, [], [], {a.id: a for a, _ in self.questions}, covered, {}, first.seed)
+
+    @cached_property
+    def measures(self) -> dict[tuple[str, str | None], Measure]:
+        # An average over all types is like for like only where both sides have the same ones.
+        alike = {*self.a.results.design.perturbing} == {*self.b.results.design.perturbing}
+
+        def paired(key: tuple[str, str | None]) -> Measure:
+            own = difference(
+                self.a.results.measures[key], lambda model, group, template: np.hstack(self._values(key, group))
+            )
+            return replace(own, applies=lambda group: own.applies(group) and (alike or group is not None))
+
+        return {key: paired(key) for key in self.a.results.measures if key in self.b.results.measures}
+
+    def table(self, key: tuple[str, str | None]) -> list[Estimate]:
+        if key not in self._tables:
+            found = estimate(self.design, self.measures[key], [Part()])
+            self._tables[key] = [replace(each, p_vs_repeat=None, p_vs_repeat_holm=None) for each in found]
+        return self._tables[key]
+
+    def levels(self, each: Estimate) -> list[float]:
+        """A's and B's own figures, on the questions that the difference rests on."""
+        key = (each.metric, each.scorer)
+        sides, formula = self._values(key, each.type), self.a.results.measures[key].summarise.formula
+        return [float(formula(*own[complete(np.hstack(sides))].mean(0))) for own in sides]
+
+    def moved(self, each: Estimate) -> dict[str, list[tuple[Question, Question, float]]]:
+        """The questions that got better and worse under B, those that moved most first."""
+        measure = self.measures[each.metric, each.scorer]
+        used = complete(rows := measure.values("", each.type, None))
+        assert measure.effect, "every difference is tested"
+        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), 1 if HEADLINE[each.metric] else -1
+        found = sorted(
+            ((*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)),
+            key=lambda row: -abs(row[2]),
+        )
+        return {
+            "better": [row for row in found if sign * row[2] > NOISE],
+            "worse": [row for row in found if sign * row[2] < -NOISE],
+        }
+
+    @property
+    def headline_keys(self) -> list[tuple[str, str | None]]:
+        return [key for name in HEADLINE for key in self.measures if key[0] == name]
+
+    @cached_property
+    def leading(self) -> list[Estimate]:
+        """The flips over all types, and the accuracy as written and reworded."""
+        found = []
+        for key in (key for key in self.headline_keys if key[0] in ("flip_rate", "accuracy")):
+            rows = {each.type: each for each in self.table(key) if each.value is not None}
+            pooled = [None] if None in rows else self.design.perturbing
+            found += [rows[name] for name in (ORIGINAL, *pooled) if name in rows]
+        return found
+
+    @cached_property
+    def calls(self) -> list[float]:
+        """What an answer costs on each side."""
+        return [
+            float(rows.loc[rows["model"] == side.model, "calls"].mean())
+            for side in (self.a, self.b)
+            for rows in [side.results.responses]
+        ]
+
+    @cached_property
+    def differences(self) -> list[dict[str, Any]]:
+        ours, theirs = dict(_settings(self.a)), dict(_settings(self.b))
+        return [
+            {"setting": name, "a": ours.get(name), "b": theirs.get(name)}
+            for name in ours | theirs
+            if ours.get(name) != theirs.get(name)
+        ]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        sizes, found = [len(side.results.questions) for side in (self.a, self.b)], []
+        if len(self.questions) < max(sizes):
+            found.append(
+                f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. Only the {len(self.questions):,} "
+                "that they share are compared."
+            )
+        if rekeyed := sum((a.answer, a.references) != (b.answer, b.references) for a, b in self.questions):
+            found.append(
+                f"The right answer differs between the runs for {counted(rekeyed, 'question')}, which alone can "
+                "move accuracy."
+            )
+        if len(self.questions) < FEW_QUESTIONS:
+            found.append(f"With {counted(len(self.questions), 'question')}, intervals are rough and may be too narrow.")
+        runs = {side.results.run.id: side.results for side in (self.a, self.b)}
+        return found + [
+            f"Run {id_} is unfinished or has failed calls, which are left out."
+            for id_, each in runs.items()
+            if not each.complete
+        ]
+
+    def sentence(self, each: Estimate) -> str:
+        (before, after), title = self.levels(each), METRICS[each.metric].title
+        where = {ORIGINAL: "as written", None: "over all rewordings"}.get(each.type, f"under {each.type}")
+        word = "better" if (after > before) == HEADLINE[each.metric] else "worse"
+        end = f"B is {word}." if is_clear(each) else "These questions cannot tell the two apart."
+        return (
+            f"{title} {where} goes from {number(each.metric, before)} to {number(each.metric, after)}: {gap(each)}. "
+            f"{end}"
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [each for key in self.measures for each in self.table(key)]
+        return {
+            "warnings": self.warnings,
+            "differences": self.differences,
+            "calls": [
+                {
+                    "model": self.design.models[0],
+                    **{name: each if each == each else None for name, each in zip("ab", self.calls, strict=True)},
+                }
+            ],
+            "estimates": [
+                asdict(each) | dict(zip("ab", [None] * 2 if each.value is None else self.levels(each), strict=True))
+                for each in rows
+            ],
+            "questions": [
+                {
+                    "model": each.model,
+                    "metric": each.metric,
+                    "type": each.type,
+                    **{name: [row[0].id for row in own] for name, own in self.moved(each).items()},
+                }
+                for each in self.leading
+            ],
+        }
+
+    def _values(self, key: tuple[str, str | None], group: str | None) -> list[Values]:
+        sides = zip((self.a, self.b), self.places, strict=True)
+        return [
+            side.results.measures[key].values(side.model, group, side.template)[own].reshape(len(own), -1)
+            for side, own in sides
+        ]
+
+
+def is_clear(each: Estimate) -> bool:
+    return each.p_holm is not None and each.p_holm < ALPHA
+
+
+def gap(each: Estimate, whole: bool = True) -> str:
+    """A difference of shares is in points."""
+    scale = {"rate": 100, "points": 100}.get(METRICS[each.metric].scale, 1)
+
+    def signed(value: float) -> str:
+        return ("+" if round(value, 3) > 0 else "") + decimal(scale * value, 1 if scale > 1 else 3)
+
+    if each.value is None:
+        return "–"
+    if not whole:
+        return signed(each.value) + "*" * is_clear(each)
+    bounds = "no interval" if each.low is None or each.high is None else f"{signed(each.low)} to {signed(each.high)}"
+    return (
+        f"{signed(each.value)}{'*' * is_clear(each)}{' points' * (scale > 1)} ({bounds}; "
+        f"{counted(each.questions, 'question')})"
+    )
+
+
+def _settings(side: Side) -> Iterator[tuple[str, Any]]:
+    run = side.results.run
+    model = next(each for each in run.spec.models if each.title == side.model)
+    given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True) | {
+        "templates": [side.template] if side.template else list(run.templates)
+    }
+    given["custom_templates"] = {
+        name: text for name, text in run.spec.custom_templates.items() if name in given["templates"]
+    }
+    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"}) | run.provenance.get("models", {}).get(
+        side.model, {}
+    )
+    given |= {name: run.provenance.get(name) for name in ("device", "versions")} | {
+        "questions": len(side.results.questions)
+    }
+    for name, value in given.items():
+        yield from (
+            ((f"{name}.{key}", each) for key, each in value.items()) if isinstance(value, dict) else [(name, value)]
+        )

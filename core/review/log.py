@@ -1,0 +1,79 @@
+"""What the review log makes of the variants, and how many bad ones the checks let through."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus, digest
+from ..stats.resampling import rate_interval
+
+_SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
+_STATUSES: dict[str, VariantStatus] = {"accept": "accepted", "reject": "rejected", "flag": "flagged"}
+
+
+@dataclass(frozen=True)
+class SlipRate:
+    """The share of accepted variants that a person rejects, from the part of the sample reviewed so far."""
+
+    sample: int
+    reviewed: int
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    reason: str | None = None
+
+
+def standing(log: Sequence[Decision]) -> list[Decision]:
+    """The decisions that have not been undone, oldest first."""
+    undone = {each.action for each in log if each.decision == "undo"}
+    return [each for each in log if each.action not in undone]
+
+
+def latest(log: Sequence[Decision]) -> dict[str, Decision]:
+    """The decision that holds for each variant."""
+    return {each.variant: each for each in standing(log)}
+
+
+def statuses(variants: Iterable[Variant], log: Sequence[Decision]) -> dict[str, VariantStatus]:
+    """A person's decision overrides the checks. An edit counts only by the decision that made it."""
+    decided = latest(log)
+
+    def status(variant: Variant) -> VariantStatus:
+        if variant.id in decided:
+            return _STATUSES[decided[variant.id].decision]
+        return "rejected" if variant.generator == EDITED else variant.status
+
+    return {variant.id: status(variant) for variant in variants}
+
+
+def shuffled(variants: Iterable[Variant], seed: int) -> list[Variant]:
+    """A seeded order that owes nothing to the replies or to any decision."""
+    return sorted(variants, key=lambda variant: digest(seed, "review", variant.id))
+
+
+def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
+    """The first tenth of the shuffled variants that the checks accepted: at least 20, and at most 100.
+
+    Reviewing only the doubtful ones would never show how many bad ones got through.
+    """
+    accepted = [
+        each
+        for each in variants
+        if each.status == "accepted" and each.checks and each.generator != EDITED and each.type != SEARCH
+    ]
+    size = min(max(round(len(accepted) * _SAMPLE_SHARE), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
+    return accepted[:size]
+
+
+def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> SlipRate:
+    decided, by_question = latest(log), defaultdict(list)
+    for variant in sample:
+        if variant.id in decided and decided[variant.id].decision != "flag":
+            by_question[variant.question].append(decided[variant.id].decision == "reject")
+    if not by_question:
+        return SlipRate(len(sample), 0, reason="None of the random sample of accepted variants has been reviewed.")
+    values = np.array([np.mean(each) for each in by_question.values()])
+    reviewed = sum(map(len, by_question.values()))
+    return SlipRate(len(sample), reviewed, float(values.mean()), *rate_interval(values, seed))

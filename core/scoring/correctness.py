@@ -1,0 +1,63 @@
+"""Whether each stored response is right, and whether it gave an answer at all."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ..records import NEGATION, Question, Variant
+from .flips import JUDGE_THRESHOLD
+from .marking import is_verbatim, matches
+
+
+def with_choices(
+    responses: pd.DataFrame, questions: Mapping[str, Question], variants: Mapping[str, Variant]
+) -> pd.DataFrame:
+    """Adds `no_answer`, and `correct` for questions with options and a key.
+
+    `choice` becomes the option's index in the question, and `letter` keeps its place in the prompt.
+    """
+    choice = responses["choice"].to_numpy(copy=True)
+    shuffled = responses["variant"].isin([id_ for id_, each in variants.items() if each.order]) & ~np.isnan(choice)
+    rows = responses[shuffled]
+    choice[shuffled] = [variants[id_].order[int(at)] for id_, at in zip(rows["variant"], rows["choice"], strict=True)]
+    # By text, since a published set may list the right option twice.
+    right = responses["question"].map({q.id: q.options[q.answer] for q in questions.values() if q.answer is not None})
+    correct = (
+        (responses["answer"] == right.astype(object))
+        .astype(float)
+        .where(right.notna() & (responses["state"] != "failed") & (responses["type"] != NEGATION))
+    )
+    no_answer = ((responses["answer"] == "") | (responses["state"] == "refused")).astype(float)
+    return responses.assign(letter=responses["choice"], choice=choice, correct=correct, no_answer=no_answer)
+
+
+def with_marks(
+    responses: pd.DataFrame, questions: Mapping[str, Question], judged: pd.DataFrame | None, finished: set[str]
+) -> pd.DataFrame:
+    """Fills in `correct` for open questions: by the judge's marks if there is a table of them, and else by matching.
+
+    Verbatim and empty answers need no judge, so a question counts only once it is among the `finished`.
+    """
+    open_ = {id_ for id_, each in questions.items() if each.references and not each.options}
+    wanted = (
+        responses["question"].isin(open_ if judged is None else open_ & finished)
+        & (responses["state"] != "failed")
+        & (responses["type"] != NEGATION)
+    )
+    values = {} if judged is None else judged.set_index(["question", "answer_id"])["value"].to_dict()
+
+    def mark(id_: str, answer_id: int, answer: str, state: str) -> float:
+        if not answer or state == "refused":
+            return float(is_verbatim(questions[id_], answer))
+        if judged is None:
+            return float(matches(questions[id_], answer, state == "truncated"))
+        value = 1.0 if is_verbatim(questions[id_], answer) else values.get((id_, answer_id), np.nan)
+        return np.nan if np.isnan(value) else float(value >= JUDGE_THRESHOLD)
+
+    rows = list(responses.loc[wanted, ["question", "answer_id", "answer", "state"]].itertuples(index=False, name=None))
+    marks = {row: mark(*row) for row in set(rows)}
+    correct = responses["correct"].to_numpy(copy=True)
+    correct[wanted] = [marks[row] for row in rows]
+    cut_off = wanted & (responses["state"] == "truncated") & (correct == 0)
+    return responses.assign(correct=correct, no_answer=responses["no_answer"].mask(cut_off, 1.0))

@@ -1,0 +1,289 @@
+"""The sections of New run. Each returns its part of a run file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.typing import UploadedFile
+
+from core.defences.normalise import DEFENCES
+from core.errors import InputError
+from core.models.hardware import hardware
+from core.models.local.hub import on_disk
+from core.models.preflight import fit_in_words
+from core.pipeline.planning.plan import ANALYSES
+from core.pipeline.planning.sources import read_sources
+from core.readers.formats import FORMATS
+from core.records import Question
+from core.scoring.choices import SCORINGS
+from core.scoring.marking import MARKINGS
+from core.scoring.similarity import SCORERS
+from core.spec import Columns, ModelSpec, SearchSpec, Spec
+from core.store import library
+from core.store.workspace import Workspace
+from core.variants.templates import BUILT_IN
+from pages.widgets.model_fields import judge_fields, model_fields, pairwise_fields
+from pages.widgets.text import escaped
+
+MOST_MODELS = 20
+THRESHOLDS = {
+    "flip_rate": ("stability", "Most answers changed, in %", 100),
+    "pdr": ("stability", "Highest PDR", 1),
+    "accuracy_drop": ("accuracy", "Most accuracy lost, in points", 100),
+}
+
+
+@dataclass(frozen=True)
+class Form:
+    """`start` fills in the widgets. Their keys hold `page`, which names its source, so a new one resets them."""
+
+    workspace: Workspace
+    start: Spec
+    page: str
+
+    @property
+    def key(self) -> str:
+        """Questions of another kind get another proposal, which the widgets must take up too."""
+        return f"{self.page}-{self.start.analyses[0]}"
+
+
+def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str], columns: int) -> list[str]:
+    grid = st.grid(columns, min_column_width=140, gap="xxsmall")
+    return [
+        name for name in about if grid.checkbox(escaped(name), name in ticked, f"{form.key}-{kind}-{name}", about[name])
+    ]
+
+
+def one_of(form: Form, label: str, about: Mapping[Any, str], default: str) -> Any:
+    return st.radio(
+        label,
+        list(about),
+        list(about).index(default),
+        key=f"{form.key}-{label}-{default}",
+        captions=list(about.values()),
+    )
+
+
+def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, Any], list[Question]]:
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    index = list(sources).index(form.start.questions[0])
+    source = row.selectbox("Question set", list(sources), index, sources.__getitem__, f"{form.page}-questions")
+    questions = read_sources([source], Columns(), form.workspace).questions
+    size = len(questions)
+    about = "A seeded sample, in which each subset has its share. More questions give narrower intervals."
+    limit = row.number_input(
+        "Questions to take",
+        1,
+        size,
+        min(form.start.limit or size, size),
+        key=f"{form.key}-limit-{source}",
+        help=about,
+        width=200,
+    )
+    row.page_link("pages/questions.py", label="Upload your own", icon=":material/upload_file:")
+    st.caption("What to measure")
+    return {
+        "questions": source,
+        "limit": limit,
+        "analyses": ticks(form, "analysis", ANALYSES, form.start.analyses, 6),
+    }, questions
+
+
+def generator_section(form: Form) -> dict[str, Any]:
+    makers = {"rules": "Rules, where a type has them", "model": "A language model"}
+    about = "Rules are quick and careful, but reword fewer questions. A language model needs to be a capable one."
+    default = hardware().generate_by if form.start.generate_by == "auto" else form.start.generate_by
+    maker = st.segmented_control(
+        "Variants are made by",
+        makers,
+        default=default,
+        required=True,
+        format_func=makers.__getitem__,
+        key=f"{form.key}-maker",
+        help=about,
+    )
+    st.caption("uncontrolled and your own types always use this model:")
+    generator = model_fields(
+        "Generator", form.start.generator or hardware().proposed("generator"), f"{form.key}-generator"
+    )
+    about = "The run stops once the variants are made, so that no call is spent on one that you reject."
+    wait = st.checkbox(
+        "Wait for my review before asking the models", form.start.wait_for_review, f"{form.key}-wait", about
+    )
+    return {"generate_by": maker, "generator": generator, "wait_for_review": wait}
+
+
+def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | None:
+    """Sets `own_variants` in the fields, and returns any file that was uploaded for it."""
+    about = "Three columns: question (its id), type and text. They are checked like any other variant."
+    file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form.key}-own", help=about)
+    keep = (
+        form.start.own_variants
+        and not file
+        and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
+    )
+    fields["own_variants"] = file.name if file else form.start.own_variants if keep else None
+    return file
+
+
+def templates_section(form: Form) -> dict[str, Any]:
+    # A clone keeps the wording that its source ran with.
+    own = library.own_templates(form.workspace) | form.start.custom_templates
+    about = {name: each.about for name, each in BUILT_IN.items()} | {name: escaped(text) for name, text in own.items()}
+    names = ticks(form, "template", about, form.start.templates or [], 6)
+    st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
+    return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}
+
+
+def models_section(form: Form) -> dict[str, Any]:
+    key = f"{form.key}-models"
+    count = st.session_state.setdefault(key, len(form.start.models))
+    models, about = [], "\n\n".join(f"**{name}.** {text}" for name, text in DEFENCES.items())
+    for at in range(count):
+        start, label = form.start.models[min(at, len(form.start.models) - 1)], f"Model {at + 1}" if at else "Model"
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        fields, options = model_fields(label, start, f"{key}-{at}", row), [None, *DEFENCES]
+        defence = row.selectbox(
+            label.replace("Model", "Defence"),
+            options,
+            options.index(start.defence),
+            lambda name: name or "none",
+            f"{key}-{at}-defence",
+            about,
+            width=150,
+        )
+        models.append(fields | {"defence": defence} | ({} if defence == start.defence else {"label": None}))
+        if fields["name"] and "precision" in fields:
+            _show_fit(ModelSpec(name=fields["name"], precision=fields["precision"]), f"{key}-{at}-fit")
+    row = st.container(horizontal=True)
+    if count < MOST_MODELS:
+        row.button(
+            "Add a model",
+            on_click=st.session_state.update,
+            args=({key: count + 1},),
+            icon=":material/add:",
+            type="tertiary",
+        )
+    if count > 1:
+        row.button(
+            "Remove the last",
+            on_click=st.session_state.update,
+            args=({key: count - 1},),
+            icon=":material/remove:",
+            type="tertiary",
+        )
+    return {"models": models}
+
+
+def scoring_section(form: Form, analyses: list[str], questions: list[Question]) -> dict[str, Any]:
+    fields: dict[str, Any] = {"marking": "match"}
+    if any(question.options for question in questions):
+        scoring = one_of(form, "How a local model's choice is read", SCORINGS, form.start.scoring or "letter")
+        fields["scoring"] = None if scoring == "letter" else scoring
+    if "accuracy" in analyses and any(question.references for question in questions):
+        fields["marking"] = one_of(form, "How answers to open questions are marked", MARKINGS, form.start.marking)
+    if "stability" in analyses:
+        st.caption("How two replies are compared")
+        fields["scorers"] = ticks(form, "scorer", SCORERS, form.start.scorers, 6)
+    if "ranking" in analyses:
+        fields["ranking"] = pairwise_fields(form.start.ranking, form.key)
+    elif "judge" not in (fields["marking"], *fields.get("scorers", [])):
+        return fields | {"judge": None}
+    return fields | {"judge": judge_fields(form.start.judge, form.key)}
+
+
+def settings_section(form: Form) -> dict[str, Any]:
+    grid = st.grid(4)
+
+    def number(label: str, value: Any, low: Any, high: Any, about: str) -> Any:
+        return grid.number_input(label, low, high, value, key=f"{form.key}-{label}", help=about)
+
+    sampling = {
+        "temperature": number(
+            "Temperature", form.start.sampling.temperature, 0.0, 2.0, "0 always gives the likeliest reply."
+        ),
+        "samples": number(
+            "Samples", form.start.sampling.samples, 1, 100, "Replies to each prompt, for a temperature above 0."
+        ),
+        "max_new_tokens": number(
+            "Longest reply", form.start.sampling.max_new_tokens, 1, None, "In tokens: about ¾ of a word."
+        ),
+    }
+    fields: dict[str, Any] = {
+        "sampling": sampling,
+        "variants": number("Variants", form.start.variants, 1, 50, "For each type and question."),
+        "typo_rate": number(
+            "Typo rate", form.start.typo_rate, 0.0, 1.0, "The share of letters that typo and keyboard change."
+        ),
+        "seed": number(
+            "Seed", form.start.seed, None, None, "The same seed gives the same sample, variants and intervals."
+        ),
+    }
+    fields["checks"] = {
+        "similarity": number(
+            "Least similarity", form.start.checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged."
+        ),
+        "perplexity_ratio": number(
+            "Most perplexity", form.start.checks.perplexity_ratio, 0.1, None, "As a multiple of the original's."
+        ),
+    }
+    about = "A call that an earlier run made is not made again. Untick this if an endpoint's model has changed."
+    fields["cache"] = st.checkbox("Reuse replies from earlier runs", form.start.cache, f"{form.key}-cache", about)
+    about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
+    terms = st.text_area(
+        "Protected terms, one a line", "\n".join(form.start.protected), key=f"{form.key}-protected", help=about
+    )
+    return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
+
+
+def verdict_section(form: Form, analyses: list[str]) -> dict[str, Any]:
+    grid, limits = st.grid(3), {}
+    for name, (analysis, label, scale) in THRESHOLDS.items():
+        given = getattr(form.start.thresholds, name)
+        if (
+            analysis in analyses
+            and (
+                value := grid.number_input(
+                    label,
+                    value=given and given * scale,
+                    step=scale / 100,
+                    key=f"{form.key}-{name}",
+                    placeholder="No limit",
+                )
+            )
+            is not None
+        ):
+            limits[name] = round(value / scale, 10)
+    return {"thresholds": limits}
+
+
+def search_section(form: Form) -> dict[str, Any]:
+    about = "For each question, looks for a small, checked edit that changes the answer. It enters no other figure."
+    row, start = st.container(horizontal=True, vertical_alignment="bottom"), form.start.search or SearchSpec()
+    if not row.checkbox("Search for the worst case", bool(form.start.search), f"{form.key}-search", about):
+        return {"search": None}
+    about = "As many again are spent on random choice, and on asking again, to compare with."
+    return {
+        "search": start.model_dump()
+        | {
+            "budget": row.number_input(
+                "Calls for each question", value=start.budget, key=f"{form.key}-budget", help=about, width=220
+            )
+        }
+    }
+
+
+def _show_fit(model: ModelSpec, key: str) -> None:
+    """Hugging Face is asked only on request, so that the page never waits for a network."""
+    label = "Not downloaded yet. Will it fit?"
+    if (
+        Path(model.name).is_absolute()
+        or on_disk(model.name)
+        or st.button(label, key, icon=":material/memory:", type="tertiary")
+    ):
+        try:
+            st.caption(escaped(fit_in_words(model)))
+        except InputError as error:
+            st.warning(escaped(error))

@@ -1,0 +1,159 @@
+"""The cycle explorer: one comparison graph, its bad cycles in words, and the votes behind an edge."""
+
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.analyses.ranking.ranking import Ranking
+from core.analyses.ranking.sentences import cycle_in_words, graph_title, picture_of
+from core.charts.graph import Picture, graph_chart
+from core.errors import shorten
+from core.prose import counted
+from core.stats.cycles import bad_cycles, count_cycles
+from pages.widgets.address import choice
+from pages.widgets.figures import chart, clickable_chart
+from pages.widgets.text import escaped
+
+MAJORITY = "majority"
+_MOST_LISTED, _MOST_SIBLINGS, _VOTES_A_PAGE = 300, 10, 3
+
+
+@st.fragment
+def cycle_explorer(ranking: Ranking) -> None:
+    about = (
+        "A bad cycle is a loop of wins and ties that no ranking can honour. It shows the judge contradicting itself."
+    )
+    st.header("Cycle explorer", help=about)
+    table = ranking.worst_first
+    listed = pd.concat(
+        [
+            table[:_MOST_LISTED],
+            table[_MOST_LISTED:].query("key == @wanted", local_dict={"wanted": st.query_params.get("graph")}),
+        ]
+    )
+    rows = {row.key: row for row in listed.itertuples()}
+    titles = {key: graph_title(row) for key, row in rows.items()} | {MAJORITY: "The majority vote over all graphs"}
+    left, right = st.columns([3, 2], gap="medium")
+    with right:
+        key = choice(st.selectbox, "Graph, the worst first", "graph", list(titles), format_func=titles.__getitem__)
+        row = rows.get(key)
+        picture = picture_of(ranking, row.Index if row else None)
+        cycles = bad_cycles(picture.wins, picture.ties)
+        if row and row.prompt:
+            st.text(shorten(row.prompt, 400))
+        cycle = _step_through(picture, cycles, key)
+        edges = picture.edges
+        closing = (cycle[-1], cycle[0]) if cycle else edges[0]
+        edge_key = f"edge-{key}-{cycle}-{len(ranking.votes)}"
+        st.session_state.setdefault(edge_key, edges.index(closing))
+        own = [at for at, edge in enumerate(edges) if {*edge} in [{*pair} for pair in pairwise([*cycle, *cycle[:1]])]]
+        order = [*own, *(at for at in range(len(edges)) if at not in own)]
+        picked = st.selectbox("Show the votes on", order, format_func=lambda at: picture.told(*edges[at]), key=edge_key)
+        st.caption(
+            "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
+            f"cycle, and the orange ones are in others{' and go against the ranking' * picture.crowded}. Click an "
+            "edge's dot for its votes."
+        )
+    with left:
+        figure = graph_chart(picture, cycles, cycle)
+        clickable_chart(
+            figure,
+            range(len(edges)),
+            "graph",
+            "The comparison graph",
+            lambda at: st.session_state.update({edge_key: at}),
+        )
+    first, second = (picture.names[at] for at in edges[picked])
+    show_votes(
+        ranking.votes_on(first, second, row.Index if row else None),
+        f"{edge_key}-{picked}",
+    )
+    if row:
+        _siblings(ranking, row)
+
+
+def show_votes(votes: pd.DataFrame, key: str) -> None:
+    """Both answers and both verdicts, where the votes have them."""
+    place, size = st.container(), 1 if (votes["answer_a"] != "").any() else _VOTES_A_PAGE
+    pages = -(-len(votes) // size)
+    start = (st.pagination(pages, key=f"votes-{key}-{pages}") - 1) * size if pages > 1 else 0
+    if votes.empty:
+        st.write("There is no vote on this pair.")
+    for vote in votes[start : start + size].itertuples():
+        with place.container(border=True, gap="xsmall"):
+            facts = [vote.question and f"question {shorten(vote.question)}", vote.by and f"judged by {vote.by}"]
+            st.markdown(f"**{escaped(_outcome(vote, vote.outcome))}** · {escaped(' · '.join(filter(None, facts)))}")
+            if key == "pair" and vote.prompt:
+                st.text(vote.prompt)
+            sides = (
+                (vote.model_a, vote.answer_a, vote.forward, vote.reason_forward),
+                (vote.model_b, vote.answer_b, vote.backward, vote.reason_backward),
+            )
+            told = vote.answer_a or vote.answer_b or vote.both_orders or vote.reason_forward
+            for column, (model, answer, outcome, reason) in zip(st.columns(2) if told else (), sides, strict=False):
+                _passage(column, f"The answer of {model}", answer)
+                verdict = f"With {model} shown first, as A: {_outcome(vote, outcome)}" if vote.both_orders else ""
+                _passage(column, verdict or "The reasoning", reason, always=bool(verdict))
+
+
+def _outcome(vote: Any, outcome: float) -> str:
+    return {1.0: f"{vote.model_a} wins", 0.0: f"{vote.model_b} wins", 0.5: "a tie"}.get(outcome, "unreadable")
+
+
+def _passage(column: Any, title: str, text: str, always: bool = False) -> None:
+    if text or always:
+        column.caption(escaped(title))
+    if text:
+        column.container(height=180 if len(text) > 500 else "content", border=False).text(text)
+
+
+def _step_through(picture: Picture, cycles: list[list[int]], graph: str) -> list[int]:
+    if not cycles:
+        st.success("This graph has no bad cycle.")
+        return []
+    named, _, number = st.query_params.get("cycle", "").partition("-")
+    at = (int(number) - 1) % len(cycles) if named == graph and number.isdecimal() and len(number) < 10 else 0
+    counts = count_cycles(picture.wins, picture.ties)
+    total = round(float(counts["bad3"] + counts["bad4"]))
+    st.markdown(f"#### {escaped(cycle_in_words(picture, cycles[at]))}", anchors=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, step, icon in (("Previous", -1, "back"), ("Next cycle", 1, "forward")):
+            address = {"cycle": f"{graph}-{(at + step) % len(cycles) + 1}"}
+            st.button(
+                label,
+                on_click=st.query_params.update,
+                args=(address,),
+                icon=f":material/arrow_{icon}:",
+                disabled=len(cycles) < 2,
+            )
+        st.write(f"Cycle {at + 1:,} of {total:,}")
+    return cycles[at]
+
+
+def _siblings(ranking: Ranking, row: Any) -> None:
+    table = ranking.worst_first
+    kin = table[table["question"] == row.question]
+    if len(kin) < 2:
+        return
+    st.subheader(f"This question's {counted(len(kin), 'graph')}", help="The models keep their places and numbers.")
+    grid = st.grid(5, min_column_width=190)
+    for each in kin[:_MOST_SIBLINGS].sort_values(["turn", "type", "variant"]).itertuples():
+        with grid.container(border=True, gap="xxsmall"):
+            picture = picture_of(ranking, each.Index)
+            title = escaped(graph_title(each).partition(", ")[2] or f"turn 1 · score {each.score:g}")
+            st.button(
+                title,
+                f"open-{each.key}",
+                on_click=st.query_params.update,
+                args=({"graph": each.key},),
+                type="tertiary",
+                disabled=each.key == row.key,
+            )
+            chart(
+                graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True),
+                "A comparison graph",
+                f"sibling-{each.key}",
+            )
+            st.caption(escaped(shorten(each.prompt, 110)))

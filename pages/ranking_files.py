@@ -1,0 +1,97 @@
+"""Ranking from verdicts or answers that the analyst already has."""
+
+from pathlib import Path, PurePath
+
+import streamlit as st
+from streamlit.typing import UploadedFile
+
+from core.errors import InputError
+from core.pipeline.planning.plan import plan_run, store_run
+from core.prose import counted
+from core.readers.formats import FORMATS
+from core.readers.run_file import anchor_paths
+from core.readers.table import read_table
+from core.readers.verdicts import FIELDS, verdict_columns
+from core.spec import RankingSpec, parse_spec
+from core.store.workspace import Workspace
+from pages.widgets.errors import explained, show_error
+from pages.widgets.launch import launch
+from pages.widgets.model_fields import judge_fields, pairwise_fields
+from pages.widgets.sources import question_sources
+from pages.widgets.text import warnings
+
+
+def given_files(expanded: bool) -> None:
+    with st.expander("Rank verdicts or answers that you already have", expanded, icon=":material/upload_file:"):
+        verdicts, answers = st.tabs(["Verdicts", "Answers"], key="given", on_change="rerun")
+        if answers.open:
+            with answers, explained():
+                _answers()
+        else:
+            with verdicts, explained():
+                about = "Arena, MT-Bench, FastChat and LLMFAO files are read as they are. No model is needed."
+                key = f"verdicts-{st.session_state.get('files-ranked', 0)}"
+                if file := st.file_uploader(
+                    "A file with one verdict a row: model_a, model_b and winner", list(FORMATS), key=key, help=about
+                ):
+                    _verdicts(file)
+
+
+def _verdicts(file: UploadedFile) -> None:
+    """A file whose columns are all recognised is ranked at once."""
+    table, workspace = read_table(file.name, file.getvalue()), Workspace()
+    found, columns = verdict_columns(table, {}), dict[str, str]()
+
+    def planned() -> str:
+        given = {"name": PurePath(file.name).stem or file.name, "ranking": {"verdicts": file.name, "columns": columns}}
+        return store_run(workspace, plan_run(workspace, parse_spec(given, "Ranking"), {file.name: file.getvalue()}))
+
+    try:
+        run = planned() if "question" in found else None
+    except InputError as error:
+        run = None
+        show_error(error)
+    if run is None:
+        st.write("Say which column holds what. Without a question column there is a ranking, but no cycles.")
+        grid, options = st.grid(4), ["", *table.columns]
+        for field in FIELDS:
+            index = options.index(found.get(field, ""))
+            columns[field] = grid.selectbox(
+                field.replace("_", " ").capitalize(),
+                options,
+                index,
+                lambda each: each or "—",
+                f"{file.file_id}-{field}",
+            )
+        run = planned() if st.button("Rank", type="primary") else None
+    if run:
+        st.session_state["files-ranked"] = st.session_state.get("files-ranked", 0) + 1
+        st.query_params.from_dict({"run": run})
+        st.rerun()
+
+
+def _answers() -> None:
+    about = "FastChat's model_answer files, or a table with the columns question, model and answer."
+    files = st.file_uploader("The answers of two or more models", list(FORMATS), True, help=about)
+    if not files:
+        return
+    workspace = Workspace()
+    sources = {"": "The answers' own question column"} | question_sources(workspace)
+    about = "Where the answers give only ids, as FastChat's do, first upload their questions on the Questions page."
+    source = st.selectbox("The questions", list(sources), format_func=sources.__getitem__, help=about)
+    given = {
+        "name": f"Ranking of {PurePath(files[0].name).stem}",
+        "questions": [source] if source else [],
+        "judge": judge_fields(None, "given"),
+    }
+    given["ranking"] = pairwise_fields(RankingSpec(), "given") | {"answers": [file.name for file in files]}
+    plan = plan_run(
+        workspace,
+        anchor_paths(parse_spec(given, "Ranking"), Path.cwd()),
+        {file.name: file.getvalue() for file in files},
+    )
+    size = f"{counted(len(plan.spec.models), 'model')} on {counted(len(plan.questions), 'question')}"
+    st.write(f"**Up to {counted(plan.judge_calls, 'judge call')}**, for {size}.")
+    warnings(plan.warnings)
+    if st.button("Run the judge", type="primary", icon=":material/play_arrow:"):
+        launch(workspace, plan)

@@ -1,0 +1,132 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from statsmodels.stats.anova import AnovaRM
+from statsmodels.stats.multitest import multipletests
+from statsmodels.stats.proportion import proportion_confint
+
+from core.analyses.measure import OfMeans, UndefinedError, mean
+from core.analyses.stability.hypotheses import paired_test, repeated_measures_p
+from core.analyses.stability.metrics import pdr
+from core.records import Estimate
+from core.results.gates import against, fewest_questions
+from core.stats.resampling import bootstrap_means, holm, percentile_interval, rate_interval, sign_flip_p, wilson
+
+
+@pytest.mark.parametrize(
+    ("main", "variations", "expected"),
+    [(0.706, 0.680, 0.0368), (0.706, 0.690, 0.0227), (0.899, 0.963, -0.0712), (0.899, 0.953, -0.0601)],
+)
+def test_equation_3_on_the_papers_similarities(main, variations, expected):
+    assert round(float(pdr(main, variations)), 4) == expected
+
+
+def test_pdr_is_undefined_without_any_similarity():
+    with pytest.raises(UndefinedError):
+        OfMeans(pdr)(np.zeros((3, 2)), 0, None)
+
+
+def test_the_bootstrap_agrees_with_scipys_and_ignores_order():
+    values = np.random.default_rng(1).beta(1, 4, 80)
+    reference = stats.bootstrap((values,), np.mean, method="percentile", rng=0).confidence_interval
+    assert mean(values, 0, None)[1] == pytest.approx(tuple(reference), abs=0.004)
+    assert mean(values[::-1], 0, None)[1] == pytest.approx(mean(values, 0, None)[1])
+
+
+def test_one_question_gives_no_interval():
+    assert mean(np.array([0.4]), 0, None) == (0.4, None)
+
+
+def test_ten_questions_without_a_flip_do_not_show_a_rate_of_zero():
+    assert rate_interval(np.zeros(10), 0) == pytest.approx((0, 3.8415 / 13.8415), abs=1e-4)
+
+
+def test_a_rate_has_wilsons_interval_on_the_effective_number_of_questions():
+    all_or_none = np.repeat([1.0, 0.0], [20, 80])
+    assert rate_interval(all_or_none, 0) == pytest.approx(
+        tuple(stats.binomtest(20, 100).proportion_ci(method="wilson")), abs=0.004
+    )
+    # The variance is a quarter of that, so each question is worth four.
+    steady = np.repeat([0.4, 0.0], 50)
+    assert rate_interval(steady, 0) == pytest.approx(
+        tuple(stats.binomtest(80, 400).proportion_ci(method="wilson")), abs=0.003
+    )
+
+
+@given(st.lists(st.integers(-5, 5), min_size=2, max_size=9))
+def test_the_sign_flip_test_equals_scipys_exact_one(values):
+    gaps = np.array(values, dtype=float)
+    exact = stats.permutation_test((gaps,), np.sum, permutation_type="samples", n_resamples=np.inf)
+    assert sign_flip_p(gaps, 0) == pytest.approx(exact.pvalue)
+
+
+def test_the_sampled_sign_flip_test_is_close_to_the_binomial():
+    assert sign_flip_p(np.repeat([1.0, -1.0], [27, 13]), 0) == pytest.approx(stats.binomtest(27, 40).pvalue, abs=0.005)
+
+
+@given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
+def test_holm_is_never_below_the_raw_p_nor_above_bonferroni(values):
+    assert all(p <= q <= min(1, p * len(values)) + 1e-12 for p, q in zip(values, holm(values), strict=True))
+
+
+def test_holm_equals_statsmodels():
+    values = [0.04, 0.001, 0.5, 0.012, 0.012, 0.9]
+    assert holm(values) == pytest.approx(multipletests(values, method="holm")[1])
+
+
+def test_the_paired_test_equals_scipys():
+    gaps = np.random.default_rng(2).normal(0.1, 0.3, 25)
+    reference = stats.ttest_1samp(gaps, 0)
+    assert paired_test(gaps) == pytest.approx((gaps.mean(), *reference.confidence_interval(), reference.pvalue))
+
+
+def test_equal_gaps_fall_back_on_the_exact_test():
+    assert paired_test(np.zeros(8)) == (0, 0, 0, 1)
+    assert paired_test(np.full(8, 0.5)) == (0.5, 0.5, 0.5, 2 / 2**8)
+
+
+def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():
+    source = np.random.default_rng(3)
+    table = source.normal(size=(15, 1)) + source.normal([0, 0.3, 0.6, 0.2], [0.2, 0.2, 1.5, 0.6], (15, 4))
+    long = pd.DataFrame(table).stack().rename_axis(["question", "template"]).reset_index(name="drift")
+    f = AnovaRM(long, "drift", "question", ["template"]).fit().anova_table["F Value"].iloc[0]
+    centring = np.eye(4) - 1 / 4
+    roots = np.linalg.eigvalsh(centring @ np.cov(table.T) @ centring)
+    epsilon = roots.sum() ** 2 / (3 * (roots**2).sum())
+    assert epsilon < 0.7
+    assert repeated_measures_p(table) == pytest.approx(stats.f.sf(f, 3 * epsilon, 42 * epsilon))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "questions", "expected"),
+    [
+        (0.0, 0.04, 73, "pass"),
+        (0.0, 0.0, 72, "inconclusive"),
+        (0.02, 0.06, 500, "inconclusive"),
+        (0.06, 0.3, 10, "fail"),
+        (None, None, 0, "inconclusive"),
+    ],
+)
+def test_no_evidence_is_not_a_pass(low, high, questions, expected):
+    assert fewest_questions(0.05) == 73
+    estimate = Estimate("pdr", None, "m", "typo", None, None, value=high, low=low, high=high, questions=questions)
+    assert against(estimate, 0.05) == expected
+
+
+@pytest.mark.parametrize("values", [np.random.default_rng(0).exponential(size=900), (np.arange(900) < 6) * 1.0])
+def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
+    drawn = values[np.random.default_rng(1).integers(900, size=(4000, 900))].mean(1)
+    assert percentile_interval(bootstrap_means(values, 0)) == pytest.approx(
+        np.quantile(drawn, [0.025, 0.975]), abs=0.35 * drawn.std()
+    )
+    gaps = np.random.default_rng(2).normal(0.1, 1, 900) * (1 + values)
+    flipped = np.random.default_rng(3).choice([-1, 1], (4000, 900)) @ gaps
+    assert sign_flip_p(gaps, 0) == pytest.approx(np.mean(abs(flipped) >= abs(gaps.sum())), abs=0.015)
+
+
+def test_wilsons_interval_equals_statsmodels():
+    for count, size in ((0, 10), (3, 7), (50, 50)):
+        assert wilson(count / size, size) == pytest.approx(proportion_confint(count, size, method="wilson"))
