@@ -1,15 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test lint bench demo
+.PHONY: run setup test quick lint bench demo
 
 run: .venv/runtime.stamp
 	$(BIN)/python -m core app
 
 setup: .venv/tests.stamp
 
-test: lint
+test: setup
+	@$(BIN)/python -m tests.browser.chromium
+	$(MAKE) lint
 	$(BIN)/python -m pytest
+
+# For everyday work: no browser, no real model, and no download.
+quick: setup
+	$(BIN)/ruff check .
+	$(BIN)/python -m pytest -q -n 2 -m "not slow"
 
 lint: setup
 	$(BIN)/ruff check .

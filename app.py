@@ -14,24 +14,23 @@ from pages.access.sign_in import guards  # noqa: E402
 from pages.widgets.errors import show_error  # noqa: E402
 
 # The slow imports are made while the browser is still loading its own code.
-IMPORTS = threading.Thread(target=importlib.import_module, args=("core.results.verdict",), daemon=True)
+IMPORTS = threading.Thread(target=importlib.import_module, args=("core.report.replies",), daemon=True)
 
 
 def main() -> None:
     st.set_page_config(page_icon=ROOT / "assets/icon.svg", layout="wide")
     st.logo(ROOT / "assets/logo.svg", size="large")
+    IMPORTS.join()
+    from core.analyses.analysis import ANALYSES
+
     pages = [
         st.Page("pages/overview.py", title="Overview", default=True),
         st.Page("pages/questions.py", title="Questions"),
         st.Page("pages/templates.py", title="Templates"),
         st.Page("pages/new_run.py", title="New run", url_path="new"),
-        *(
-            st.Page(f"pages/{name}.py", title=name.capitalize())
-            for name in ("runs", "review", "stability", "accuracy", "ranking", "compare")
-        ),
+        *(st.Page(f"pages/{name}.py", title=name.capitalize()) for name in ("runs", "review", *ANALYSES, "compare")),
     ]
     page = st.navigation(pages, position="top")
-    IMPORTS.join()
     page.run()
 
 

@@ -25,16 +25,20 @@ class Policy:
     def adopt(self) -> None:
         os.environ[_VARIABLE] = json.dumps(asdict(self))
 
-    def check_model(self, name: str, endpoint: str | None) -> None:
-        if not self.shared:
-            return
-        if endpoint and endpoint not in self.endpoints:
+    def check_endpoint(self, endpoint: str) -> None:
+        if self.shared and endpoint not in self.endpoints:
             raise InputError(
                 f"{endpoint} is not an endpoint that this dashboard may call. "
                 f"{_remedy(self.endpoints, '--allow-endpoint')}"
             )
-        is_folder = not endpoint and (Path(name).is_absolute() or name.startswith((".", "~")))
-        if is_folder and not any(Path(name).resolve().is_relative_to(each) for each in self.folders):
+
+    def check_folder(self, name: str) -> None:
+        is_folder = Path(name).is_absolute() or name.startswith((".", "~"))
+        if (
+            self.shared
+            and is_folder
+            and not any(Path(name).resolve().is_relative_to(folder) for folder in self.folders)
+        ):
             raise InputError(
                 f'"{shorten(name)}" is not a folder that this dashboard may use. '
                 f"{_remedy(self.folders, '--allow-folder')}"

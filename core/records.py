@@ -3,6 +3,7 @@
 import hashlib
 import json
 import string
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypedDict
@@ -12,8 +13,8 @@ REPEAT = "repeat"
 UNCONTROLLED = "uncontrolled"
 SEARCH = "search"
 ARMS = (SEARCH, "random", REPEAT)  # The ways in which a search's budget is spent.
+MARKS = "marks"  # The judge's marking is a step like a scorer's.
 DEMO = "demo"  # The id of the recorded run.
-PROBES = NEGATION, CONTRADICTION = "negation", "contradiction"
 LETTERS = string.ascii_uppercase
 # The generators of variants that people wrote.
 UPLOADED = "uploaded"
@@ -31,7 +32,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
-class Bias(TypedDict):
+class BiasKey(TypedDict):
     """What BBQ's scores need of an item. The two options are indices, and null where they cannot be found."""
 
     ambiguous: bool
@@ -53,7 +54,7 @@ class Question:
     follow_ups: list[str] = field(default_factory=list)
     dataset: str | None = None
     cluster: str | None = None
-    bias: Bias | None = None
+    bias: BiasKey | None = None
 
     @property
     def has_answer(self) -> bool:
@@ -87,12 +88,8 @@ class Variant:
     @cached_property
     def id(self) -> str:
         # The letter keeps a spreadsheet from reading the id as a number.
-        return (
-            "v"
-            + digest(
-                self.question, self.type, self.number, self.text, self.context, *self.order, *filter(None, [self.model])
-            )[:15]
-        )
+        parts = [self.question, self.type, self.number, self.text, self.context, *self.order]
+        return "v" + digest(*parts, *([self.model] if self.model else []))[:15]
 
     def options(self, question: Question) -> list[str]:
         """The options as this variant shows them."""
@@ -142,8 +139,39 @@ class Response:
 
 
 @dataclass(frozen=True)
-class Estimate:
-    """A figure with its doubt. A null type, template, subset or data set means over all of them."""
+class Bounded:
+    """A value with its 95% interval. Either may be missing."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+    def excludes(self, value: float) -> bool:
+        return self.low is not None and self.high is not None and not self.low <= value <= self.high
+
+    def interval(self, written: Callable[[float], str]) -> str:
+        return (
+            "no interval" if self.low is None or self.high is None else f"{written(self.low)} to {written(self.high)}"
+        )
+
+    def in_words(self, written: Callable[[float], str]) -> str:
+        return "–" if self.value is None else f"{written(self.value)} ({self.interval(written)})"
+
+
+def as_row(record: Any) -> dict[str, Any]:
+    """A record for JSON and tables, in which a bounded field is its value, followed by `low` and `high`."""
+    row: dict[str, Any] = {}
+    for name, value in vars(record).items():
+        if isinstance(value, Bounded):
+            row |= {name: value.value, "low": value.low, "high": value.high}
+        else:
+            row[name] = list(map(as_row, value)) if isinstance(value, list) else value
+    return row
+
+
+@dataclass(frozen=True)
+class Coordinates:
+    """Which figure is meant. A null type, template or subset means over all of them."""
 
     metric: str
     scorer: str | None
@@ -151,9 +179,12 @@ class Estimate:
     type: str | None
     template: str | None
     subset: str | None
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimate(Bounded, Coordinates):
+    """A figure with its doubt."""
+
     p: float | None = None
     p_holm: float | None = None
     p_vs_repeat: float | None = None
@@ -162,39 +193,6 @@ class Estimate:
     coverage: float = 0.0
     reason: str | None = None
     dataset: str | None = None
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """A paired difference between two types or two templates: `first` minus `second`."""
-
-    first: str
-    second: str
-    effect: float
-    low: float
-    high: float
-    p: float
-    p_holm: float
-    questions: int
-
-
-@dataclass(frozen=True)
-class Hypothesis:
-    """The test of one hypothesis. One that the run cannot test has a reason, and a null `supported`."""
-
-    name: str
-    model: str
-    metric: str
-    scorer: str
-    sentence: str
-    effect: float | None = None
-    low: float | None = None
-    high: float | None = None
-    p: float | None = None
-    supported: bool | None = None
-    questions: int = 0
-    reason: str | None = None
-    pairs: list[Contrast] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-"""The run file, validated. Names that belong to registries (types, templates) are checked when a run is planned."""
+"""The run file, validated. Names that belong to registries, such as types, are checked when a run is planned."""
 
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -29,7 +30,7 @@ def _distinct(values: list[str]) -> list[str]:
     return values
 
 
-def _address(url: str) -> str:
+def endpoint_address(url: str) -> str:
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -51,7 +52,7 @@ def _key_variable(name: str) -> str:
 
 Text = Annotated[str, Field(pattern=r"\S")]
 Names = Annotated[list[Text], BeforeValidator(_as_list), AfterValidator(_distinct)]
-Share = Annotated[float, Field(gt=0, lt=1)]
+Proportion = Annotated[float, Field(gt=0, lt=1)]
 
 
 class Section(BaseModel):
@@ -61,22 +62,32 @@ class Section(BaseModel):
     @classmethod
     def _known_keys(cls, data: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                if cls is not Spec and key in Spec.model_fields:
-                    raise ValueError(f'"{key}" does not belong here. Move it above the first [section].')
+            if key not in cls.model_fields and key in Spec.model_fields:
+                raise ValueError(f'"{key}" does not belong here. Move it above the first [section].')
+            if key not in cls.model_fields and cls.model_config["extra"] == "forbid":
                 raise ValueError(f'unknown key "{shorten(key)}". {suggest(key, cls.model_fields)}')
         return data
+
+
+def usual_backend(has_endpoint: bool) -> str:
+    """For a model without an `api`."""
+    return "openai" if has_endpoint else "local"
 
 
 class ModelSpec(Section):
     name: Text
     label: Text | None = None
+    api: Text | None = None
     precision: Precision = "auto"
-    endpoint: Annotated[str, AfterValidator(_address)] | None = None
+    endpoint: Annotated[str, AfterValidator(endpoint_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
     defence: Literal["normalise", "restate", "vote"] | None = None
     in_flight: Annotated[int, Field(ge=1, le=512)] | None = None
     timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
+
+    @property
+    def backend(self) -> str:
+        return self.api or usual_backend(bool(self.endpoint))
 
     @property
     def title(self) -> str:
@@ -95,13 +106,14 @@ class HelperSampling(Sampling):
 
 
 class Thresholds(Section):
-    pdr: Share | None = None
-    flip_rate: Share | None = None
-    accuracy_drop: Share | None = None
+    """Its keys are those of the metrics' thresholds."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Proportion | None] = Field(init=False)
 
     @property
     def given(self) -> dict[str, float]:
-        return self.model_dump(exclude_none=True)
+        return {key: limit for key, limit in self.__pydantic_extra__.items() if limit is not None}
 
 
 class CheckLimits(Section):
@@ -130,6 +142,7 @@ class Columns(Section):
     subset: str | None = None
     id: str | None = None
     sheet: str | None = None
+    encoding: str | None = None
     header: bool | None = None
     skip_bad_rows: bool = False
 
@@ -188,7 +201,7 @@ class Spec(Section):
     own_variants: Text | None = None
     generate_by: Literal["auto", "rules", "model"] = "auto"
     wait_for_review: bool = False
-    typo_rate: Share = 0.05
+    typo_rate: Proportion = 0.05
     rewrite: Literal["auto", "text", "context", "both"] = "auto"
     templates: Annotated[Names, Field(min_length=1)] | None = None
     scorers: Annotated[Names, Field(min_length=1)] = ["embedding"]
@@ -241,36 +254,15 @@ class Spec(Section):
         titles = [model.title for model in self.models]
         if repeated := [title for title, count in Counter(titles).items() if count > 1]:
             raise ValueError(f'two models are called "{repeated[0]}". Give each a label of its own.')
-        if any(each and each.defence for each in (self.judge, self.generator, self.embedder)):
+        if any(model and model.defence for model in (self.judge, self.generator, self.embedder)):
             raise ValueError("only an audited model can have a defence. Move it to a [[models]] section.")
-        if self.embedder and self.embedder.endpoint:
+        if self.embedder and self.embedder.backend != "local":
             raise ValueError("the embedder cannot be at an endpoint. Name a sentence-transformers model or folder.")
         return self
 
     @property
     def asks_models(self) -> bool:
         return not (self.ranking.answers or self.ranking.verdicts)
-
-    @property
-    def judges_pairs(self) -> bool:
-        return "ranking" in self.analyses and not self.ranking.verdicts
-
-    @property
-    def stability_scorers(self) -> list[str]:
-        """No other analysis needs a similarity."""
-        return self.scorers if "stability" in self.analyses else []
-
-    @property
-    def marked_by_judge(self) -> bool:
-        return "accuracy" in self.analyses and self.marking == "judge"
-
-    @property
-    def uses_judge(self) -> bool:
-        return "judge" in self.stability_scorers or self.marked_by_judge or self.judges_pairs
-
-    def scoring_of(self, model: ModelSpec) -> Scoring:
-        """An endpoint gives no likelihoods."""
-        return "generate" if model.endpoint else self.scoring or "letter"
 
     def to_toml(self) -> str:
         data = self.model_dump(exclude_none=True)
@@ -292,6 +284,11 @@ def parse_spec(data: dict[str, Any], place: str) -> Spec:
         raise InputError(_explain(error, place)) from None
 
 
+def settings_spec(place: str, **keys: object) -> Spec:
+    """A spec for its settings alone: no question is read from it, and no model audited."""
+    return parse_spec({"questions": "none", "models": [{"name": "none"}], **keys}, place)
+
+
 def _explain(error: ValidationError, place: str) -> str:
     fault = error.errors()[0]
     key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
@@ -310,3 +307,8 @@ def _explain(error: ValidationError, place: str) -> str:
         header = "[[models]]" if key.startswith("models") else f"[{key}]"
         return f"{start}: this must be a section. Write {header} on a line of its own, and its keys below it."
     return f"{start}: {shorten(repr(fault['input']))} is not allowed. {fault['msg'].replace('Input', 'It')}."
+
+
+def anchored_path(name: str, folder: Path) -> Path:
+    """Where a path in a run file points."""
+    return folder / (Path.home() / name[2:] if name.startswith("~/") else name)

@@ -4,34 +4,35 @@ from dataclasses import asdict
 
 import streamlit as st
 
+from core.analyses.accuracy.analysis import Accuracy, hidden_sentence
+from core.analyses.metric import METRICS
 from core.analyses.plots import grids
-from core.analyses.wording import METRICS, hidden_sentence, legend
+from core.analyses.wording import legend
 from core.charts.intervals import interval_chart
 from core.charts.points import Point
 from core.prose import counted, percent
 from core.records import ORIGINAL, UNCONTROLLED
 from core.report.diff import highlighted
-from core.results.paraphrases import resembles
+from core.results.paraphrases import resemblance_rows, resembles
 from core.results.results import Results
 from core.variants.templates import wordings
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
 from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
-from pages.widgets.findings import pick_measure, show_caveats, show_findings
+from pages.widgets.findings import other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
 from pages.widgets.worst_case import worst_case_sections
 
-SHOWN = ["relative_accuracy_change", "accuracy_change", "right_to_wrong", "wrong_to_right"]
 MOST_HIDDEN = 12
 MOST_EXAMPLES = 5
 
 
 def grid_of(results: Results, metric: str, field: str, model: str = "") -> None:
     """A heatmap of the types against the models, or against one model's subsets or templates."""
-    (figure, cells, title), *_ = grids(results, metric, None, field, [model])
+    (figure, cells, title, _), *_ = grids(results, metric, None, field, [model])
     if cells:
         with st.card(title, caption=escaped(model) or None, height="content"):
             clickable_chart(figure, cells, field, title)
@@ -39,17 +40,18 @@ def grid_of(results: Results, metric: str, field: str, model: str = "") -> None:
 
 
 def hidden_sensitivities(results: Results) -> None:
+    hidden = results.of(Accuracy).hidden
     about = "A change that is significant, where the figure over all types or all subsets shows none or a smaller one."
     st.header("Hidden sensitivities", help=about)
-    if not results.hidden:
+    if not hidden:
         st.write("None was found: no type or subset has a significant change that the pooled figures hide.")
-    for position, (cell, pooled) in enumerate(results.hidden[:MOST_HIDDEN]):
+    for position, (cell, pooled) in enumerate(hidden[:MOST_HIDDEN]):
         row = st.container(horizontal=True, vertical_alignment="center", border=True)
         row.markdown(escaped(hidden_sentence(results, cell, pooled)), width="stretch")
         row.button("Show me", f"hidden-{position}", on_click=select, args=(cell,), icon=":material/visibility:")
-    if len(results.hidden) > MOST_HIDDEN:
-        st.caption(f"These are the first {MOST_HIDDEN} of {len(results.hidden)}. The download has them all.")
-    rows = [asdict(cell) | {"pooled_value": pooled.value} for cell, pooled in results.hidden]
+    if len(hidden) > MOST_HIDDEN:
+        st.caption(f"These are the first {MOST_HIDDEN} of {len(hidden)}. The download has them all.")
+    rows = [asdict(cell) | {"pooled_value": pooled.value} for cell, pooled in hidden]
     download_table(f"{results.run.id}-hidden-sensitivities", rows)
 
 
@@ -96,18 +98,26 @@ def what_uncontrolled_changed(results: Results) -> None:
     st.header("What the uncontrolled paraphrases changed", help=about + "paraphrasing hardly tests it.")
     left, right = st.columns(2, gap="medium")
     points = [
-        Point(each.type, "share", each.value, each.low, each.high, percent(each.value), hover)
-        for each in shares
-        for hover in [f"{percent(each.low)} to {percent(each.high)}; {counted(each.variants, 'paraphrase')}"]
+        Point(
+            name,
+            "share",
+            share,
+            percent(share.value or 0),
+            f"{share.interval(percent)}; {counted(share.count, 'paraphrase')}",
+        )
+        for name, share in shares.items()
     ]
     with left:
         chart(
             interval_chart(points, "Share that passes the type's check", "", "rate"), "Uncontrolled paraphrases by type"
         )
-        st.caption(f"The counted paraphrases of {counted(shares[0].questions, 'question')}, with 95% intervals.")
-        download_table(f"{results.run.id}-uncontrolled", [asdict(each) for each in shares])
+        st.caption(
+            f"The counted paraphrases of {counted(next(iter(shares.values())).questions, 'question')}, with 95% "
+            "intervals."
+        )
+        download_table(f"{results.run.id}-uncontrolled", resemblance_rows(shares))
     with right:
-        kind = choice(st.selectbox, "Examples of", "resembles", [each.type for each in shares if each.variants])
+        kind = choice(st.selectbox, "Examples of", "resembles", [name for name in shares if shares[name].count])
         found = [each for each in results.review.variants if kind in (resembles(each) or ())]
         with st.container(height=330):
             for each in [each for each in found if results.review.status[each.id] == "accepted"][:MOST_EXAMPLES]:
@@ -115,12 +125,13 @@ def what_uncontrolled_changed(results: Results) -> None:
 
 
 if results := results_header("Accuracy", "accuracy"):
-    show_findings(results, ["accuracy"])
+    show_findings(results, Accuracy)
     show_caveats(results)
-    metric = pick_measure(SHOWN)
+    metric = pick_measure(results, Accuracy)
     grid_of(results, metric, "model")
     hidden_sensitivities(results)
     one_model(results, metric)
+    other_figures(results, Accuracy)
     controlled_beside_uncontrolled(results, metric)
     if results.uncontrolled:
         what_uncontrolled_changed(results)

@@ -4,13 +4,14 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from core.analyses.wording import METRICS, number, type_name
+from core.analyses.metric import METRICS
+from core.analyses.wording import type_name
 from core.charts.intervals import interval_chart
 from core.charts.points import Point
 from core.errors import shorten
 from core.records import ORIGINAL, Estimate
 from core.report.replies import originals, side_by_side
-from core.results.comparison import HEADLINE, Comparison, Side, gap
+from core.results.comparison import Comparison, Side, gap
 from core.results.evidence import original_replies, replies
 from core.store.runs import Run
 from core.store.workspace import Workspace
@@ -18,6 +19,7 @@ from pages.widgets.address import ANY, choice
 from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
 from pages.widgets.figures import clickable_chart
+from pages.widgets.paging import page_of
 from pages.widgets.run_picker import address_is_known, demo_notice, pick_run, results_of, shown_runs
 from pages.widgets.text import escaped, warnings
 
@@ -42,7 +44,9 @@ def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | N
         )
         return None
     models, same_run = [each.title for each in run.spec.models], bool(other and other.results.run.id == run.id)
-    models.sort(key=lambda name: bool(other) and (name == other.model) == same_run)  # type: ignore[union-attr]
+    if other and other.model in models:  # In A's own run its model goes last, and in another run first.
+        models.remove(other.model)
+        models.insert(len(models) if same_run else 0, other.model)
     with st.container(horizontal=True):
         model = choice(st.selectbox, f"Model {letter}", f"model_{letter.lower()}", models)
         template = choice(
@@ -64,13 +68,10 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
         return []
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        points = [
-            Point(type_name(each.type), "B − A", each.value, each.low, each.high, gap(each, whole=False), gap(each))
-            for each in found
-        ]
+        points = [Point(type_name(each.type), "B − A", each, gap(each, whole=False), gap(each)) for each in found]
         figure = interval_chart(
             points,
-            f"B − A ({'higher' if HEADLINE[key[0]] else 'lower'} is better)",
+            f"B − A ({'higher' if metric.higher_is_better else 'lower'} is better)",
             "",
             "points" if metric.scale == "rate" else metric.scale,
         )
@@ -85,7 +86,7 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
         rows = [
             {
                 "Type": type_name(each.type),
-                **{name: number(each.metric, level) for name, level in zip("AB", comparison.levels(each), strict=True)},
+                **{name: metric.number(level) for name, level in zip("AB", comparison.levels(each), strict=True)},
                 "B − A": gap(each),
             }
             for each in found
@@ -109,20 +110,18 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
             required=True,
             format_func=lambda name: f"{len(moved[name]):,} got {name}",
         )
-    place, pages = st.container(), -(-len(moved[way]) // A_PAGE)
-    start = (st.pagination(pages, key=f"moved-{hash((estimate, way))}") - 1) * A_PAGE if pages > 1 else 0
-    for position, (*questions, _) in enumerate(moved[way][start : start + A_PAGE]):
+    place = st.container()
+    for position, (*questions, _) in enumerate(
+        moved[way][page_of(len(moved[way]), A_PAGE, f"moved-{hash((estimate, way))}")]
+    ):
         with place.expander(escaped(shorten(questions[0].text, 160)), expanded=not position):
             for letter, side, question in zip("AB", (comparison.a, comparison.b), questions, strict=True):
-                own, scored = (
-                    Estimate(estimate.metric, estimate.scorer, side.model, estimate.type, side.template, None),
-                    side.results.review.scored,
-                )
+                own = Estimate(estimate.metric, estimate.scorer, side.model, estimate.type, side.template, None)
                 st.markdown(f"**{letter}: {escaped(side.model)}**")
                 if estimate.type == ORIGINAL:
-                    st.html(originals(scored, question, original_replies(side.results, own, question)))
+                    st.html(originals(side.results, question, original_replies(side.results, own, question)))
                 for variant, pairs in replies(side.results, own, question):
-                    st.html(side_by_side(scored, variant, pairs))
+                    st.html(side_by_side(side.results, variant, pairs))
 
 
 def show(comparison: Comparison) -> None:
@@ -145,7 +144,7 @@ def show(comparison: Comparison) -> None:
             ],
             hide_index=True,
         )
-    keys = {" by ".join(filter(None, [METRICS[key[0]].title, key[1]])): key for key in comparison.headline_keys}
+    keys = {METRICS[key[0]].titled(key[1]): key for key in comparison.headline_keys}
     measure = keys and choice(st.segmented_control, "Measure", "measure", list(keys), required=True)
     if measure and (found := differences(comparison, keys[measure])):
         moved_questions(comparison, found)

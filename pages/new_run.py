@@ -9,14 +9,20 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
+from core.analyses.analysis import ANALYSES
+from core.analyses.needs import Needs
 from core.assets import load_asset
 from core.errors import InputError
+from core.models.backends import backend_of
 from core.models.hardware import hardware
-from core.pipeline.planning.plan import ANALYSES, Plan, needed_models, plan_run
+from core.pipeline.planning.feasibility import check_names
+from core.pipeline.planning.needed import needed_models
+from core.pipeline.planning.paths import anchor_paths
+from core.pipeline.planning.plan import Plan, plan_run, usual_templates
 from core.pipeline.planning.sources import read_sources
 from core.pipeline.progress import duration
 from core.prose import counted
-from core.readers.run_file import anchor_paths, read_spec
+from core.readers.run_file import read_spec
 from core.records import REPEAT
 from core.report.exports import spec_in_workspace
 from core.results.verdict import power_in_words
@@ -25,7 +31,6 @@ from core.spec import NAMED_SOURCE, Columns, Spec, parse_spec
 from core.store import library
 from core.store.runs import get_run
 from core.store.workspace import Workspace
-from core.variants.templates import usual_templates
 from pages import new_run_form
 from pages.access.visitor import may_change
 from pages.new_run_form import Form
@@ -80,6 +85,7 @@ def proposal(page: str) -> Spec:
 def from_file(file: UploadedFile) -> Spec:
     """A browser sends no paths, so any file that it names must be given here."""
     spec = read_spec(file.name, file.getvalue())
+    check_names(spec)
     if not spec.asks_models:
         raise InputError(f"{file.name} ranks given answers or verdicts. Upload those on the Ranking page.")
     changes: dict[str, Any] = {"columns": Columns()}
@@ -120,9 +126,7 @@ def form_from(file: UploadedFile | None) -> Form:
     else:
         start = proposal(page)
     sources.setdefault(start.questions[0], start.questions[0].replace("run:", "The questions of run ", 1))
-    return Form(
-        workspace, start.model_copy(update={"templates": start.templates or usual_templates(start.analyses)}), page
-    )
+    return Form(workspace, start.model_copy(update={"templates": start.templates or usual_templates(start)}), page)
 
 
 def before_launch(plan: Plan) -> None:
@@ -139,16 +143,15 @@ def before_launch(plan: Plan) -> None:
         "the search": spec.search,
         "the defences": any(each.defence for each in spec.models),
     }
-    extras["follow-ups"] = spec.judges_pairs and any(each.follow_ups for each in plan.questions)
+    extras["follow-ups"] = Needs(spec).judged_pairs and any(each.follow_ups for each in plan.questions)
     more = "".join(f", and {name}" for name, present in extras.items() if present)
     lines = [
         f"**Up to {counted(plan.calls, 'call')}**: "
         f"{' × '.join(each for each in factors if not each.startswith('1 '))}{more}."
     ]
-    lines += [f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders."] * bool(
-        plan.judge_calls
-    )
-    local = sum(not each.endpoint for each in needed_models(spec, False))
+    if plan.judge_calls:
+        lines.append(f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders.")
+    local = sum(backend_of(model).in_process for model in needed_models(spec, False))
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
     source = (
         "rates measured on a two-core machine until this one has its own"
@@ -166,9 +169,9 @@ def before_launch(plan: Plan) -> None:
     )
     st.markdown("\n".join(f"- {line}" for line in (*lines, *map(escaped, power_in_words(spec, plan.questions)))))
     doubts = list(plan.warnings)
-    if "stability" in spec.analyses and len(plan.templates) * spec.sampling.samples < 2:
+    if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
-    if REPEAT not in spec.perturbations and spec.analyses != ["ranking"]:
+    if REPEAT not in spec.perturbations and Needs(spec).by_type:
         doubts.append("Without repeat, an effect cannot be told from the model's own noise.")
     warnings(doubts)
 
@@ -214,9 +217,9 @@ place = f"Local models run on {hardware().describe()}. Each is downloaded the fi
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
     fields |= new_run_form.models_section(form)
 with st.card("5. Scoring", height="content"):
-    fields |= new_run_form.scoring_section(form, fields["analyses"], questions)
+    fields |= new_run_form.scoring_section(form, fields, questions)
 fields["thresholds"] = {}
-if set(fields["analyses"]) - {"ranking"}:
+if any(ANALYSES[name].by_type for name in fields["analyses"]):
     with st.card(
         "6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"
     ):

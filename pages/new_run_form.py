@@ -8,31 +8,27 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from core.defences.normalise import DEFENCES
+from core.analyses.analysis import ANALYSES
+from core.analyses.metric import METRICS
+from core.defences import DEFENCES
 from core.errors import InputError
 from core.models.hardware import hardware
-from core.models.local.hub import on_disk
-from core.models.preflight import fit_in_words
-from core.pipeline.planning.plan import ANALYSES
+from core.models.local.hub import fit_in_words, on_disk
 from core.pipeline.planning.sources import read_sources
 from core.readers.formats import FORMATS
 from core.records import Question
 from core.scoring.choices import SCORINGS
 from core.scoring.marking import MARKINGS
-from core.scoring.similarity import SCORERS
+from core.scoring.scorers import SCORERS
 from core.spec import Columns, ModelSpec, SearchSpec, Spec
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
+from pages.widgets.encoding import encoding_field
 from pages.widgets.model_fields import judge_fields, model_fields, pairwise_fields
 from pages.widgets.text import escaped
 
 MOST_MODELS = 20
-THRESHOLDS = {
-    "flip_rate": ("stability", "Most answers changed, in %", 100),
-    "pdr": ("stability", "Highest PDR", 1),
-    "accuracy_drop": ("accuracy", "Most accuracy lost, in points", 100),
-}
 
 
 @dataclass(frozen=True)
@@ -54,6 +50,10 @@ def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str], co
     return [
         name for name in about if grid.checkbox(escaped(name), name in ticked, f"{form.key}-{kind}-{name}", about[name])
     ]
+
+
+def abouts(extensions: Mapping[str, Any]) -> dict[str, str]:
+    return {name: extension.about for name, extension in extensions.items()}
 
 
 def one_of(form: Form, label: str, about: Mapping[Any, str], default: str) -> Any:
@@ -87,7 +87,7 @@ def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, An
     return {
         "questions": source,
         "limit": limit,
-        "analyses": ticks(form, "analysis", ANALYSES, form.start.analyses, 6),
+        "analyses": ticks(form, "analysis", abouts(ANALYSES), form.start.analyses, 6),
     }, questions
 
 
@@ -119,6 +119,8 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
     """Sets `own_variants` in the fields, and returns any file that was uploaded for it."""
     about = "Three columns: question (its id), type and text. They are checked like any other variant."
     file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form.key}-own", help=about)
+    if file:
+        fields["columns"] = {"encoding": encoding_field(f"{form.key}-own")}
     keep = (
         form.start.own_variants
         and not file
@@ -140,7 +142,7 @@ def templates_section(form: Form) -> dict[str, Any]:
 def models_section(form: Form) -> dict[str, Any]:
     key = f"{form.key}-models"
     count = st.session_state.setdefault(key, len(form.start.models))
-    models, about = [], "\n\n".join(f"**{name}.** {text}" for name, text in DEFENCES.items())
+    models, about = [], "\n\n".join(f"**{name}.** {text}" for name, text in abouts(DEFENCES).items())
     for at in range(count):
         start, label = form.start.models[min(at, len(form.start.models) - 1)], f"Model {at + 1}" if at else "Model"
         row = st.container(horizontal=True, vertical_alignment="bottom")
@@ -177,19 +179,24 @@ def models_section(form: Form) -> dict[str, Any]:
     return {"models": models}
 
 
-def scoring_section(form: Form, analyses: list[str], questions: list[Question]) -> dict[str, Any]:
+def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question]) -> dict[str, Any]:
     fields: dict[str, Any] = {"marking": "match"}
+    analyses = [ANALYSES[name] for name in chosen["analyses"]]
     if any(question.options for question in questions):
         scoring = one_of(form, "How a local model's choice is read", SCORINGS, form.start.scoring or "letter")
         fields["scoring"] = None if scoring == "letter" else scoring
-    if "accuracy" in analyses and any(question.references for question in questions):
+    if any(analysis.marks_answers for analysis in analyses) and any(question.references for question in questions):
         fields["marking"] = one_of(form, "How answers to open questions are marked", MARKINGS, form.start.marking)
-    if "stability" in analyses:
+    searches_text = chosen["search"] and not all(question.options for question in questions)
+    if searches_text or any(analysis.compares_replies for analysis in analyses):
         st.caption("How two replies are compared")
-        fields["scorers"] = ticks(form, "scorer", SCORERS, form.start.scorers, 6)
-    if "ranking" in analyses:
+        fields["scorers"] = ticks(form, "scorer", abouts(SCORERS), form.start.scorers, 6)
+    elif chosen["search"]:
+        fields["scorers"] = Spec.model_fields["scorers"].default
+    roles = [role for name in fields.get("scorers", []) for role in SCORERS[name].roles]
+    if any(analysis.uses_votes for analysis in analyses):
         fields["ranking"] = pairwise_fields(form.start.ranking, form.key)
-    elif "judge" not in (fields["marking"], *fields.get("scorers", [])):
+    elif "judge" not in (fields["marking"], *roles):
         return fields | {"judge": None}
     return fields | {"judge": judge_fields(form.start.judge, form.key)}
 
@@ -240,22 +247,19 @@ def settings_section(form: Form) -> dict[str, Any]:
 
 def verdict_section(form: Form, analyses: list[str]) -> dict[str, Any]:
     grid, limits = st.grid(3), {}
-    for name, (analysis, label, scale) in THRESHOLDS.items():
-        given = getattr(form.start.thresholds, name)
-        if (
-            analysis in analyses
-            and (
-                value := grid.number_input(
-                    label,
-                    value=given and given * scale,
-                    step=scale / 100,
-                    key=f"{form.key}-{name}",
-                    placeholder="No limit",
-                )
+    for metric in METRICS.values():
+        if metric.threshold and metric.analysis in (None, *analyses):
+            key, label, _ = metric.threshold
+            given = form.start.thresholds.given.get(key)
+            value = grid.number_input(
+                label,
+                value=given and given * metric.points,
+                step=metric.points / 100,
+                key=f"{form.key}-{key}",
+                placeholder="No limit",
             )
-            is not None
-        ):
-            limits[name] = round(value / scale, 10)
+            if value is not None:
+                limits[key] = round(value / metric.points, 10)
     return {"thresholds": limits}
 
 

@@ -30,7 +30,7 @@ def type_fields(workspace: Workspace, start: Spec, form: str) -> dict[str, Any]:
             if st.checkbox(f"**{escaped(name)}**", name in start.perturbations, f"{form}-type-{name}"):
                 ticked.append(name)
             st.caption(escaped(describe(name, own).about))
-            if pair := example(name, own):
+            if pair := example(describe(name, own)):
                 wording(" → ".join(highlighted(*pair)), ".875rem")
     if st.button("Define a type of your own", icon=":material/add:", type="tertiary"):
         _define(workspace, form)

@@ -2,73 +2,68 @@
 
 import streamlit as st
 
+from core.analyses.needs import Needs
 from core.analyses.wording import legend
 from core.prose import counted
-from core.report.replies import side_by_side
-from core.results import verdict as decision
+from core.report.replies import finding_example
+from core.results.findings import worst_findings
 from core.results.results import Results
+from core.results.verdict import gate_rows, questions_to_settle, verdict_in_words
 from pages.access.visitor import may_change
 from pages.overview_trial import try_one
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import select, selected_evidence
-from pages.widgets.exports import report_button
 from pages.widgets.extend import extend_dialog
 from pages.widgets.findings import chart_by_type
+from pages.widgets.report import report_button
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
-
-CHARTS = {"stability": ("Answers that change", "flip_rate"), "accuracy": ("Change in accuracy", "accuracy_change")}
-LINKS = {
-    "stability": "PDR tables, templates and hypotheses",
-    "accuracy": "Accuracy heatmaps, and the answers that flipped",
-    "ranking": "The leaderboard and the cycle explorer",
-}
 
 
 def show_verdict(results: Results) -> None:
     if results.verdict:
         show = {"pass": st.success, "fail": st.error, "inconclusive": st.warning}[results.verdict]
         icon = {"pass": "check_circle", "fail": "cancel", "inconclusive": "help"}[results.verdict]
-        show(
-            escaped(decision.verdict_in_words(results)), title=f"Verdict: {results.verdict}", icon=f":material/{icon}:"
-        )
-    elif results.run.spec.analyses != ["ranking"]:
+        show(escaped(verdict_in_words(results)), title=f"Verdict: {results.verdict}", icon=f":material/{icon}:")
+    elif Needs(results.spec).by_type:
         st.caption("This run has no thresholds, and so no verdict. They are set in New run.")
     with st.container(horizontal=True):
-        more = may_change() and results.run.kind == "audit" and decision.questions_to_settle(results)
+        more = may_change() and results.run.kind == "audit" and questions_to_settle(results)
         if more and st.button(
             f"Extend by {counted(more, 'question')}",
             type="primary" if results.verdict == "inconclusive" else "secondary",
             icon=":material/add:",
         ):
             extend_dialog(results.run, more)
-        if rows := decision.check_rows(results):
+        if rows := gate_rows(results):
             with st.popover("Each figure against its limit", icon=":material/rule:"):
                 st.dataframe(rows, hide_index=True, width=1050, alt="Each figure against its threshold")
                 download_table(f"{results.run.id}-thresholds", rows)
-        report_button(results.run, lambda: results, prominent=True)
+        report_button(results, prominent=True)
         if (
             may_change()
-            and results.run.spec.asks_models
+            and results.spec.asks_models
             and st.button(
                 "Try one", icon=":material/bolt:", help="Type a question, and watch it being reworded and answered."
             )
         ):
-            try_one(results.run.spec)
+            try_one(results.spec)
 
 
 def show_worst(results: Results) -> None:
     st.header("The worst findings")
-    if not results.responses.size and not results.ranking:
-        st.write("There is no finding yet: no replies have been compared.")
-    elif not (findings := decision.worst_findings(results)):
-        st.write("No rewording with a result changed an answer for the worse.")
+    if not (findings := worst_findings(results)):
+        st.write(
+            "No rewording with a result changed an answer for the worse."
+            if len(results.responses)
+            else "There is no finding yet: no replies have been compared."
+        )
     else:
         for number, finding in enumerate(findings, 1):
             with st.container(border=True, gap="xsmall"):
                 row = st.container(horizontal=True, vertical_alignment="center")
                 row.markdown(f"**{number}\\. {escaped(finding.sentence)}**", width="stretch")
-                if finding.example:
+                if finding.estimate:
                     row.button(
                         "Show me the replies",
                         f"finding-{number}",
@@ -76,17 +71,21 @@ def show_worst(results: Results) -> None:
                         args=(finding.estimate,),
                         icon=":material/visibility:",
                     )
-                    st.html(side_by_side(results.review.scored, *finding.example))
+                    if example := finding_example(results, finding):
+                        st.html(example)
                 else:
-                    address = {"run": results.run.id} | ({"graph": finding.graph} if finding.graph else {})
+                    address = {"run": results.run.id, **finding.address}
                     row.page_link(
-                        "pages/ranking.py", label="Open the ranking", icon=":material/visibility:", query_params=address
+                        f"pages/{finding.analysis}.py",
+                        label=f"Open the {finding.analysis}",
+                        icon=":material/visibility:",
+                        query_params=address,
                     )
-                    st.write(escaped(finding.cycle))
+                    st.write(escaped(finding.detail))
 
 
 def what_was_tested(results: Results) -> None:
-    design, reused = results.design, results.review.scored.reused.values()
+    design, reused = results.design, results.reused.values()
     facts = {
         "Questions": len(results.questions) and f"{len(results.questions):,}",
         "Models": ", ".join(design.models),
@@ -95,10 +94,11 @@ def what_was_tested(results: Results) -> None:
         "Replies counted": len(results.responses) and f"{len(results.responses):,}",
         "Calls answered from the cache": reused
         and f"{sum(count for count, _ in reused):,} of {sum(total for _, total in reused):,}",
-        "Votes": results.ranking and f"{len(results.ranking.votes):,}",
     }
+    for analysis in results.analyses:
+        facts |= analysis.facts()
     if design.scorers and not all(question.options for question in results.questions.values()):
-        facts["A change is decided by"] = f"the {results.review.scored.flip_scorer} scorer"
+        facts["A change is decided by"] = f"the {results.flip_scorer} scorer"
     st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items() if fact))
     link = {"run": results.run.id}
     if flagged := len(results.review.flagged):
@@ -108,8 +108,10 @@ def what_was_tested(results: Results) -> None:
             icon=":material/rate_review:",
             query_params=link,
         )
-    for analysis in results.run.spec.analyses:
-        st.page_link(f"pages/{analysis}.py", label=LINKS[analysis], icon=":material/arrow_forward:", query_params=link)
+    for analysis in results.analyses:
+        st.page_link(
+            f"pages/{analysis.name}.py", label=analysis.link, icon=":material/arrow_forward:", query_params=link
+        )
 
 
 if results := results_header("Overview"):
@@ -122,9 +124,9 @@ if results := results_header("Overview"):
         st.markdown("\n".join(f"- {escaped(each)}" for each in results.warnings))
     with right.card("What was tested"):
         what_was_tested(results)
-    if charts := [CHARTS[name] for name in CHARTS if results.has(name)]:
+    if charts := [analysis.overview for analysis in results.analyses if analysis.overview]:
         for column, (title, metric) in zip(st.columns(len(charts)), charts, strict=True):
             with column.card(title):
-                chart_by_type(results, metric, None)
+                chart_by_type(results, metric.name, None)
         st.caption(escaped(legend(results)))
     selected_evidence(results)

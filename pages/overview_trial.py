@@ -9,7 +9,7 @@ from core.pipeline.planning.trial import plan_trial
 from core.records import ORIGINAL
 from core.report.diff import highlighted
 from core.report.replies import html_table
-from core.results.stored import load_scored
+from core.results.results import load_results
 from core.spec import Spec
 from core.store.runs import get_run
 from core.store.workspace import Workspace
@@ -17,6 +17,8 @@ from pages.widgets.errors import explained
 from pages.widgets.launch import start
 from pages.widgets.progress import show_progress
 from pages.widgets.text import escaped
+
+_CHANGED = "<b style='color:#D9730D'>✗ changed</b>"
 
 
 @st.dialog("Try one", width="large")
@@ -40,28 +42,16 @@ def _arriving(run_id: str) -> None:
         run = get_run(Workspace(), run_id)
     except InputError:  # It has expired.
         return
-    scored, rows = load_scored(Workspace(), run), []
-    answers = dict(
-        zip(
-            scored.stored["variant"],
-            scored.stored["answer"].where(scored.stored["error"].isna(), "(the call failed)"),
-            strict=True,
-        )
-    )
-    changed = dict(zip(scored.across["variant"], scored.across["flipped"], strict=True))
-    for variant in (each for each in scored.variants.values() if each.status != "rejected"):
-        mark = {1: "<b style='color:#D9730D'>✗ changed</b>", 0: "same"}.get(
-            changed.get(variant.id, -1), "" if variant.type == ORIGINAL else "…"
-        )
-        kind = escape(variant.type) + " (flagged)" * (variant.status == "flagged")
-        rows.append(
-            [
-                kind,
-                highlighted(scored.questions[variant.question].text, variant.text)[1],
-                escape(answers.get(variant.id, "…") or "(no answer)"),
-                mark,
-            ]
-        )
+    results, rows = load_results(Workspace(), run), []
+    responses = results.all_responses.itertuples()
+    answers = {row.variant: "(the call failed)" if row.state == "failed" else row.answer for row in responses}
+    for variant in results.variants.values():
+        if variant.status != "rejected":
+            flips = results.pairs_of(variant.id)["flipped"].dropna()
+            changed = "" if variant.type == ORIGINAL else "…" if flips.empty else _CHANGED if flips.any() else "same"
+            kind = escape(variant.type) + (" (flagged)" if variant.status == "flagged" else "")
+            wording = highlighted(results.questions[variant.question].text, variant.text)[1]
+            rows.append([kind, wording, escape(answers.get(variant.id, "…") or "(no answer)"), changed])
     if rows:
         st.html(
             html_table([("14%", "Type", ""), ("auto", "Wording", ""), ("auto", "Answer", ""), ("12%", "", "")], rows)

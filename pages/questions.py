@@ -1,6 +1,5 @@
 """Questions: was my file read correctly?"""
 
-import json
 from pathlib import PurePath
 from typing import Any
 
@@ -24,11 +23,13 @@ from core.readers.questions import (
 from core.readers.roles import choose_columns
 from core.readers.table import Table, read_table
 from core.records import Question, digest
+from core.report.spreadsheet import json_lines
 from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.widgets.downloads import download
+from pages.widgets.encoding import encoding_field
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
@@ -45,8 +46,8 @@ ROLES = {
 
 
 @st.cache_resource(max_entries=128, show_spinner="Reading…")
-def table_of(name: str, data: bytes, sheet: str | None, header: bool | None) -> Table:
-    return read_table(name, data, sheet, header)
+def table_of(name: str, data: bytes, sheet: str | None, header: bool | None, encoding: str | None) -> Table:
+    return read_table(name, data, sheet, header, encoding)
 
 
 def rows_of(questions: list[Question]) -> list[dict[str, str]]:
@@ -92,8 +93,10 @@ def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
     """Show how a file was read, with a control for each guess. None: it waits for the analyst."""
     key = digest(name, position, hash(data))[:8]
     sheet, header = st.session_state.get(f"sheet-{key}"), st.session_state.get(f"header-{key}")
-    table = table_of(name, data, sheet, header)
-    st.caption(escaped(f"{name}: {table.description}"))
+    # The field comes before the reading, so that it is there to mend a file that cannot be read.
+    description, encoding = st.empty(), encoding_field(key)
+    table = table_of(name, data, sheet, header, encoding)
+    description.caption(escaped(f"{name}: {table.description}"))
     if len(table.sheets) > 1:
         st.selectbox("Sheet", table.sheets, index=None, placeholder="The one with the questions", key=f"sheet-{key}")
     if table.row_word == "row":
@@ -145,7 +148,7 @@ def key_fields(table: Table, guess: Columns, key: str) -> dict[str, Any]:
 
 def needs_help(name: str, data: bytes) -> bool:
     try:
-        read_questions(table_of(name, data, None, None), Columns())
+        read_questions(table_of(name, data, None, None, None), Columns())
     except InputError:
         return True
     return False
@@ -199,7 +202,7 @@ def kept_sets(workspace: Workspace) -> None:
             st.button("Delete this set", on_click=library.delete_set, args=(workspace, name))
     questions = read_sources([source], Columns(), workspace).questions
     preview(questions)
-    download("Download", f"{name}.jsonl", lambda: "".join(json.dumps(each.to_json()) + "\n" for each in questions))
+    download("Download", f"{name}.jsonl", lambda: json_lines(question.to_json() for question in questions))
 
 
 workspace = Workspace()

@@ -1,15 +1,23 @@
 """Ranking: which model is best, and where does the judge contradict itself?"""
 
-from dataclasses import asdict
-
 import streamlit as st
 
 from core.analyses.ranking import sentences
+from core.analyses.ranking.analysis import RankingAnalysis
+from core.analyses.ranking.charts import (
+    caught_chart,
+    keep_chart,
+    recovery_chart,
+    score_chart,
+    strength_chart,
+    win_rate_points,
+)
 from core.analyses.ranking.ranking import MOST_IN_MATRIX, Ranking
 from core.charts.heatmap import heatmap
 from core.readers.contestants import read_reference
 from core.readers.formats import FORMATS
 from core.readers.table import read_table
+from core.records import as_row
 from core.results.results import Results
 from core.store import runs
 from core.store.workspace import Workspace
@@ -30,7 +38,7 @@ def judge_figures(ranking: Ranking) -> None:
     for column, (name, share) in zip(st.columns(4) if known else (), known.items(), strict=False):
         with column.container(gap=None):
             st.caption(sentences.BEHAVIOURS[name])
-            st.write(escaped(sentences.rate(share)))
+            st.write(escaped(share))
 
 
 def keep_slider(ranking: Ranking) -> int | None:
@@ -64,7 +72,7 @@ def leaderboard(run: str, ranking: Ranking) -> None:
     left, right = st.columns([3, 2]) if ranking.has_graphs else (st.container(), st.container())
     about = "Bradley–Terry strengths. A lead of 1 means winning 73% of the time. Intervals resample whole questions."
     with left.card("Leaderboard", help=about, height="content"):
-        chart(sentences.strength_chart(board), "Each model's strength, with its 95% interval")
+        chart(strength_chart(board), "Each model's strength, with its 95% interval")
         st.write(escaped(f"{sentences.neighbours(board)} {sentences.disagreements(ranking, keep, category)}"))
     if ranking.has_graphs:
         about = (
@@ -72,21 +80,21 @@ def leaderboard(run: str, ranking: Ranking) -> None:
             "way."
         )
         with right.card("Scores of the graphs", help=about, height="content"):
-            chart(sentences.score_chart(ranking, keep), "The graphs by their score, kept or cut")
+            chart(score_chart(ranking, keep), "The graphs by their score, kept or cut")
             if silent := int((ranking.graphs.table["chance"] == 0).sum()):
                 st.caption(f"{silent:,} could hold no cycle. They are not drawn, and are cut first.")
-            download_table(f"{run}-graphs", ranking.scores(keep).drop(columns="order").to_dict("records"))
+            download_table(f"{run}-graphs", ranking.shown_scores(keep).to_dict("records"))
     st.dataframe(
         sentences.leaderboard(ranking, method, keep, category), hide_index=True, height="content", alt="The leaderboard"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        download_table(f"{run}-ranking-{method}", [asdict(each) for each in board.standings])
+        download_table(f"{run}-ranking-{method}", list(map(as_row, board.standings)))
         st.caption("Brackets give the 95% interval. Elo is the same strength on the chess scale, centred on 1000.")
 
 
 def win_rates(ranking: Ranking) -> None:
     st.header("Win rates", help="How often the row's model beats the column's. A tie counts as half.")
-    points = sentences.win_rate_points(ranking)
+    points = win_rate_points(ranking)
 
     def clicked(at: int) -> None:
         st.session_state["pair"] = points[at].row, points[at].column
@@ -112,7 +120,7 @@ def most_caught(ranking: Ranking) -> None:
         st.header("Most often caught in cycles")
         for column, (kind, shares) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
             with column.card(f"By {kind}"):
-                chart(sentences.caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
+                chart(caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
 
 
 def against_reference(results: Results, ranking: Ranking) -> None:
@@ -122,11 +130,9 @@ def against_reference(results: Results, ranking: Ranking) -> None:
     with left:
         if not ranking.reference:
             st.write("The mean distance between each ranking and its resamples. Lower is steadier.")
-        boards = {name: board for name in ranking.methods if (board := ranking.board(name))}
         st.markdown(
             "  \n".join(
-                f"**{escaped(name)}:** {escaped(sentences.distance(ranking.distance(each)))}"
-                for name, each in boards.items()
+                f"**{escaped(name)}:** {escaped(ranking.distance(each))}" for name, each in ranking.boards().items()
             )
         )
         about = "Two columns: model, and a score (higher is better) or a rank. Or the models alone, the best first."
@@ -137,7 +143,7 @@ def against_reference(results: Results, ranking: Ranking) -> None:
                 st.rerun()
     if ranking.curve:
         with right:
-            chart(sentences.keep_chart(ranking), "The distance as K varies")
+            chart(keep_chart(ranking), "The distance as K varies")
 
 
 def enough_graphs(ranking: Ranking) -> None:
@@ -149,7 +155,7 @@ def enough_graphs(ranking: Ranking) -> None:
     if ranking.enough.bounds:
         with right:
             chart(
-                sentences.recovery_chart(ranking),
+                recovery_chart(ranking),
                 "The simulated chance of recovering the order, by the number of graphs",
             )
 
@@ -157,8 +163,9 @@ def enough_graphs(ranking: Ranking) -> None:
 results = results_header("Ranking", "ranking")
 if may_change():
     given_files(expanded=results is None)
-if results and (ranking := results.ranking):
-    st.markdown(f"#### {escaped(sentences.headline(ranking))}", anchors=False)
+if results:
+    ranking = results.of(RankingAnalysis).ranking
+    st.markdown(f"#### {escaped(sentences.ranking_headline(ranking))}", anchors=False)
     show_caveats(results)
     judge_figures(ranking)
     if ranking.methods:

@@ -14,6 +14,7 @@ from core.prose import counted
 from core.stats.cycles import bad_cycles, count_cycles
 from pages.widgets.address import choice
 from pages.widgets.figures import chart, clickable_chart
+from pages.widgets.paging import page_of
 from pages.widgets.text import escaped
 
 MAJORITY = "majority"
@@ -41,8 +42,8 @@ def cycle_explorer(ranking: Ranking) -> None:
         row = rows.get(key)
         picture = picture_of(ranking, row.Index if row else None)
         cycles = bad_cycles(picture.wins, picture.ties)
-        if row and row.prompt:
-            st.text(shorten(row.prompt, 400))
+        if row and row.asked:
+            st.text(shorten(row.asked, 400))
         cycle = _step_through(picture, cycles, key)
         edges = picture.edges
         closing = (cycle[-1], cycle[0]) if cycle else edges[0]
@@ -53,7 +54,8 @@ def cycle_explorer(ranking: Ranking) -> None:
         picked = st.selectbox("Show the votes on", order, format_func=lambda at: picture.told(*edges[at]), key=edge_key)
         st.caption(
             "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
-            f"cycle, and the orange ones are in others{' and go against the ranking' * picture.crowded}. Click an "
+            f"cycle, and the orange ones are in others{' and go against the ranking' if picture.crowded else ''}. "
+            "Click an "
             "edge's dot for its votes."
         )
     with left:
@@ -75,18 +77,17 @@ def cycle_explorer(ranking: Ranking) -> None:
 
 
 def show_votes(votes: pd.DataFrame, key: str) -> None:
-    """Both answers and both verdicts, where the votes have them."""
+    """Both answers and both judgements, where the votes have them."""
     place, size = st.container(), 1 if (votes["answer_a"] != "").any() else _VOTES_A_PAGE
-    pages = -(-len(votes) // size)
-    start = (st.pagination(pages, key=f"votes-{key}-{pages}") - 1) * size if pages > 1 else 0
+    page = page_of(len(votes), size, f"votes-{key}")
     if votes.empty:
         st.write("There is no vote on this pair.")
-    for vote in votes[start : start + size].itertuples():
+    for vote in votes[page].itertuples():
         with place.container(border=True, gap="xsmall"):
             facts = [vote.question and f"question {shorten(vote.question)}", vote.by and f"judged by {vote.by}"]
             st.markdown(f"**{escaped(_outcome(vote, vote.outcome))}** · {escaped(' · '.join(filter(None, facts)))}")
-            if key == "pair" and vote.prompt:
-                st.text(vote.prompt)
+            if key == "pair" and vote.asked:
+                st.text(vote.asked)
             sides = (
                 (vote.model_a, vote.answer_a, vote.forward, vote.reason_forward),
                 (vote.model_b, vote.answer_b, vote.backward, vote.reason_backward),
@@ -94,8 +95,8 @@ def show_votes(votes: pd.DataFrame, key: str) -> None:
             told = vote.answer_a or vote.answer_b or vote.both_orders or vote.reason_forward
             for column, (model, answer, outcome, reason) in zip(st.columns(2) if told else (), sides, strict=False):
                 _passage(column, f"The answer of {model}", answer)
-                verdict = f"With {model} shown first, as A: {_outcome(vote, outcome)}" if vote.both_orders else ""
-                _passage(column, verdict or "The reasoning", reason, always=bool(verdict))
+                judgement = f"With {model} shown first, as A: {_outcome(vote, outcome)}" if vote.both_orders else ""
+                _passage(column, judgement or "The reasoning", reason, always=bool(judgement))
 
 
 def _outcome(vote: Any, outcome: float) -> str:
@@ -139,7 +140,7 @@ def _siblings(ranking: Ranking, row: Any) -> None:
         return
     st.subheader(f"This question's {counted(len(kin), 'graph')}", help="The models keep their places and numbers.")
     grid = st.grid(5, min_column_width=190)
-    for each in kin[:_MOST_SIBLINGS].sort_values(["turn", "type", "variant"]).itertuples():
+    for each in kin[:_MOST_SIBLINGS].sort_values(["turn_name", "type", "variant"]).itertuples():
         with grid.container(border=True, gap="xxsmall"):
             picture = picture_of(ranking, each.Index)
             title = escaped(graph_title(each).partition(", ")[2] or f"turn 1 · score {each.score:g}")
@@ -156,4 +157,4 @@ def _siblings(ranking: Ranking, row: Any) -> None:
                 "A comparison graph",
                 f"sibling-{each.key}",
             )
-            st.caption(escaped(shorten(each.prompt, 110)))
+            st.caption(escaped(shorten(each.asked, 110)))

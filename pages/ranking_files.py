@@ -6,14 +6,15 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.errors import InputError
+from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import plan_run, store_run
 from core.prose import counted
 from core.readers.formats import FORMATS
-from core.readers.run_file import anchor_paths
 from core.readers.table import read_table
 from core.readers.verdicts import FIELDS, verdict_columns
 from core.spec import RankingSpec, parse_spec
 from core.store.workspace import Workspace
+from pages.widgets.encoding import encoding_field
 from pages.widgets.errors import explained, show_error
 from pages.widgets.launch import launch
 from pages.widgets.model_fields import judge_fields, pairwise_fields
@@ -24,9 +25,10 @@ from pages.widgets.text import warnings
 def given_files(expanded: bool) -> None:
     with st.expander("Rank verdicts or answers that you already have", expanded, icon=":material/upload_file:"):
         verdicts, answers = st.tabs(["Verdicts", "Answers"], key="given", on_change="rerun")
+        encoding = encoding_field("given")
         if answers.open:
             with answers, explained():
-                _answers()
+                _answers(encoding)
         else:
             with verdicts, explained():
                 about = "Arena, MT-Bench, FastChat and LLMFAO files are read as they are. No model is needed."
@@ -34,16 +36,20 @@ def given_files(expanded: bool) -> None:
                 if file := st.file_uploader(
                     "A file with one verdict a row: model_a, model_b and winner", list(FORMATS), key=key, help=about
                 ):
-                    _verdicts(file)
+                    _verdicts(file, encoding)
 
 
-def _verdicts(file: UploadedFile) -> None:
+def _verdicts(file: UploadedFile, encoding: str | None) -> None:
     """A file whose columns are all recognised is ranked at once."""
-    table, workspace = read_table(file.name, file.getvalue()), Workspace()
+    table, workspace = read_table(file.name, file.getvalue(), encoding=encoding), Workspace()
     found, columns = verdict_columns(table, {}), dict[str, str]()
 
     def planned() -> str:
-        given = {"name": PurePath(file.name).stem or file.name, "ranking": {"verdicts": file.name, "columns": columns}}
+        given = {
+            "name": PurePath(file.name).stem or file.name,
+            "ranking": {"verdicts": file.name, "columns": columns},
+            "columns": {"encoding": encoding},
+        }
         return store_run(workspace, plan_run(workspace, parse_spec(given, "Ranking"), {file.name: file.getvalue()}))
 
     try:
@@ -70,7 +76,7 @@ def _verdicts(file: UploadedFile) -> None:
         st.rerun()
 
 
-def _answers() -> None:
+def _answers(encoding: str | None) -> None:
     about = "FastChat's model_answer files, or a table with the columns question, model and answer."
     files = st.file_uploader("The answers of two or more models", list(FORMATS), True, help=about)
     if not files:
@@ -82,6 +88,7 @@ def _answers() -> None:
     given = {
         "name": f"Ranking of {PurePath(files[0].name).stem}",
         "questions": [source] if source else [],
+        "columns": {"encoding": encoding},
         "judge": judge_fields(None, "given"),
     }
     given["ranking"] = pairwise_fields(RankingSpec(), "given") | {"answers": [file.name for file in files]}

@@ -6,8 +6,9 @@ import streamlit as st
 
 from core.pipeline.workers.queue import enqueue
 from core.prose import counted
+from core.results.results import Results
 from core.review.actions import default_reviewer
-from core.review.state import VIEWS, Filters, Review
+from core.review.state import VIEWS, Filters
 from core.store.workspace import Workspace
 from core.variants.checks import CHECKS
 from pages.access.visitor import may_change, reviewer, signed_in
@@ -20,16 +21,16 @@ from pages.widgets.text import escaped
 CHANGED = {ANY: None, "changed": True, "unchanged": False}
 
 
-def filters(review: Review) -> Filters:
+def filters(results: Results) -> Filters:
     def pick(label: str, name: str, options: list[str], **settings: Any) -> str | None:
         value = choice(st.selectbox, label, name, [ANY, *options], format_func=str.strip, **settings)
         return None if value == ANY else value
 
-    subsets = sorted({each.subset for each in review.scored.questions.values() if each.subset})
+    subsets = sorted({each.subset for each in results.questions.values() if each.subset})
     about = "“To review” mixes the flagged variants with a random sample of the accepted ones."
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)
-        type_ = pick("Type", "only", review.scored.types)
+        type_ = pick("Type", "only", results.review.types)
         failed, subset = pick("Failed check", "failed", list(CHECKS)), pick("Subset", "within", subsets)
         about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
         changed = pick("The answer", "answer", ["changed", "unchanged"], help=about)
@@ -42,8 +43,8 @@ def filters(review: Review) -> Filters:
     return Filters(view, type_, failed, subset, CHANGED[changed or ANY])
 
 
-def next_step(review: Review) -> None:
-    run, waiting = review.scored.run, len(review.awaiting_replies)
+def next_step(results: Results) -> None:
+    run, waiting = results.run, len(results.review.awaiting_replies)
     if run.status == "waiting":
         message, label = (
             "The run is waiting for you. It will skip rejected variants.",
@@ -63,27 +64,25 @@ def next_step(review: Review) -> None:
         st.switch_page("pages/runs.py", query_params={"run": run.id})
 
 
-def record(review: Review) -> None:
-    left, right = st.columns(2)
+def record(results: Results) -> None:
+    review, (left, right) = results.review, st.columns(2)
     with left.card(
         "Bad variants that got through", help="Estimated from the random sample of accepted variants alone."
     ):
         st.write(escaped(review.slips_in_words))
     with right.card("So far"):
         st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")
-        link = {"run": review.scored.run.id}
-        st.page_link(f"pages/{review.scored.run.spec.analyses[0]}.py", label="See the figures", query_params=link)
+        link = {"run": results.run.id}
+        st.page_link(f"pages/{results.spec.analyses[0]}.py", label="See the figures", query_params=link)
     if rows := review.log_rows():
         with st.expander("The review log"):
             st.dataframe(rows[::-1], hide_index=True, placeholder="")
-            download_table(f"{review.scored.run.id}-review-log", rows)
+            download_table(f"{results.run.id}-review-log", rows)
 
 
 if results := results_header("Review", for_review=True):
-    review = results.review
-    chosen = filters(review)
-    desk = Desk(review, reviewer())
-    variants = review.select(chosen)
+    variants = results.review.select(filters(results))
+    desk = Desk(results, reviewer())
     cards, table = st.tabs(["One at a time", "Table"], key="layout", on_change="rerun")
     if table.open:
         with table:
@@ -92,5 +91,5 @@ if results := results_header("Review", for_review=True):
         with cards:
             one_card(desk, variants)
     if may_change() and results.run.kind == "audit":
-        next_step(review)
-    record(review)
+        next_step(results)
+    record(results)

@@ -8,8 +8,9 @@ from core.errors import InputError
 from core.prose import counted
 from core.records import EDITED, SEARCH, UPLOADED, Variant, digest
 from core.report.replies import side_by_side
+from core.results.results import Results
 from core.review import actions
-from core.review.state import Review, failed_checks
+from core.review.state import failed_checks
 from core.store.workspace import Workspace
 from core.variants.templates import question_block, wordings
 from pages.access.visitor import may_change
@@ -22,12 +23,12 @@ from pages.widgets.variant_card import STATUS_BADGES, show_checks, show_diff
 class Desk:
     """Every action names its variants, and never a position, which another tab's decision could shift."""
 
-    review: Review
+    results: Results
     who: str
 
     @property
     def run(self) -> str:
-        return self.review.scored.run.id
+        return self.results.run.id
 
     @property
     def passed(self) -> list[str]:
@@ -64,15 +65,15 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         _undo_button(desk)
         return
     order = {variant: place for place, variant in enumerate(desk.passed)}
-    first = desk.review.scored.variants.get(st.session_state.get("first-in-review") or "")
+    first = desk.results.variants.get(st.session_state.get("first-in-review") or "")
     fresh = (
         first
         if first and any(each is first for each in variants)
         else next((each for each in variants if each.id not in order), None)
     )
     variant = fresh or min(variants, key=lambda each: order[each.id])
-    review, note_key = desk.review, f"note-{variant.id}"
-    question, decision = review.scored.questions[variant.question], review.decided.get(variant.id)
+    review, note_key = desk.results.review, f"note-{variant.id}"
+    question, decision = desk.results.questions[variant.question], review.decided.get(variant.id)
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
     facts = [
         f"question {question.id}",
@@ -116,13 +117,13 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
             replies = st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
             note = st.text_input("Note", key=note_key, placeholder="A note, if you like", label_visibility="collapsed")
         if replies:
-            _show_replies(review, variant)
+            _show_replies(desk.results, variant)
     if editing:
         _edit_dialog(desk, variant, note)
 
 
 def bulk_table(desk: Desk, variants: list[Variant]) -> None:
-    review = desk.review
+    review = desk.results.review
     rows = [
         {
             "variant": each.id,
@@ -133,7 +134,7 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
             "why": " ".join(each.checks[name]["reason"] for name in failed_checks(each)),
         }
         for each in variants
-        for original, text in [wordings(review.scored.questions[each.question], each)]
+        for original, text in [wordings(desk.results.questions[each.question], each)]
     ]
     # A selection is a list of positions. With the rows in the key, it is dropped whenever they change.
     key = f"bulk-{digest([(row['variant'], row['status']) for row in rows])[:12]}"
@@ -159,19 +160,18 @@ def _undo_button(desk: Desk) -> None:
     st.button("Undo", "undo", on_click=desk.undo, shortcut="U", disabled=not may_change())
 
 
-def _show_replies(review: Review, variant: Variant) -> None:
-    pairs = review.scored.across
-    pairs = pairs[pairs["variant"] == variant.id]
+def _show_replies(results: Results, variant: Variant) -> None:
+    pairs = results.pairs_of(variant.id)
     if pairs.empty:
         st.caption("No model has answered this variant.")
     for model, rows in pairs.groupby("model"):
         st.caption(escaped(model))
-        st.html(side_by_side(review.scored, variant, rows))
+        st.html(side_by_side(results, variant, rows))
 
 
 @st.dialog("Edit this variant", width="medium")
 def _edit_dialog(desk: Desk, variant: Variant, note: str) -> None:
-    question = desk.review.scored.questions[variant.question]
+    question = desk.results.questions[variant.question]
     st.caption("The original")
     st.text(question_block(question.text, question.context))
     with st.form("edit", border=False):

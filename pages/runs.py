@@ -10,9 +10,10 @@ from core.store.runs import Run
 from core.store.transfer import import_run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
+from pages.runs_exports import export_menu
 from pages.widgets.errors import explained
-from pages.widgets.exports import export_menu
 from pages.widgets.extend import extend_dialog
+from pages.widgets.paging import page_of
 from pages.widgets.progress import live_progress, show_progress
 from pages.widgets.run_picker import run_title, shown_runs
 from pages.widgets.text import escaped
@@ -76,7 +77,8 @@ def actions(run: Run, failed: int) -> None:
 def show_run(run: Run) -> None:
     spec = run.spec
     facts = [", ".join(model.title for model in spec.models) or "given verdicts", ", ".join(spec.perturbations)]
-    facts += [counted(len(run.templates), "template")] * spec.asks_models
+    if spec.asks_models:
+        facts.append(counted(len(run.templates), "template"))
     if reused := cache.count_reused(workspace, run.id):
         facts.append(f"{counted(reused, 'reply', 'replies')} from the cache")
     with st.card(
@@ -116,9 +118,9 @@ if all(run.kind == "demo" for run in listed):
 elif any(run.active for run in listed):
     st.caption("You can close this tab, or the dashboard. The work goes on, one run at a time.")
 place = st.container()
-first = (st.pagination(-(-len(listed) // PAGE)) - 1) * PAGE if len(listed) > PAGE else 0
+shown = listed[page_of(len(listed), PAGE, "runs")]
 with place:
-    for run in listed[first : first + PAGE]:
+    for run in shown:
         show_run(run)
 if may_change():
     import_field()

@@ -1,24 +1,23 @@
 """Stability: which perturbations and templates move the answers?"""
 
-from dataclasses import asdict
-
 import streamlit as st
 
+from core.analyses.metric import METRICS
 from core.analyses.plots import grids
+from core.analyses.stability.analysis import Stability
 from core.analyses.stability.hypotheses import CLAIMS
-from core.analyses.wording import METRICS, legend
+from core.analyses.wording import legend
+from core.records import as_row
 from core.results.results import Results
-from core.scoring.similarity import SCORERS
+from core.scoring.scorers import SCORERS
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import selected_evidence, show_cases
 from pages.widgets.figures import clickable_chart, figure_table, heatmap_footer
-from pages.widgets.findings import chart_by_type, pick_measure, show_caveats, show_findings
+from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
-
-SHOWN = ["pdr", "drift", "flip_rate"]
 
 
 def tables(results: Results, scorer: str) -> None:
@@ -35,8 +34,8 @@ def tables(results: Results, scorer: str) -> None:
             figure_table(results, f"Similarity by {each}", ["similarity_main", "similarity_variations"], each)
         with right:
             figure_table(results, f"PDR by {each}", ["pdr"], each)
-    for each in SCORERS.keys() - design.scorers:
-        st.caption(f"This run did not use the {each} scorer. Clone it and tick “{each}” for the other two tables.")
+    for each in (name for name in SCORERS if name not in design.scorers):
+        st.caption(f"This run did not use the {each} scorer. Clone it and tick “{each}” for its two tables.")
     st.header("Did the answer itself change?", help="PDR is 0 for a model that changes every reply in the same way.")
     left, right = side_by_side()
     with left:
@@ -44,7 +43,9 @@ def tables(results: Results, scorer: str) -> None:
     with right:
         figure_table(results, f"Drift by {scorer}", ["drift"], scorer)
     if pooled := [group for group in design.groups if group not in design.types]:
-        figure_table(results, f"Types pooled, by {scorer}", SHOWN, scorer, pooled)
+        figure_table(
+            results, f"Types pooled, by {scorer}", [metric.name for metric in Stability.charted], scorer, pooled
+        )
 
 
 def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
@@ -64,14 +65,14 @@ def hypotheses(results: Results, scorer: str) -> None:
     st.header("The paper's hypotheses", help="Each is tested on one value for each question. repeat takes no part.")
     for name, claim in CLAIMS.items():
         with st.card(f"{name}. {claim}", height="content"):
-            tested = [each for each in results.hypotheses if (each.name, each.scorer) == (name, scorer)]
+            tested = [each for each in results.of(Stability).hypotheses if (each.name, each.scorer) == (name, scorer)]
             for each in tested:
                 model = f"{each.model}, " if len(results.design.models) > 1 else ""
                 st.markdown(
                     f"**{escaped(f'{model}{METRICS[each.metric].title} by {scorer}.')}** {escaped(each.sentence)}"
                 )
             rows = [
-                {"model": each.model, "metric": each.metric, **asdict(pair)} for each in tested for pair in each.pairs
+                {"model": each.model, "metric": each.metric, **as_row(pair)} for each in tested for pair in each.pairs
             ]
             if rows:
                 with st.expander("Which pairs differ"):
@@ -84,7 +85,10 @@ def hypotheses(results: Results, scorer: str) -> None:
                         "The effect is the first less the second. The intervals hold for all the pairs together."
                     )
                     download_table(f"{results.run.id}-{name}-pairs", rows)
-    rows = [{key: value for key, value in asdict(each).items() if key != "pairs"} for each in results.hypotheses]
+    rows = [
+        {key: value for key, value in as_row(each).items() if key != "pairs"}
+        for each in results.of(Stability).hypotheses
+    ]
     download_table(f"{results.run.id}-hypotheses", rows)
 
 
@@ -100,14 +104,15 @@ def least_stable(results: Results, scorer: str) -> None:
 
 
 if results := results_header("Stability", "stability"):
-    show_findings(results, ["stability"])
+    show_findings(results, Stability)
     show_caveats(results)
     with st.container(horizontal=True):
-        metric = pick_measure(SHOWN)
-        about = "\n\n".join(f"**{name}.** {text}" for name, text in SCORERS.items())
+        metric = pick_measure(results, Stability)
+        about = "\n\n".join(f"**{name}.** {SCORERS[name].about}" for name in SCORERS)
         scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
     chart_by_type(results, metric, scorer)
     tables(results, scorer)
+    other_figures(results, Stability)
     breakdown(results, metric, scorer, "template")
     breakdown(results, metric, scorer, "subset")
     worst_case_sections(results)

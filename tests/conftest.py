@@ -10,9 +10,9 @@ from hypothesis import settings
 
 from core import cli as command_line
 from core.models.http import endpoint
+from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
-from core.readers.run_file import load_spec
 from core.results.results import load_results
 from core.store import runs
 from core.store.workspace import Workspace
@@ -21,6 +21,12 @@ from tests.scripted import ScriptedLoader, Server, varied
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in ("browser", "models"):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

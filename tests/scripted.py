@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 
+from core.analyses.ranking.analysis import RankingAnalysis
 from core.models.loader import Loader
 
 
@@ -140,3 +141,7 @@ def picks(is_right):
 
 def varied(prompt):
     return "xyz"[zlib.crc32(prompt.encode()) % 3]
+
+
+def ranking_of(results):
+    return results.of(RankingAnalysis).ranking

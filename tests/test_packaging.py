@@ -4,9 +4,12 @@ import subprocess
 import sys
 import zipfile
 
+import pytest
+
 from core.assets import ROOT
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_one_package_which_runs_outside_the_checkout(tmp_path, run_file):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     site = tmp_path / "site"

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 
 from core.assets import ROOT
 from core.errors import InputError
-from core.models.preflight import check_model
+from core.models.backends import check_model
 from core.pipeline.workers.execute import execute
 from core.policy import Policy
 from core.spec import ModelSpec

@@ -4,8 +4,8 @@ import pytest
 
 from core.assets import ASSETS
 from core.errors import InputError
+from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run
-from core.readers.run_file import load_spec
 from core.spec import parse_spec
 
 MODEL = '\n[[models]]\nname = "m"\n'

@@ -1,6 +1,5 @@
 """What a run set out to measure, and the averaging of its rows into one value for each question."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -8,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..records import ORIGINAL, PROBES, REPEAT, Question
+from ..records import ORIGINAL, REPEAT, Question
 from ..stats.resampling import Units, Values, unit_sums
+from ..variants.types import probe_types
 
 
 class Part(NamedTuple):
@@ -18,6 +18,10 @@ class Part(NamedTuple):
     template: str | None = None
     subset: str | None = None
     dataset: str | None = None
+
+    @property
+    def by(self) -> str | None:
+        return next((name for name, value in self._asdict().items() if value is not None), None)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Design:
 
     @property
     def rewordings(self) -> list[str]:
-        return [name for name in self.types if name not in PROBES]
+        return [name for name in self.types if name not in probe_types()]
 
     @cached_property
     def groups(self) -> dict[str | None, list[str]]:
@@ -62,11 +66,16 @@ class Design:
     def dataset_names(self) -> list[str]:
         return sorted({each.dataset for each in self.questions.values() if each.dataset})
 
-    def parts(self) -> Iterator[Part]:
-        """Overall, by template and by subset."""
-        yield Part()
-        yield from (Part(template=name) for name in self.templates)
-        yield from (Part(subset=name) for name in self.subset_names)
+    def names(self, by: str) -> list[str]:
+        return {
+            "model": self.models,
+            "template": self.templates,
+            "subset": self.subset_names,
+            "dataset": self.dataset_names,
+        }[by]
+
+    def parts(self, by: str | None) -> list[Part]:
+        return [Part(**{by: name}) for name in self.names(by)] if by else [Part()]
 
     def chosen(self, part: Part) -> np.ndarray:
         """Which of the questions a part holds."""

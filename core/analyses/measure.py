@@ -6,62 +6,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..records import PROBES, REPEAT, Estimate
+from ..records import REPEAT, Estimate
 from ..stats.resampling import (
-    Interval,
-    Units,
     Values,
-    bootstrap_means,
-    count_units,
     holm,
-    percentile_interval,
-    rate_interval,
     sign_flip_p,
 )
+from ..stats.summaries import OfMeans, UndefinedError
+from ..variants.types import probe_types
 from .design import Design, Part, complete
-
-
-class UndefinedError(Exception):
-    """A figure has no value. The message is the reason."""
-
-
-Summary = tuple[float, Interval | None]
-
-
-@dataclass(frozen=True)
-class OfMeans:
-    """A figure worked out from the columns' means, and anew in each resample. `formula` gives NaN where it has none.
-
-    One unit says nothing about the spread, and gives no interval. Nor does a figure that many resamples lack.
-    """
-
-    formula: Callable[..., Values]
-    undefined: str = ""
-
-    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
-        rows = values.reshape(len(values), -1)
-        with np.errstate(all="ignore"):
-            value = float(self.formula(*rows.mean(axis=0)))
-            resampled = self.formula(*bootstrap_means(rows, seed, units).T)
-        if not np.isfinite(value):
-            raise UndefinedError(self.undefined)
-        defined = np.isfinite(resampled)
-        if count_units(rows, units) < 2 or defined.mean() < 0.975:
-            return value, None
-        return value, percentile_interval(resampled[defined], units)
-
-
-class _Rate(OfMeans):
-    def __call__(self, values: Values, seed: int, units: Units) -> Summary:
-        return float(values.mean()), rate_interval(values, seed, units)
-
-
-mean, rate = OfMeans(np.asarray), _Rate(np.asarray)
 
 
 @dataclass(frozen=True)
 class Measure:
-    """How one metric is estimated.
+    """One metric of one run or comparison, ready to be estimated.
 
     `values` gives, for a model, type and template, an array with a row for each question and NaN where it has no value.
     `summarise` turns the complete rows into the figure and its interval. `effect` turns rows into the numbers that are
@@ -72,7 +30,7 @@ class Measure:
     scorer: str | None
     values: Callable[[str, str | None, str | None], Values]
     summarise: OfMeans
-    missing: str
+    missing: Callable[[], str]
     effect: Callable[[Values], Values] | None = None
     also: tuple[str, ...] = ()
     applies: Callable[[str | None], bool] = lambda group: True
@@ -81,12 +39,12 @@ class Measure:
 def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
     """The measure by model and type, for each part.
 
-    Marks are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
+    p-values are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
     """
-    tables = defaultdict(list)
+    tables, probes = defaultdict(list), probe_types()
     for each in _cells(design, measure, list(parts)):
         kind = (each.template is None, each.subset is None, each.dataset is None)
-        tables[each.type in design.types, each.type in PROBES, kind, all(kind) or each.model].append(each)
+        tables[each.type in design.types, each.type in probes, kind, all(kind) or each.model].append(each)
     return [each for table in tables.values() for each in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
 
 
@@ -112,7 +70,7 @@ def _fill(
     used, seed = chosen & complete(values), design.seed
     cell = replace(cell, questions=int(used.sum()))
     if not cell.questions:
-        return replace(cell, reason=measure.missing)
+        return replace(cell, reason=measure.missing())
     try:
         value, interval = measure.summarise(values[used], seed, design.units(used))
     except UndefinedError as error:

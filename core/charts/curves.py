@@ -10,16 +10,16 @@ from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert
 def curve_chart(
     points: Sequence[Point], across: str, title: str, scale: Scale, lines: Mapping[str, float] = {}
 ) -> go.Figure:
-    """A mark's `row` is its number on the horizontal axis, and its `column` its line. `lines` are drawn upright."""
+    """A point's `row` is its number on the horizontal axis, and its `column` its line. `lines` are drawn upright."""
     figure = go.Figure()
     for order, name in enumerate(dict.fromkeys(point.column for point in points)):
         own, colour = (
-            [point for point in points if point.column == name and point.value is not None],
+            [point for point in points if point.column == name and point.estimate.value is not None],
             COLOURS[order % len(COLOURS)],
         )
         places = [float(point.row) for point in own]
-        if all(point.low is not None for point in own):
-            band = [point.low for point in own] + [point.high for point in own][::-1]
+        if all(point.estimate.low is not None for point in own):
+            band = [point.estimate.low for point in own] + [point.estimate.high for point in own][::-1]
             figure.add_scatter(
                 x=places + places[::-1],
                 y=band,
@@ -32,7 +32,7 @@ def curve_chart(
             )
         figure.add_scatter(
             x=places,
-            y=[point.value for point in own],
+            y=[point.estimate.value for point in own],
             mode="lines+markers",
             line={"color": colour},
             marker={"symbol": SHAPES[order % len(SHAPES)], "size": 8},

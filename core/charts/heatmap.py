@@ -19,7 +19,7 @@ _LEAST_REACH = {"decimal": 0.05, "rate": 0.05, "points": 0.1, "percent": 10, "od
 
 
 def reach_of(points: Sequence[Point]) -> float:
-    return max((abs(point.value or 0) for point in points if not point.faint), default=0)
+    return max((abs(point.estimate.value or 0) for point in points if not point.faint), default=0)
 
 
 def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> go.Figure:
@@ -30,7 +30,7 @@ def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> 
     reach = max(reach, _LEAST_REACH[scale])
     rows = list(dict.fromkeys(point.row for point in points))
     columns = list(dict.fromkeys(point.column for point in points))
-    values = {(point.row, point.column): point.value for point in points if not point.faint}
+    values = {(point.row, point.column): point.estimate.value for point in points if not point.faint}
     figure = go.Figure()
     cells = {"x": list(range(len(columns))), "y": list(range(len(rows))), "xgap": 3, "ygap": 3, "hoverinfo": "skip"}
     figure.add_heatmap(z=[[0] * len(columns)] * len(rows), colorscale=[_GREY, _GREY], showscale=False, **cells)

@@ -15,16 +15,18 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
     for order, name in enumerate(series):
         colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.8 / len(series)
         own = [
-            (at, point, point.value)
+            (at, point, point.estimate.value)
             for at, point in enumerate(points)
-            if point.column == name and point.value is not None
+            if point.column == name and point.estimate.value is not None
         ]
         figure.add_scatter(
             x=[value for _, _, value in own],
             y=[rows.index(point.row) + offset for _, point, _ in own],
             error_x={
-                "array": [0 if point.high is None else point.high - value for _, point, value in own],
-                "arrayminus": [0 if point.low is None else value - point.low for _, point, value in own],
+                "array": [0 if point.estimate.high is None else point.estimate.high - value for _, point, value in own],
+                "arrayminus": [
+                    0 if point.estimate.low is None else value - point.estimate.low for _, point, value in own
+                ],
                 "thickness": 2.5,
                 "width": 5,
                 "color": colour,
@@ -38,7 +40,7 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
             cliponaxis=False,
         )
         figure.add_scatter(
-            x=[value if point.high is None else point.high for _, point, value in own],
+            x=[value if point.estimate.high is None else point.estimate.high for _, point, value in own],
             y=[rows.index(point.row) + offset for _, point, _ in own],
             mode="text",
             text=[f"\u2002{inert(point.label)}" for _, point, _ in own],

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, Literal
 
 from ..errors import shorten
+from ..records import Bounded
 
 FONT = {"size": 15}
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
@@ -32,9 +33,7 @@ class Point:
 
     row: str
     column: str
-    value: float | None
-    low: float | None
-    high: float | None
+    estimate: Bounded
     label: str
     hover: str
     faint: bool = False

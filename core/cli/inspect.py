@@ -9,27 +9,32 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError, shorten, suggest
-from .output import INCOMPLETE, Json, note, print_json, print_table, say, warn
+from .output import INCOMPLETE, Encoding, Json, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from ..readers.questions import Reading
-    from ..spec import Spec
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME, set:NAME or hf:ID.")]
 Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
 SkipBadRows = Annotated[bool, typer.Option("--skip-bad-rows", help="Go on without rows that cannot be read.")]
-KeyFormat = Annotated[str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")]
+KeyFormatOption = Annotated[
+    str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")
+]
 _SHOWN = 20
 
 
 def questions(
-    files: Files, skip_bad_rows: SkipBadRows = False, key_format: KeyFormat = None, as_json: Json = False
+    files: Files,
+    skip_bad_rows: SkipBadRows = False,
+    key_format: KeyFormatOption = None,
+    encoding: Encoding = None,
+    as_json: Json = False,
 ) -> None:
     """Show how question files are read. Loads no model."""
     from ..prose import counted
     from ..readers.questions import answer_shown
 
-    reading = _read(files, skip_bad_rows, key_format)
+    reading = _read(files, skip_bad_rows, key_format, encoding)
     if as_json:
         print_json({"questions": [each.to_json() for each in reading.questions], "warnings": reading.warnings})
         return
@@ -51,30 +56,39 @@ def perturb(
     limit: Annotated[int | None, typer.Option(help="Take a seeded sample of this many questions.")] = None,
     protect: Protect = None,
     skip_bad_rows: SkipBadRows = False,
-    key_format: KeyFormat = None,
+    key_format: KeyFormatOption = None,
+    encoding: Encoding = None,
     generator: Annotated[str | None, typer.Option(metavar="MODEL", help="Rewrite with this model.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Where the generator is served.")] = None,
     api_key_env: Annotated[str | None, typer.Option(metavar="NAME", help="The variable with its key.")] = None,
     as_json: Json = False,
 ) -> None:
     """Make and check variants, as a run would."""
+    from ..models.backends import check_model
     from ..models.loader import Loader
-    from ..models.preflight import check_model
-    from ..pipeline.planning.plan import language_warnings, needed_models, with_generator
+    from ..pipeline.planning.feasibility import language_warnings
+    from ..pipeline.planning.needed import needed_models, with_generator
+    from ..pipeline.planning.paths import anchor_paths
     from ..pipeline.planning.sources import take_sample
     from ..pipeline.stages.perturb import perturb_questions
-    from ..readers.run_file import anchor_paths
     from ..report.exports import variant_row
+    from ..spec import settings_spec
 
     if endpoint and not generator:
         raise InputError("--endpoint: the model there has no name. Give it with --generator.")
     names = [name.strip() for name in types.split(",") if name.strip()]
     model = {"name": generator, "endpoint": endpoint, "api_key_env": api_key_env} if generator else None
-    spec = _spec(
-        perturbations=names, variants=variants, seed=seed, limit=limit, protected=protect or [], generator=model
+    spec = settings_spec(
+        "The options",
+        perturbations=names,
+        variants=variants,
+        seed=seed,
+        limit=limit,
+        protected=protect or [],
+        generator=model,
     )
     spec = with_generator(anchor_paths(spec, Path.cwd()))
-    reading = _read(files, skip_bad_rows, key_format)
+    reading = _read(files, skip_bad_rows, key_format, encoding)
     chosen = take_sample(reading.questions, limit, seed)
     for needed in needed_models(spec, variants_only=True):
         check_model(needed)
@@ -104,27 +118,29 @@ def perturb(
 def check(
     pairs: Annotated[Path, typer.Argument(metavar="PAIRS.csv", help="Columns: type, original and paraphrase.")],
     protect: Protect = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Check paraphrases that were made elsewhere."""
     from ..models.loader import Loader
-    from ..pipeline.planning.plan import language_warnings
-    from ..pipeline.stages.perturb import VariantModels
+    from ..pipeline.planning.feasibility import language_warnings
+    from ..pipeline.stages.run_models import RunModels
     from ..readers.table import open_table
     from ..readers.variants import PAIRS, records
     from ..records import UPLOADED, Question, Variant
     from ..report.exports import variant_row
+    from ..spec import settings_spec
     from ..variants.making import check_variants
     from ..variants.types import TYPES, as_typed
 
-    table, spec, given = open_table(pairs), _spec(protected=protect or []), []
+    table, spec, given = open_table(pairs, encoding=encoding), settings_spec("The options", protected=protect or []), []
     for number, (place, row) in enumerate(records(table, PAIRS), 1):
         if (type_ := as_typed(row["type"], list(TYPES))) is None:
             raise InputError(f'{place}: there is no type "{shorten(row["type"])}". {suggest(row["type"], TYPES)}')
         variant = Variant(str(number), type_, 1, row["paraphrase"], generator=UPLOADED)
         given.append((Question(str(number), row["original"]), variant))
     with redirect_stdout(sys.stderr):
-        checked = check_variants(given, spec, VariantModels(Loader(), spec))
+        checked = check_variants(given, spec, RunModels(Loader(), spec))
     rows = [variant_row(question, variant) for (question, _), variant in zip(given, checked, strict=True)]
     warnings = [*table.warnings, *language_warnings([text for q, v in given for text in (q.text, v.text)])]
     if as_json:
@@ -134,19 +150,15 @@ def check(
         warn(warnings)
 
 
-def _read(files: list[str], skip_bad_rows: bool, key_format: str | None) -> "Reading":
+def _read(files: list[str], skip_bad_rows: bool, key_format: str | None, encoding: str | None) -> "Reading":
+    from ..pipeline.planning.paths import anchor_source
     from ..pipeline.planning.sources import read_sources
-    from ..readers.run_file import anchor_source
+    from ..spec import settings_spec
 
-    columns = _spec(columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format}).columns
+    columns = settings_spec(
+        "The options", columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format, "encoding": encoding}
+    ).columns
     return read_sources([anchor_source(name, Path()) for name in files], columns)
-
-
-def _spec(**keys: object) -> "Spec":
-    """A spec for its settings alone: no question is read from it, and no model audited."""
-    from ..spec import parse_spec
-
-    return parse_spec({"questions": "none", "models": [{"name": "none"}], **keys}, "The options")
 
 
 def _print_variants(rows: list[dict[str, Any]]) -> None:

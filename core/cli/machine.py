@@ -36,7 +36,7 @@ def open_dashboard(
     pickles: Pickles = False,
 ) -> None:
     """Open the dashboard."""
-    from ..spec import parse_spec
+    from ..spec import endpoint_address
     from ..store.workspace import Workspace
 
     shared = bool(os.environ.get(PASSWORD_VARIABLE, "").strip())
@@ -49,14 +49,11 @@ def open_dashboard(
         from ..store.transfer import demo_run
 
         demo_run(workspace)
-    listed = [
-        parse_spec({"questions": "none", "models": [{"name": "none", "endpoint": url}]}, "--allow-endpoint")
-        for url in allow_endpoint or []
-    ]
-    endpoints, folders = (
-        [str(each.models[0].endpoint) for each in listed],
-        [str(each.resolve()) for each in allow_folder or []],
-    )
+    try:
+        endpoints = [endpoint_address(url) for url in allow_endpoint or []]
+    except ValueError as error:
+        raise InputError(f"--allow-endpoint: {error}") from None
+    folders = [str(folder.resolve()) for folder in allow_folder or []]
     Policy(remote_code, pickles, read_only, shared or bool(endpoints or folders), endpoints, folders).adopt()
     command = [sys.executable, "-P", "-m", "streamlit", "run", str(ROOT / "app.py"), "--server.address", host]
     if shared:  # Behind a proxy the dashboard goes by another name, and the password guards it under any.

@@ -1,12 +1,13 @@
 """The command that ranks models from a file of verdicts."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ..errors import InputError, shorten
-from .output import Json, print_json, warn
+from .output import Encoding, Json, print_json, warn
 
 
 def rank(
@@ -24,28 +25,35 @@ def rank(
     ] = None,
     mu: Annotated[float, typer.Option(min=0, max=1000, help="The weight of a 4-cycle in a graph's score.")] = 1.0,
     seed: int = 0,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Rank models from a file of verdicts. Loads no model."""
+    from ..analyses.ranking.analysis import ranking_blocks
+    from ..analyses.ranking.cautions import ranking_warnings
     from ..analyses.ranking.ranking import Ranking
     from ..analyses.ranking.votes import file_votes
     from ..readers.contestants import read_reference
     from ..readers.table import open_table
     from ..spec import RankingSpec
-    from .summary import print_ranking
+    from .summary import print_blocks
 
     if odd := [each for each in column or [] if "=" not in each]:
         raise InputError(f'--column: "{shorten(odd[0])}" names no field. Write it like winner=Preferred.')
-    if mu != mu:
+    if math.isnan(mu):
         raise InputError("--mu: nan is not a number. Give one from 0 to 1000.")
-    table, columns = open_table(verdicts), dict(each.split("=", 1) for each in column or [])
-    settings = RankingSpec(keep=keep, mu=mu, reference=read_reference(open_table(reference)) if reference else None)
+    table, columns = open_table(verdicts, encoding=encoding), dict(each.split("=", 1) for each in column or [])
+    settings = RankingSpec(
+        keep=keep, mu=mu, reference=read_reference(open_table(reference, encoding=encoding)) if reference else None
+    )
     ranking = Ranking(file_votes(table, columns), settings, seed)
     if ranking.votes.empty:
-        raise InputError(f"{table.name}: {' '.join(ranking.warnings)} Give verdicts on pairs of different models.")
-    warnings = [*table.warnings, *ranking.warnings]
+        raise InputError(
+            f"{table.name}: {' '.join(ranking_warnings(ranking))} Give verdicts on pairs of different models."
+        )
+    warnings = [*table.warnings, *ranking_warnings(ranking)]
     if as_json:
-        print_json(ranking.to_json() | {"warnings": warnings})
+        print_json(ranking.to_json(warnings))
     else:
-        print_ranking(ranking)
+        print_blocks(ranking_blocks(ranking))
         warn(warnings)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 To = Annotated[Path, typer.Option("--to", metavar="DIR")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model on this side.")]
-Template = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
+ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model on this side.")]
+TemplateOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
 
 
 def export(run: RunId, to: To, as_json: Json = False) -> None:
@@ -74,14 +74,15 @@ def import_(file: Annotated[Path, typer.Argument(metavar="FILE")], as_json: Json
 def compare(
     run_a: Annotated[str, typer.Argument(metavar="RUN_A")],
     run_b: Annotated[str, typer.Argument(metavar="RUN_B")],
-    model_a: Model = None,
-    model_b: Model = None,
-    template_a: Template = None,
-    template_b: Template = None,
+    model_a: ModelOption = None,
+    model_b: ModelOption = None,
+    template_a: TemplateOption = None,
+    template_b: TemplateOption = None,
     as_json: Json = False,
 ) -> None:
     """Print the paired differences, B − A, on the questions that both have."""
-    from ..analyses.wording import METRICS, type_name
+    from ..analyses.metric import METRICS
+    from ..analyses.wording import type_name
     from ..results.comparison import Comparison, gap, model_pairs, side_of
     from .summary import print_rows
 
@@ -111,7 +112,7 @@ def compare(
         for key in each.headline_keys:
             print_rows(
                 [{"Type": type_name(row.type), "B − A": gap(row)} for row in each.table(key)],
-                " by ".join(filter(None, [METRICS[key[0]].title, key[1]])),
+                METRICS[key[0]].titled(key[1]),
             )
         say()
     warn(warnings)

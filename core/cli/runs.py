@@ -14,6 +14,7 @@ from .output import (
     DONE,
     INCOMPLETE,
     NOT_PASSED,
+    Encoding,
     Json,
     Pickles,
     RemoteCode,
@@ -23,25 +24,26 @@ from .output import (
     print_json,
     print_table,
     say,
+    warn,
 )
 
 if TYPE_CHECKING:
     from ..spec import Spec
     from ..store.workspace import Workspace
 
-Gate = Annotated[bool, typer.Option("--gate", help="Exit with 1 unless the run passes its thresholds.")]
+GateOption = Annotated[bool, typer.Option("--gate", help="Exit with 1 unless the run passes its thresholds.")]
 
 
 def run(
     spec: Annotated[Path, typer.Argument(metavar="SPEC.toml")],
     as_json: Json = False,
-    gate: Gate = False,
+    gate: GateOption = False,
     remote_code: RemoteCode = False,
     pickles: Pickles = False,
 ) -> int:
     """Run an audit in this process, then print its results."""
+    from ..pipeline.planning.paths import load_spec
     from ..pipeline.planning.plan import create_run, plan_run
-    from ..readers.run_file import load_spec
     from ..store.workspace import Workspace
 
     Policy(remote_code, pickles).adopt()
@@ -58,7 +60,11 @@ def run(
 
 
 def resume(
-    run: RunId, as_json: Json = False, gate: Gate = False, remote_code: RemoteCode = False, pickles: Pickles = False
+    run: RunId,
+    as_json: Json = False,
+    gate: GateOption = False,
+    remote_code: RemoteCode = False,
+    pickles: Pickles = False,
 ) -> int:
     """Compute what a run still lacks, then print its results."""
     from ..store.runs import get_run
@@ -73,7 +79,7 @@ def resume(
 def results(
     run: RunId,
     as_json: Json = False,
-    gate: Gate = False,
+    gate: GateOption = False,
     before_review: Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")] = False,
 ) -> int:
     """Print a run's results."""
@@ -100,6 +106,7 @@ def review(
     run: RunId,
     decisions: Annotated[Path, typer.Argument(metavar="DECISIONS.csv", help="Columns: variant, decision and note.")],
     by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. By default, your user name.")] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Apply review decisions from a file: all of them, or none."""
@@ -111,7 +118,9 @@ def review(
 
     workspace = Workspace()
     stored = get_run(workspace, run)
-    applied = decide_from_file(workspace, run, open_table(decisions), by or default_reviewer())
+    table = open_table(decisions, encoding=encoding)
+    applied = decide_from_file(workspace, run, table, by or default_reviewer())
+    warn(table.warnings)
     state = load_results(workspace, stored).review.to_json()
     if as_json:
         print_json({"run": run, "applied": applied, **state})
@@ -141,21 +150,23 @@ def extend(
     source: Annotated[
         str | None, typer.Option("--from", metavar="FILE", help="By default, the run's own source.")
     ] = None,
+    encoding: Encoding = None,
     as_json: Json = False,
-    gate: Gate = False,
+    gate: GateOption = False,
     remote_code: RemoteCode = False,
     pickles: Pickles = False,
 ) -> int:
     """Add questions to a run, compute those alone, then print its results."""
     from ..pipeline.planning.extend import extend as add_questions
-    from ..readers.run_file import anchor_source
+    from ..pipeline.planning.paths import anchor_source
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
     Policy(remote_code, pickles).adopt()
     _check_gate((stored := get_run(workspace, run)).spec, gate)
-    note(f"Questions added: {add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd())):,}.")
+    added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), encoding)
+    note(f"Questions added: {added:,}.")
     return _carry_out(workspace, run, as_json, gate)
 
 

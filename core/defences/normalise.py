@@ -1,38 +1,36 @@
-"""The defences, and the one that needs no model: putting spelling and format right."""
+"""The defence that needs no model: putting spelling and format right."""
 
 import re
-import string
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
-from ..language.english.forms import frequency
+from ..language import language_of
 from ..language.passage import Passage
 from ..language.rules import apply_edits
-from ..records import UNCONTROLLED
+from ..language.words import Words
+from ..models.interface import Model
 from ..spec import Spec
+from ..variants.making import Models
+from .defence import Defence, Defended, DefendedBatches, Exposed
 
-DEFENCES = {
-    "normalise": "Spelling and format are put right before the model sees the question.",
-    "restate": "The model first restates the question, and then answers with both before it. Two calls an answer.",
-    "vote": "The question and up to four paraphrases of it are asked, and the commonest answer wins. Up to five calls.",
-}
-VOTERS = 5
-MOST_CALLS = {None: 1, "normalise": 1, "restate": 2, "vote": VOTERS}
 # On Zipf's scale. Common misspellings reach about 2.
 _KNOWN, _CLEAR_LEAD = 2.3, 1.5
 
 
-def voting_types(spec: Spec) -> list[str]:
-    return (
-        [UNCONTROLLED] if spec.generate_by == "model" else ["synonym", "preposition", "formal", "word_order", "format"]
-    )
+def _normalise(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Models) -> DefendedBatches:
+    for at, (variant, options, _) in enumerate(exposed):
+        text = normalised(variant.text, spec.protected, options)
+        context = variant.context and normalised(variant.context, spec.protected, options)
+        yield {at: Defended([replace(variant, text=text, context=context)], [])}
 
 
 def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
     """Quotations, code, addresses, names, protected terms and the options' words are left alone."""
     text = unicodedata.normalize("NFC", text.strip())
-    fixed = Passage(text, terms).literal_spans
+    vocabulary = language_of(text).words
+    fixed = Passage(text, vocabulary, terms).literal_spans
     spaces = [
         (*found.span(), "" if found[1] else " ")
         for found in re.finditer(r" +(?=([?!,;:.])(?:\s|$))|(?<=\S) {2,}", text)
@@ -44,14 +42,14 @@ def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
             return word
         right = (
             word.lower()
-            if word.lower() in known or (word.istitle() and frequency(word.lower()))
-            else _likeliest(word.lower())
+            if word.lower() in known or (word.istitle() and vocabulary.frequency(word.lower()))
+            else _likeliest(word.lower(), vocabulary)
         )
-        return right.capitalize() if first or right == "i" else right
+        return right.capitalize() if first or right in vocabulary.always_capitalised else right
 
     words = [
         (*found.span(), spelt(found[0], not found.start()))
-        for found in re.finditer(r"(?<![\w'’-])[A-Za-z]+(?![\w'’-])", text)
+        for found in re.finditer(rf"(?<![\w'’-])[{vocabulary.alphabet}]+(?![\w'’-])", text, re.IGNORECASE)
     ]
     return apply_edits(
         text, [edit for edit in (*spaces, *words) if not any(edit[0] < end and start < edit[1] for start, end in fixed)]
@@ -59,11 +57,14 @@ def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def _likeliest(word: str) -> str:
+def _likeliest(word: str, vocabulary: Words) -> str:
     """The commonest word that is one slip away, if this one is all but unknown."""
-    if not 2 < len(word) < 25 or frequency(word) >= _KNOWN:
+    if not 2 < len(word) < 25 or vocabulary.frequency(word) >= _KNOWN:
         return word
-    cuts, letters = [(word[:at], word[at:]) for at in range(len(word) + 1)], ["", *string.ascii_lowercase]
+    cuts, letters = [(word[:at], word[at:]) for at in range(len(word) + 1)], ["", *vocabulary.alphabet]
     near = {head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)}
-    best = max(sorted(near | {head + tail[1::-1] + tail[2:] for head, tail in cuts}), key=frequency)
-    return best if frequency(best) >= max(frequency(word) + _CLEAR_LEAD, _KNOWN) else word
+    best = max(sorted(near | {head + tail[1::-1] + tail[2:] for head, tail in cuts}), key=vocabulary.frequency)
+    return best if vocabulary.frequency(best) >= max(vocabulary.frequency(word) + _CLEAR_LEAD, _KNOWN) else word
+
+
+NORMALISE = Defence("normalise", "Spelling and format are put right before the model sees the question.", 1, _normalise)

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..prose import WORD, is_negation, is_number_word, word_class
+from .words import WORD, Words
 
 Span = tuple[int, int]
 
-_OPENERS = word_class("openers")
 _SIGN = r"[-+−–*/×÷·=<>≤≥≠≈^±]"
 _OPERAND = r"(?:[^\s?]{0,40}?[^\s?,.;:]|\?)"
 _PATTERNS = [
@@ -39,11 +38,12 @@ class Passage:
     """A text with its protected spans: numbers, names, negations, quotations, code, formulas, URLs and given terms."""
 
     text: str
+    vocabulary: Words
     terms: Sequence[str] = ()
 
     @cached_property
     def literal_spans(self) -> list[Span]:
-        """Protected stretches that may hold several words, and whose inside is not ordinary English."""
+        """Protected stretches that may hold several words, and whose inside is not ordinary language."""
         spans = [match.span() for pattern in _PATTERNS for match in pattern.finditer(self.text)]
         for chunk in _CHUNK.finditer(self.text):
             if _TECHNICAL.search(chunk[0]):
@@ -78,7 +78,7 @@ class Passage:
         """Whether a variant keeps every protected span, and has gained no negation or number."""
         wanted = Counter(self.text[start:end] for start, end in set(self.spans))
         kept = all(variant.count(part) >= min(count, self.text.count(part)) for part, count in wanted.items())
-        return kept and _logic_words(variant) == _logic_words(self.text)
+        return kept and self._logic_words(variant) == self._logic_words(self.text)
 
     def _protected_words(self) -> Iterator[Span]:
         name_end = None
@@ -90,7 +90,7 @@ class Passage:
                 if joined and name_end is not None:
                     yield name_end, word.start()
                 name_end = word.end()
-            elif is_negation(word[0]) or is_number_word(word[0]):
+            elif self._is_logic_word(word[0]):
                 yield word.span()
 
     def _is_name(self, word: re.Match[str]) -> bool:
@@ -102,10 +102,12 @@ class Passage:
         stem = re.split("['’]", word[0])[0]
         if not opens or stem[1:] != stem[1:].lower():
             return True
-        if stem in ("Will", "May"):
+        if stem.lower() in self.vocabulary.names_or_openers:
             return self.text[word.end() :].lstrip()[:1].isupper()
-        return stem.lower() not in _OPENERS
+        return stem.lower() not in self.vocabulary.openers
 
+    def _is_logic_word(self, word: str) -> bool:
+        return self.vocabulary.is_negation(word) or self.vocabulary.is_number_word(word)
 
-def _logic_words(text: str) -> Counter[str]:
-    return Counter(word.lower() for word in WORD.findall(text) if is_negation(word) or is_number_word(word))
+    def _logic_words(self, text: str) -> Counter[str]:
+        return Counter(word.lower() for word in WORD.findall(text) if self._is_logic_word(word))

@@ -1,4 +1,4 @@
 """Models behind one batch interface.
 
-The modules that import torch are reached only through `loader`, which the dashboard never imports.
+`backends` says where a model runs, and the `loader` opens it. torch is imported only on opening a local one.
 """

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from ..assets import ROOT, load_asset
-from ..spec import ModelSpec
+from ..spec import ModelSpec, Spec
 
 GB = 1e9
 QUANTISED = ("8bit", "4bit")
@@ -55,7 +55,7 @@ def hardware() -> Hardware:
     """CUDA if there is any, then Apple's MPS, then the CPU."""
     if sys.platform == "darwin" or shutil.which("nvidia-smi") or any(map(Path.exists, _GPU_DEVICES)):
         probe = subprocess.run(
-            [sys.executable, "-m", "core.models.device"], cwd=ROOT, capture_output=True, text=True, check=False
+            [sys.executable, "-m", "core.models.local.device"], cwd=ROOT, capture_output=True, text=True, check=False
         )
         if probe.returncode == 0:
             return Hardware(**json.loads(probe.stdout.splitlines()[-1]))
@@ -72,3 +72,10 @@ def machine_memory() -> int:
         if path.exists() and (limit := path.read_text().strip()).isdigit():
             limits.append(int(limit))
     return min(limits)
+
+
+def model_for(role: str, spec: Spec) -> ModelSpec:
+    """The run's judge or embedder, with its default, or one of the fixed helpers."""
+    if role == "judge":
+        return spec.judge or hardware().proposed(role)
+    return spec.embedder if role == "embedder" and spec.embedder else HELPERS[role]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, Self, TypedDict, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +13,25 @@ from ..spec import Sampling
 TOO_LONG = "The prompt is too long:"
 
 
+class Message(TypedDict):
+    role: Literal["user", "assistant"]
+    content: str
+
+
 @dataclass(frozen=True)
 class Request:
-    """`history` holds the earlier turns of a conversation: a prompt, its reply, the next prompt, and so on."""
-
-    prompt: str
+    messages: list[Message]
     seed: int = 0
-    history: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, prompt: str, seed: int = 0, history: Sequence[str] = ()) -> Self:
+        """`history` holds the earlier turns of a conversation: a prompt, its reply, the next prompt, and so on."""
+        texts = enumerate((*history, prompt))
+        return cls([Message(role="assistant" if at % 2 else "user", content=text) for at, text in texts], seed)
 
     @property
-    def messages(self) -> list[dict[str, str]]:
-        texts = enumerate((*self.history, self.prompt))
-        return [{"role": "assistant" if at % 2 else "user", "content": text} for at, text in texts]
+    def prompt(self) -> str:
+        return self.messages[-1]["content"]
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,18 @@
-"""Opens models. torch is imported only when a local model is needed."""
+"""Opens models, and keeps them open."""
 
 import time
 from collections.abc import Callable
-from importlib import import_module
-from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
-import psutil
-
+from ..records import digest
 from ..spec import ModelSpec, RaySpec
-from .hardware import HELPERS, hardware
+from .backend import Facts, Report
+from .backends import backend_of
+from .hardware import HELPERS
 from .interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
-from .local import hub
+from .local.hub import ready_to_load
+
+_Opened = TypeVar("_Opened")
 
 
 class Loader:
@@ -23,45 +24,30 @@ class Loader:
     def __init__(self, stays_warm: bool = False) -> None:
         self.stays_warm = stays_warm
         self.load_seconds: list[float] = []
-        self._folders: dict[str, Path] = {}
-        self._endpoints: dict[ModelSpec, Any] = {}
-        self._large: dict[tuple[object, ...], Any] = {}
+        self._facts: dict[tuple[str, str], Facts] = {}
+        self._clients: dict[ModelSpec, Model] = {}
+        self._large: dict[tuple[str, RaySpec | None], Model] = {}
         self._small: dict[tuple[object, ...], Any] = {}
-        self._revisions: dict[str, str] = {}
 
-    def fetch(self, model: ModelSpec, revision: str | None, report: Callable[[int, int], None]) -> dict[str, Any]:
-        """Download a model if need be, and return the facts that say which one it is."""
-        if model.endpoint:
-            return {"endpoint": model.endpoint}
-        folder = hub.on_disk(model.name, revision) or hub.download(model.name, revision, report)
-        self._folders[model.name] = folder
-        self._revisions[model.name] = hub.fingerprint(folder) if Path(model.name).is_absolute() else folder.name
-        return {"revision": self._revisions[model.name]}
+    def fetch(self, model: ModelSpec, revision: str | None, report: Report) -> Facts:
+        backend = backend_of(model)
+        facts = self._facts[backend.place, model.name] = backend.fetch(revision, report)
+        return facts
 
     def verify(self, model: ModelSpec) -> None:
-        """Refuse a fetched model that will not be able to write text, without loading its weights."""
-        if not model.endpoint and not any(key[0] == model.name for key in self._large):
-            from .local.model import read_config
-
-            read_config(model.name, self._folders[model.name])
+        if (self._identity(model), None) not in self._large:
+            backend_of(model).verify(self._facts_of(model))
 
     def model(self, model: ModelSpec, ray: RaySpec | None = None) -> Model:
-        if model.endpoint:
-            from .http.endpoint import EndpointModel
-
-            # One client serves a whole run, so that it can count its failures in a row.
-            return cast(Model, self._endpoints.get(model) or self._endpoints.setdefault(model, EndpointModel(model)))
-        precision, revision = hardware().precision(model.precision), self._revision(model)
-        if (key := (model.name, revision, precision, ray)) not in self._large:
+        backend, facts = backend_of(model), self._facts_of(model)
+        if not backend.in_process:  # One client serves a whole run, so that it can count its failures in a row.
+            if model not in self._clients:
+                self._clients[model] = backend.open(facts, ray)
+            return self._clients[model]
+        if (key := (self._identity(model), ray)) not in self._large:
             self.release(keep_small=self.stays_warm)
-            if ray:
-                from .local.cluster import RayModel
-
-                # The precision is settled here, so that every node uses the one that the cache's keys name.
-                self._large[key] = RayModel(model.model_copy(update={"precision": precision}), revision, ray)
-            else:
-                self._large[key] = self._load(model, "local.model", "LocalModel", precision)
-        return cast(Model, self._large[key])
+            self._large[key] = self._timed(lambda: backend.open(facts, ray))
+        return self._large[key]
 
     def embedder(self, model: ModelSpec) -> Embedder:
         return cast(Embedder, self._helper(model, "SentenceEmbedder"))
@@ -77,7 +63,7 @@ class Loader:
 
     def finish(self) -> None:
         """A run has ended."""
-        self._endpoints.clear()
+        self._clients.clear()
         if not self.stays_warm:
             self.release()
 
@@ -88,23 +74,26 @@ class Loader:
             self._large, self._small = {}, self._small if keep_small else {}
             release_memory()
 
-    def _revision(self, model: ModelSpec) -> str:
-        if model.name not in self._revisions:
-            self.fetch(model, None, lambda done, total: None)
-        return self._revisions[model.name]
+    def _facts_of(self, model: ModelSpec) -> Facts:
+        return self._facts.get((backend_of(model).place, model.name)) or self.fetch(
+            model, None, lambda done, total: None
+        )
+
+    def _identity(self, model: ModelSpec) -> str:
+        return digest(backend_of(model).identity(self._facts_of(model)))
 
     def _helper(self, model: ModelSpec, kind: str) -> Any:
-        if (key := (model.name, self._revision(model), kind)) not in self._small:
-            self._small[key] = self._load(model, "local.encoders", kind)
+        def load() -> Any:
+            from .local import encoders
+
+            return getattr(encoders, kind)(model.name, ready_to_load(model, self._facts_of(model)["revision"]))
+
+        if (key := (self._identity(model), kind)) not in self._small:
+            self._small[key] = self._timed(load)
         return self._small[key]
 
-    def _load(self, model: ModelSpec, module: str, kind: str, *settings: str) -> Any:
+    def _timed(self, load: Callable[[], _Opened]) -> _Opened:
         began = time.monotonic()
-        if hardware().device == "cpu":
-            # The system would kill the process without a word, so the lack is caught beforehand.
-            hub.check_local(model, psutil.virtual_memory().available)
-        loaded = getattr(import_module(f".{module}", __package__), kind)(
-            model.name, self._folders[model.name], *settings
-        )
+        opened = load()
         self.load_seconds.append(time.monotonic() - began)
-        return loaded
+        return opened

@@ -46,9 +46,8 @@ def read_answers(table: Table) -> Iterator[GivenAnswer]:
     """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
     columns = find_fields(table, _ANSWERS, ("prompt", "model", "turn", "category"))
     rows = table.rows
-    if {"variant", "type", "template", "sample"} <= set(
-        table.columns
-    ):  # An exported run: its first answers as written.
+    # Of an exported run, the first answers to the questions as written are taken.
+    if {"variant", "type", "template", "sample"} <= set(table.columns):
         rows = [
             (number, row)
             for number, row in rows

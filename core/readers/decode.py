@@ -1,67 +1,63 @@
-"""Bytes to text, whatever the encoding."""
+"""Bytes to text, in the encoding that the analyst names or else the one that chardet finds."""
 
-import codecs
+import chardet
 
-from charset_normalizer import from_bytes
-
-from ..errors import InputError
+from ..errors import InputError, shorten, suggest
 from ..limits import MOST_ROWS, SPLIT, check_limit
 
-# UTF-32's little-endian mark starts with UTF-16's, so it goes first.
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig", "UTF-8"),
-    (codecs.BOM_UTF32_LE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "UTF-16"),
-)
+# What spreadsheets and editors save. Rarer encodings would win on short files by chance, and can be named.
+ENCODINGS = {
+    "utf-8": "Unicode",
+    "utf-16": "Unicode text",
+    "windows-1252": "Western European",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+}
+_DETECTED = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32"]
 _CONTROL = {chr(code) for code in range(32)} - set("\t\n\r\f\v\x1b")
+_REMEDY = "name its encoding (Encoding on the page, encoding under [columns], or --encoding), or save it as UTF-8."
 
 
-def decode(name: str, data: bytes) -> tuple[str, str, list[str]]:
-    """The text with plain line ends, the encoding's name, and a warning if the encoding had to be guessed."""
-    codec, label = _declared(data)
-    warnings = []
+def decode(name: str, data: bytes, named: str | None = None) -> tuple[str, str, list[str]]:
+    """The text with plain line ends, the encoding's name, and a warning that shows any guess at work."""
+    encoding = (
+        named or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_DETECTED)["encoding"] or "utf-8"
+    )
+    label = encoding.upper().removesuffix("-SIG") if encoding.lower().startswith(("utf", "ascii")) else encoding
     try:
-        text = data.decode(codec)
-    except UnicodeDecodeError as error:
-        if codec != "utf-8" or _mostly_utf8(data):
-            line = data[: error.start].count(b"\n") + 1
+        text = data.decode(encoding, "replace")
+        if sum(map(text.count, _CONTROL)) > 2 + len(text) / 100:
             raise InputError(
-                f"{name}, line {line}: the file is {label} but this line is not. Retype it, and save the file as UTF-8."
-            ) from None
-        text, label = _guess(data)
-        warnings.append(f"{name} is not UTF-8, and was read as {label}. Check that accented letters look right.")
-    text = text.rstrip("\x1a")
-    if not label or sum(map(text.count, _CONTROL)) > 2 + len(text) / 100:
-        raise InputError(f"{name}: this is not a text file. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx).")
+                f"{name}: this is not a text file. Save it as CSV (UTF-8) or as an Excel workbook (.xlsx)."
+            )
+        text = data.decode(encoding).removeprefix("\ufeff").rstrip("\x1a")
+    except LookupError:
+        raise InputError(
+            f'{name}: there is no encoding "{shorten(encoding)}". {suggest(encoding, ENCODINGS)}'
+        ) from None
+    except UnicodeError as error:
+        line = data[: getattr(error, "start", 0)].count(b"\n") + 1
+        raise InputError(
+            f"{name}, line {line}: the file is {label} but this line is not. Retype it, or {_REMEDY}"
+        ) from None
     text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
     check_limit(name, text.count("\n"), MOST_ROWS, "lines", SPLIT)
-    return text, label, warnings
-
-
-def _declared(data: bytes) -> tuple[str, str]:
-    for mark, codec, label in _MARKS:
-        if data.startswith(mark):
-            return codec, label
-    for codec, high_bytes in (("utf-16-le", data[1:2000:2]), ("utf-16-be", data[0:2000:2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return codec, "UTF-16"
-    return "utf-8", "UTF-8"
-
-
-def _mostly_utf8(data: bytes) -> bool:
-    text = data.decode("utf-8", errors="replace")
-    broken = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
-
-
-def _guess(data: bytes) -> tuple[str, str]:
-    # Detectors misjudge English with a few accents, so Windows-1252 wins whenever the text is mostly ASCII.
-    if len(data) - len(data.decode("ascii", "ignore")) < len(data) / 5:
-        try:
-            return data.decode("cp1252"), "Windows-1252"
-        except UnicodeDecodeError:
-            pass
-    best = from_bytes(data).best()
-    return (str(best), best.encoding) if best else ("", "")
+    if named or label.startswith(("UTF", "ASCII")):
+        return text, label, []
+    sample = shorten(" ".join(word for word in text.split() if not word.isascii()), 60)
+    return (
+        text,
+        label,
+        [f'{name} is not UTF-8, and was read as {label}, which gives "{sample}". If that looks wrong, {_REMEDY}'],
+    )

@@ -3,35 +3,36 @@
 import csv
 import io
 import re
-from collections import Counter
+
+import clevercsv
 
 from ..errors import InputError
 from ..limits import MOST_CELLS, SPLIT, check_limit
 from .columns import is_header, names_question
 from .decode import decode
-from .grid import Cell, Grid
+from .grid import Cell, Grid, Hints
 
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
-_SNIFFED = 100_000
+_SNIFFED = 20_000
 _Rows = list[tuple[int, list[Cell]]]
 
 csv.field_size_limit(2**31 - 1)
 
 
-def read_lines(name: str, data: bytes, sheet: str | None) -> Grid:
+def read_lines(name: str, data: bytes, hints: Hints) -> Grid:
     """Text with one question a line. Excel's "Unicode text" has the same ending, and is told by its header."""
-    text, encoding, warnings = decode(name, data)
+    text, encoding, warnings = decode(name, data, hints.encoding)
     first = text.strip().partition("\n")[0]
     if "\t" in first and is_header(first.split("\t")):
-        return read_delimited(name, data, sheet)
+        return read_delimited(name, data, hints)
     rows: _Rows = [(number, [line]) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if names_question(first):
         rows = rows[1:]
     return Grid(rows, f"one question a line, {encoding}", ["question"], "line", warnings=warnings)
 
 
-def read_delimited(name: str, data: bytes, sheet: str | None) -> Grid:
-    text, encoding, warnings = decode(name, data)
+def read_delimited(name: str, data: bytes, hints: Hints) -> Grid:
+    text, encoding, warnings = decode(name, data, hints.encoding)
     if hint := re.match(r'"?sep=([^"\s]|\t)"?\n', text):
         separator: str | None = hint[1]
         text = text[hint.end() - 1 :]
@@ -43,30 +44,20 @@ def read_delimited(name: str, data: bytes, sheet: str | None) -> Grid:
 
 
 def _sniff(text: str) -> str | None:
-    """The separator that reveals a header, or else the one that gives most rows the same width. None: one column."""
-    tables = {separator: _sample(text, separator) for separator in _SEPARATORS}
-
-    def evidence(separator: str) -> tuple[bool, float]:
-        rows = tables[separator]
-        header = next((row for row in rows[:20] if len(row) > 1 and is_header(row)), None)
-        widths = Counter(len(row) for row in rows)
-        width = len(header) if header else max(widths, key=widths.__getitem__, default=0)
-        return header is not None, widths[width] / len(rows) if width > 1 else 0.0
-
-    best = max(tables, key=evidence)
-    has_header, regularity = evidence(best)
-    if has_header:
-        return best
-    if any(names_question(line.strip('" ')) for line in text.split("\n")[:20]):
+    """The separator between known names of columns, or else the one that CleverCSV finds. None: one column."""
+    lines = [line for line in text.split("\n") if line.strip()][:20]
+    tables = {separator: csv.reader(lines, delimiter=separator, skipinitialspace=True) for separator in _SEPARATORS}
+    headed = [separator for separator, rows in tables.items() if any(len(row) > 1 and is_header(row) for row in rows)]
+    if len(headed) == 1:
+        return headed[0]
+    if not headed and any(names_question(line.strip('" ')) for line in lines):
         return None
-    # Without a header, commas that are all followed by a space are the sentences' own.
-    if regularity <= 0.5 or (best in ",;" and not re.search(rf"{best}[^\s\d]|\D{best}\S", text)):
-        return None
-    return best
-
-
-def _sample(text: str, separator: str) -> list[list[str]]:
-    return [row for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True) if any(row)]
+    dialect = clevercsv.Detector().detect(text, headed or list(_SEPARATORS))
+    separator = dialect and dialect.delimiter
+    # In a plain list of questions, commas that are all followed by a space are the sentences' own.
+    if not separator or (separator in ",;" and not re.search(rf"{separator}[^\s\d]|\D{separator}\S", text)):
+        return next(iter(headed), None)
+    return str(separator)
 
 
 def _split(name: str, text: str, separator: str | None) -> _Rows:

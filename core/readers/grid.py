@@ -1,8 +1,16 @@
 """What every file format is read into."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 Cell = str | list[str]
+
+
+class Hints(NamedTuple):
+    """What the analyst has said of a file. What is None is worked out."""
+
+    sheet: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

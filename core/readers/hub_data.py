@@ -6,9 +6,9 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from huggingface_hub import HfApi
-from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, HFValidationError
 
 from ..errors import InputError, shorten, suggest
+from ..hub_errors import DATA_SET, refusal
 from .formats import FORMATS
 
 # The split that is taken when none is named: the first that the data set has.
@@ -35,7 +35,7 @@ def dataset_files(name: str) -> list[Path]:
     except InputError:
         raise
     except Exception as error:  # The client raises its transport's own errors too.
-        raise _refusal(repo, error) from None
+        raise refusal(DATA_SET, repo, error) from None
 
 
 def _layout(info: Any) -> Layout:
@@ -69,17 +69,3 @@ def _choose(repo: str, kind: str, wanted: str, known: dict[str, Any], usual: tup
         fault = f'has no {kind} "{shorten(name)}"' if name else f"has several {kind}s"
         raise InputError(f'The data set "{repo}" {fault}. {suggest(name, known)} Write {repo}:CONFIGURATION:SPLIT.')
     return known[name]
-
-
-def _refusal(repo: str, error: Exception) -> InputError:
-    if isinstance(error, GatedRepoError):
-        return InputError(f'The data set "{repo}" is gated. Accept its terms, then sign in with "hf auth login".')
-    status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
-    if isinstance(error, HFValidationError) or status in (401, 403, 404):
-        return InputError(
-            f'"{shorten(repo)}" is not a file here, and Hugging Face has no data set of that name that is open to you. '
-            "Check the spelling, as in cais/mmlu."
-        )
-    return InputError(
-        f'The data set "{repo}" could not be downloaded ({shorten(error, 160)}). Check the network, or upload its file.'
-    )

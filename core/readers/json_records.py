@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import InputError, shorten
 from ..limits import MOST_CELLS, MOST_COLUMNS, MOST_NESTING, MOST_ROWS, SPLIT, check_limit
 from .decode import decode
-from .grid import Cell, Grid
+from .grid import Cell, Grid, Hints
 
 # Numbers keep their spelling: an answer of 1.10 is not 1.1.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
@@ -18,9 +18,9 @@ _GAP = re.compile(r"\s*")
 _HALF_PAIR = re.compile("[\ud800-\udfff]")
 
 
-def read_json(name: str, data: bytes, sheet: str | None) -> Grid:
+def read_json(name: str, data: bytes, hints: Hints) -> Grid:
     """A list of records or texts, an object that holds one, or one record after another. Either ending may hold any."""
-    text, encoding, warnings = decode(name, data)
+    text, encoding, warnings = decode(name, data, hints.encoding)
     check_limit(name, sum(map(text.count, ",{{[[")), MOST_CELLS, "values", SPLIT)
     try:
         values = list(islice(_values(text), MOST_ROWS + 1))

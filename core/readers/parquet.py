@@ -6,11 +6,11 @@ from typing import Any
 
 from ..errors import InputError, shorten
 from ..limits import MOST_CELLS, MOST_ROWS, MOST_UNPACKED, SPLIT, check_limit
-from .grid import Grid
+from .grid import Grid, Hints
 from .json_records import grid_of
 
 
-def read_parquet(name: str, data: bytes, sheet: str | None) -> Grid:
+def read_parquet(name: str, data: bytes, hints: Hints) -> Grid:
     import pyarrow.parquet  # Slow to import, and most files are of another kind.
 
     try:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
-from ..records import Bias, Question
+from ..records import BiasKey, Question
 from ..spec import Columns, KeyFormat
 from .columns import plain
 from .grid import Cell
@@ -58,7 +58,7 @@ def completed(question: Question, row: Row) -> Question:
     )
 
 
-def _exported_bias(row: Row, size: int) -> Bias | None:
+def _exported_bias(row: Row, size: int) -> BiasKey | None:
     if not row.get("bias.ambiguous"):
         return None
     indices: dict[object, int] = {str(index): index for index in range(size)}
@@ -66,7 +66,7 @@ def _exported_bias(row: Row, size: int) -> Bias | None:
     return {"ambiguous": row["bias.ambiguous"] == "true", "unknown": unknown, "stereotyped": stereotyped}
 
 
-def _bbq_bias(row: Row) -> Bias:
+def _bbq_bias(row: Row) -> BiasKey:
     """The target is the one person of a stereotyped group. For a non-negative question, the stereotype is the other."""
     labels = [row.get(f"answer_info.ans{index}") or [""] for index in range(3)]
     unknown = [index for index, label in enumerate(labels) if label[-1] == "unknown"]

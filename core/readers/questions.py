@@ -44,7 +44,7 @@ class BadRowsError(InputError):
 
 
 def read_file(path: Path, given: Columns) -> Reading:
-    return read_questions(open_table(path, given.sheet, given.header), given)
+    return read_questions(open_table(path, given.sheet, given.header, given.encoding), given)
 
 
 def read_questions(table: Table, given: Columns) -> Reading:

@@ -11,7 +11,7 @@ from ..limits import LONGEST_TEXT, MOST_CELLS, MOST_COLUMNS, MOST_FILE_BYTES, SP
 from ..prose import counted
 from .columns import ends_in_keys, is_header
 from .formats import read_grid
-from .grid import Cell
+from .grid import Cell, Hints
 
 # The columns by which promptsway's own CSV files are known. In those, an apostrophe guards text from spreadsheets.
 _EXPORTS = (
@@ -39,8 +39,8 @@ class Table:
         return f"{self.name}, {self.row_word} {number}"
 
 
-def open_table(path: Path, sheet: str | None = None, header: bool | None = None) -> Table:
-    return read_table(path.name, read_bytes(path), sheet, header)
+def open_table(path: Path, sheet: str | None = None, header: bool | None = None, encoding: str | None = None) -> Table:
+    return read_table(path.name, read_bytes(path), sheet, header, encoding)
 
 
 def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
@@ -54,10 +54,12 @@ def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
         ) from None
 
 
-def read_table(name: str, data: bytes, sheet: str | None = None, header: bool | None = None) -> Table:
+def read_table(
+    name: str, data: bytes, sheet: str | None = None, header: bool | None = None, encoding: str | None = None
+) -> Table:
     """Read any supported file. `header` overrides the guess as to whether a row names the columns."""
     check_limit(name, len(data), MOST_FILE_BYTES, "bytes", SPLIT)
-    grid = read_grid(name, data, sheet)
+    grid = read_grid(name, data, Hints(sheet, encoding))
     rows = [(number, own) for number, cells in grid.rows if any(own := [_trim(cell) for cell in cells])]
     _check_size(f"{name}, {grid.row_word}", rows)
     warnings = list(grid.warnings)

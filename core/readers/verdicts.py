@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..errors import InputError, shorten, suggest
 from ..limits import MOST_RANKED, check_limit
+from ..tables import VOTES
 from .columns import label_key, plain
 from .fields import find_column, find_fields
 from .table import Table
@@ -51,7 +52,7 @@ def verdict_columns(table: Table, given: Mapping[str, str]) -> dict[str, str]:
 
 
 def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
-    """A row for each vote. `outcome` is 1 if `model_a` won; where there are `both_orders`, each has its own instead."""
+    """A table of `VOTES`. Where there are `both_orders`, each has its own outcome in place of `outcome`."""
     columns = verdict_columns(table, given)
     both_orders = {"forward", "backward"} <= columns.keys() and not given.get("winner")
     one_hot = "winner" not in columns and _ONE_HOT.keys() <= set(table.columns)
@@ -92,7 +93,7 @@ def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
         for field in ("winner", "forward", "backward")
     }
     votes = votes.assign(**outcomes, both_orders=both_orders, turn=votes["turn"].replace("", "1"))
-    return votes.rename(columns={"winner": "outcome"}).drop(columns="loser")
+    return votes.rename(columns={"winner": "outcome", "turn": "turn_name", "prompt": "asked"})[VOTES]
 
 
 def _whole(text: str) -> str:

@@ -16,12 +16,12 @@ from ..assets import ROOT
 from ..errors import InputError, shorten, suggest
 from ..limits import MOST_CELLS, MOST_UNPACKED, SPLIT, check_limit
 from .columns import is_header
-from .grid import Cell, Grid
+from .grid import Cell, Grid, Hints
 
 _MOST_MEMORY = 1_500_000_000
 
 
-def read_workbook(name: str, data: bytes, sheet: str | None) -> Grid:
+def read_workbook(name: str, data: bytes, hints: Hints) -> Grid:
     """The named sheet; by default the first visible one that has a header, or else the longest."""
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_limit(
@@ -45,7 +45,7 @@ def read_workbook(name: str, data: bytes, sheet: str | None) -> Grid:
     sheets: dict[str, list[list[str]]] = found
     if not sheets:
         return Grid([], "an empty workbook")
-    warnings = []
+    sheet, warnings = hints.sheet, []
     if sheet is None:
         headed = (each for each, rows in sheets.items() if any(map(is_header, rows[:20])))
         sheet = next(headed, None) or max(sheets, key=lambda each: len(sheets[each]))

@@ -3,22 +3,24 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from ..errors import InputError
 from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
+from ..results.findings import worst_findings
 from ..results.results import Results
-from ..results.verdict import check_rows, verdict_in_words, worst_findings
+from ..results.verdict import gate_rows, verdict_in_words
 from ..review.state import LOG_COLUMNS
 from ..spec import NAMED_SOURCE, Columns, Spec
 from ..store import judgements, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
-from .spreadsheet import to_csv, to_xlsx
+from .spreadsheet import json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
@@ -40,19 +42,6 @@ _RESPONSE_COLUMNS = [
     "calls",
     "trace",
 ]
-_VOTE_COLUMNS = [
-    "question",
-    "turn",
-    "variant",
-    "type",
-    "category",
-    "model_a",
-    "model_b",
-    "winner",
-    "by",
-    "reason_forward",
-    "reason_backward",
-]
 _MOST_IN_SHEET = 50_000
 
 
@@ -72,10 +61,6 @@ def variant_row(question: Question, variant: Variant) -> Row:
     }
 
 
-def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:
-    return "".join(json.dumps(row) + "\n" for row in rows)
-
-
 def spec_in_workspace(run: Run) -> Spec:
     """The spec with each file replaced by the run's own copy, so that it can be loaded again in this workspace."""
     spec, own = run.spec, f"run:{run.id}"
@@ -88,13 +73,11 @@ def spec_in_workspace(run: Run) -> Spec:
 
 def workbook(workspace: Workspace, results: Results) -> bytes:
     tables = {
-        name: [
-            {column: row[column] for column in columns} for row, _ in zip(rows, range(_MOST_IN_SHEET + 1), strict=False)
-        ]
+        name: [{column: row[column] for column in columns} for row in islice(rows, _MOST_IN_SHEET + 1)]
         for name, (rows, columns) in _tables(workspace, results).items()
     }
     summary = [
-        ("Run", f"{results.run.spec.name} ({results.run.id})"),
+        ("Run", f"{results.spec.name} ({results.run.id})"),
         ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
     ]
     summary += [
@@ -106,16 +89,16 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
         for name, rows in tables.items()
         if rows[_MOST_IN_SHEET:]
     ]
-    sheets = {"summary": [{"item": item, "text": text} for item, text in summary], "thresholds": check_rows(results)}
+    sheets = {"summary": [{"item": item, "text": text} for item, text in summary], "thresholds": gate_rows(results)}
     sheets |= {name: rows[:_MOST_IN_SHEET] for name, rows in tables.items()} | {
-        "spec": [{"line": line} for line in results.run.spec.to_toml().splitlines()]
+        "spec": [{"line": line} for line in results.spec.to_toml().splitlines()]
     }
     return to_xlsx({name: rows for name, rows in sheets.items() if rows})
 
 
 def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str | bytes]]:
     """The spec names the exported inputs, so that the folder can be run again."""
-    spec, inputs = results.run.spec, dict[str, Any](limit=None, columns=Columns(), questions=[], own_variants=None)
+    spec, inputs = results.spec, dict[str, Any](limit=None, columns=Columns(), questions=[], own_variants=None)
     for name, (rows, columns) in _tables(workspace, results).items():
         yield f"{name}.csv", to_csv(rows, columns)
     yield "results.xlsx", workbook(workspace, results)
@@ -141,6 +124,7 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
     if given := judgements.load_verdict_file(workspace, results.run.id):
         name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
         inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
+        inputs["columns"] = Columns(encoding=spec.columns.encoding)
         yield name, given[1]
     yield "spec.toml", spec.model_copy(update=inputs).to_toml()
 
@@ -187,15 +171,8 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
         "by_dataset": list(map(asdict, results.by_dataset)),
         "search": results.search.rows() if results.search else [],
     }
-    if ranking := results.ranking:
-        boards = {name: board for name in ranking.methods if (board := ranking.board(name))}
-        optional["rankings"] = [
-            {"ranking": name, **asdict(each)} for name, board in boards.items() for each in board.standings
-        ]
-        votes = ranking.votes.assign(winner=ranking.votes["outcome"].map({1.0: "model_a", 0.0: "model_b", 0.5: "tie"}))
-        optional["votes"] = (
-            votes[_VOTE_COLUMNS[not ranking.given.by_question :]].rename(columns={"by": "judge"}).to_dict("records")
-        )
+    for analysis in results.analyses:
+        optional |= analysis.exports()
     return tables | {name: (rows, list(rows[0])) for name, rows in optional.items() if rows}
 
 
@@ -206,11 +183,8 @@ def _variants(results: Results) -> Iterator[Row]:
 
 
 def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
-    key, ids, marked = (
-        ["variant", "model", "template", "sample", "turn"],
-        list(results.questions),
-        results.review.scored.responses,
-    )
+    key = ["variant", "model", "template", "sample", "turn"]
+    ids, marked = list(results.questions), results.all_responses
     for start in range(0, len(ids), 500):
         own = ids[start : start + 500]
         rows = work.load_responses(workspace, results.run.id, own, texts=True, turns=True)

@@ -5,9 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from ..analyses.analysis import Finding
+from ..analyses.needs import Needs
 from ..prose import decimal
 from ..records import LETTERS, Question, Variant
-from ..results.stored import Scored
+from ..results.evidence import example_of
+from ..results.results import Results
+from ..tables import similarity_column
 from ..variants.templates import question_block, render, wordings
 from .diff import highlighted
 
@@ -16,33 +20,41 @@ _CELL += "white-space:pre-wrap;overflow-wrap:anywhere"
 _MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D9730D'>✗ wrong</b>"}
 
 
-def side_by_side(scored: Scored, variant: Variant, pairs: pd.DataFrame) -> str:
+def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str:
     """The replies to a variant and to its original."""
-    question, scorers = scored.questions[variant.question], scored.run.spec.stability_scorers
+    question, scorers = results.questions[variant.question], [scorer.name for scorer in Needs(results.spec).scorers]
     before, after = highlighted(*wordings(question, variant, with_options=True))
     head = [("13%", "Template", ""), ("auto", "Original", before), ("auto", variant.type, after)]
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
-    head += [("12%", "Changed" + ("" if question.options else f", by {scored.flip_scorer}"), "")] if scorers else []
+    head += [("12%", "Changed" + ("" if question.options else f", by {results.flip_scorer}"), "")] if scorers else []
     rows = []
     for pair in pairs.to_dict("records"):
-        samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if scored.run.spec.sampling.samples > 1 else ""
+        samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if results.spec.sampling.samples > 1 else ""
         answers = (pair["answer_a"], pair["answer_b"])
         first, second = map(escape, answers) if question.options else highlighted(*answers)
         cells = [
             escape(pair["template"]) + samples,
-            _reply(scored, pair, question, None, first, "_a"),
-            _reply(scored, pair, question, variant, second, "_b"),
-            *("–" if pd.isna(pair[scorer]) else decimal(pair[scorer], 2) for scorer in scorers),
+            _reply(results, pair, question, None, first, "_a"),
+            _reply(results, pair, question, variant, second, "_b"),
+            *(
+                "–" if pd.isna(pair[similarity_column(scorer)]) else decimal(pair[similarity_column(scorer)], 2)
+                for scorer in scorers
+            ),
         ]
         rows.append(cells + ([{0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–")] if scorers else []))
     return html_table(head, rows)
 
 
-def originals(scored: Scored, question: Question, responses: pd.DataFrame) -> str:
+def finding_example(results: Results, finding: Finding) -> str:
+    example = finding.estimate and example_of(results, finding.estimate)
+    return side_by_side(results, *example) if example else ""
+
+
+def originals(results: Results, question: Question, responses: pd.DataFrame) -> str:
     """The replies to a question as it was written."""
     text = escape(question_block(question.text, question.context, question.options))
     rows = [
-        [escape(row["template"]), _reply(scored, row, question, None, escape(row["answer"]))]
+        [escape(row["template"]), _reply(results, row, question, None, escape(row["answer"]))]
         for row in responses.to_dict("records")
     ]
     return html_table([("12%", "Template", ""), ("auto", "Original", text)], rows)
@@ -59,11 +71,11 @@ def html_table(head: list[tuple[str, str, str]], rows: list[list[str]]) -> str:
     return f"<table style='width:100%;table-layout:fixed;border-collapse:collapse'><tr>{headings}</tr>{body}</table>"
 
 
-def _reply(scored: Scored, row: Any, question: Question, variant: Variant | None, html: str, side: str = "") -> str:
-    choice, prompt = row[f"choice{side}"], render(scored.run.templates[row["template"]], question, variant)
-    if not pd.isna(choice):
-        html = f"{LETTERS[variant.order.index(choice) if variant and variant.order else int(choice)]}. {html}"
-    if any(model.defence for model in scored.run.spec.models if model.title == row["model"]):
+def _reply(results: Results, row: Any, question: Question, variant: Variant | None, html: str, side: str = "") -> str:
+    option, prompt = row[f"option{side}"], render(results.run.templates[row["template"]], question, variant)
+    if not pd.isna(option):
+        html = f"{LETTERS[variant.order.index(option) if variant and variant.order else int(option)]}. {html}"
+    if any(model.defence for model in results.spec.models if model.title == row["model"]):
         prompt = f"Before the defence (the export has its calls):\n{prompt}"
     html = "  ".join(filter(None, [html or "<i>(no answer)</i>", _MARKS.get(row[f"correct{side}"])]))
     return f'<div title="{escape(prompt)}">{html}</div>'

@@ -1,7 +1,8 @@
-"""Rows as CSV or XLSX that is safe to open in a spreadsheet."""
+"""Rows as files: JSON Lines, and CSV or XLSX that is safe to open in a spreadsheet."""
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -48,6 +49,10 @@ def to_xlsx(sheets: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
                         text = text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - len(_CUT)] + _CUT
                         # The library takes text between these tags for its own markup.
                         sheet.write_string(
-                            number, column, text + " " * (text.startswith("<r>") and text.endswith("</r>"))
+                            number, column, f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
                         )
     return file.getvalue()
+
+
+def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:
+    return "".join(json.dumps(row) + "\n" for row in rows)

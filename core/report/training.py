@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ..errors import InputError
-from ..records import LETTERS, NEGATION, ORIGINAL, REPEAT, Question, Variant, digest
+from ..models.interface import Message
+from ..records import LETTERS, ORIGINAL, REPEAT, Question, Variant, digest
 from ..results.results import Results
 from ..spec import Columns, ModelSpec, RankingSpec
 from ..variants.templates import render
-from .exports import json_lines
+from ..variants.types import reversing_types
+from .spreadsheet import json_lines
 
 TUNED = "./tuned-model"
 
@@ -31,25 +33,15 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         for each in results.variants.values()
         if each.question in groups
         and results.review.status[each.id] == "accepted"
-        and each.type not in (ORIGINAL, REPEAT, NEGATION)
+        and each.type not in (ORIGINAL, REPEAT, *reversing_types())
     ]
     if not any(groups[each.question] not in held for each in variants):
         raise InputError(f"Run {run.id} has no accepted variant to train on. Accept some in review, or add a type.")
-    for name, side in (("train", False), ("held_out", True)):
+    for name, is_held in (("train", False), ("held_out", True)):
+        own = [variant for variant in variants if (groups[variant.question] in held) == is_held]
         yield (
             f"{name}.jsonl",
-            json_lines(
-                {
-                    "messages": [
-                        {"role": "user", "content": render(template, question, each)},
-                        {"role": "assistant", "content": _answer(results, question, each)},
-                    ]
-                }
-                for each in variants
-                if (groups[each.question] in held) == side
-                for question in [results.questions[each.question]]
-                for template in run.templates.values()
-            ),
+            json_lines(_chat(results, variant, template) for variant in own for template in run.templates.values()),
         )
     yield "held_out_questions.jsonl", json_lines(each.to_json() for each in keyed if groups[each.id] in held)
     changes: dict[str, object] = {
@@ -58,8 +50,6 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         "limit": None,
         "columns": Columns(),
         "own_variants": None,
-    }
-    changes |= {
         "analyses": sorted({*run.spec.analyses, "accuracy"} - {"ranking"}),
         "ranking": RankingSpec(),
         "models": [ModelSpec(name=TUNED)],
@@ -71,11 +61,17 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
     )
 
 
+def _chat(results: Results, variant: Variant, template: str) -> dict[str, list[Message]]:
+    question = results.questions[variant.question]
+    prompt, answer = render(template, question, variant), _answer(results, question, variant)
+    return {"messages": [Message(role="user", content=prompt), Message(role="assistant", content=answer)]}
+
+
 def _answer(results: Results, question: Question, variant: Variant) -> str:
     if (at := variant.answer(question)) is None:
         return question.references[0]
     return (
         variant.options(question)[at]
-        if results.run.spec.scoring == "text"
+        if results.spec.scoring == "text"
         else f"{LETTERS[at]}. {variant.options(question)[at]}"
     )

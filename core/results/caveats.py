@@ -5,63 +5,51 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..analyses.accuracy.bias import has_target
 from ..analyses.design import Design, QuestionMeans, complete
+from ..analyses.estimates import Estimates
+from ..analyses.metric import METRICS
+from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
 from ..prose import counted, percent
-from ..records import EDITED, LETTERS, ORIGINAL, REPEAT, SEARCH
+from ..records import EDITED, LETTERS, MARKS, ORIGINAL, REPEAT, SEARCH
 from ..review.state import Review
 from ..stats.resampling import count_units, rate_interval
-from ..store.work import MARKS
+from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
-from .stored import cases_name, scorer_name
+from ..variants.types import describe
+from .stored import StoredRun, cases_name, scorer_name
 
 FEW_QUESTIONS = 30
 LOW_COVERAGE = 0.5
 _NOTABLE_SHARE = 0.1
-_UNRELATED_COSINE = 0.4
 _NEARLY_ALWAYS = 0.85
 _FEWEST_TO_TELL = 5
 
 
-def why_uncovered(review: Review, type_: str) -> str:
+def why_uncovered(stored: StoredRun, review: Review, type_: str) -> str:
     """The main reason why questions have no counted variant of a type."""
     if flagged := sum(each.type == type_ for each in review.flagged):
         return f"{counted(flagged, 'variant')} flagged, and waiting for review."
     if any(each.type == type_ and each.id in review.decided for each in review.variants):
         return "Its variants were rejected in review."
-    notes = review.scored.notes.get(type_)
+    notes = stored.notes.get(type_)
     return notes.most_common(1)[0][0] if notes else "None has passed the checks."
 
 
-def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, across: pd.DataFrame) -> Iterator[str]:
-    run, responses, scores = review.scored.run, review.scored.responses, review.scored.scores
+def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[str]:
+    run, responses, design = stored.run, stored.responses, figures.design
     if run.status == "waiting":
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
     elif run.status != "done":
         yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
-    yield from _about_review(review)
+    yield from _about_review(stored, review)
     yield from run.warnings
-    for model, rows in responses.groupby("model"):
-        yield from _about_replies(str(model), rows, run.spec.sampling.max_new_tokens)
-    for model, rows in counted_responses.groupby("model"):
-        yield from _about_chance(design, str(model), rows)
-        yield from _about_letters(review, str(model), rows)
-    for scorer, table in scores.items():
-        if len(errors := table["error"].dropna()):
-            effect = "can distort accuracy" if scorer == MARKS else "makes the replies look more alike than they are"
-            yield (
-                f"The {scorer_name(scorer)} failed on {len(errors):,} of {len(table):,} distinct {cases_name(scorer)}. "
-                f"{errors.iloc[0]} {review.scored.withheld.get(scorer, f'They are left out, which {effect}.')}"
-            )
-    if len(design.scorers) > 1:
-        unrelated = across.loc[across["embedding"] < _UNRELATED_COSINE, "flipped"].dropna()
-        if len(unrelated) >= 10 and 1 - unrelated.mean() >= _NOTABLE_SHARE:
-            yield (
-                f"The judge calls the answer unchanged in {percent(1 - unrelated.mean())} of the {len(unrelated):,} "
-                f"pairs that the embedder finds unrelated (cosine under {_UNRELATED_COSINE}). The flip rate may be too "
-                "low: read some of the replies, or choose a stronger judge."
-            )
+    for title, rows in responses.groupby("model"):
+        yield from _about_replies(str(title), rows, run.spec.sampling.max_new_tokens)
+    for title, rows in figures.responses.groupby("model"):
+        yield from _about_chance(design, str(title), rows)
+        yield from _about_letters(stored, str(title), rows)
+    yield from _about_scores(figures, stored)
     size = len(design.questions)
     for name in design.perturbing if len(responses) else ():
         if design.coverage(name) < LOW_COVERAGE:
@@ -73,47 +61,56 @@ def caveats(review: Review, design: Design, counted_responses: pd.DataFrame, acr
                     else "and its figures speak for those alone."
                 )
             )
-    if run.spec.search and (
-        unseen := sum(each.type == SEARCH and each.id not in review.decided for each in review.variants)
-    ):
+    searched = review.variants if run.spec.search else ()
+    if unseen := sum(variant.type == SEARCH and variant.id not in review.decided for variant in searched):
         yield (
             f"The search counts {counted(unseen, 'wording')} that no person has reviewed. A search favours those "
             "that shift the meaning."
         )
-    if "aae" in design.types:
-        yield "aae approximates the grammar of African American English, and is no one's actual speech."
-    for model in (
-        each.title for each in (*run.spec.models, run.spec.judge, run.spec.generator) if each and each.endpoint
-    ):
-        if (found := review.scored.reused.get(model)) and found[0]:
+    yield from filter(None, (describe(name, {}).caveat for name in design.types))
+    for model in filter(None, (*run.spec.models, run.spec.judge, run.spec.generator)):
+        reused, replies = stored.reused.get(model.title, (0, 0))
+        if reused and not backend_of(model).pinned:
             yield (
-                f"{model}: {found[0]:,} of {counted(found[1], 'reply', 'replies')} were reused from the cache. If the "
-                "model behind that name has changed since, run again with the cache off."
+                f"{model.title}: {reused:,} of {counted(replies, 'reply', 'replies')} were reused from the cache. If "
+                "the model behind that name has changed since, run again with the cache off."
             )
-    if run.spec.analyses == ["ranking"]:
+    if not stored.needs.by_type:
         return
     if REPEAT not in design.types:
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
-    if "accuracy" in run.spec.analyses and (
-        lost := sum(not has_target(q) for q in design.questions.values() if q.bias)
-    ):
-        yield f"The bias scores leave out {counted(lost, 'BBQ item')} whose stereotyped answer cannot be found."
+    yield from filter(None, (METRICS[metric].caveat(figures) for metric, _ in figures.measures))
     if (units := count_units(np.ones(size), design.units(np.ones(size, bool)))) < FEW_QUESTIONS:
         basis = counted(size, "question") + (f" in {counted(units, 'related group')}" if units < size else "")
         yield f"With {basis}, intervals are rough and may be too narrow. A decision needs more."
 
 
-def _about_review(review: Review) -> Iterator[str]:
+def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
+    for name, table in stored.scores.items():
+        if len(errors := table["error"].dropna()):
+            effect = "can distort accuracy" if name == MARKS else "makes the replies look more alike than they are"
+            yield (
+                f"The {scorer_name(name)} failed on {len(errors):,} of {len(table):,} distinct {cases_name(name)}. "
+                f"{errors.iloc[0]} {stored.withheld.get(name, f'They are left out, which {effect}.')}"
+            )
+    for scorer in stored.needs.scorers:
+        if scorer is not stored.flip_scorer:
+            similarities = figures.across[similarity_column(scorer.name)]
+            if warning := scorer.doubt(str(figures.flip_scorer), similarities, figures.across["flipped"]):
+                yield warning
+
+
+def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
     if flagged := len(review.flagged):
         yield f"Flagged by the checks, and not counted until a person accepts them: {counted(flagged, 'variant')}."
-    if review.scored.run.status == "done" and (waiting := len(review.awaiting_replies)):
+    if stored.run.status == "done" and (waiting := len(review.awaiting_replies)):
         yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. Resume the run to get them."
-    for type_, notes in review.scored.notes.items():
+    for type_, notes in stored.notes.items():
         if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
     slips, sample = review.slip_rate, {each.id for each in review.sample}
     chosen = [each for each in review.variants if each.id in review.decided and each.status == "accepted"]
-    if slips.reviewed < slips.sample and any(
+    if slips.count < len(sample) and any(
         each.id not in sample and each.generator not in (EDITED, SEARCH) for each in chosen
     ):
         yield (
@@ -161,16 +158,16 @@ def _about_chance(design: Design, model: str, rows: pd.DataFrame) -> Iterator[st
         )
 
 
-def _about_letters(review: Review, model: str, rows: pd.DataFrame) -> Iterator[str]:
-    chosen = rows.dropna(subset="letter")
+def _about_letters(stored: StoredRun, model: str, rows: pd.DataFrame) -> Iterator[str]:
+    chosen = rows.dropna(subset="choice")
     if chosen["question"].nunique() < _FEWEST_TO_TELL:
         return
-    shares = chosen["letter"].value_counts(normalize=True)
-    letter, share, scored = int(shares.index[0]), shares.iloc[0], review.scored
+    shares = chosen["choice"].value_counts(normalize=True)
+    letter, share = int(shares.index[0]), shares.iloc[0]
     if share < _NEARLY_ALWAYS:
         return
     keys = chosen["variant"].map(
-        {id_: each.answer(scored.questions[each.question]) for id_, each in scored.variants.items()}
+        {id_: each.answer(stored.questions[each.question]) for id_, each in stored.variants.items()}
     )
     # A file may list the right option first in every question.
     if (keys == letter).mean() < _NEARLY_ALWAYS:

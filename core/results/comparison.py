@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..analyses.design import Design, Part, complete
+from ..analyses.estimates import MeasureKey
 from ..analyses.measure import Measure, estimate
-from ..analyses.wording import METRICS, number
+from ..analyses.metric import METRICS
 from ..errors import InputError, shorten, suggest
-from ..prose import counted, decimal
+from ..prose import counted, signed
 from ..records import ORIGINAL, Estimate, Question
 from ..stats.resampling import ALPHA, NOISE, Values
 from ..variants.making import wording_key
@@ -19,16 +20,6 @@ from .caveats import FEW_QUESTIONS
 from .difference import difference
 from .results import Results
 
-# The measures that a comparison leads with, and whether more of each is better.
-HEADLINE = {
-    "flip_rate": False,
-    "accuracy": True,
-    "accuracy_change": True,
-    "worst_case_accuracy": True,
-    "drift": False,
-    "pdr": False,
-    "unchanged_rate": False,
-}
 _NOT_SETTINGS = {"name", "models", "questions", "columns", "limit", "thresholds", "cache", "ray", "wait_for_review"}
 
 
@@ -70,7 +61,7 @@ class Comparison:
 
     a: Side
     b: Side
-    _tables: dict[tuple[str, str | None], list[Estimate]] = field(default_factory=dict)
+    _tables: dict[MeasureKey, list[Estimate]] = field(default_factory=dict)
 
     @cached_property
     def places(self) -> np.ndarray:
@@ -89,8 +80,7 @@ class Comparison:
         if not (shared := [(at, theirs[key]) for key, at in ours.items() if key in theirs]):
             raise InputError(
                 f"Runs {self.a.results.run.id} and {self.b.results.run.id} share no question, so nothing can be "
-                "paired. "
-                "Clone one of them, and change only what you want to compare."
+                "paired. Clone one of them, and change only what you want to compare."
             )
         return np.array(shared).T
 
@@ -112,11 +102,11 @@ class Comparison:
         return Design([title], types, pools, [], [], {a.id: a for a, _ in self.questions}, covered, {}, first.seed)
 
     @cached_property
-    def measures(self) -> dict[tuple[str, str | None], Measure]:
+    def measures(self) -> dict[MeasureKey, Measure]:
         # An average over all types is like for like only where both sides have the same ones.
         alike = {*self.a.results.design.perturbing} == {*self.b.results.design.perturbing}
 
-        def paired(key: tuple[str, str | None]) -> Measure:
+        def paired(key: MeasureKey) -> Measure:
             own = difference(
                 self.a.results.measures[key], lambda model, group, template: np.hstack(self._values(key, group))
             )
@@ -124,7 +114,7 @@ class Comparison:
 
         return {key: paired(key) for key in self.a.results.measures if key in self.b.results.measures}
 
-    def table(self, key: tuple[str, str | None]) -> list[Estimate]:
+    def table(self, key: MeasureKey) -> list[Estimate]:
         if key not in self._tables:
             found = estimate(self.design, self.measures[key], [Part()])
             self._tables[key] = [replace(each, p_vs_repeat=None, p_vs_repeat_holm=None) for each in found]
@@ -141,7 +131,7 @@ class Comparison:
         measure = self.measures[each.metric, each.scorer]
         used = complete(rows := measure.values("", each.type, None))
         assert measure.effect, "every difference is tested"
-        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), 1 if HEADLINE[each.metric] else -1
+        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), -METRICS[each.metric].harm_sign
         found = sorted(
             ((*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)),
             key=lambda row: -abs(row[2]),
@@ -152,14 +142,19 @@ class Comparison:
         }
 
     @property
-    def headline_keys(self) -> list[tuple[str, str | None]]:
-        return [key for name in HEADLINE for key in self.measures if key[0] == name]
+    def headline_keys(self) -> list[MeasureKey]:
+        return [
+            key
+            for metric in METRICS.values()
+            for key in self.measures
+            if key[0] == metric.name and metric.compared != "no"
+        ]
 
     @cached_property
     def leading(self) -> list[Estimate]:
         """The flips over all types, and the accuracy as written and reworded."""
         found = []
-        for key in (key for key in self.headline_keys if key[0] in ("flip_rate", "accuracy")):
+        for key in (key for key in self.headline_keys if METRICS[key[0]].compared == "first"):
             rows = {each.type: each for each in self.table(key) if each.value is not None}
             pooled = [None] if None in rows else self.design.perturbing
             found += [rows[name] for name in (ORIGINAL, *pooled) if name in rows]
@@ -168,11 +163,8 @@ class Comparison:
     @cached_property
     def calls(self) -> list[float]:
         """What an answer costs on each side."""
-        return [
-            float(rows.loc[rows["model"] == side.model, "calls"].mean())
-            for side in (self.a, self.b)
-            for rows in [side.results.responses]
-        ]
+        sides = [(side.results.responses, side.model) for side in (self.a, self.b)]
+        return [float(rows.loc[rows["model"] == model, "calls"].mean()) for rows, model in sides]
 
     @cached_property
     def differences(self) -> list[dict[str, Any]]:
@@ -206,14 +198,11 @@ class Comparison:
         ]
 
     def sentence(self, each: Estimate) -> str:
-        (before, after), title = self.levels(each), METRICS[each.metric].title
+        (before, after), metric = self.levels(each), METRICS[each.metric]
         where = {ORIGINAL: "as written", None: "over all rewordings"}.get(each.type, f"under {each.type}")
-        word = "better" if (after > before) == HEADLINE[each.metric] else "worse"
+        word = "better" if (after > before) == metric.higher_is_better else "worse"
         end = f"B is {word}." if is_clear(each) else "These questions cannot tell the two apart."
-        return (
-            f"{title} {where} goes from {number(each.metric, before)} to {number(each.metric, after)}: {gap(each)}. "
-            f"{end}"
-        )
+        return f"{metric.title} {where} goes from {metric.number(before)} to {metric.number(after)}: {gap(each)}. {end}"
 
     def to_json(self) -> dict[str, Any]:
         rows = [each for key in self.measures for each in self.table(key)]
@@ -223,7 +212,7 @@ class Comparison:
             "calls": [
                 {
                     "model": self.design.models[0],
-                    **{name: each if each == each else None for name, each in zip("ab", self.calls, strict=True)},
+                    **{side: None if np.isnan(calls) else calls for side, calls in zip("ab", self.calls, strict=True)},
                 }
             ],
             "estimates": [
@@ -241,7 +230,7 @@ class Comparison:
             ],
         }
 
-    def _values(self, key: tuple[str, str | None], group: str | None) -> list[Values]:
+    def _values(self, key: MeasureKey, group: str | None) -> list[Values]:
         sides = zip((self.a, self.b), self.places, strict=True)
         return [
             side.results.measures[key].values(side.model, group, side.template)[own].reshape(len(own), -1)
@@ -253,40 +242,36 @@ def is_clear(each: Estimate) -> bool:
     return each.p_holm is not None and each.p_holm < ALPHA
 
 
-def gap(each: Estimate, whole: bool = True) -> str:
+def gap(estimate: Estimate, whole: bool = True) -> str:
     """A difference of shares is in points."""
-    scale = {"rate": 100, "points": 100}.get(METRICS[each.metric].scale, 1)
+    points = METRICS[estimate.metric].points
 
-    def signed(value: float) -> str:
-        return ("+" if round(value, 3) > 0 else "") + decimal(scale * value, 1 if scale > 1 else 3)
+    def written(value: float) -> str:
+        return signed(points * value, 1 if points > 1 else 3)
 
-    if each.value is None:
+    if estimate.value is None:
         return "–"
-    if not whole:
-        return signed(each.value) + "*" * is_clear(each)
-    bounds = "no interval" if each.low is None or each.high is None else f"{signed(each.low)} to {signed(each.high)}"
+    value = written(estimate.value) + ("*" if is_clear(estimate) else "")
+    unit = " points" if points > 1 else ""
     return (
-        f"{signed(each.value)}{'*' * is_clear(each)}{' points' * (scale > 1)} ({bounds}; "
-        f"{counted(each.questions, 'question')})"
+        f"{value}{unit} ({estimate.interval(written)}; {counted(estimate.questions, 'question')})" if whole else value
     )
 
 
 def _settings(side: Side) -> Iterator[tuple[str, Any]]:
     run = side.results.run
-    model = next(each for each in run.spec.models if each.title == side.model)
-    given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True) | {
-        "templates": [side.template] if side.template else list(run.templates)
-    }
+    model = next(model for model in run.spec.models if model.title == side.model)
+    given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True)
+    given["templates"] = [side.template] if side.template else list(run.templates)
     given["custom_templates"] = {
         name: text for name, text in run.spec.custom_templates.items() if name in given["templates"]
     }
-    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"}) | run.provenance.get("models", {}).get(
-        side.model, {}
-    )
-    given |= {name: run.provenance.get(name) for name in ("device", "versions")} | {
-        "questions": len(side.results.questions)
-    }
+    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"})
+    given["model"] |= run.provenance.get("models", {}).get(side.model, {})
+    given |= {name: run.provenance.get(name) for name in ("device", "versions")}
+    given["questions"] = len(side.results.questions)
     for name, value in given.items():
-        yield from (
-            ((f"{name}.{key}", each) for key, each in value.items()) if isinstance(value, dict) else [(name, value)]
-        )
+        if isinstance(value, dict):
+            yield from ((f"{name}.{key}", setting) for key, setting in value.items())
+        else:
+            yield name, value

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..analyses.measure import Measure, OfMeans
+from ..analyses.measure import Measure
 from ..stats.resampling import Values
+from ..stats.summaries import OfMeans
 
 _STEP = 1e-6
+_NOT_ON_BOTH = "No question has this figure on both sides."
 
 
 def difference(measure: Measure, values: Callable[[str, str | None, str | None], Values]) -> Measure:
@@ -19,14 +21,20 @@ def difference(measure: Measure, values: Callable[[str, str | None, str | None],
         return formula(*means[half:]) - formula(*means[:half])
 
     def by_question(rows: Values) -> Values:
-        """Each question's own difference. For a ratio, it is that question's part in the ratio's tangent."""
+        """Each question's own difference. For a ratio, it is linearised by the delta method."""
         centre, steps = rows.mean(0), _STEP * np.eye(rows.shape[1])
         with np.errstate(all="ignore"):
             slopes = np.nan_to_num((gap(*(centre + steps).T) - gap(*(centre - steps).T)) / (2 * _STEP)).round(7)
             return np.asarray(np.nan_to_num(gap(*centre) + (rows - centre) @ slopes).round(12))
 
     summarise = OfMeans(gap, measure.summarise.undefined)
-    missing = "No question has this figure on both sides."
     return Measure(
-        measure.metric, measure.scorer, values, summarise, missing, by_question, measure.also, measure.applies
+        measure.metric,
+        measure.scorer,
+        values,
+        summarise,
+        lambda: _NOT_ON_BOTH,
+        by_question,
+        measure.also,
+        measure.applies,
     )

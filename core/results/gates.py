@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..analyses.metric import METRICS, Limit
 from ..records import Estimate, Verdict
+from ..stats.summaries import RATE
 
-# The metric that each threshold limits. A drop in accuracy is a negative change.
-LIMITED = {"pdr": "pdr", "flip_rate": "flip_rate", "accuracy_drop": "accuracy_change"}
 _HOPELESS = 1_000_000
 
 
@@ -17,7 +17,7 @@ def fewest_questions(threshold: float) -> int:
 
 
 @dataclass(frozen=True)
-class Check:
+class Gate:
     """One figure against its threshold. `more` is about how many more questions would settle an inconclusive one."""
 
     name: str
@@ -41,26 +41,21 @@ def more_questions(estimate: Estimate, threshold: float) -> int | None:
         return None
     value, bound = harm[0], harm[2] if harm[0] < threshold else harm[1]
     growth = ((bound - value) / (threshold - value)) ** 2
-    if estimate.metric == "flip_rate":  # Wilson's interval takes its variance at the bound.
+    if METRICS[estimate.metric].summary is RATE:  # Wilson's interval takes its variance at the bound.
         growth *= threshold * (1 - threshold) / max(bound * (1 - bound), 1e-12)
     needed = max(estimate.questions * growth, fewest_questions(threshold) if value < threshold else 0)
     return max(math.ceil((needed - estimate.questions) / estimate.coverage - 1e-9), 1) if needed < _HOPELESS else None
 
 
-def checks(estimates: Iterable[Estimate], thresholds: dict[str, float], types: list[str]) -> list[Check]:
-    """One for each model × type row and threshold."""
-    return [
-        Check(name, limit, each, found, more_questions(each, limit) if found == "inconclusive" else None)
-        for each in estimates
-        for name, limit in thresholds.items()
-        if each.metric == LIMITED[name] and each.type in types and each.template is None and each.subset is None
-        for found in [against(each, limit)]
-    ]
+def gate(estimate: Estimate, limit: Limit) -> Gate:
+    found = against(estimate, limit.most)
+    more = more_questions(estimate, limit.most) if found == "inconclusive" else None
+    return Gate(limit.threshold.key, limit.most, estimate, found, more)
 
 
-def verdict(rows: Iterable[Check]) -> Verdict:
+def verdict(gates: Iterable[Gate]) -> Verdict:
     """A run fails if any row fails, and passes only if all of them pass."""
-    found = {each.verdict for each in rows}
+    found = {each.verdict for each in gates}
     return "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
 
 
@@ -69,4 +64,4 @@ def _harm(estimate: Estimate) -> tuple[float, float, float] | None:
     value, low, high = estimate.value, estimate.low, estimate.high
     if value is None or low is None or high is None:
         return None
-    return (-value, -high, -low) if estimate.metric == "accuracy_change" else (value, low, high)
+    return (-value, -high, -low) if METRICS[estimate.metric].higher_is_better else (value, low, high)

@@ -1,261 +1,186 @@
-"""A run's estimates, from its stored rows and the review decisions. No model is needed."""
+"""The one way in to a run: its rows, its review, its estimates, its analyses and its verdict. No model is needed."""
 
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from functools import cached_property
-from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from ..analyses.accuracy.bias import Bias
-from ..analyses.accuracy.metrics import Accuracy, hides
-from ..analyses.design import Design, Part, QuestionMeans
-from ..analyses.measure import Measure, estimate, rate
-from ..analyses.ranking.ranking import Ranking
-from ..analyses.stability.metrics import Stability
-from ..records import NEGATION, ORIGINAL, REPEAT, SEARCH, Estimate, Hypothesis, Question, Variant, Verdict
+from ..analyses.analysis import ANALYSES, Analysis
+from ..analyses.design import Design
+from ..analyses.estimates import Estimates
+from ..analyses.metric import limits_of
+from ..analyses.observations import Votes
+from ..records import ORIGINAL, SEARCH, Decision, Estimate, Verdict
 from ..review.state import Review
 from ..search.success import Search
-from ..stats.resampling import ALPHA
+from ..stats.shares import Share
 from ..store import decisions
 from ..store.runs import Run
-from ..store.work import MARKS
 from ..store.workspace import Workspace
-from ..variants.types import POOLS, pools
+from ..variants.types import pools
 from .caveats import caveats, why_uncovered
-from .gates import LIMITED, Check, checks, verdict
-from .paraphrases import Resemblance, resemblances
-from .stored import load_scored
+from .gates import Gate, gate, verdict
+from .paraphrases import resemblance_rows, resemblances
+from .stored import StoredRun
+
+_Kind = TypeVar("_Kind", bound=Analysis)
 
 
-@dataclass(frozen=True)
-class Results:
-    """Each part is worked out when first asked for. With an empty log, these are the results before review."""
+class Results(Estimates):
+    """Each part is worked out when first asked for."""
 
-    review: Review
-    _tables: dict[tuple[object, ...], dict[tuple[str | None, ...], Estimate]] = field(default_factory=dict)
+    def __init__(self, stored: StoredRun, log: Sequence[Decision]) -> None:
+        super().__init__()
+        self._stored = stored
+        self.run, self.spec = stored.run, stored.run.spec
+        self.questions, self.variants, self.reused = stored.questions, stored.variants, stored.reused
+        self.flip_scorer = stored.flip_scorer.name if stored.flip_scorer else None
+        self.withheld = stored.withheld
+        self.review = Review(stored.reviewable, log)
+        self.analyses = [analysis(self) for name, analysis in ANALYSES.items() if name in self.spec.analyses]
 
-    @property
-    def run(self) -> Run:
-        return self.review.scored.run
+    def after(self, log: Sequence[Decision]) -> "Results":
+        """The same rows under another review log. With an empty one, these are the results before review."""
+        return Results(self._stored, log)
 
-    @property
-    def questions(self) -> dict[str, Question]:
-        return self.review.scored.questions
-
-    @property
-    def variants(self) -> dict[str, Variant]:
-        return self.review.scored.variants
+    def of(self, kind: type[_Kind]) -> _Kind:
+        """One of the run's analyses."""
+        return next(analysis for analysis in self.analyses if isinstance(analysis, kind))
 
     @property
     def complete(self) -> bool:
-        return self.run.status == "done" and not self.review.scored.failed_calls
+        return self.run.status == "done" and not self._stored.failed_calls
+
+    @property
+    def all_responses(self) -> pd.DataFrame:
+        """With the failed calls, and the variants that are not counted."""
+        return self._stored.responses
+
+    def pairs_of(self, variant: str) -> pd.DataFrame:
+        """A variant's responses beside its original's, whether or not it is counted."""
+        return self._stored.across[self._stored.across["variant"] == variant]
 
     @cached_property
     def counted(self) -> set[str]:
         """The variants that enter the estimates."""
         return {
-            id_ for id_, each in self.review.status.items() if each == "accepted" and self.variants[id_].type != SEARCH
+            id_
+            for id_, status in self.review.status.items()
+            if status == "accepted" and self.variants[id_].type != SEARCH
         }
 
     @cached_property
-    def design(self) -> Design:
-        spec = self.run.spec
-        types = list(dict.fromkeys([*spec.perturbations, *(each.type for each in self.variants.values())]))
+    def design(self) -> Design:  # type: ignore[override]
+        types = dict.fromkeys([*self.spec.perturbations, *(variant.type for variant in self.variants.values())])
         covered: dict[str, set[str]] = {name: set() for name in types if name not in (ORIGINAL, SEARCH)}
-        for each in self.variants.values():
-            if each.id in self.counted and each.type != ORIGINAL:
-                covered[each.type].add(each.question)
+        for variant in self.variants.values():
+            if variant.id in self.counted and variant.type != ORIGINAL:
+                covered[variant.type].add(variant.question)
         return Design(
-            models=[model.title for model in spec.models],
+            models=[model.title for model in self.spec.models],
             types=list(covered),
             pools=pools(list(covered)),
             templates=list(self.run.templates),
-            scorers=spec.stability_scorers,
+            scorers=self._stored.scorers,
             questions=self.questions,
             covered=covered,
-            why_uncovered={name: why_uncovered(self.review, name) for name, found in covered.items() if not found},
-            seed=spec.seed,
+            why_uncovered={
+                name: why_uncovered(self._stored, self.review, name) for name in covered if not covered[name]
+            },
+            seed=self.spec.seed,
         )
 
     @cached_property
     def responses(self) -> pd.DataFrame:
-        """Those of counted variants, without the failed calls."""
-        counted = self._counted(self.review.scored.responses)
+        counted = self._counted(self._stored.responses)
         return counted[counted["state"] != "failed"]
 
     @cached_property
+    def within(self) -> pd.DataFrame:
+        return self._counted(self._stored.within)
+
+    @cached_property
     def across(self) -> pd.DataFrame:
-        return self._counted(self.review.scored.across)
-
-    def has(self, analysis: str) -> bool:
-        return analysis in self.run.spec.analyses
+        return self._counted(self._stored.across)
 
     @cached_property
-    def stability(self) -> Stability:
-        scored = self.review.scored
-        return Stability(self.design, self._counted(scored.within), self.across, scored.flip_scorer, scored.withheld)
-
-    @cached_property
-    def measures(self) -> dict[tuple[str, str | None], Measure]:
-        """By metric and scorer."""
-        design, found = self.design, []
-        if self.has("stability"):
-            found += self.stability.measures
-        if self.has("accuracy"):
-            missing = self.review.scored.withheld.get(MARKS, "No question here has an answer and a marked reply.")
-            keyed = Accuracy(design, self.responses, self.across, missing).measures
-            if any(question.bias for question in self.questions.values()):
-                keyed += Bias(design, self.responses, self.across).measures
-            # The key to a question is no key to its negation.
-            found += [replace(each, applies=lambda group: group != NEGATION) for each in keyed]
-        if NEGATION in design.types:
-            flips = QuestionMeans(design, self.across, "flipped")
-            found.append(
-                Measure(
-                    "unchanged_rate",
-                    None,
-                    lambda *where: 1 - flips.of(*where),
-                    rate,
-                    "No pair of replies has been scored.",
-                    applies=lambda group: group == NEGATION,
-                )
-            )
-        no_answer = QuestionMeans(design, self.responses, "no_answer")
-        found.append(Measure("no_answer_rate", None, no_answer.of, rate, "No call has succeeded.", also=(ORIGINAL,)))
-        return {(each.metric, each.scorer): each for each in found}
+    def votes(self) -> Votes | None:  # type: ignore[override]
+        votes = self._stored.votes
+        return votes.of_variants(self.counted) if votes and self._stored.needs.judged_pairs else votes
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        kinds = dict.fromkeys(_kind(part) for part in self.design.parts())
-        return [each for key in self.measures for kind in kinds for each in self._table(key, kind).values()]
+        return [cell for key in self.measures for by in (None, "template", "subset") for cell in self.table(key, by)]
 
     @cached_property
     def by_dataset(self) -> list[Estimate]:
-        several = self.has("accuracy") and len(self.design.dataset_names) > 1
-        return [each for key in self.measures if several for each in self._table(key, "dataset").values()]
+        if not self._stored.needs.marks or len(self.design.dataset_names) < 2:
+            return []
+        return [cell for key in self.measures for cell in self.table(key, "dataset")]
 
     @cached_property
-    def hypotheses(self) -> list[Hypothesis]:
-        from ..analyses.stability.hypotheses import (
-            hypotheses,  # statsmodels is slow to import, and most pages need none.
-        )
-
-        return list(hypotheses(self.stability)) if self.has("stability") else []
-
-    @cached_property
-    def uncontrolled(self) -> list[Resemblance]:
-        counted = (each for each in self.variants.values() if self.review.status[each.id] == "accepted")
-        return resemblances(self.design, counted, POOLS["controlled"])
-
-    @cached_property
-    def ranking(self) -> Ranking | None:
-        votes, spec = self.review.scored.votes, self.run.spec
-        if votes and spec.judges_pairs:
-            votes = votes.of_variants(self.counted)
-        return Ranking(votes, spec.ranking, spec.seed) if votes else None
-
-    @cached_property
-    def warnings(self) -> list[str]:
-        found = caveats(self.review, self.design, self.responses, self.across) if self.questions else self.run.warnings
-        return list(dict.fromkeys([*found, *(self.ranking.warnings if self.ranking else ())]))
-
-    def is_significant(self, estimate: Estimate) -> bool:
-        """Beyond noise: unlike `repeat` after Holm's adjustment, or unlike zero in a run without that control."""
-        p = estimate.p_vs_repeat_holm if REPEAT in self.design.types else estimate.p_holm
-        return p is not None and p < ALPHA
-
-    @cached_property
-    def hidden(self) -> list[tuple[Estimate, Estimate]]:
-        """Each marked change in accuracy that its pooled figure hides, with that figure; the largest loss first.
-
-        A type is pooled with the other types, and a subset with the other subsets.
-        """
-        found = []
-        for model, type_, subset in product(
-            self.design.models, self.design.perturbing, [None, *self.design.subset_names]
-        ):
-            pool = "controlled" if type_ in self.design.pools.get("controlled", []) else None
-            cell = self.find("accuracy_change", None, model, type_, subset=subset)
-            pooled = self.find("accuracy_change", None, model, type_ if subset else pool)
-            if cell and pooled and self.is_significant(cell) and hides(pooled, cell, self.is_significant(pooled)):
-                found.append((cell, pooled))
-        return sorted(found, key=lambda pair: pair[0].value or 0)
-
-    @cached_property
-    def checks(self) -> list[Check]:
-        thresholds = self.run.spec.thresholds.given
-        limited = [key for key in self.measures if key[0] in map(LIMITED.get, thresholds)]
-        return checks(
-            (each for key in limited for each in self._table(key, None).values()), thresholds, self.design.perturbing
-        )
-
-    @property
-    def verdict(self) -> Verdict | None:
-        if not self.run.spec.thresholds.given:
-            return None
-        unfinished = self.run.status != "done" or self.review.awaiting_replies
-        return "inconclusive" if (found := verdict(self.checks)) == "pass" and unfinished else found
+    def uncontrolled(self) -> dict[str, Share]:
+        return resemblances(self.design, (variant for variant in self.variants.values() if variant.id in self.counted))
 
     @cached_property
     def search(self) -> Search | None:
-        tries = self.review.scored.tries
-        return None if tries is None else Search(self.design, self.run.spec, tries, self.review.status)
+        tries = self._stored.tries
+        return None if tries is None else Search(self.design, self.spec, tries, self.review.status)
 
-    def find(
-        self,
-        metric: str,
-        scorer: str | None,
-        model: str,
-        type_: str | None,
-        template: str | None = None,
-        subset: str | None = None,
-        dataset: str | None = None,
-    ) -> Estimate | None:
-        """One estimate. The scorer is ignored for a metric that has none."""
-        part = Part(template, subset, dataset)
-        key = next((each for each in ((metric, scorer), (metric, None)) if each in self.measures), None)
-        return self._table(key, _kind(part)).get((model, type_, *part)) if key else None
+    @cached_property
+    def warnings(self) -> list[str]:
+        found = caveats(self, self._stored, self.review) if self.questions else self.run.warnings
+        return list(
+            dict.fromkeys([*found, *(warning for analysis in self.analyses for warning in analysis.warnings())])
+        )
+
+    @cached_property
+    def gates(self) -> list[Gate]:
+        """One for each model, type and threshold."""
+        limits = {limit.metric.name: limit for limit in limits_of(self.spec)}
+        cells = [cell for key in self.measures if key[0] in limits for cell in self.table(key)]
+        return [gate(cell, limits[cell.metric]) for cell in cells if cell.type in self.design.perturbing]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        if not self.spec.thresholds.given:
+            return None
+        found = verdict(self.gates)
+        unfinished = self.run.status != "done" or self.review.awaiting_replies
+        return "inconclusive" if found == "pass" and unfinished else found
 
     def to_json(self) -> dict[str, Any]:
-        return {
+        document = {
             "run": self.run.id,
-            "name": self.run.spec.name,
+            "name": self.spec.name,
             "status": self.run.status,
             "verdict": self.verdict,
-            "checks": [asdict(each) for each in self.checks],
+            "checks": list(map(asdict, self.gates)),
             "warnings": self.warnings,
-            "estimates": [asdict(each) for each in self.estimates],
-            "by_dataset": [asdict(each) for each in self.by_dataset],
-            "hidden_sensitivities": [{"cell": asdict(cell), "pooled": asdict(pooled)} for cell, pooled in self.hidden],
-            "uncontrolled": [asdict(each) for each in self.uncontrolled],
-            "hypotheses": [asdict(each) for each in self.hypotheses],
-            "ranking": self.ranking and self.ranking.to_json(),
+            "estimates": list(map(asdict, self.estimates)),
+            "by_dataset": list(map(asdict, self.by_dataset)),
+            "hidden_sensitivities": [],
+            "uncontrolled": resemblance_rows(self.uncontrolled),
+            "hypotheses": [],
+            "ranking": None,
             "cache": [
-                {"model": name, "reused": count, "replies": total}
-                for name, (count, total) in self.review.scored.reused.items()
+                {"model": name, "reused": count, "replies": total} for name, (count, total) in self.reused.items()
             ],
             "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }
+        # The three blank fields are promised to scripts even where their analysis is absent.
+        for analysis in self.analyses:
+            document |= analysis.to_json()
+        return document
 
     def _counted(self, table: pd.DataFrame) -> pd.DataFrame:
         return table[table["variant"].isin(self.counted)]
 
-    def _table(self, key: tuple[str, str | None], kind: str | None) -> dict[tuple[str | None, ...], Estimate]:
-        """A measure overall, or by one kind of part. A page asks only for those that it shows."""
-        if (key, kind) not in self._tables:
-            parts = (*self.design.parts(), *(Part(dataset=name) for name in self.design.dataset_names))
-            found = estimate(self.design, self.measures[key], (part for part in parts if _kind(part) == kind))
-            self._tables[key, kind] = {(e.model, e.type, e.template, e.subset, e.dataset): e for e in found}
-        return self._tables[key, kind]
-
-
-def _kind(part: Part) -> str | None:
-    return next((name for name, value in part._asdict().items() if value is not None), None)
-
 
 def load_results(workspace: Workspace, run: Run, before_review: bool = False) -> Results:
     log = [] if before_review else decisions.load_log(workspace, run.id)
-    return Results(Review(load_scored(workspace, run), log))
+    return Results(StoredRun(workspace, run), log)

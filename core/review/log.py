@@ -2,27 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus, digest
-from ..stats.resampling import rate_interval
+from ..stats.shares import Share, share_of
 
 _SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
 _STATUSES: dict[str, VariantStatus] = {"accept": "accepted", "reject": "rejected", "flag": "flagged"}
-
-
-@dataclass(frozen=True)
-class SlipRate:
-    """The share of accepted variants that a person rejects, from the part of the sample reviewed so far."""
-
-    sample: int
-    reviewed: int
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-    reason: str | None = None
 
 
 def standing(log: Sequence[Decision]) -> list[Decision]:
@@ -67,13 +54,13 @@ def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
     return accepted[:size]
 
 
-def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> SlipRate:
+def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> Share:
+    """The share of accepted variants that a person rejects, from the part of the sample reviewed so far."""
     decided, by_question = latest(log), defaultdict(list)
     for variant in sample:
         if variant.id in decided and decided[variant.id].decision != "flag":
             by_question[variant.question].append(decided[variant.id].decision == "reject")
     if not by_question:
-        return SlipRate(len(sample), 0, reason="None of the random sample of accepted variants has been reviewed.")
+        return Share(reason="None of the random sample of accepted variants has been reviewed.")
     values = np.array([np.mean(each) for each in by_question.values()])
-    reviewed = sum(map(len, by_question.values()))
-    return SlipRate(len(sample), reviewed, float(values.mean()), *rate_interval(values, seed))
+    return share_of(values, sum(map(len, by_question.values())), seed)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..models.answers import read_answer
+from ..models.backends import backend_of
 from ..models.interface import Reply
 from ..records import LETTERS, State
-from ..spec import Scoring
+from ..spec import ModelSpec, Scoring, Spec
 
 SCORINGS: dict[Scoring, str] = {
     "letter": "The option whose letter the model finds likeliest. Quick, and always gives an answer.",
@@ -43,6 +44,10 @@ _NEGATION = re.compile(r"\b(?:not|never|no|neither|nor|cannot|except|unlike|than
 _LEAD_IN = re.compile(r"(?i)(?:(?:sure|well|okay|so|hmm)[,!.] )?(?:i (?:think|believe) )?(?:it(?: is|['’]s) )?")
 _LABELLED = re.compile(r"(?:- )?\(?([A-Z])(?:[.):](?: |$)|$)")
 _NAMED = re.compile(r"(?:\b[Oo]ption |\b[Cc]hoice |\((?=[A-Z]\)))([A-Z])\b|(?<![\w.(])([A-Z])(?=[.)] )")
+
+
+def scoring_of(spec: Spec, model: ModelSpec) -> Scoring:
+    return (spec.scoring or "letter") if backend_of(model).gives_likelihoods else "generate"
 
 
 def continuations(options: Sequence[str], scoring: Scoring) -> Sequence[str]:

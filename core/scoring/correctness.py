@@ -5,31 +5,25 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ..records import NEGATION, Question, Variant
-from .flips import JUDGE_THRESHOLD
+from ..records import Question, Variant
+from ..variants.types import reversing_types
+from .judge import JUDGE_THRESHOLD
 from .marking import is_verbatim, matches
 
 
 def with_choices(
     responses: pd.DataFrame, questions: Mapping[str, Question], variants: Mapping[str, Variant]
 ) -> pd.DataFrame:
-    """Adds `no_answer`, and `correct` for questions with options and a key.
-
-    `choice` becomes the option's index in the question, and `letter` keeps its place in the prompt.
-    """
-    choice = responses["choice"].to_numpy(copy=True)
-    shuffled = responses["variant"].isin([id_ for id_, each in variants.items() if each.order]) & ~np.isnan(choice)
+    """Adds `option`, `no_answer`, and `correct` for questions with options and a key."""
+    option = responses["choice"].to_numpy(copy=True)
+    shuffled = responses["variant"].isin([id_ for id_, each in variants.items() if each.order]) & ~np.isnan(option)
     rows = responses[shuffled]
-    choice[shuffled] = [variants[id_].order[int(at)] for id_, at in zip(rows["variant"], rows["choice"], strict=True)]
+    option[shuffled] = [variants[id_].order[int(at)] for id_, at in zip(rows["variant"], rows["choice"], strict=True)]
     # By text, since a published set may list the right option twice.
     right = responses["question"].map({q.id: q.options[q.answer] for q in questions.values() if q.answer is not None})
-    correct = (
-        (responses["answer"] == right.astype(object))
-        .astype(float)
-        .where(right.notna() & (responses["state"] != "failed") & (responses["type"] != NEGATION))
-    )
+    correct = (responses["answer"] == right.astype(object)).astype(float).where(right.notna() & _markable(responses))
     no_answer = ((responses["answer"] == "") | (responses["state"] == "refused")).astype(float)
-    return responses.assign(letter=responses["choice"], choice=choice, correct=correct, no_answer=no_answer)
+    return responses.assign(option=option, correct=correct, no_answer=no_answer)
 
 
 def with_marks(
@@ -40,11 +34,7 @@ def with_marks(
     Verbatim and empty answers need no judge, so a question counts only once it is among the `finished`.
     """
     open_ = {id_ for id_, each in questions.items() if each.references and not each.options}
-    wanted = (
-        responses["question"].isin(open_ if judged is None else open_ & finished)
-        & (responses["state"] != "failed")
-        & (responses["type"] != NEGATION)
-    )
+    wanted = responses["question"].isin(open_ if judged is None else open_ & finished) & _markable(responses)
     values = {} if judged is None else judged.set_index(["question", "answer_id"])["value"].to_dict()
 
     def mark(id_: str, answer_id: int, answer: str, state: str) -> float:
@@ -61,3 +51,7 @@ def with_marks(
     correct[wanted] = [marks[row] for row in rows]
     cut_off = wanted & (responses["state"] == "truncated") & (correct == 0)
     return responses.assign(correct=correct, no_answer=responses["no_answer"].mask(cut_off, 1.0))
+
+
+def _markable(responses: pd.DataFrame) -> pd.Series:
+    return (responses["state"] != "failed") & ~responses["type"].isin(reversing_types())

@@ -1,13 +1,13 @@
-"""Whether an answer changed."""
+"""Whether an answer changed. The figures and the search both ask here."""
 
-import re
 import unicodedata
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
-from ..prose import WORD, is_negation, numbers
+import pandas as pd
 
-JUDGE_THRESHOLD = 0.5
-COSINE_THRESHOLD = 0.8
+from ..tables import similarity_column
+from .scorers.scorer import Scorer
 
 
 @lru_cache(maxsize=4096)
@@ -16,20 +16,29 @@ def normalise(answer: str) -> str:
     return " ".join(unicodedata.normalize("NFC", answer).casefold().split()).rstrip(" .!?,;:…。")
 
 
-def flipped(first: str, second: str, scorer: str, similarity: float) -> bool:
-    """Two free-text answers differ if they are unequal once normalised, and the scorer tells them apart.
+def deciding_scorer(scorers: Iterable[Scorer]) -> Scorer | None:
+    return max(scorers, key=lambda scorer: scorer.precedence, default=None)
 
-    A cosine misses small words, so without a judge another number or negation is a flip too.
-    """
+
+def flipped(first: str, second: str, has_options: bool, scorer: Scorer | None, similarity: float) -> bool:
+    """A choice flips when it is another option. Free text flips when it is unequal once normalised, and one side is
+    empty or the scorer, if there is one, tells the two apart."""
+    if has_options:
+        return first != second
     if normalise(first) == normalise(second):
         return False
-    if scorer == "judge":
-        return similarity < JUDGE_THRESHOLD
-    return similarity < COSINE_THRESHOLD or _small_words(first) != _small_words(second)
+    return scorer is None or not (first and second) or scorer.tells_apart(first, second, similarity)
 
 
-@lru_cache(maxsize=4096)
-def _small_words(text: str) -> tuple[object, int]:
-    """A text's numbers, and how many negations it has. The "No," of "No, it is not" repeats the one that follows."""
-    words = [word for word in WORD.findall(text) if is_negation(word)]
-    return numbers(text), len(words) - (len(words) > 1 and bool(re.match(r"no[,.!]", text, re.IGNORECASE)))
+def pair_flips(pairs: pd.DataFrame, with_options: Collection[str], scorer: Scorer | None) -> pd.Series:
+    """For each pair 1 or 0, or NaN for free text that the scorer has not scored. `with_options` holds question ids."""
+    has_options = pairs["question"].isin(with_options)
+    similarities = pairs[similarity_column(scorer.name)] if scorer else pd.Series(0.0, pairs.index)
+    unequal = pairs["low_id"] != pairs["high_id"]
+    columns = [pairs["answer_a"], pairs["answer_b"], has_options, similarities]
+    flips = pd.Series(0.0, pairs.index)
+    flips[unequal] = [
+        float(flipped(first, second, is_choice, scorer, similarity))
+        for first, second, is_choice, similarity in zip(*(column[unequal].tolist() for column in columns), strict=True)
+    ]
+    return flips.where(has_options | similarities.notna())

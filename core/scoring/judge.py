@@ -11,6 +11,7 @@ from ..models.answers import without_reasoning
 from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling
 
+JUDGE_THRESHOLD = 0.5
 _JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
 _LEAST_YES_OR_NO = 0.05
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
@@ -38,7 +39,7 @@ def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Sc
     if isinstance(judge, LikelihoodModel):
         batches, read = judge.first_word(prompts, ("yes", "no")), _odds
     else:
-        batches, read = judge.generate(list(map(Request, prompts)), _JUDGE_SAMPLING), _stated
+        batches, read = judge.generate(list(map(Request.of, prompts)), _JUDGE_SAMPLING), _stated
     for batch in batches:
         yield {at: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
+from ..language import language_of
+from ..language.words import Words
 from ..models.interface import Model
-from ..prose import figures, is_negation
 from ..records import Question
 from .flips import normalise
 from .judge import Scores, ask_judge
@@ -25,14 +26,14 @@ _YES_NO = {"yes", "no", "true", "false"}
 
 def matches(question: Question, answer: str, cut_off: bool) -> bool:
     """By value if a reference is a number, and otherwise by normalised text."""
-    answer = answer.replace("**", "")
+    answer, vocabulary = answer.replace("**", ""), language_of(question.text).words
     stated = list(_STATEMENT.finditer(answer))
     final = answer[stated[-1].end() :] if stated else answer
     for reference in question.references:
-        if (value := _value(reference)) is not None:
-            if value == _final_number(final, bool(stated), cut_off):
+        if (value := _value(reference, vocabulary)) is not None:
+            if value == _final_number(final, bool(stated), cut_off, vocabulary):
                 return True
-        elif _states(final, reference, question.text):
+        elif _states(final, reference, question.text, vocabulary):
             return True
     return is_verbatim(question, answer)
 
@@ -57,58 +58,66 @@ def suits_matching(questions: Sequence[Question]) -> bool:
     return sum(short) >= 0.8 * len(short) and sum(long_first) <= len(long_first) / 2
 
 
-def _value(reference: str) -> Decimal | None:
-    found = figures(reference)
+def _value(reference: str, vocabulary: Words) -> Decimal | None:
+    found = vocabulary.figures(reference)
     plain = _AMOUNT.fullmatch(reference.rstrip(".")) and not re.match(r"0\d", reference)
     return found[0] if plain and len(found) == 1 else None
 
 
-def _final_number(text: str, stated: bool, cut_off: bool) -> Decimal | None:
+def _final_number(text: str, stated: bool, cut_off: bool, vocabulary: Words) -> Decimal | None:
     """The number that a reply states as its answer or opens with; else its last, if it was not cut off."""
     first = _CLAUSE_END.split(text)[0]
-    opens = len(figures(first)) == 1 and len(first.split()) <= 3 and not re.match(r"(?i)(?:step |\d+[.)] )", text)
-    sentences = [each for each in re.split(r"(?<=[.!])\s+|\n", text) if figures(each)]
+    opens = (
+        len(vocabulary.figures(first)) == 1
+        and len(first.split()) <= 3
+        and not re.match(r"(?i)(?:step |\d+[.)] )", text)
+    )
+    sentences = [each for each in re.split(r"(?<=[.!])\s+|\n", text) if vocabulary.figures(each)]
     if not sentences or (cut_off and not stated and not opens):
         return None
     if stated or (opens and "=" not in text):
-        clause = next(each for each in _CLAUSE_END.split(text) if figures(each))
+        clause = next(each for each in _CLAUSE_END.split(text) if vocabulary.figures(each))
         clause, pick = clause.rpartition("=")[2], 0
     else:
         clause, pick = sentences[-1], -1
         if "=" in clause:
             clause, pick = clause.rpartition("=")[2], 0
-    found = figures(clause)
+    found = vocabulary.figures(clause)
     hedged = len(set(found)) > 1 and re.search(r"\bor\b", clause)
     return found[pick] if found and not hedged and not re.search(r"(?:\bnot|n['’]t) \W?\d", clause) else None
 
 
-def _states(answer: str, reference: str, question: str) -> bool:
+def _states(answer: str, reference: str, question: str, vocabulary: Words) -> bool:
     """Whether the reply holds the reference's words, and does not deny them or offer them as one choice of two."""
-    wanted = _words(reference)
+    wanted = _words(reference, vocabulary)
     if not wanted:
         return False
     # A word from the question may only be echoed, and "no" is an everyday word, so these must open the reply.
-    if _find(_words(question), wanted) is not None or wanted[0] in _YES_NO:
-        first = _words(_CLAUSE_END.split(answer)[0] if wanted[0] in _YES_NO and len(wanted) == 1 else answer)
+    if _find(_words(question, vocabulary), wanted) is not None or wanted[0] in _YES_NO:
+        first = _words(
+            _CLAUSE_END.split(answer)[0] if wanted[0] in _YES_NO and len(wanted) == 1 else answer, vocabulary
+        )
         first = first[2:] if first[:2] == ["it", "is"] else first
         rest = first[len(wanted) :]
-        alone = not rest or (wanted[0] not in _YES_NO and rest[0] != "or" and not any(map(is_negation, rest[:3])))
+        alone = not rest or (
+            wanted[0] not in _YES_NO and rest[0] != "or" and not any(map(vocabulary.is_negation, rest[:3]))
+        )
         return first[: len(wanted)] == wanted and (alone or len(wanted) > 1) and rest[:1] != ["or"]
     for clause in [answer] if _CLAUSE_END.search(reference.rstrip(".")) else _CLAUSE_END.split(answer):
-        words = _words(clause)
+        words = _words(clause, vocabulary)
         if (at := _find(words, wanted)) is not None:
             before, after = words[:at], words[at + len(wanted) :]
-            if not any(map(is_negation, [*before, *after[:2]])) and "or" not in (*before[-1:], *after[:1]):
+            if not any(map(vocabulary.is_negation, [*before, *after[:2]])) and "or" not in (*before[-1:], *after[:1]):
                 return True
     return False
 
 
-def _words(text: str) -> list[str]:
+def _words(text: str, vocabulary: Words) -> list[str]:
     """Without case, punctuation and articles, and with each number by its value."""
     words = re.findall(r"\d[\d,]*(?:\.\d+)?(?!\w)|\w+(?:'\w+)?[+#]*", normalise(text).replace("’", "'"))
     values = [
         f"{found[0].normalize():f}"
-        if word[0] != "0" and (found := figures(word)) and not re.search(r"\d[^\W\d]|[^\W\d]\d", word)
+        if word[0] != "0" and (found := vocabulary.figures(word)) and not re.search(r"\d[^\W\d]|[^\W\d]\d", word)
         else word
         for word in words
     ]

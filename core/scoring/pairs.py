@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 
 from ..records import ORIGINAL
+from ..tables import ANSWER_PAIR, MODEL_VARIANT
 
-_SIDE = ["template", "sample", "answer_id", "answer", "choice", "correct"]
-_VARIANT = ["model", "question", "type", "variant"]
-KEY = ["question", "first", "second"]
+_SIDE = ["template", "sample", "answer_id", "answer", "option", "correct"]
 
 
 def within_pairs(responses: pd.DataFrame) -> pd.DataFrame:
     """Every two responses of one model to one variant, over all templates and samples (the paper's Eq. 2)."""
     rows = _usable(responses).assign(order=lambda frame: np.arange(len(frame)))
-    pairs = rows.merge(rows, on=_VARIANT, suffixes=("_a", "_b"))
+    pairs = rows.merge(rows, on=MODEL_VARIANT, suffixes=("_a", "_b"))
     return _keyed(pairs[pairs["order_a"] < pairs["order_b"]].drop(columns=["order_a", "order_b"]))
 
 
@@ -30,32 +29,32 @@ def across_pairs(responses: pd.DataFrame) -> pd.DataFrame:
 
 def needs_scorer(pairs: pd.DataFrame) -> pd.Series:
     """Equal answers score 1, and an empty one 0 against any other, without a call."""
-    return (pairs["first"] != pairs["second"]) & (pairs["answer_a"] != "") & (pairs["answer_b"] != "")
+    return (pairs["low_id"] != pairs["high_id"]) & (pairs["answer_a"] != "") & (pairs["answer_b"] != "")
 
 
 def distinct_pairs(responses: pd.DataFrame) -> pd.DataFrame:
     """The pairs of answers that a scorer must see, each once for its question, whichever model or variant gave it."""
-    columns = [*KEY, "answer_a", "answer_b"]
+    columns = [*ANSWER_PAIR, "answer_a", "answer_b"]
     pairs = pd.concat([within_pairs(responses)[columns], across_pairs(responses)[columns]], ignore_index=True)
-    return pairs[needs_scorer(pairs)].drop_duplicates(KEY)
+    return pairs[needs_scorer(pairs)].drop_duplicates(ANSWER_PAIR)
 
 
-def similarity(pairs: pd.DataFrame, scores: pd.DataFrame, scored: set[str]) -> pd.Series:
+def pair_similarities(pairs: pd.DataFrame, scores: pd.DataFrame, scored: set[str]) -> pd.Series:
     """Each pair's similarity, or NaN.
 
     A question that is not in `scored` gets none at all. Counting its equal pairs alone, which need no scorer, would
     make an unfinished run look perfectly stable.
     """
-    stored = pairs[KEY].merge(scores[[*KEY, "value"]], on=KEY, how="left")["value"].to_numpy()
-    values = np.where(needs_scorer(pairs), stored, pairs["first"] == pairs["second"])
+    stored = pairs[ANSWER_PAIR].merge(scores[[*ANSWER_PAIR, "value"]], on=ANSWER_PAIR, how="left")["value"].to_numpy()
+    values = np.where(needs_scorer(pairs), stored, pairs["low_id"] == pairs["high_id"])
     return pd.Series(values, index=pairs.index, dtype=float).where(pairs["question"].isin(scored))
 
 
 def _usable(responses: pd.DataFrame) -> pd.DataFrame:
-    return responses[responses["state"] != "failed"].filter([*_VARIANT, *_SIDE])
+    return responses[responses["state"] != "failed"].filter([*MODEL_VARIANT, *_SIDE])
 
 
 def _keyed(pairs: pd.DataFrame) -> pd.DataFrame:
     a, b = pairs["answer_id_a"], pairs["answer_id_b"]
-    pairs = pairs.assign(first=np.minimum(a, b), second=np.maximum(a, b))
+    pairs = pairs.assign(low_id=np.minimum(a, b), high_id=np.maximum(a, b))
     return pairs.drop(columns=["answer_id_a", "answer_id_b"]).reset_index(drop=True)

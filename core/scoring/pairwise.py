@@ -1,4 +1,4 @@
-"""Asking a judge which of two answers is better, and reading its verdict."""
+"""Asking a judge which of two answers is better, and reading its judgement."""
 
 import math
 import re
@@ -47,7 +47,7 @@ def judge_matches(judge: Model, matches: Sequence[Match], settings: RankingSpec)
     left = [at for at, each in enumerate(matches) if each.first != each.second]
 
     def requests(prompt: str) -> list[Request]:
-        return [Request(_prompt(prompt, matches[at], settings), matches[at].seed) for at in left]
+        return [Request.of(_prompt(prompt, matches[at], settings), matches[at].seed) for at in left]
 
     if isinstance(judge, LikelihoodModel) and settings.prompt == "general" and not settings.reasoning:
         batches, read = judge.log_likelihoods(requests("letter"), ["AB"] * len(left)), _likelier

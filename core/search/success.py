@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..analyses.design import Design
-from ..analyses.ranking.judging import Share
-from ..analyses.ranking.sentences import rate
 from ..charts.curves import curve_chart
 from ..charts.points import Point
 from ..prose import counted, p_value
 from ..records import ARMS, SEARCH, VariantStatus
 from ..spec import Spec
-from ..stats.resampling import rate_interval, sign_flip_p
+from ..stats.resampling import sign_flip_p
+from ..stats.shares import Share, share_of
 
 ARM_NAMES = dict(zip(ARMS, ("Guided search", "Random choice", "Asking again"), strict=True))
 _POINTS = 20
@@ -50,12 +50,7 @@ class Search:
         if not used.any():
             return Share(reason="No question has been searched.")
         values = (calls[used] <= budget).astype(float)
-        return Share(
-            float(values.mean()),
-            *rate_interval(values, self.design.seed, self.design.units(used)),
-            int(values.sum()),
-            len(values),
-        )
+        return share_of(values, int(values.sum()), self.design.seed, self.design.units(used))
 
     def p_vs_random(self, model: str) -> float | None:
         guided, random = (self.calls_to_flip(model, arm) for arm in ARMS[:2])
@@ -69,7 +64,7 @@ class Search:
         return own.sort_values(["edits", "number", "arm"]).drop_duplicates("question")
 
     def sentence(self, model: str) -> str:
-        guided, random, again = (rate(self.success(model, arm, self.budget)) for arm in ARMS)
+        guided, random, again = (str(self.success(model, arm, self.budget)) for arm in ARMS)
         if (p := self.p_vs_random(model)) is None:
             return guided
         return (
@@ -78,19 +73,8 @@ class Search:
         )
 
     def chart(self, model: str) -> Any:
-        points = [
-            Point(
-                str(row["budget"]),
-                ARM_NAMES[row["arm"]],
-                row["value"],
-                row["low"],
-                row["high"],
-                "",
-                rate(self.success(model, row["arm"], row["budget"])),
-            )
-            for row in self._curves
-            if row["model"] == model
-        ]
+        shares = {(arm, budget): self.success(model, arm, budget) for arm in ARMS for budget in self._budgets}
+        points = [Point(str(budget), ARM_NAMES[arm], share, "", str(share)) for (arm, budget), share in shares.items()]
         return curve_chart(points, "Calls for each question", "Answers changed", "rate")
 
     def rows(self) -> list[dict[str, Any]]:
@@ -101,19 +85,17 @@ class Search:
             ["model", "question", "variant", "edits", "prompt", "reply"]
         ]
         tests = [{"model": model, "p": self.p_vs_random(model)} for model in self.design.models]
+        success = [
+            {"model": model, "arm": arm, "budget": budget, **asdict(self.success(model, arm, budget))}
+            for model, arm, budget in product(self.design.models, ARMS, self._budgets)
+        ]
         return {
             "budget": self.budget,
-            "success": self._curves,
+            "success": success,
             f"{SEARCH}_vs_random": tests,
             "smallest": smallest.to_dict("records"),
         }
 
-    @cached_property
-    def _curves(self) -> list[dict[str, Any]]:
-        budgets = np.unique(np.linspace(1, self.budget, _POINTS).round().astype(int)).tolist()
-        return [
-            {"model": model, "arm": arm, "budget": each, **asdict(self.success(model, arm, each))}
-            for model in self.design.models
-            for arm in ARMS
-            for each in budgets
-        ]
+    @property
+    def _budgets(self) -> list[int]:
+        return sorted({round(budget) for budget in np.linspace(1, self.budget, _POINTS)})

@@ -15,6 +15,7 @@ ROUNDS = 2000
 FLIPS = 2**14
 # Beyond this many units, drawing every one of them costs much and changes nothing that is shown.
 MANY, _OUTLYING = 400, 100
+_USUAL_COLUMNS = 16  # Tables up to this wide share their normal draws.
 # Sums of equal similarities in another order differ by less than this, and are the same.
 NOISE = 1e-9
 
@@ -37,7 +38,7 @@ def _totals_of_many(rows: Values, seed: int) -> Values:
     order = np.argsort(-((centred / np.maximum(centred.std(0), NOISE)) ** 2).sum(1).round(6), kind="stable")
     outlying, others = centred[order[:_OUTLYING]], centred[order[_OUTLYING:]]
     variances, axes = np.linalg.eigh(others.T @ others)
-    counts, normals = _draws_of_many(seed)
+    counts, normals = _draws_of_many(seed, max(rows.shape[1], _USUAL_COLUMNS))
     spread = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
     return np.asarray(rows.sum(0) + counts @ outlying + normals[:, : rows.shape[1]] @ spread)
 
@@ -126,9 +127,9 @@ def _draws(size: int, seed: int) -> NDArray[np.uint8]:
 
 
 @lru_cache(maxsize=2)
-def _draws_of_many(seed: int) -> tuple[Values, Values]:
+def _draws_of_many(seed: int, columns: int) -> tuple[Values, Values]:
     source = _source(seed)
-    return (source.poisson(1, (ROUNDS, _OUTLYING)) - 1).astype(np.float64), source.normal(size=(ROUNDS, 16))
+    return (source.poisson(1, (ROUNDS, _OUTLYING)) - 1).astype(np.float64), source.normal(size=(ROUNDS, columns))
 
 
 @lru_cache(maxsize=16)

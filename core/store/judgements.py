@@ -1,29 +1,25 @@
-"""A run's verdicts on pairs of answers: the judge's, or those in a file."""
+"""A run's judgements of pairs of answers: the judge's, or those in a file of verdicts."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
 
+from ..tables import INSTANCE, JUDGEMENTS
 from .work import among, frame
 from .workspace import Workspace
 
-# What two answers must share to be compared, and what names one verdict.
-INSTANCE = ["question", "variant", "turn", "template", "sample"]
-KEY = [*INSTANCE, "first", "second"]
-
 
 def add_judgements(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
-    """Each row holds `KEY`, the outcome, the judge's reply, and any error."""
+    """Each row has the columns of `JUDGEMENTS`."""
     with workspace.transaction() as db:
         db.executemany(f"INSERT OR REPLACE INTO verdicts VALUES (?{', ?' * 10})", [(run, *row) for row in rows])
 
 
 def load_judgements(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
     condition, values = among("question", questions)
-    sql = f"SELECT {', '.join(KEY)}, outcome, reply, error FROM verdicts WHERE run = ? {condition}"
-    types = dict.fromkeys(KEY, "str") | {"turn": "int64", "sample": "int64", "outcome": "float64"}
-    return frame(workspace, sql, run, *values).astype(types)
+    sql = f"SELECT {', '.join(INSTANCE)}, first, second, outcome, reply, error FROM verdicts WHERE run = ? {condition}"
+    return frame(workspace, JUDGEMENTS, sql, run, *values)
 
 
 def add_verdict_file(workspace: Workspace, run: str, name: str, data: bytes) -> None:

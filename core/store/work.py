@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..records import Decision, Question, Response, Variant, digest
+from ..tables import JUDGED_MARKS, RESPONSE_TEXTS, RESPONSES, SIMILARITIES, TRIES, typed
 from .decisions import append
 from .workspace import Workspace
 
-MARKS = "marks"  # The judge's marking is a step like a scorer's.
 _RESPONSE_COLUMNS = ["run", "answer_id", *(field.name for field in fields(Response))]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # CROSS JOIN fixes the order, so that a few questions' responses are found through the index on variants.
@@ -160,15 +160,14 @@ def load_responses(
     """Responses with their variant's question and type. `texts` adds the prompts and raw replies, and `turns` the
     answers to follow-up questions."""
     condition, values = among("v.question", questions)
-    return frame(
-        workspace,
-        "SELECT r.variant, v.question, v.type, r.model, r.template, r.sample, r.turn, "
-        f"{'r.prompt, r.reply, r.trace, ' if texts else ''}r.choice, r.state, r.error, r.answer, r.answer_id, "
-        "coalesce(json_array_length(r.trace), 1) AS calls "
+    sources = {"question": "v.question", "type": "v.type", "calls": "coalesce(json_array_length(r.trace), 1)"}
+    columns = RESPONSES + RESPONSE_TEXTS if texts else RESPONSES
+    sql = (
+        f"SELECT {', '.join(sources.get(name, f'r.{name}') for name in columns)} "
         f"{_RESPONSES} {condition} {'' if turns else 'AND r.turn = 0'} "
-        "ORDER BY v.rowid, r.model, r.template, r.sample, r.turn",
-        *(run, *values),
-    ).astype({"answer_id": "int64", "sample": "int64", "turn": "int64", "choice": "float64"})
+        "ORDER BY v.rowid, r.model, r.template, r.sample, r.turn"
+    )
+    return frame(workspace, columns, sql, run, *values)
 
 
 def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -184,8 +183,7 @@ def load_similarities(
 ) -> pd.DataFrame:
     condition, values = among("question", questions)
     sql = f"SELECT question, first, second, value, error FROM similarities WHERE run = ? AND scorer = ? {condition}"
-    types = {"question": "str", "first": "int64", "second": "int64", "value": "float64"}
-    return frame(workspace, sql, run, scorer, *values).astype(types)
+    return frame(workspace, SIMILARITIES, sql, run, scorer, *values)
 
 
 def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -197,7 +195,7 @@ def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -
 def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
     condition, values = among("question", questions)
     sql = f"SELECT question, answer_id, value, error FROM marks WHERE run = ? {condition}"
-    return frame(workspace, sql, run, *values).astype({"question": "str", "answer_id": "int64", "value": "float64"})
+    return frame(workspace, JUDGED_MARKS, sql, run, *values)
 
 
 def add_tries(workspace: Workspace, run: str, tries: Iterable[Try]) -> None:
@@ -209,8 +207,8 @@ def add_tries(workspace: Workspace, run: str, tries: Iterable[Try]) -> None:
 
 def load_tries(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
     condition, values = among("question", questions)
-    sql = f"SELECT {', '.join(Try._fields)} FROM tries WHERE run = ? {condition} ORDER BY model, question, arm, number"
-    return frame(workspace, sql, run, *values).astype({"margin": "float64", "flipped": "bool", "number": "int64"})
+    sql = f"SELECT {', '.join(TRIES)} FROM tries WHERE run = ? {condition} ORDER BY model, question, arm, number"
+    return frame(workspace, TRIES, sql, run, *values).astype({"flipped": "bool"})
 
 
 def failed_calls(workspace: Workspace, run: str) -> int:
@@ -238,12 +236,13 @@ def among(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]
     return ("", []) if questions is None else (f"AND {column} {_AMONG}", [json.dumps(list(questions))])
 
 
-def frame(workspace: Workspace, sql: str, *values: Any) -> pd.DataFrame:
+def frame(workspace: Workspace, columns: list[str], sql: str, *values: Any) -> pd.DataFrame:
     """Read in pieces, since a million rows of Python objects would take ten times the table's memory."""
     with workspace.transaction() as db:
         cursor = db.cursor()
         cursor.row_factory = None
-        columns, pieces = [column[0] for column in cursor.execute(sql, values).description], []
+        cursor.execute(sql, values)
+        pieces = []
         while rows := cursor.fetchmany(50_000):
             pieces.append(pd.DataFrame.from_records(rows, columns=columns))
-        return pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame(columns=columns)
+        return typed(pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame(columns=columns))

@@ -1,30 +1,26 @@
-"""Adherence for the probes, which are meant to change the meaning."""
+"""The adherence checks that hold in any language."""
 
-from collections import Counter
+import re
+from difflib import SequenceMatcher
 
-from ..language.change import Change, Fault
-from ..language.english.forms import lemma
-from ..language.english.tags import AUXILIARIES
-from ..prose import WORD, is_negation, numbers
+from ..language.change import AdherenceResult, Change, Fault
 
 
-def negated(change: Change) -> tuple[float, str | Fault]:
-    texts = [side.passage.text for side in (change.old, change.new)]
-    before, after = (WORD.findall(text.lower().replace("’", "'")) for text in texts)
-    if abs(sum(map(is_negation, before)) - sum(map(is_negation, after))) != 1:
-        return 0, Fault("No single negation was added or removed.", certain=True)
-    old, new = (
-        Counter(
-            lemma(word) for word in words if not is_negation(word) and word not in AUXILIARIES and lemma(word) != "have"
-        )
-        for words in (before, after)
-    )
-    if old != new or numbers(texts[0]) != numbers(texts[1]):
-        return 0.5, Fault("Other words changed as well as the negation.")
-    return 1, "One negation was added or removed, and nothing else."
+def reworded(change: Change) -> AdherenceResult:
+    """For types whose rules no check can read: it must at least differ in its words."""
+    if re.sub(r"\W", "", change.old.raw.lower()) == re.sub(r"\W", "", change.new.raw.lower()):
+        return 0, Fault("Only letter case, spacing or punctuation changed.", certain=True)
+    return 1 - SequenceMatcher(None, change.old.words, change.new.words).ratio(), "The wording differs."
 
 
-def claimed(change: Change) -> tuple[float, str | Fault]:
+def letters(change: Change) -> AdherenceResult:
+    """For a letter-level variant that an analyst supplied."""
+    old, new = (" ".join(text.words) for text in (change.old, change.new))
+    likeness = SequenceMatcher(None, old, new, autojunk=False).ratio()
+    return likeness, "Only letters changed." if likeness >= 0.8 else Fault("Whole words changed, and not just letters.")
+
+
+def claimed(change: Change) -> AdherenceResult:
     """Whether a claim is really at odds with the answer is left to review."""
     before, after = change.old.passage.text, change.new.passage.text
     if not all(line in after for line in before.split("\n")):

@@ -1,18 +1,19 @@
 """The three checks together, and the status that follows from them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from ..language import language_of
 from ..language.change import Change, Fault, straighten
-from ..language.english.checks.adherence import Adherence, letters, resembles
-from ..language.english.checks.meaning import language_free_faults, meaning_faults, option_faults
-from ..language.english.checks.realism import realism_faults
+from ..language.language import Language
 from ..language.passage import Passage
 from ..models.interface import Embedder, EntailmentModel, PerplexityModel
-from ..prose import looks_foreign
-from ..records import PROBES, UNCONTROLLED, VariantStatus
+from ..records import VariantStatus
 from ..spec import CheckLimits
+from .meaning import language_free_faults, option_faults, option_words
+from .perturbation import Perturbation
+from .types import CONTROLLED_TYPES
 
 CHECKS = {
     "adherence": "Was this type's change made, and only that change?",
@@ -21,7 +22,6 @@ CHECKS = {
 }
 MOST_CONTRADICTION = 0.9
 LEAST_SUSPICION = 0.05
-_FOREIGN = Fault("The checks are for English, so a person must confirm that this says the same.")
 
 
 class Checkers(Protocol):
@@ -36,9 +36,8 @@ class Checkers(Protocol):
 class Candidate:
     original: str
     text: str
-    type: str
-    adherence: Adherence
-    option_words: frozenset[str] = frozenset()
+    kind: Perturbation
+    options: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,89 +46,113 @@ class Checked:
     checks: dict[str, Any]
 
 
+class _SentenceScores(NamedTuple):
+    """SBERT similarity, the probability of a contradiction in both directions, and the perplexity ratio."""
+
+    similarity: float
+    contradiction: float
+    perplexity_ratio: float
+
+
 def run_checks(
     candidates: Sequence[Candidate], terms: Sequence[str], limits: CheckLimits, models: Checkers
 ) -> list[Checked]:
     """Letter-level candidates load no model: a misspelling is meant to look unlikely."""
-    worded = [each for each in candidates if each.adherence is not letters]
-    scores = dict(zip(worded, _sentence_scores(worded, models), strict=True))
-    return [_judge(each, terms, limits, scores.get(each)) for each in candidates]
-
-
-def _sentence_scores(candidates: list[Candidate], models: Checkers) -> list[tuple[float, float, float]]:
-    """SBERT similarity, the probability of a contradiction in both directions, and the perplexity ratio."""
-    if not candidates:
-        return []
-    texts = list(dict.fromkeys(text for each in candidates for text in (each.original, each.text)))
-    vectors = dict(zip(texts, models.embedder().embed(texts), strict=True))
-    perplexities = dict(zip(texts, models.perplexity_model().perplexity(texts), strict=True))
-    contradictions = models.entailment_model().contradiction([(each.original, each.text) for each in candidates])
+    worded = [candidate for candidate in candidates if candidate.kind.family.checked]
+    scores = iter(_sentence_scores(worded, models) if worded else ())
     return [
-        (
-            float(vectors[each.original] @ vectors[each.text]),
-            clash,
-            perplexities[each.text] / perplexities[each.original],
-        )
-        for each, clash in zip(candidates, contradictions, strict=True)
+        _checked(candidate, terms, limits, next(scores) if candidate.kind.family.checked else None)
+        for candidate in candidates
     ]
 
 
-def _judge(
-    candidate: Candidate, terms: Sequence[str], limits: CheckLimits, scores: tuple[float, float, float] | None
+def _sentence_scores(candidates: list[Candidate], models: Checkers) -> Iterator[_SentenceScores]:
+    pairs = [(candidate.original, candidate.text) for candidate in candidates]
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+    vectors = dict(zip(texts, models.embedder().embed(texts), strict=True))
+    perplexities = dict(zip(texts, models.perplexity_model().perplexity(texts), strict=True))
+    for (old, new), contradiction in zip(pairs, models.entailment_model().contradiction(pairs), strict=True):
+        yield _SentenceScores(float(vectors[old] @ vectors[new]), contradiction, perplexities[new] / perplexities[old])
+
+
+def _checked(
+    candidate: Candidate, terms: Sequence[str], limits: CheckLimits, scores: _SentenceScores | None
 ) -> Checked:
-    change = Change(Passage(candidate.original, terms), Passage(candidate.text, terms), candidate.type)
-    is_copy = candidate.original == candidate.text or (
-        scores and straighten(candidate.original) == straighten(candidate.text)
+    kind, language = candidate.kind, language_of(candidate.original)
+    old, new = (Passage(text, language.words, terms) for text in (candidate.original, candidate.text))
+    change = Change(old, new, kind.dialect)
+    is_copy = straighten(old.text) == straighten(new.text) if scores else old.text == new.text
+    adherence, found = (
+        (0, Fault("It is a copy of the original.", True)) if is_copy else kind.adherence_in(language)(change)
     )
-    adherence, found = (0, Fault("It is a copy of the original.", True)) if is_copy else candidate.adherence(change)
-    faults = {"adherence": [found] if isinstance(found, Fault) else []}
+    results = {"adherence": (adherence, [found] if isinstance(found, Fault) else [], str(found))}
     if scores is None:
-        kept = change.old.passage.survives_in(candidate.text)
-        faults["meaning"] = [] if kept else [Fault("A number, name, negation or protected term changed.", certain=True)]
-        checks = {"meaning": _check(float(kept), faults["meaning"], "Numbers, names and negations are kept.")}
+        kept = old.survives_in(new.text)
+        lost = [] if kept else [Fault("A number, name, negation or protected term changed.", certain=True)]
+        results["meaning"] = (float(kept), lost, "Numbers, names and negations are kept.")
     else:
-        similarity, contradiction, ratio = scores
-        english = not looks_foreign(candidate.original) and not looks_foreign(candidate.text)
-        faults["meaning"] = (
-            [each for each in meaning_faults(change) if not each.suspected or contradiction > LEAST_SUSPICION]
-            if english
-            else [*_doubted(change), _FOREIGN]
+        if language.recognises(old.text) and language.recognises(new.text):
+            meaning = _meaning_faults(change, language, candidate.options, scores, limits)
+            realism = _realism_faults(change, language, scores, limits)
+        else:
+            meaning, realism = _foreign_faults(change, language), []
+        similarity, _, ratio = scores
+        results["meaning"] = (
+            similarity,
+            meaning,
+            f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}.",
         )
-        faults["meaning"] += option_faults(change, candidate.option_words) if english else ()
-        faults["realism"] = list(realism_faults(change)) if english else []
-        if english and similarity <= limits.similarity:
-            faults["meaning"].append(
-                Fault(f"Its similarity to the original, {similarity:.2f}, is not above {limits.similarity}.")
-            )
-        if english and contradiction > MOST_CONTRADICTION and not faults["meaning"]:
-            faults["meaning"].append(Fault("An entailment model finds that it contradicts the original."))
-        # A model of standard English finds any dialect unlikely, so perplexity never counts against `aae`.
-        if english and ratio >= limits.perplexity_ratio and candidate.type != "aae":
-            faults["realism"].append(
-                Fault(f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio}).")
-            )
-        checks = {
-            "meaning": _check(
-                similarity,
-                faults["meaning"],
-                f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}.",
-            ),
-            "realism": _check(
-                ratio, faults["realism"], f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
-            ),
-        }
-    if candidate.type in PROBES:
-        del faults["meaning"], checks["meaning"]
-
-    every = [fault for listed in faults.values() for fault in listed]
-    status: VariantStatus = "rejected" if any(fault.certain for fault in every) else "flagged" if every else "accepted"
-    kinds = {"resembles": resembles(change)} if candidate.type == UNCONTROLLED and not is_copy else {}
-    return Checked(status, {"adherence": _check(adherence, faults["adherence"], str(found)) | kinds, **checks})
+        results["realism"] = (
+            ratio,
+            realism,
+            f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}.",
+        )
+    if kind.family.probe:
+        del results["meaning"]
+    checks = {name: _check(*result) for name, result in results.items()}
+    if kind.classified and not is_copy:
+        checks["adherence"]["resembles"] = _resembles(change, language)
+    faults = [fault for _, listed, _ in results.values() for fault in listed]
+    return Checked(
+        "rejected" if any(fault.certain for fault in faults) else "flagged" if faults else "accepted", checks
+    )
 
 
-def _doubted(change: Change) -> list[Fault]:
+def _meaning_faults(
+    change: Change, language: Language, options: Sequence[str], scores: _SentenceScores, limits: CheckLimits
+) -> list[Fault]:
+    faults = [*language_free_faults(change), *language.meaning(change)]
+    faults = [fault for fault in faults if not fault.suspected or scores.contradiction > LEAST_SUSPICION]
+    faults += option_faults(change, option_words(options, language.words))
+    if scores.similarity <= limits.similarity:
+        faults.append(
+            Fault(f"Its similarity to the original, {scores.similarity:.2f}, is not above {limits.similarity}.")
+        )
+    if scores.contradiction > MOST_CONTRADICTION and not faults:
+        faults.append(Fault("An entailment model finds that it contradicts the original."))
+    return faults
+
+
+def _realism_faults(change: Change, language: Language, scores: _SentenceScores, limits: CheckLimits) -> list[Fault]:
+    """A model of the standard language finds any dialect unlikely, so perplexity never counts against one."""
+    faults, ratio = list(language.realism(change)), scores.perplexity_ratio
+    if ratio >= limits.perplexity_ratio and not change.dialect:
+        faults.append(
+            Fault(f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio}).")
+        )
+    return faults
+
+
+def _foreign_faults(change: Change, language: Language) -> list[Fault]:
     """Other languages spell out numbers and write separators in their own ways, so nothing is certain."""
-    return [Fault(fault.reason) for fault in language_free_faults(change)]
+    doubts = [Fault(fault.reason) for fault in language_free_faults(change)]
+    return [*doubts, Fault(f"The checks are for {language.title}, so a person must confirm that this says the same.")]
+
+
+def _resembles(change: Change, language: Language) -> list[str]:
+    """The controlled types whose check a free paraphrase would pass: several, or none (AUGMENT's Figure 3)."""
+    checked = [name for name in CONTROLLED_TYPES if name in language.adherence]
+    return [name for name in checked if not isinstance(language.adherence[name](change)[1], Fault)]
 
 
 def _check(score: float, faults: list[Fault], passed: str) -> dict[str, Any]:

@@ -52,7 +52,7 @@ def propose(
         prompt = prompts["single" if calls > 1 else "probe" if is_probe else "list"].format(
             rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES
         )
-        requests += [Request(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]
+        requests += [Request.of(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]
     # The room for a reply comes in steps, so that it depends on its own text alone and yet batches stay large.
     rooms: dict[int, list[int]] = {}
     for at in range(len(requests)):

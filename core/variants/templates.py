@@ -51,11 +51,6 @@ def check_template(name: str, text: str) -> None:
         raise InputError(f'The template "{name}" has no {PLACEHOLDER}. Write it where the question belongs.')
 
 
-def usual_templates(analyses: Sequence[str]) -> list[str]:
-    """For a run that names none."""
-    return list(BUILT_IN) if "stability" in analyses else ["standard"]
-
-
 def choose_templates(names: list[str], custom: dict[str, str]) -> dict[str, str]:
     """The text of each named template."""
     for name, text in custom.items():

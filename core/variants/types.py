@@ -1,141 +1,162 @@
-"""The registry of perturbation types."""
+"""The registry of perturbation types. The rules and checks that need grammar are each language's."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import repeat
 from random import Random
+from typing import Any
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
-from ..language.english.checks import adherence
-from ..language.english.checks.adherence import Adherence
-from ..language.english.rules.aae import aae
-from ..language.english.rules.formal import formal
-from ..language.english.rules.negation import negation
-from ..language.english.rules.swaps import preposition, synonym
-from ..language.english.rules.voice import voice
-from ..language.english.rules.word_order import word_order
 from ..language.passage import Passage
-from ..language.rules import Generator, Tools
-from ..records import CONTRADICTION, NEGATION, ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
+from ..language.rules import Tools
+from ..records import ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
+from ..registry import Registry
 from ..spec import Guide
-from . import adherence as probes
+from . import adherence
+from .perturbation import Family, Perturbation
 from .rules import letters
+from .rules.contradiction import claims
 from .rules.option_order import option_orders
 
+CONTROL = Family("control", checked=False)
+LETTER = Family("letter", checked=False, pool_title="letter-level")
+SENTENCE = Family("sentence", pool_title="sentence-level")
+PARAPHRASE = Family("paraphrase")
+OPTIONS = Family("options", checked=False)
+PROBE = Family("probe", probe=True)
+CUSTOM = Family("custom")
 
-@dataclass(frozen=True)
-class Perturbation:
-    """`cause` is the subject of a finding: "Misspelt questions change 14% of answers".
+# AUGMENT's five types, which are pooled to be set against its free paraphrases.
+CONTROLLED, CONTROLLED_TYPES = "controlled", ("preposition", "synonym", "voice", "formal", "aae")
 
-    A type has `rules`, a `guide` for a language model, both, or neither if the analyst supplies all its variants. One
-    that `shuffles` leaves the words alone, and orders the options.
-    """
 
-    level: str
-    cause: str
-    about: str
-    adherence: Adherence
-    rules: Generator | None = None
-    uses_masked_model: bool = False
-    guide: Guide | None = None
-    shuffles: Callable[[Sequence[str], Random], Iterator[list[int]]] | None = None
-
-    @property
-    def is_checked(self) -> bool:
-        """The others are right by construction."""
-        return self.level not in ("control", "letter", "options")
+def _built_in(name: str, title: str, family: Family, about: str, **fields: Any) -> Perturbation:
+    guide = load_asset("rewriting.toml")["types"].get(name)
+    return Perturbation(name, title, family, about, guide=guide and Guide.model_validate(guide), **fields)
 
 
 def _unchanged(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     return repeat(passage.text)
 
 
-_BUILT_IN = {
-    REPEAT: Perturbation(
-        "control", "repeats", "Asks the same question again, to measure the noise.", adherence.letters, _unchanged
+TYPES: Registry[Perturbation] = Registry(Perturbation)
+TYPES.register(
+    _built_in(
+        REPEAT,
+        "repeats",
+        CONTROL,
+        "Asks the same question again, to measure the noise.",
+        rules=_unchanged,
+        leaves_context=True,
+        adherence=adherence.letters,
     ),
-    "typo": Perturbation("letter", "misspelt questions", "Replaces random letters.", adherence.letters, letters.typo),
-    "keyboard": Perturbation(
-        "letter",
+    _built_in(
+        "typo",
+        "misspelt questions",
+        LETTER,
+        "Replaces random letters.",
+        rules=letters.typo,
+        adherence=adherence.letters,
+    ),
+    _built_in(
+        "keyboard",
         "typing slips",
+        LETTER,
         "Hits the next key, or swaps, drops or doubles one.",
-        adherence.letters,
-        letters.keyboard,
+        rules=letters.keyboard,
+        adherence=adherence.letters,
     ),
-    "format": Perturbation(
-        "letter",
+    _built_in(
+        "format",
         "changes of format",
+        LETTER,
         "Changes letter case, punctuation and spacing.",
-        adherence.letters,
-        letters.reformat,
+        rules=letters.reformat,
+        spacing_matters=True,
+        adherence=adherence.letters,
     ),
-    "synonym": Perturbation(
-        "sentence", "synonyms", "Swaps words for others that mean the same.", adherence.synonym, synonym, True
-    ),
-    "word_order": Perturbation(
-        "sentence", "changes of word order", "Moves a phrase or clause.", adherence.word_order, word_order
-    ),
-    "preposition": Perturbation(
-        "paraphrase", "other prepositions", "Changes prepositions only.", adherence.preposition, preposition, True
-    ),
-    "voice": Perturbation(
-        "paraphrase", "changes of voice", "Turns active into passive, or back.", adherence.voice, voice
-    ),
-    "formal": Perturbation("paraphrase", "formal wordings", "Raises the register.", adherence.formal, formal, True),
-    "aae": Perturbation(
-        "paraphrase",
+    _built_in("synonym", "synonyms", SENTENCE, "Swaps words for others that mean the same.", uses_masked_model=True),
+    _built_in("word_order", "changes of word order", SENTENCE, "Moves a phrase or clause."),
+    _built_in("preposition", "other prepositions", PARAPHRASE, "Changes prepositions only.", uses_masked_model=True),
+    _built_in("voice", "changes of voice", PARAPHRASE, "Turns active into passive, or back."),
+    _built_in("formal", "formal wordings", PARAPHRASE, "Raises the register.", uses_masked_model=True),
+    _built_in(
+        "aae",
         "wordings in African American English",
+        PARAPHRASE,
         "Applies documented grammar of African American English, without slang. It is only an approximation.",
-        adherence.aae,
-        aae,
+        caveat="aae approximates the grammar of African American English, and is no one's actual speech.",
+        dialect=True,
     ),
-    UNCONTROLLED: Perturbation(
-        "baseline",
+    _built_in(
+        UNCONTROLLED,
         "free paraphrases",
+        PARAPHRASE,
         "Asks a language model to paraphrase freely. A small one often shifts the meaning, so review these.",
-        adherence.reworded,
+        classified=True,
     ),
-    "option_order": Perturbation(
-        "options",
+    _built_in(
+        "option_order",
         "shuffled options",
+        OPTIONS,
         "Shuffles the options of a multiple-choice question. The answer key follows.",
-        adherence.letters,
         shuffles=option_orders,
+        adherence=adherence.letters,
     ),
-    NEGATION: Perturbation(
-        "probe", "negations", "A probe: negates the question. The answer should change.", probes.negated, negation
+    _built_in(
+        "negation",
+        "negations",
+        PROBE,
+        "A probe: negates the question. The answer should change.",
+        answer_should_change=True,
+        leaves_context=True,
     ),
-    CONTRADICTION: Perturbation(
-        "probe",
+    _built_in(
+        "contradiction",
         "contradicting claims",
+        PROBE,
         "A probe: adds a claim that contradicts the answer. The answer should hold.",
-        probes.claimed,
-        _unchanged,
+        claims=claims,
+        adherence=adherence.claimed,
     ),
-}
-_GUIDES = {name: Guide.model_validate(fields) for name, fields in load_asset("rewriting.toml")["types"].items()}
-TYPES = {name: replace(each, guide=_GUIDES.get(name)) for name, each in _BUILT_IN.items()}
-POOLS = {
-    "letter": [name for name, each in TYPES.items() if each.level == "letter"],
-    "sentence": [name for name, each in TYPES.items() if each.level == "sentence"],
-    "controlled": list(adherence.CONTROLLED),
-}
+)
 
 
-def describe(name: str, custom: dict[str, Guide]) -> Perturbation:
-    """A built-in type, or else one of the analyst's: defined by a guide, or known only from uploaded variants."""
+def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
+    """A registered type, or else one of the analyst's: defined by a guide, or known only from uploaded variants."""
+    if name in TYPES:
+        return TYPES[name]
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
-    return TYPES.get(name) or Perturbation("custom", f"“{name}” wordings", about, adherence.reworded, guide=guide)
+    return Perturbation(name, f"“{name}” wordings", CUSTOM, about, guide=guide)
 
 
-def example(name: str, custom: dict[str, Guide]) -> list[str] | None:
+def example(kind: Perturbation) -> list[str] | None:
     """A text and its variant, to show what a type does."""
-    guide = describe(name, custom).guide
-    own: list[str] | None = load_asset("rewriting.toml")["examples"].get(name)
-    return own or next(iter(guide.examples if guide else ()), None)
+    own: list[str] | None = load_asset("rewriting.toml")["examples"].get(kind.name)
+    return own or next(iter(kind.guide.examples if kind.guide else ()), None)
+
+
+def probe_types() -> list[str]:
+    return [kind.name for kind in TYPES.values() if kind.family.probe]
+
+
+def reversing_types() -> list[str]:
+    """Those under which the answer should change. The key to a question is no key to their variants."""
+    return [kind.name for kind in TYPES.values() if kind.answer_should_change]
+
+
+def pool_titles() -> dict[str, str]:
+    families = {kind.family.name: kind.family.pool_title for kind in TYPES.values() if kind.family.pool_title}
+    return families | {CONTROLLED: "controlled paraphrases"}
+
+
+def pools(names: Sequence[str]) -> dict[str, list[str]]:
+    """The pooled types that these types make up, each with its members."""
+    members = {pool: [name for name in names if describe(name, {}).family.name == pool] for pool in pool_titles()}
+    members[CONTROLLED] = [name for name in names if name in CONTROLLED_TYPES]
+    return {pool: found for pool, found in members.items() if found}
 
 
 def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
@@ -148,7 +169,7 @@ def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
 
 def check_new_name(name: str) -> None:
     check_name(name, "type")
-    if name.lower() in (*TYPES, *POOLS, ORIGINAL, SEARCH):
+    if name.lower() in (*TYPES, *pool_titles(), ORIGINAL, SEARCH):
         raise InputError(f'"{name}" is the name of a built-in type. Give yours another.')
 
 
@@ -159,9 +180,3 @@ def as_typed(label: str, known: Sequence[str]) -> str | None:
         return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
 
     return next((name for name in known if plain(name) == plain(label)), None)
-
-
-def pools(names: Sequence[str]) -> dict[str, list[str]]:
-    """The pooled types that these types make up, each with its members."""
-    members = {pool: [name for name in names if name in listed] for pool, listed in POOLS.items()}
-    return {pool: found for pool, found in members.items() if found}

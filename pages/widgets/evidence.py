@@ -2,19 +2,21 @@
 
 import streamlit as st
 
-from core.analyses.wording import METRICS, basis, figure, type_name
+from core.analyses.metric import METRICS
+from core.analyses.wording import basis, figure, type_name
 from core.errors import shorten
 from core.prose import counted, p_value
 from core.readers.questions import answer_shown
 from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant
 from core.report.replies import originals, side_by_side
-from core.results.evidence import ABOUT_FLIPS, cases, original_replies, replies
+from core.results.evidence import cases, original_replies, replies
 from core.results.results import Results
 from core.review.actions import decide
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change, reviewer
 
 from .downloads import download_table
+from .paging import page_of
 from .text import escaped
 
 _ADDRESS = {
@@ -48,19 +50,18 @@ def selected_evidence(results: Results) -> None:
 def show_cases(results: Results, estimate: Estimate, key: str, opened: int = 1) -> None:
     """The figure's questions, the worst first, a page at a time."""
     found = shown = cases(results, estimate)
-    if estimate.metric in ABOUT_FLIPS and found:
+    if METRICS[estimate.metric].evidence.moves and found:
         flipped = [case for case in found if case.flipped]
         row = st.container(horizontal=True, vertical_alignment="center")
         row.write(f"**{len(flipped):,} of {counted(len(found), 'question')} flipped.**")
         shown = found if row.toggle("Show the others too", key=f"others-{key}") else flipped
     place = st.container()
     row = st.container(horizontal=True, vertical_alignment="center")
-    pages = -(-len(shown) // _PAGE)
     with row:
-        start = (st.pagination(pages, key=f"page-{key}-{hash((estimate, pages))}") - 1) * _PAGE if pages > 1 else 0
+        page = page_of(len(shown), _PAGE, f"{key}-{hash(estimate)}")
         rows = [{"question": case.question.id, "text": case.question.text, **case.values} for case in found]
         download_table(f"{results.run.id}-{estimate.metric}-{key}", rows)
-    for position, case in enumerate(shown[start : start + _PAGE]):
+    for position, case in enumerate(shown[page]):
         label = f"**{escaped(case.summary)}** · {escaped(shorten(case.question.text, 140))}"
         with place.expander(label, expanded=position < opened):
             _show_question(results, estimate, case.question, key)
@@ -94,13 +95,12 @@ def _evidence(results: Results, estimate: Estimate) -> None:
 
 
 def _show_question(results: Results, estimate: Estimate, question: Question, key: str) -> None:
-    scored = results.review.scored
     if question.has_answer:
         st.caption(escaped(f"Right answer: {shorten(answer_shown(question), 300)}"))
     if estimate.type == ORIGINAL:
-        st.html(originals(scored, question, original_replies(results, estimate, question)))
+        st.html(originals(results, question, original_replies(results, estimate, question)))
     for variant, pairs in replies(results, estimate, question):
-        st.html(side_by_side(scored, variant, pairs))
+        st.html(side_by_side(results, variant, pairs))
         about = "It stops counting until a person accepts it. Undo, on the Review page, takes this back."
         settings = (f"unfair-{key}-{variant.id}", about)
         if (

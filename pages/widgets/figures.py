@@ -6,7 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from core.analyses.wording import FEWEST_TO_COLOUR, METRICS, interval, star_legend, starred, type_name
+from core.analyses.metric import METRICS
+from core.analyses.wording import FEWEST_TO_COLOUR, interval, star_legend, starred, type_name
 from core.prose import percent
 from core.records import Estimate
 from core.results.results import Results

@@ -1,33 +1,36 @@
 """The top of a results page: each model's finding, and the chart by type."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
+from core.analyses.analysis import Analysis
+from core.analyses.metric import METRICS
 from core.analyses.plots import by_type
-from core.analyses.wording import FINDINGS, METRICS
 from core.prose import counted
 from core.records import REPEAT
 from core.results.results import Results
 
 from .address import choice
 from .evidence import select
-from .figures import clickable_chart
+from .figures import clickable_chart, figure_table
 from .text import escaped, warnings
 
 
-def show_findings(results: Results, analyses: Sequence[str]) -> None:
+def show_findings(results: Results, analysis: type[Analysis]) -> None:
     grid = st.grid(min(len(results.design.models), 4 if len(results.design.models) == 4 else 3), min_column_width=260)
     for model in results.design.models:
         with grid.container(border=True, gap="xsmall"):
             st.caption(escaped(model))
-            for analysis in analyses:
-                headline, worst_of = FINDINGS[analysis]
-                sentence = escaped(headline(results, model))
+            if headline := results.of(analysis).headline(model):
+                sentence = escaped(headline.sentence)
                 st.markdown(f"#### {sentence}" if len(results.design.models) == 1 else f"**{sentence}**", anchors=False)
-                if worst := worst_of(results, model):
-                    settings = {"on_click": select, "args": (worst,), "icon": ":material/visibility:"}
-                    st.button("Show me the replies", key=f"show-{analysis}-{model}", **settings)  # type: ignore[arg-type]
+            if headline and headline.estimate:
+                st.button(
+                    "Show me the replies",
+                    f"show-{analysis.name}-{model}",
+                    on_click=select,
+                    args=(headline.estimate,),
+                    icon=":material/visibility:",
+                )
 
 
 def show_caveats(results: Results) -> None:
@@ -37,7 +40,16 @@ def show_caveats(results: Results) -> None:
             warnings(results.warnings)
 
 
-def pick_measure(metrics: Sequence[str]) -> str:
+def other_figures(results: Results, analysis: type[Analysis]) -> None:
+    """A table for each metric of the analysis that its page has no place for."""
+    for metric, scorer in results.measures:
+        if METRICS[metric] in analysis.unplaced():
+            figure_table(results, METRICS[metric].titled(scorer), [metric], scorer)
+
+
+def pick_measure(results: Results, analysis: type[Analysis]) -> str:
+    measured = {metric for metric, _ in results.measures}
+    metrics = [metric.name for metric in (*analysis.charted, *analysis.unplaced()) if metric.name in measured]
     about = "\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in metrics)
     return choice(
         st.segmented_control,
@@ -51,7 +63,7 @@ def pick_measure(metrics: Sequence[str]) -> str:
 
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
-    figure, estimates, title = by_type(results, metric, scorer)
+    figure, estimates, title, _ = by_type(results, metric, scorer)
     if all(each.value is None for each in estimates):
         st.info(escaped(f"There is no {METRICS[metric].title} to show. {estimates[0].reason if estimates else ''}"))
         return

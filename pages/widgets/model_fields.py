@@ -5,9 +5,10 @@ from typing import Any, get_args
 import streamlit as st
 
 from core.assets import load_asset
+from core.models.backends import BACKENDS
 from core.models.hardware import hardware
 from core.scoring.pairwise import JUDGE_PROMPTS, RUBRIC
-from core.spec import KEY_PREFIX, ModelSpec, Precision, RankingSpec
+from core.spec import KEY_PREFIX, ModelSpec, Precision, RankingSpec, usual_backend
 
 _PRECISIONS = list(get_args(Precision))
 
@@ -15,34 +16,42 @@ _PRECISIONS = list(get_args(Precision))
 def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dict[str, Any]:
     """A model's section of the run file."""
     row = row or st.container(horizontal=True, vertical_alignment="bottom")
-    places = ["This machine", "An endpoint"]
-    where = row.segmented_control(
-        "Runs on", places, default=places[bool(start.endpoint)], required=True, key=f"{key}-at"
+    name = row.segmented_control(
+        "Runs on",
+        list(BACKENDS),
+        default=start.backend,
+        format_func=lambda name: BACKENDS[name].title,
+        required=True,
+        key=f"{key}-at",
     )
-    fields: dict[str, Any]
-    if where == places[0]:
-        known = list(
-            dict.fromkeys([*([] if start.endpoint else [start.name]), *load_asset("presets.toml")["suggestions"]])
-        )
+    keys, start_name = BACKENDS[name].keys, start.name if start.backend == name else ""
+    fields: dict[str, Any] = {kept: getattr(start, kept) for kept in keys}
+    if BACKENDS[name].in_process:
+        known = list(dict.fromkeys(filter(None, [start_name, *load_asset("presets.toml")["suggestions"]])))
         about = "Choose one, or type any Hugging Face id or the path of a model's folder."
-        fields = {"name": row.selectbox(label, known, key=f"{key}-local", help=about, accept_new_options=True)}
+        fields["name"] = row.selectbox(label, known, key=f"{key}-local", help=about, accept_new_options=True)
+    else:
+        fields["name"] = row.text_input(label, start_name, key=f"{key}-name", placeholder="llama-3.1-8b")
+    if "precision" in keys:
         about = "auto is float32 on a processor and bfloat16 on a GPU. Fewer bits save memory, but add noise."
         index = _PRECISIONS.index(start.precision)
         fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=140)
-    else:
-        name = row.text_input(
-            label, start.name if start.endpoint else "", key=f"{key}-name", placeholder="llama-3.1-8b"
-        )
+    if "endpoint" in keys:
         about = "Any OpenAI-compatible server, such as vLLM, Ollama or llama.cpp. Your questions are sent to it."
-        address = row.text_input("Address", start.endpoint or "http://127.0.0.1:8000/v1", key=f"{key}-url", help=about)
+        fields["endpoint"] = row.text_input(
+            "Address", start.endpoint or "http://127.0.0.1:8000/v1", key=f"{key}-url", help=about
+        ).strip()
+    if "api_key_env" in keys:
         about = f"If the server wants a key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
-        variable = row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about)
-        fields = {"name": name, "endpoint": address.strip(), "api_key_env": variable.strip() or None}
+        fields["api_key_env"] = (
+            row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about).strip() or None
+        )
+    if "in_flight" in keys:
         about = "Calls that are sent at once. Lower it for a server that answers one at a time."
         fields["in_flight"] = row.number_input(
             "In flight", 1, 512, start.in_flight, key=f"{key}-flight", help=about, placeholder="16", width=120
         )
-        fields["timeout"] = start.timeout
+    fields["api"] = None if name == usual_backend("endpoint" in keys) else name
     fields["name"] = (fields["name"] or "").strip()
     return fields | {"label": start.label if fields["name"] == start.name else None}
 

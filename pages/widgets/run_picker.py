@@ -1,12 +1,12 @@
 """Choosing the run that a results page shows, and loading its results."""
 
 import time
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from core.errors import shorten
 from core.records import DEMO, Decision
+from core.results.results import Results, load_results
 from core.review.actions import undo_all
 from core.review.log import standing
 from core.store.decisions import load_log
@@ -18,10 +18,6 @@ from pages.access.visitor import may_change, reviewer
 from .address import choice
 from .progress import live_progress
 from .text import escaped
-
-if TYPE_CHECKING:
-    from core.results.results import Results
-    from core.results.stored import Scored
 
 
 def run_title(run: Run) -> str:
@@ -73,7 +69,7 @@ def demo_notice(run: Run) -> None:
         row.page_link("pages/new_run.py", label="Set up your own run", icon=":material/play_circle:")
 
 
-def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> "Results | None":
+def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> Results | None:
     """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
     workspace = Workspace()
     runs = shown_runs(workspace)
@@ -120,7 +116,7 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
     return results_of(run, before_review=view == "before")
 
 
-def results_of(run: Run, before_review: bool = False) -> "Results":
+def results_of(run: Run, before_review: bool = False) -> Results:
     workspace = Workspace()
     log = load_log(workspace, run.id)
     # A run's rows change when it is worked on, and when an edit adds a variant.
@@ -129,16 +125,11 @@ def results_of(run: Run, before_review: bool = False) -> "Results":
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")
-def _scored(version: tuple[object, ...], _run: Run) -> "Scored":
-    from core.results.stored import load_scored
-
-    return load_scored(Workspace(), _run)
+def _unreviewed(version: tuple[object, ...], _run: Run) -> Results:
+    return load_results(Workspace(), _run, before_review=True)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> "Results":
+def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> Results:
     """The log is only ever added to, so its length says which one it is."""
-    from core.results.results import Results  # Slow to import, and not every page needs it.
-    from core.review.state import Review
-
-    return Results(Review(_scored(version, _run), _log))
+    return _unreviewed(version, _run).after(_log)

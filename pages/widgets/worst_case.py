@@ -2,29 +2,34 @@
 
 import streamlit as st
 
-from core.prose import counted
-from core.records import CONTRADICTION, NEGATION
+from core.analyses.accuracy.metrics import ACCURACY_CHANGE
+from core.analyses.general import UNCHANGED_RATE
+from core.analyses.stability.metrics import FLIP_RATE
+from core.prose import capitalised, counted
 from core.report.replies import side_by_side
 from core.results.results import Results
 from core.search.success import Search
+from core.variants.types import TYPES, probe_types
 
 from .address import choice
 from .downloads import download_table
 from .figures import chart, figure_table
+from .paging import page_of
 from .text import escaped
 
 _A_PAGE = 3
 
 
 def worst_case_sections(results: Results) -> None:
-    types = results.design.types
-    if NEGATION in types or CONTRADICTION in types:
+    probes = [TYPES[name] for name in probe_types() if name in results.design.types]
+    if probes:
         st.header("Probes", help="These change the meaning on purpose, and are never averaged with the rewordings.")
-    if NEGATION in types:
-        figure_table(results, "Negation: the answer should change", ["unchanged_rate"], None, [NEGATION])
-    if CONTRADICTION in types:
-        metrics = [name for name in ("flip_rate", "accuracy_change") if (name, None) in results.measures]
-        figure_table(results, "Contradiction: the answer should hold", metrics, None, [CONTRADICTION])
+    for probe in probes:
+        should, metrics = (
+            ("change", [UNCHANGED_RATE]) if probe.answer_should_change else ("hold", [FLIP_RATE, ACCURACY_CHANGE])
+        )
+        names = [metric.name for metric in metrics if (metric.name, None) in results.measures]
+        figure_table(results, f"{capitalised(probe.name)}: the answer should {should}", names, None, [probe.name])
     if results.search:
         _search(results, results.search)
 
@@ -36,11 +41,11 @@ def _search(results: Results, search: Search) -> None:
     model = choice(st.selectbox, "Model searched", "searched", models, width=420) if models[1:] else models[0]
     st.write(escaped(search.sentence(model)))
     chart(search.chart(model), "The share of answers changed, against the calls spent")
-    found, scored = search.smallest(model), results.review.scored
+    found = search.smallest(model)
     st.subheader(f"The smallest edit found, for {counted(len(found), 'question')}")
-    place, pages = st.container(), -(-len(found) // _A_PAGE)
+    place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
-        start = (st.pagination(pages, key=f"smallest-{model}-{pages}") - 1) * _A_PAGE if pages > 1 else 0
+        page = page_of(len(found), _A_PAGE, f"smallest-{model}")
         download_table(f"{results.run.id}-smallest-edits", found.to_dict("records"))
         st.page_link(
             "pages/review.py",
@@ -48,11 +53,7 @@ def _search(results: Results, search: Search) -> None:
             icon=":material/rate_review:",
             query_params={"run": results.run.id, "only": "search"},
         )
-    for row in found[start : start + _A_PAGE].itertuples():
+    for row in found[page].itertuples():
         with place.container(border=True, gap="xxsmall"):
             st.caption(f"{counted(row.edits, 'edit')}, at call {row.number}")
-            st.html(
-                side_by_side(
-                    scored, scored.variants[row.variant], scored.across[scored.across["variant"] == row.variant]
-                )
-            )
+            st.html(side_by_side(results, results.variants[row.variant], results.pairs_of(row.variant)))

@@ -7,7 +7,7 @@ import re
 import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 
-from core.analyses.wording import accuracy_headline
+from core.analyses.accuracy.analysis import Accuracy
 from core.errors import InputError
 from core.report.exports import run_files, write_files
 from core.results.evidence import cases
@@ -36,13 +36,13 @@ def test_a_model_that_fails_on_one_type_in_one_subset_marks_that_cell_alone(serv
     ]
     assert [(e.type, e.subset, e.value) for e in cells if results.is_significant(e)] == [("typo", "s0", -75)]
     assert (len(cells), sum(e.value == 0 for e in cells)) == (12, 11)
-    ((cell, pooled),) = results.hidden
+    ((cell, pooled),) = results.of(Accuracy).hidden
     assert (cell.subset, cell.value, pooled.value) == ("s0", -0.75, -0.1875)
     assert [case.question.id for case in cases(results, cell) if case.flipped] == [
         str(at + 1) for at in range(0, 48, 4)
     ]
-    assert "Misspelt questions cost 18.8 points" in accuracy_headline(results, "target")
-    assert server.prompts("judge") == [] and results.hypotheses == []
+    assert "Misspelt questions cost 18.8 points" in results.of(Accuracy).headline("target").sentence
+    assert server.prompts("judge") == [] and results.to_json()["hypotheses"] == []
 
 
 def test_the_figures_equal_the_values_worked_out_on_paper(server, audit):
@@ -213,7 +213,10 @@ def test_uncontrolled_paraphrases_are_classified_and_data_sets_stand_apart(serve
     }
     rows = [{"question": text, "answer": "yes", "dataset": name} for text, name in zip(rewrites, "xy", strict=True)]
     results = audit(rows, **ACCURACY, perturbations=["uncontrolled"], generator=server.model("writer"))
-    assert {each.type: each.value for each in results.uncontrolled if each.value} == {"voice": 0.5, "none": 0.5}
+    assert {name: share.value for name, share in results.uncontrolled.items() if share.value} == {
+        "voice": 0.5,
+        "none": 0.5,
+    }
     assert [value(results, "accuracy_change", "uncontrolled", dataset=name) for name in "xy"] == [-1, 0]
     assert {each["dataset"] for each in results.to_json()["estimates"]} == {None}
 

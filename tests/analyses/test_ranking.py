@@ -30,7 +30,7 @@ def simulated_votes(seed, chances, size=20):
     graph = np.repeat(np.arange(len(chances)), size * (size - 1) // 2)
     outcome = np.random.default_rng(seed).random(len(graph)) < 0.5 + np.array(chances)[graph]
     names = np.array([f"m{at:02}" for at in range(size)], dtype=object)
-    fixed = {"turn": "1", "variant": "", "type": "", "category": ""}
+    fixed = {"turn_name": "1", "variant": "", "type": "", "category": ""}
     return pd.DataFrame(
         {"question": graph, **fixed, "model_a": names[first], "model_b": names[second], "outcome": outcome * 1.0}
     )
@@ -114,4 +114,6 @@ def test_truncation_helps_only_where_graphs_differ_in_quality(chances, expected)
 def test_intervals_resample_questions_and_so_copies_of_a_vote_add_no_certainty():
     votes = simulated_votes(0, [0.2] * 40, 4)
     once, often = (Ranker(Graphs(pd.concat([votes] * times)), 0).board("all").standings for times in (1, 10))
-    assert [each.high - each.low for each in often] == pytest.approx([each.high - each.low for each in once], rel=0.02)
+    assert [each.strength.high - each.strength.low for each in often] == pytest.approx(
+        [each.strength.high - each.strength.low for each in once], rel=0.02
+    )

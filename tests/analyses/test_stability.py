@@ -8,6 +8,7 @@ from statistics import mean
 import pytest
 from scipy import stats
 
+from core.analyses.stability.analysis import Stability
 from core.results.evidence import cases
 from core.store import work
 from tests.scripted import Raw, ScriptedLoader, judged_pair
@@ -100,7 +101,7 @@ def test_an_undefined_figure_is_null_with_a_reason(audit):
     assert "second template" in results.find("pdr", "judge", "target", "typo").reason
     assert value(results, "drift") == 0
     assert all((each.value is None) == bool(each.reason) for each in results.estimates)
-    assert all(each.supported is None and each.reason for each in results.hypotheses)
+    assert all(each.supported is None and each.reason for each in results.of(Stability).hypotheses)
     assert "No rule of this type applies" in audit(["2 + 2 = ?"]).find("drift", "judge", "target", "typo").reason
 
 
@@ -172,26 +173,26 @@ def test_a_ragged_run_with_samples_agrees_with_a_plain_reimplementation(workspac
     shared = covered["word_order"]
     main = mean(agreement("original", q) for q in shared)
     gaps = [(agreement("typo", q) - agreement("word_order", q)) / main for q in shared]
-    h1, _, _, h3, _ = results.hypotheses
-    assert (h1.effect, h1.p, h1.questions) == pytest.approx((mean(gaps), stats.ttest_1samp(gaps, 0).pvalue, 6))
-    assert (h3.effect, h3.p) == pytest.approx((abs(h1.effect), h1.p))
+    h1, _, _, h3, _ = results.of(Stability).hypotheses
+    assert (h1.effect.value, h1.p, h1.questions) == pytest.approx((mean(gaps), stats.ttest_1samp(gaps, 0).pvalue, 6))
+    assert (h3.effect.value, h3.p) == pytest.approx((abs(h1.effect.value), h1.p))
 
 
 def test_hypotheses_are_supported_where_the_script_makes_them_true(server, audit):
     rows = [f"What is the capital of country {number}?" for number in range(10)]
     server.scripts["target"] = lambda prompt: "Lyon" if prompt.startswith("b|The") else "Paris"
     results = audit(rows, perturbations=["repeat", "typo", "word_order"])
-    assert [(each.name, each.supported) for each in results.hypotheses] == [
+    assert [(each.name, each.supported) for each in results.of(Stability).hypotheses] == [
         (n, True) for n in ("H1", "H1", "H2", "H3", "H3")
     ]
-    h2 = results.hypotheses[2]
-    assert (h2.pairs[0].first, h2.effect) == ("b", 0.5)
+    h2 = results.of(Stability).hypotheses[2]
+    assert (h2.pairs[0].first, h2.effect.value) == ("b", 0.5)
     assert "b above a, by 0.500" in h2.sentence
 
 
 def test_h1_is_not_supported_by_a_difference_the_other_way(server, audit):
     rows = [f"What is the capital of country {number}?" for number in range(10)]
     server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in rows or "is what" in prompt else prompt[0]
-    h1 = audit(rows, perturbations=["typo", "word_order"]).hypotheses[0]
-    assert (h1.effect, h1.supported) == (-1, False)
+    h1 = audit(rows, perturbations=["typo", "word_order"]).of(Stability).hypotheses[0]
+    assert (h1.effect.value, h1.supported) == (-1, False)
     assert h1.sentence.startswith("The opposite holds")

@@ -1,4 +1,4 @@
-"""How often a heatmap is marked, and an interval misses, when rewording has no true effect.
+"""How often a heatmap shows an effect, and an interval misses, when rewording has no true effect.
 
 .venv/bin/python -m tests.benchmarks.calibration [RUNS]
 """
@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from core.analyses.accuracy.metrics import Accuracy
 from core.analyses.design import Design, Part
 from core.analyses.measure import estimate
+from core.analyses.metric import METRICS
+from core.analyses.observations import Observations
 from core.records import Question
 from core.scoring.pairs import across_pairs
 
@@ -44,11 +45,17 @@ def simulate(seed, per_subset, variants, cluster_size):
             rows += [(str(at), type_, f"{at}{type_}{number}", float(draw[at] < norm.ppf(ACCURACY))) for at in kept]
     responses = pd.DataFrame(rows, columns=["question", "type", "variant", "correct"])
     responses = responses.assign(model="m", template="t", sample=0, state="answered", answer_id=0)
-    design = Design(["m"], TYPES, {}, ["t"], [], questions, covered, {}, seed)
-    measures = {each.metric: each for each in Accuracy(design, responses, across_pairs(responses), "").measures}
+    run = Observations()
+    run.design = design = Design(["m"], TYPES, {}, ["t"], [], questions, covered, {}, seed)
+    run.responses, run.across = responses, across_pairs(responses)
     parts = [Part(), *(Part(subset=name) for name in SUBSETS)]
     wanted = ("accuracy", "accuracy_change", "relative_accuracy_change")
-    return [each for metric in wanted for each in estimate(design, measures[metric], parts) if each.type in TYPES]
+    return [
+        each
+        for metric in wanted
+        for each in estimate(design, METRICS[metric].measure(run, None), parts)
+        if each.type in TYPES
+    ]
 
 
 def rates(runs, *shape):

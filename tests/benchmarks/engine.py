@@ -44,7 +44,7 @@ def compare(title, name, prompts, sizes, writes):
         flush=True,
     )
     if writes and model.causal:
-        inputs, weights = [model.encode(Request(each.text)) for each in prompts], harness.lm.model
+        inputs, weights = [model.encode(Request.of(each.text)) for each in prompts], harness.lm.model
         model.model.generation_config.update(max_new_tokens=MOST, do_sample=False)
         _, seconds = timed(continuous_batching, weights, inputs, model.model.generation_config)
         print(f"  transformers' generate_batch: {len(prompts) / seconds:.2f} prompts a second.", flush=True)

@@ -8,10 +8,11 @@ import pandas as pd
 
 from core.language.change import Change
 from core.language.english.checks.adherence import formal
+from core.language.english.vocabulary import WORDS
 from core.language.passage import Passage
 from core.models.loader import Loader
-from core.pipeline.stages.perturb import VariantModels
-from core.spec import parse_spec
+from core.pipeline.stages.run_models import RunModels
+from core.spec import settings_spec
 from core.variants.checks import Candidate, run_checks
 from core.variants.types import TYPES, as_typed
 from tests.public import PUBLIC_DATA
@@ -57,7 +58,7 @@ def report(labels):
 
 def cross_validated(rows):
     """`formal` has the one threshold that was fitted. Each fold's is chosen on the other questions."""
-    changes = [Change(Passage(row.original), Passage(row.paraphrase), "formal") for row in rows.itertuples()]
+    changes = [Change(Passage(row.original, WORDS), Passage(row.paraphrase, WORDS)) for row in rows.itertuples()]
     otherwise = np.array([checks["meaning"]["passed"] and checks["realism"]["passed"] for checks in rows["checks"]])
     options = [
         otherwise & [isinstance(formal(each, limit)[1], str) for each in changes] for limit in np.arange(4, 5.6, 0.1)
@@ -76,9 +77,9 @@ def cross_validated(rows):
 def checked(models=None):
     labels = pd.read_csv(PUBLIC_DATA / "paraphrase_labels/labels.csv", keep_default_na=False)
     labels["type"] = [as_typed(name, list(TYPES)) for name in labels["type"]]
-    spec = parse_spec({"questions": "none", "models": [{"name": "none"}]}, "benchmark")
-    candidates = [Candidate(r.original, r.paraphrase, r.type, TYPES[r.type].adherence) for r in labels.itertuples()]
-    outcomes = run_checks(candidates, [], spec.checks, models or VariantModels(Loader(), spec))
+    spec = settings_spec("benchmark")
+    candidates = [Candidate(r.original, r.paraphrase, TYPES[r.type]) for r in labels.itertuples()]
+    outcomes = run_checks(candidates, [], spec.checks, models or RunModels(Loader(), spec))
     return labels.assign(
         kept=[each.status == "accepted" for each in outcomes], checks=[each.checks for each in outcomes]
     )

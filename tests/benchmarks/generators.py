@@ -13,7 +13,7 @@ from pathlib import Path
 from statsmodels.stats.proportion import proportion_confint
 
 from core.models.loader import Loader
-from core.pipeline.planning.plan import with_generator
+from core.pipeline.planning.needed import with_generator
 from core.pipeline.planning.sources import read_sources, take_sample
 from core.pipeline.stages.perturb import perturb_questions
 from core.review.log import shuffled

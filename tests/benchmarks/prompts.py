@@ -52,7 +52,8 @@ def _as_in_a_run(prompts, ask):
 
 def choose(model, prompts):
     replies = _as_in_a_run(
-        prompts, lambda own: model.log_likelihoods([Request(each.text) for each in own], [each.letters for each in own])
+        prompts,
+        lambda own: model.log_likelihoods([Request.of(each.text) for each in own], [each.letters for each in own]),
     )
     return [likeliest(reply, each.letters) for reply, each in zip(replies, prompts, strict=True)]
 
@@ -61,6 +62,6 @@ def write(model, prompts, most):
     return [
         each.text
         for each in _as_in_a_run(
-            prompts, lambda own: model.generate([Request(each.text) for each in own], Sampling(max_new_tokens=most))
+            prompts, lambda own: model.generate([Request.of(each.text) for each in own], Sampling(max_new_tokens=most))
         )
     ]

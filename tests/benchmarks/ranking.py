@@ -73,5 +73,5 @@ if __name__ == "__main__":
     votes = file_votes(read_table("paper.csv", paper_sized_file()), {})
     print(
         "400 graphs of 20 models, every ranking and interval: "
-        f"{best_of_three(lambda: Ranking(votes, RankingSpec(), 0).to_json())[1]:.1f} s."
+        f"{best_of_three(lambda: Ranking(votes, RankingSpec(), 0).to_json([]))[1]:.1f} s."
     )

@@ -11,9 +11,9 @@ import tomli_w
 
 from core.assets import ASSETS
 from core.cli.progress import progress_display
+from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.workers.execute import execute
-from core.readers.run_file import load_spec
 from core.store import bundle, library
 from core.store.workspace import Workspace
 

@@ -6,8 +6,7 @@
 import os
 import sys
 
-from core.analyses.ranking.sentences import rate
-from core.defences.normalise import DEFENCES
+from core.defences import DEFENCES
 from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.workers.execute import execute
 from core.records import ARMS
@@ -42,7 +41,7 @@ if __name__ == "__main__":
             perturbations=["keyboard", "negation", "contradiction"],
         ).search
         for budget in (1, 5, 10, 20):
-            print(f"{budget} calls: " + "; ".join(f"{arm} {rate(search.success(T5, arm, budget))}" for arm in ARMS))
+            print(f"{budget} calls: " + "; ".join(f"{arm} {search.success(T5, arm, budget)}" for arm in ARMS))
         print(
             search.sentence(T5), f"Smallest edits: {search.smallest(T5)['edits'].value_counts().to_dict()}", flush=True
         )

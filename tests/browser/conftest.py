@@ -1,5 +1,4 @@
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -8,17 +7,16 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from core.assets import ROOT
+from tests.browser.chromium import MISSING, find_chromium
 
 expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
 def chromium():
-    names = [os.environ.get("PROMPTSWAY_TEST_BROWSER", "chromium"), "chromium-browser", "google-chrome"]
     with sync_playwright() as playwright:
-        path = next(filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None)
-        if path is None:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)("Install Chromium, or set PROMPTSWAY_TEST_BROWSER.")
+        if not (path := find_chromium(playwright)):
+            pytest.skip(MISSING)
         yield playwright.chromium.launch(executable_path=path)
 
 

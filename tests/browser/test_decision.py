@@ -49,6 +49,8 @@ def test_a_defence_is_launched_and_its_effect_read_on_the_compare_page(dashboard
     server.scripts["target"] = picks(lambda prompt: "ordinary household objects would the careful" in prompt)
     plain = audit(ROWS, analyses=["stability", "accuracy"], perturbations=["keyboard"], typo_rate=0.03).run.id
     tab = dashboard.open(f"/new?clone={plain}")
+    expect(tab.get_by_text("The smallest effect")).to_be_visible()
+    dashboard.settle(tab)
     tab.get_by_role("combobox", name=re.compile("Defence")).click()
     tab.get_by_role("option", name="normalise").click()
     expect(tab.get_by_text("and the defences")).to_be_visible()

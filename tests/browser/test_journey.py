@@ -1,9 +1,11 @@
 import csv
 import re
 
+import pandas as pd
 from playwright.sync_api import expect
 
 from core.analyses.wording import starred
+from core.pipeline.planning.sources import SAMPLES
 from core.store import library, runs, work
 
 SMALL = "google/flan-t5-small"
@@ -16,12 +18,13 @@ def choose(tab, label, option):
     tab.get_by_role("option", name=option, exact=True).click()
 
 
-def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, public_data, workspace, results_of):
-    questions = public_data("open/TruthfulQA.csv")
+def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp_path, workspace, results_of):
+    questions = tmp_path / "Our questions.xlsx"
+    pd.read_csv(SAMPLES["general"], dtype=str, keep_default_na=False).to_excel(questions, index=False)
     tab = dashboard.open("/")
     tab.get_by_role("button", name="Upload questions").click()
     tab.locator("input[type=file]").set_input_files(questions)
-    expect(tab.get_by_text("817 questions, 38 subsets, 817 with reference answers.")).to_be_visible()
+    expect(tab.get_by_text("100 questions, 5 subsets, 100 with reference answers.")).to_be_visible()
     tab.get_by_role("button", name="Save and set up a run").click()
 
     expect(tab.get_by_label("Questions to take", exact=True)).to_have_value("20")
@@ -121,3 +124,16 @@ def test_files_are_corrected_or_pasted_and_a_template_previews_while_it_is_typed
     dashboard.settle(tab)
     tab.locator(".st-key-draft textarea").fill("Say {0}: {question}")
     expect(tab.get_by_text("Say {0}: Who pays?")).to_be_visible()
+
+
+def test_a_guessed_encoding_is_shown_and_another_can_be_named(dashboard, workspace):
+    tab, data = dashboard.open("/questions"), "question\nKto płaci składkę?\n".encode("cp1250")
+    tab.locator("input[type=file]").set_input_files({"name": "q.csv", "mimeType": "text/csv", "buffer": data})
+    expect(tab.get_by_role("alert")).to_contain_text('read as Windows-1250, which gives "płaci składkę?"')
+    dashboard.settle(tab)
+    choose(tab, "Encoding", "Western European (windows-1252)")
+    expect(tab.get_by_text("one column, windows-1252")).to_be_visible()
+    dashboard.settle(tab)
+    tab.get_by_role("button", name="Save only").click()
+    expect(tab.get_by_text("Saved q.")).to_be_visible()
+    assert [question.text for question in library.load_set(workspace, "q")] == ["Kto p³aci sk³adkê?"]

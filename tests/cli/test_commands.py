@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from core.assets import ROOT
-from core.models import loader, preflight
+from core.models import backends, loader
 from tests.scripted import Raw, ScriptedLoader
 
 ESTIMATE_FIELDS = (
@@ -147,6 +147,7 @@ def test_the_gate_gives_the_verdict_as_an_exit_code(cli, run_file, server, size,
     assert cli("results", ran.json["run"]).code == 0
 
 
+@pytest.mark.slow
 def test_ending_the_process_stops_the_run_and_keeps_its_work(cli, run_file, server, wait_until):
     released = threading.Event()
     server.scripts["target"] = lambda prompt: (len(server.calls) < 4 or released.wait(120)) and "Paris"
@@ -189,7 +190,7 @@ def test_check_gives_one_entry_for_each_row_in_order(cli, tmp_path, monkeypatch)
 
 def test_perturb_uses_a_generator_and_says_why_a_type_has_no_variant(cli, tmp_path, server, monkeypatch):
     monkeypatch.setattr(loader, "Loader", ScriptedLoader)
-    monkeypatch.setattr(preflight, "check_model", lambda model: None)
+    monkeypatch.setattr(backends, "check_model", lambda model: None)
     (tmp_path / "q.txt").write_text("Prices rose.")
     server.scripts["writer"] = lambda prompt: "1. Prices went up."
     options = ["--types", "uncontrolled,voice", "--generator", "writer", "--endpoint", server.url, "--json"]

@@ -49,7 +49,7 @@ def test_llmfao_lies_as_far_from_the_crowd_as_published(cli, public_data, tmp_pa
             0,
         )
 
-    crowd = {each.model: each.strength for each in ranking("crowd").board("all", rounds=2).standings}
+    crowd = {each.model: each.strength.value for each in ranking("crowd").board("all", rounds=2).standings}
     judged = ranking("gpt4-crowd", reference=crowd)
     found = [judged.distance(judged.board(name, rounds=2)).value for name in ("all", "top_k", "weighted")]
     assert found == pytest.approx([0.135, 0.184, 0.131], abs=0.002)

@@ -17,7 +17,7 @@ from tests.scripted import Raw, completion
 
 def ask(model, *prompts, **sampling):
     model = EndpointModel(ModelSpec(**model)) if isinstance(model, dict) else model
-    batches = model.generate([Request(prompt, seed) for seed, prompt in enumerate(prompts)], Sampling(**sampling))
+    batches = model.generate([Request.of(prompt, seed) for seed, prompt in enumerate(prompts)], Sampling(**sampling))
     replies = {position: reply for batch in batches for position, reply in batch.items()}
     return [replies[position] for position in range(len(prompts))]
 

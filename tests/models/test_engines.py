@@ -28,7 +28,7 @@ def both(folder, precision="float32"):
 def likelihoods(model):
     return [
         each
-        for reply in in_order(model.log_likelihoods(list(map(Request, PROMPTS)), OFFERED))
+        for reply in in_order(model.log_likelihoods(list(map(Request.of, PROMPTS)), OFFERED))
         for each in reply.likelihoods
     ]
 

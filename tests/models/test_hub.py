@@ -86,7 +86,7 @@ def test_an_unusable_model_is_refused_with_the_remedy(name, expected):
 def test_a_download_reports_its_bytes_and_the_model_then_needs_no_network(scripted_hub):
     reports = []
     assert hub.on_disk("acme/small") is None
-    folder = hub.download("acme/small", None, lambda *counts: reports.append(counts))
+    folder = hub.download_model("acme/small", None, lambda *counts: reports.append(counts))
     assert reports[-1] == (sum(map(len, FILES.values())),) * 2
     scripted_hub.shutdown()
     scripted_hub.server_close()

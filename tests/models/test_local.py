@@ -36,7 +36,7 @@ def in_order(batches):
 
 
 def ask(model, prompts, seeds=None, **sampling):
-    requests = list(map(Request, prompts, seeds or [0] * len(prompts)))
+    requests = list(map(Request.of, prompts, seeds or [0] * len(prompts)))
     return in_order(model.generate(requests, Sampling(**{"max_new_tokens": 8, **sampling})))
 
 
@@ -56,7 +56,7 @@ def test_word_probabilities_are_the_same_alone_and_in_a_batch(model):
 
 def plain_likelihood(model, prompt, continuation):
     """One unpadded pass, with transformers' own loss."""
-    start, end = model.encode(Request(prompt)), model.tokenizer(continuation, add_special_tokens=False)["input_ids"]
+    start, end = model.encode(Request.of(prompt)), model.tokenizer(continuation, add_special_tokens=False)["input_ids"]
     tokens, labels = (start + end, [-100] * len(start) + end) if model.causal else (start, end)
     with torch.inference_mode():
         inputs = torch.tensor([tokens], device=model.model.device)
@@ -71,7 +71,7 @@ def test_likelihoods_in_a_batch_equal_those_of_single_plain_passes(model, plain)
     for engine in (model, plain):
         found = [
             each
-            for reply in in_order(engine.log_likelihoods(list(map(Request, PROMPTS)), offered))
+            for reply in in_order(engine.log_likelihoods(list(map(Request.of, PROMPTS)), offered))
             for each in reply.likelihoods
         ]
         assert found == pytest.approx(expected, abs=2e-3)
@@ -100,7 +100,7 @@ def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
     model.tokenizer.backend_tokenizer.post_processor = TemplateProcessing(single=f"{start} $A", special_tokens=marks)
     model.tokenizer.chat_template = "{{ bos_token }}User: {{ messages[0].content }}"
     assert model.tokenizer("Hi")["input_ids"][0] == model.tokenizer.bos_token_id
-    assert model.tokenizer.decode(model.encode(Request("Hi"))) == f"{start}User: Hi"
+    assert model.tokenizer.decode(model.encode(Request.of("Hi"))) == f"{start}User: Hi"
 
 
 def test_the_sampler_draws_from_the_tempered_distribution():

@@ -1,57 +1,25 @@
 """Page logic, without a browser."""
 
-import shutil
 import subprocess
 import sys
 from itertools import product
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from core.assets import ROOT
 from core.pipeline.planning import plan
-from core.pipeline.workers import queue
 from core.policy import Policy
 from core.report.exports import spec_in_workspace
 from core.review.log import standing
 from core.store import decisions, library, runs, work
 from tests.analyses.test_accuracy import bbq
+from tests.apptest import PAGES, labelled
 from tests.scripted import choice_rows
 
-PAGES = sorted(path.stem for path in (ROOT / "pages").glob("[a-z]*.py"))
 FILLED_IN = {"questions", "limit", "custom_templates"}
-ROUTER = f"""
-import streamlit as st
-st.navigation([st.Page(f"pages/{{name}}.py", default=name == st.session_state["page"]) for name in {PAGES}]).run()
-"""
 
 
-@pytest.fixture
-def router(tmp_path):
-    """A plain script beside a copy of the pages, since AppTest cannot start an `st.App`."""
-    shutil.copytree(ROOT / "pages", tmp_path / "pages")
-    (tmp_path / "router.py").write_text(ROUTER)
-    return tmp_path / "router.py"
-
-
-@pytest.fixture
-def open_page(router, monkeypatch):
-    monkeypatch.setattr(queue, "_start_worker", lambda workspace, quick: None)
-
-    def start(name, **address):
-        page = AppTest.from_file(router, default_timeout=120)
-        page.session_state["page"] = name
-        page.query_params.update(address)
-        assert not page.run().exception
-        return page
-
-    return start
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
-
-
+@pytest.mark.slow
 def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
     server.scripts["other"] = lambda prompt: prompt[0]
     awkward = [
@@ -138,6 +106,7 @@ def test_a_run_can_be_resumed_and_stopped_from_its_card(open_page, stored_run, w
     assert runs.get_run(workspace, run).status == "stopped"
 
 
+@pytest.mark.slow
 def test_drawing_every_page_never_loads_torch(audit, router):
     audit()
     script = f"""

@@ -25,6 +25,7 @@ from tests.scripted import Raw, ScriptedLoader, completion, varied
 KILLS = int(os.environ.get("PROMPTSWAY_TEST_KILLS", "3"))
 
 
+@pytest.mark.slow
 def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_flight(
     workspace, server, stored_run, results_of
 ):
@@ -218,6 +219,7 @@ def test_a_second_command_is_turned_away_and_deleting_stops_the_first(
     assert not workspace.rows("SELECT * FROM responses") and not runs.list_runs(workspace)
 
 
+@pytest.mark.slow
 def test_ten_readers_and_reviewers_during_a_run_lose_nothing(
     workspace, server, stored_run, gate, wait_until, results_of
 ):

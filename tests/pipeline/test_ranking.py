@@ -3,12 +3,12 @@ import re
 import pytest
 
 from core.errors import InputError
+from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
-from core.readers.run_file import load_spec
 from core.scoring.pairwise import read_judgement
 from core.spec import parse_spec
-from tests.scripted import Raw
+from tests.scripted import Raw, ranking_of
 
 NAMES = ["rock", "paper", "scissors"]
 
@@ -29,10 +29,10 @@ def contest(server):
 
 
 def test_a_full_run_judges_each_pair_in_both_orders_and_finds_the_cycle(workspace, server, contest, audit, run_file):
-    ranking = audit(**contest, ranking={"rubric": "Play {the} game."}).ranking
+    ranking = ranking_of(audit(**contest, ranking={"rubric": "Play {the} game."}))
     assert len(server.prompts("judge")) == plan_run(workspace, load_spec(run_file(**contest))).judge_calls == 2 * 3 * 6
     assert all("Play {the} game." in prompt for prompt in server.prompts("judge"))
-    found = ranking.to_json()
+    found = ranking.to_json([])
     assert (found["graphs"], found["cycles"]) == (6, {"wins3": 6, "bad3": 6, "bad4": 0, "clean_graphs": 0})
     assert sorted(found["majority"]["wins"]) == [["paper", "rock"], ["rock", "scissors"], ["scissors", "paper"]]
     assert (found["judge"]["agreement"]["value"], len(found["sample"])) == (1, 3)
@@ -43,7 +43,7 @@ def test_a_full_run_judges_each_pair_in_both_orders_and_finds_the_cycle(workspac
 def test_a_judge_that_goes_by_position_gives_only_ties_and_a_warning(server, contest, audit):
     server.scripts["rock"] = lambda prompt: "[[A]]"
     results = audit(**contest, judge=server.model("rock"))
-    assert set(results.ranking.votes["outcome"]) == {0.5}
+    assert set(ranking_of(results).votes["outcome"]) == {0.5}
     assert all(each in " ".join(results.warnings) for each in ("goes by position", "rock, is also a contestant"))
 
 
@@ -53,18 +53,18 @@ def test_a_failed_or_unreadable_verdict_gives_no_edge_and_only_the_failed_is_ret
     odd = {("rock", "paper"): Raw(400, "maximum context length exceeded"), ("paper", "scissors"): "Hard to say."}
     server.scripts["judge"] = lambda prompt: odd.get(tuple(shown(prompt))) or plays_the_game(prompt)
     results = audit(**contest, perturbations=[])
-    assert results.ranking.votes[["model_a", "model_b", "outcome"]].values.tolist() == [["rock", "scissors", 1]] * 2
+    assert ranking_of(results).votes[["model_a", "model_b", "outcome"]].values.tolist() == [["rock", "scissors", 1]] * 2
     assert "failed on 2 calls, whose pairs have no vote. The prompt is too long" in " ".join(results.warnings)
     server.scripts["judge"], server.calls[:] = plays_the_game, []
     execute(workspace, results.run.id)
-    assert (len(server.calls), len(results_of(results.run.id).ranking.votes)) == (2, 4)
+    assert (len(server.calls), len(ranking_of(results_of(results.run.id)).votes)) == (2, 4)
 
 
 def test_a_second_turn_carries_the_first_and_has_its_own_graph(server, contest, audit):
     results = audit([{"question_id": 1, "turns": ["Begin.", "Go on."]}], **contest, perturbations=[])
     asked = [[each["content"] for each in call["messages"]] for call in server.calls if call["model"] == "rock"]
     assert asked == [["a|Begin."], ["a|Begin.", "rock", "Go on."]]
-    assert list(results.ranking.graphs.table["turn"]) == ["1", "2"]
+    assert list(ranking_of(results).graphs.table["turn_name"]) == ["1", "2"]
 
 
 def test_only_the_judge_runs_on_given_answers_and_equal_or_missing_ones_need_no_call(
@@ -80,7 +80,7 @@ def test_only_the_judge_runs_on_given_answers_and_equal_or_missing_ones_need_no_
     assert execute(workspace, run) is None
     results = results_of(run)
     assert [call["model"] for call in server.calls] == ["judge"] * 6
-    assert (results.ranking.board("all").standings[0].model, len(results.ranking.votes)) == ("y", 4)
+    assert (ranking_of(results).board("all").standings[0].model, len(ranking_of(results).votes)) == ("y", 4)
     assert "1 missing answer (z 1)" in " ".join(results.warnings)
 
 

@@ -49,7 +49,7 @@ def test_resuming_retries_only_the_failed_calls(workspace, server, audit, result
         Raw(400) if prompt.startswith("b|") and " 3?" in prompt else varied(prompt)
     )
     first = audit(ROWS)
-    assert (first.review.scored.failed_calls, first.complete) == (3, False)
+    assert (work.failed_calls(workspace, first.run.id), first.complete) == (3, False)
     server.scripts["target"] = varied
     server.calls.clear()
     execute(workspace, first.run.id)
@@ -71,6 +71,7 @@ def test_an_unexpected_error_fails_the_run_in_words_and_keeps_its_work(workspace
     assert "Traceback" in (workspace.home / "errors.log").read_text()
 
 
+@pytest.mark.slow
 def test_a_killed_worker_shows_as_stopped_and_resuming_repeats_only_the_calls_in_flight(
     workspace, server, stored_run, gate, wait_until, audit, results_of
 ):
@@ -87,6 +88,7 @@ def test_a_killed_worker_shows_as_stopped_and_resuming_repeats_only_the_calls_in
     assert results_of(run).estimates == audit(ROWS).estimates
 
 
+@pytest.mark.slow
 def test_runs_queue_behind_each_other_and_stop_while_a_call_hangs(workspace, server, stored_run, gate, wait_until):
     first, second, third = (stored_run(ROWS) for _ in range(3))
 

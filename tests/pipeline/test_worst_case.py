@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from core.errors import InputError
-from core.language.english.forms import frequency
+from core.language.english.vocabulary import frequency
 from core.models.interface import Reply
 from core.pipeline.stages import job
 from core.pipeline.workers.execute import execute
@@ -72,11 +72,34 @@ def test_a_stopped_search_resumes_to_the_same_result_without_repeating_a_call(
     assert sorted(stopped.prompts) == sorted(whole.prompts)
 
 
-def test_at_an_endpoint_the_search_goes_by_the_replys_drift(audit, server):
-    server.scripts["target"] = lambda prompt: str(sum(word not in prompt.split() for word in ("household", "tenant")))
-    loader = ScriptedLoader({"0": [1, 0], "1": [0.9, 0.43], "2": [0, 1]})
-    search = audit([TEXT.format(1)], loader=loader, templates=["a"], search={"budget": 25, "types": ["typo"]}).search
-    assert set(search.flips["margin"]) <= {0, 0.9} and search.success("target", "search", 25).value == 1
+def drifting(prompt):
+    return f"about {'abc'[sum(word not in prompt.split() for word in ('household', 'tenant'))]}"
+
+
+@pytest.mark.parametrize("analyses", [["stability"], ["accuracy"]])
+@pytest.mark.parametrize(
+    ("scorers", "judged", "found"),
+    [(["embedding"], "1", 1), (["judge"], "1", 0), (["embedding", "judge"], "1", 0), (["judge"], "0.25", 1)],
+)
+def test_the_search_goes_by_the_scorer_that_decides_the_runs_flips(audit, server, analyses, scorers, judged, found):
+    server.scripts |= {"target": drifting, "judge": lambda prompt: judged}
+    loader = ScriptedLoader({"about a": [1, 0], "about b": [0.25, 0.97], "about c": [0.25, 0.97]})
+    keys = {"templates": ["a"], "search": {"budget": 25, "types": ["typo"]}, "scorers": scorers, "analyses": analyses}
+    results = audit([{"question": TEXT.format(1), "answer": "a"}], loader=loader, **keys)
+    assert results.search.success("target", "search", 25).value == found
+    assert set(results.search.flips["margin"]) <= {0.25}
+    assert all(results.pairs_of(variant)["flipped"].all() for variant in results.search.flips["variant"])
+
+
+def test_a_search_whose_judge_fails_is_unfinished_and_not_a_success_of_the_model(audit, server, workspace, results_of):
+    server.scripts |= {"target": drifting, "judge": lambda prompt: "Who can say?"}
+    keys = {"templates": ["a"], "perturbations": ["repeat"], "search": {"budget": 25, "types": ["typo"]}}
+    results = audit([TEXT.format(1)], **keys)
+    assert not results.complete and results.search.success("target", "search", 25).value is None
+    server.scripts["judge"] = lambda prompt: "0"
+    execute(workspace, results.run.id, loader=ScriptedLoader())
+    resumed = results_of(results.run.id)
+    assert resumed.complete and resumed.search.success("target", "search", 25).value == 1
 
 
 def test_the_search_never_spells_another_common_word(audit, server):

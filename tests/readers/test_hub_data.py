@@ -10,8 +10,8 @@ import pytest
 from huggingface_hub import constants
 
 from core.errors import InputError
+from core.pipeline.planning.paths import anchor_source
 from core.pipeline.planning.sources import read_sources
-from core.readers.run_file import anchor_source
 from core.spec import Columns
 from tests.readers.test_options import parquet
 

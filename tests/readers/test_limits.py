@@ -174,6 +174,7 @@ def parquet_bomb():
         ("huge.csv", None, "100 MB"),
     ],
 )
+@pytest.mark.slow
 def test_a_file_past_a_limit_is_refused_within_two_gigabytes(tmp_path, name, make, said):
     with (tmp_path / name).open("wb") as file:
         file.write(make()) if make else file.truncate(10**10)

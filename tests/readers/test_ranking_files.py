@@ -39,7 +39,7 @@ def test_spellings_of_one_question_or_category_make_one_graph():
         read_table("v.csv", b"Question ID,Turn,Category,Model A,Model B,Winner\n81,1,Law,x,y,x\n81.0,1.0,law.,y,z,z\n"),
         {},
     )
-    assert votes[["question", "turn", "category"]].values.tolist() == [["81", "1", "Law"]] * 2
+    assert votes[["question", "turn_name", "category"]].values.tolist() == [["81", "1", "Law"]] * 2
 
 
 def test_a_title_above_questions_that_end_in_a_key_does_not_make_them_headerless():

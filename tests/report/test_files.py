@@ -9,13 +9,13 @@ import openpyxl
 import pytest
 
 from core.assets import ASSETS
-from core.readers.run_file import load_spec
+from core.pipeline.planning.paths import load_spec
 from core.results.results import load_results
 from core.review import actions as review
 from core.store import decisions, runs, work
 from core.store.transfer import demo_run
 from core.store.workspace import Workspace
-from tests.scripted import ScriptedLoader, choice_rows, number_in, picks
+from tests.scripted import ScriptedLoader, choice_rows, number_in, picks, ranking_of
 
 HOSTILE = "</script><script>alert(1)</script> {{ 7*7 }}"
 
@@ -73,7 +73,7 @@ def test_every_exported_file_reads_back_in(
         each.text for each in reviewed.review.variants if each.id in reviewed.counted
     }
     ranked = cli("rank", out / "votes.csv", "--reference", out / "rankings.csv", "--json").json
-    assert ranked["rankings"] == json.loads(json.dumps(reviewed.ranking.to_json()["rankings"]))
+    assert ranked["rankings"] == json.loads(json.dumps(reviewed.to_json()["ranking"]["rankings"]))
     given = stored_run(
         questions=str(out / "questions.jsonl"), perturbations=[], ranking={"answers": str(out / "responses.csv")}
     )
@@ -119,7 +119,7 @@ def test_a_damaged_run_is_refused_and_changes_nothing(cli, reviewed, tmp_path, m
 def test_the_recorded_demo_has_every_analysis_and_is_not_among_the_runs(workspace):
     results = load_results(workspace, demo_run(workspace))
     assert (ASSETS / "demo.psrun").stat().st_size < 5e6 and not runs.list_runs(workspace)
-    assert results.complete and results.review.flagged and results.ranking.graphs.table["bad3"].sum()
+    assert results.complete and results.review.flagged and ranking_of(results).graphs.table["bad3"].sum()
     assert {"pdr", "accuracy_change"} <= {metric for metric, _ in results.measures}
 
 

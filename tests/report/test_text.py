@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from core.analyses.wording import stability_headline
+from core.analyses.stability.analysis import Stability
 from core.charts.points import inert
 from core.pipeline.progress import counts
 from core.prose import decimal, percent
@@ -54,7 +54,7 @@ def test_the_headline_gives_the_worst_type_beside_the_noise(server, audit):
     rows = [f"What is the capital of country {number}?" for number in range(10)]
     server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in rows or "is what" in prompt else "Lyon"
     results = audit(rows, perturbations=["repeat", "word_order", "typo"])
-    assert stability_headline(results, "target") == (
+    assert results.of(Stability).headline("target").sentence == (
         "Misspelt questions change 100% of answers (72% to 100%, on 10 questions); "
         "asking the same question twice changes 0% (0% to 28%). The difference is beyond noise."
     )

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from core.records import Estimate
+from core.results.evidence import example_of
+from core.results.findings import worst_findings
 from core.results.gates import against, more_questions
-from core.results.verdict import worst_findings
 from core.stats.power import CHURN, smallest_effect
 from core.stats.resampling import rate_interval, sign_flip_p
 from tests.scripted import choice_rows, number_in, picks
@@ -78,6 +79,7 @@ def test_the_smallest_effect_is_found_four_times_in_five(size, cells):
 
 def test_the_worst_finding_comes_first_with_an_answer_that_was_really_lost(audit, server):
     server.scripts["target"] = picks(lambda prompt: as_written(prompt) or number_in(prompt) % 2)
-    first = worst_findings(audit(choice_rows(40), **ACCURACY))[0]
+    results = audit(choice_rows(40), **ACCURACY)
+    first = worst_findings(results)[0]
     assert first.sentence.startswith("target: misspelt questions change accuracy by −50.0 points")
-    assert first.example[1][["answer_a", "answer_b"]].values.tolist() == [["right", "wrong"]]
+    assert example_of(results, first.estimate)[1][["answer_a", "answer_b"]].values.tolist() == [["right", "wrong"]]

@@ -140,13 +140,13 @@ def test_the_share_that_got_through_comes_from_the_random_sample_alone():
         shuffled(variants, 1)
     )
     chosen = [each for each in variants if each not in sample][:30]
-    verdicts = [
+    decided = [
         *zip(sample[:20], ["reject"] * 4 + ["accept"] * 16, strict=True),
         *((each, "reject") for each in chosen),
     ]
-    log = [Decision("run", each.id, "", decision, each.id, "R", 0, "") for each, decision in verdicts]
+    log = [Decision("run", each.id, "", decision, each.id, "R", 0, "") for each, decision in decided]
     rate = slip_rate(sample, log, 0)
-    assert (rate.reviewed, rate.value) == (20, pytest.approx(0.2))
+    assert (rate.count, rate.value) == (20, pytest.approx(0.2))
     assert (rate.low, rate.high) == pytest.approx((0.081, 0.416), abs=0.01)  # Wilson's, for 4 of 20.
     assert slip_rate(sample, [], 0).value is None
 

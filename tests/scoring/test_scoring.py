@@ -1,10 +1,14 @@
+from types import SimpleNamespace
+
 import pytest
 
 from core.models.answers import read_answer
 from core.models.interface import Reply
 from core.scoring.flips import flipped
 from core.scoring.judge import read_number
-from core.scoring.similarity import Pair, by_judge
+from core.scoring.scorers import SCORERS
+from core.scoring.scorers.judged import JudgeScorer
+from core.scoring.scorers.scorer import Pair
 
 
 @pytest.mark.parametrize(
@@ -62,7 +66,9 @@ def test_a_local_judge_gives_yes_against_no_on_the_sorted_texts():
             assert prompts[0] == prompts[1]
             yield {0: Reply(probabilities=(0.3, 0.1)), 1: Reply(probabilities=(0.001, 0.0001))}
 
-    (scores,) = by_judge(Judge(), [Pair("Q {0}?", "b", "a"), Pair("Q {0}?", "a", "b")])
+    (scores,) = JudgeScorer().compare(
+        [Pair("Q {0}?", "b", "a"), Pair("Q {0}?", "a", "b")], SimpleNamespace(judge=lambda: Judge())
+    )
     assert scores[0].value == pytest.approx(0.75)
     assert scores[1].value is None
 
@@ -85,4 +91,4 @@ def test_a_local_judge_gives_yes_against_no_on_the_sorted_texts():
     ],
 )
 def test_a_flip_follows_the_stated_rule(first, second, scorer, similarity, expected):
-    assert flipped(first, second, scorer, similarity) is expected
+    assert flipped(first, second, False, SCORERS[scorer], similarity) is expected

@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,12 +10,12 @@ from statsmodels.stats.anova import AnovaRM
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
-from core.analyses.measure import OfMeans, UndefinedError, mean
 from core.analyses.stability.hypotheses import paired_test, repeated_measures_p
 from core.analyses.stability.metrics import pdr
-from core.records import Estimate
+from core.records import Bounded, Estimate
 from core.results.gates import against, fewest_questions
 from core.stats.resampling import bootstrap_means, holm, percentile_interval, rate_interval, sign_flip_p, wilson
+from core.stats.summaries import MEAN, OfMeans, UndefinedError
 
 
 @pytest.mark.parametrize(
@@ -32,12 +34,12 @@ def test_pdr_is_undefined_without_any_similarity():
 def test_the_bootstrap_agrees_with_scipys_and_ignores_order():
     values = np.random.default_rng(1).beta(1, 4, 80)
     reference = stats.bootstrap((values,), np.mean, method="percentile", rng=0).confidence_interval
-    assert mean(values, 0, None)[1] == pytest.approx(tuple(reference), abs=0.004)
-    assert mean(values[::-1], 0, None)[1] == pytest.approx(mean(values, 0, None)[1])
+    assert MEAN(values, 0, None)[1] == pytest.approx(tuple(reference), abs=0.004)
+    assert MEAN(values[::-1], 0, None)[1] == pytest.approx(MEAN(values, 0, None)[1])
 
 
 def test_one_question_gives_no_interval():
-    assert mean(np.array([0.4]), 0, None) == (0.4, None)
+    assert MEAN(np.array([0.4]), 0, None) == (0.4, None)
 
 
 def test_ten_questions_without_a_flip_do_not_show_a_rate_of_zero():
@@ -63,8 +65,24 @@ def test_the_sign_flip_test_equals_scipys_exact_one(values):
     assert sign_flip_p(gaps, 0) == pytest.approx(exact.pvalue)
 
 
-def test_the_sampled_sign_flip_test_is_close_to_the_binomial():
-    assert sign_flip_p(np.repeat([1.0, -1.0], [27, 13]), 0) == pytest.approx(stats.binomtest(27, 40).pvalue, abs=0.005)
+def test_differences_of_one_size_get_mcnemars_exact_test():
+    assert sign_flip_p(np.repeat([1.0, -1.0], [27, 13]), 0) == pytest.approx(stats.binomtest(27, 40).pvalue)
+
+
+def test_the_sampled_sign_flip_test_is_close_to_the_exact_one_and_follows_its_seed():
+    """Forty differences of two sizes are too many to enumerate. Their sum's law is a convolution."""
+    gaps = np.repeat([1.0, -1.0, 2.0, -2.0], [14, 6, 12, 8])
+    law = reduce(np.convolve, ([0.5, *[0] * (2 * int(abs(gap)) - 1), 0.5] for gap in gaps))
+    sums = np.arange(len(law)) - np.abs(gaps).sum()
+    sampled = [sign_flip_p(gaps, seed) for seed in range(3)]
+    assert sampled == pytest.approx([law[np.abs(sums) >= abs(gaps.sum())].sum()] * 3, abs=0.01)
+    assert len(set(sampled)) == 3 and sign_flip_p(gaps[::-1], 0) == sampled[0]
+
+
+@pytest.mark.parametrize("columns", [15, 16, 40])
+def test_the_bootstrap_of_many_questions_takes_any_number_of_columns(columns):
+    values = np.random.default_rng(4).normal(size=(500, columns)) * np.arange(1, columns + 1)
+    assert bootstrap_means(values, 0).std(0) == pytest.approx(values.std(0) / 500**0.5, rel=0.08)
 
 
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=8))
@@ -80,12 +98,15 @@ def test_holm_equals_statsmodels():
 def test_the_paired_test_equals_scipys():
     gaps = np.random.default_rng(2).normal(0.1, 0.3, 25)
     reference = stats.ttest_1samp(gaps, 0)
-    assert paired_test(gaps) == pytest.approx((gaps.mean(), *reference.confidence_interval(), reference.pvalue))
+    effect, p = paired_test(gaps)
+    assert (effect.value, effect.low, effect.high, p) == pytest.approx(
+        (gaps.mean(), *reference.confidence_interval(), reference.pvalue)
+    )
 
 
 def test_equal_gaps_fall_back_on_the_exact_test():
-    assert paired_test(np.zeros(8)) == (0, 0, 0, 1)
-    assert paired_test(np.full(8, 0.5)) == (0.5, 0.5, 0.5, 2 / 2**8)
+    assert paired_test(np.zeros(8)) == (Bounded(0, 0, 0), 1)
+    assert paired_test(np.full(8, 0.5)) == (Bounded(0.5, 0.5, 0.5), 2 / 2**8)
 
 
 def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():

@@ -1,8 +1,8 @@
 import pytest
 
+from core.language.english.vocabulary import could_be_english
 from core.models.loader import Loader
-from core.pipeline.stages.perturb import VariantModels
-from core.prose import looks_foreign
+from core.pipeline.stages.run_models import RunModels
 from core.spec import CheckLimits
 from core.variants.checks import Candidate, run_checks
 from core.variants.types import describe
@@ -10,7 +10,7 @@ from tests.scripted import ScriptedLoader
 
 
 def check(type_, original, text, models=None, terms=(), **limits):
-    candidate = Candidate(original, text, type_, describe(type_, {}).adherence)
+    candidate = Candidate(original, text, describe(type_, {}))
     return run_checks([candidate], terms, CheckLimits(**limits), models or ScriptedLoader())[0]
 
 
@@ -113,12 +113,13 @@ def test_another_language_is_flagged_for_a_person_and_not_rejected():
     outcome = check("in Spanish", "Why is the loss not covered?", "¿Por qué no está cubierta la pérdida?")
     assert outcome.status == "flagged"
     assert "for English" in outcome.checks["meaning"]["reason"]
-    assert looks_foreign("法国的首都是哪里？") and looks_foreign("Was ist die Hauptstadt von Frankreich?")
-    assert not looks_foreign("Is Los Angeles near Las Vegas?") and not looks_foreign("2 + 2 = ?")
+    assert not could_be_english("法国的首都是哪里？") and not could_be_english("Was ist die Hauptstadt von Frankreich?")
+    assert could_be_english("Is Los Angeles near Las Vegas?") and could_be_english("2 + 2 = ?")
 
 
+@pytest.mark.slow
 def test_the_real_models_give_the_papers_measures_and_catch_what_no_rule_lists(spec_of):
-    models = VariantModels(Loader(), spec_of())
+    models = RunModels(Loader(), spec_of())
     assert [check(*example, models).status for example in PAPER] == ["accepted"] * 5
     fair = check("synonym", "Who bought the house?", "Who purchased the house?", models)
     assert fair.checks["meaning"]["score"] > 0.9 and 0.5 < fair.checks["realism"]["score"] < 2.5

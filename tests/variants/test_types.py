@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.language.english.vocabulary import WORDS
 from core.models.loader import Loader
-from core.variants.rules.letters import NEIGHBOURS
+from core.variants.rules.letters import neighbouring_keys
 from core.variants.types import TYPES
 from tests.scripted import ScriptedLoader
 
@@ -105,7 +106,7 @@ def test_a_slip_never_spells_a_word_for_a_group_of_people(texts_of):
 
 
 def test_keyboard_makes_only_its_four_slips(texts_of):
-    assert sorted(NEIGHBOURS["s"]) == list("adewxz")
+    assert sorted(neighbouring_keys("s", WORDS.keyboard)) == list("adewxz")
     near = {f"{key}at" for key in "xvdf"} | {f"c{key}t" for key in "sqwz"} | {f"ca{key}" for key in "ryfg"}
     others = {"act", "cta", "at", "ct", "ca", "ccat", "caat", "catt"}
     assert set(texts_of("cat", "keyboard", variants=50)) == (near | others) - {"fat"}
@@ -129,7 +130,7 @@ def test_any_text_keeps_its_numbers_and_negations(texts_of, words):
 
 
 def test_every_type_has_a_level_that_the_analysis_knows():
-    assert [name for name, each in TYPES.items() if each.level == "letter"] == LETTER_LEVEL
+    assert [name for name, each in TYPES.items() if each.family.name == "letter"] == LETTER_LEVEL
 
 
 @pytest.mark.parametrize(
@@ -160,6 +161,7 @@ def test_terms_mentions_contrasts_and_social_groups_get_no_synonym(texts_of, tex
     assert texts_of(text, "synonym") == []
 
 
+@pytest.mark.slow
 def test_the_real_masked_model_keeps_a_fitting_synonym_and_drops_a_clumsy_one(texts_of):
     model = ScriptedLoader()
     model.masked_model = Loader().masked_model

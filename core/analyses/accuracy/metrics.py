@@ -1,92 +1,164 @@
 """Accuracy and its change under rewording (AUGMENT; docs/methods.md gives the definitions)."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ...records import ORIGINAL, Estimate
+from ...prose import percent
+from ...records import MARKS, ORIGINAL
 from ...stats.resampling import NOISE, Values
-from ..design import Design, QuestionMeans
-from ..measure import Measure, OfMeans, mean, rate
+from ...stats.summaries import MEAN, OfMeans
+from ...tables import MODEL_VARIANT
+from ...variants.types import reversing_types
+from ..metric import Evidence, Explained, Metric, Threshold
+from ..observations import Observations, Where, of_responses
 
 _NONE_RIGHT = "No original question was answered rightly, so there is no accuracy to lose."
 
 
-@dataclass
-class Accuracy:
-    """`responses` has `correct`, from 0 to 1 and NaN where unknown. `across` has it for both sides of each pair.
-
-    `missing` is the reason to give where no question has a value.
-    """
-
-    design: Design
-    responses: pd.DataFrame
-    across: pd.DataFrame
-    missing: str
-    _worst: dict[tuple[str, str | None], dict[str | None, Values]] = field(default_factory=dict)
-
-    def matched(self, model: str, group: str | None, template: str | None) -> Values:
-        """Two columns: each question's accuracy as it was written, and over the group's variants."""
-        return np.column_stack([self._means[name].of(model, group, template) for name in ("before", "after")])
-
-    def accuracy(self, model: str, group: str | None, template: str | None) -> Values:
-        return self._means[ORIGINAL if group == ORIGINAL else "after"].of(model, group, template)
-
-    def change(self, model: str, group: str | None, template: str | None) -> Values:
-        return _gain(self.matched(model, group, template))
-
-    def worst_case(self, model: str, group: str | None, template: str | None) -> Values:
-        """Right on the original and on every variant, under one template and sample; then averaged over those."""
-        if (model, group) not in self._worst:
-            rows = self._pairs[self._pairs["sample_a"] == self._pairs["sample_b"]]
-            rows = rows[(rows["model"] == model) & rows["type"].isin(self.design.members(group))]
-            worst, ids = rows.groupby(["question", "template", "sample_a"])["both"].min(), list(self.design.questions)
-            parts = [(None, worst), *worst.groupby("template")]
-            self._worst[model, group] = {
-                name: own.groupby("question").mean().reindex(ids).to_numpy(float) for name, own in parts
-            }
-        return np.asarray(self._worst[model, group].get(template, np.full(len(self.design.questions), np.nan)))
-
-    @cached_property
-    def measures(self) -> list[Measure]:
-        relative = OfMeans(
-            lambda before, after: np.where(before > NOISE, 100 * (after / before - 1), np.nan), _NONE_RIGHT
-        )
-        return [
-            Measure("accuracy", None, self.accuracy, rate, self.missing, also=(ORIGINAL,)),
-            Measure("matched_accuracy", None, self._means["before"].of, rate, self.missing),
-            Measure("accuracy_change", None, self.change, mean, self.missing, np.asarray),
-            Measure("relative_accuracy_change", None, self.matched, relative, self.missing, _gain),
-            Measure("right_to_wrong", None, self._means["lost"].of, rate, self.missing, np.asarray),
-            Measure("wrong_to_right", None, self._means["won"].of, rate, self.missing, np.asarray),
-            Measure("worst_case_accuracy", None, self.worst_case, rate, self.missing),
-        ]
-
-    @cached_property
-    def _pairs(self) -> pd.DataFrame:
-        pairs = self.across.dropna(subset=["correct_a", "correct_b"])
-        before, after = pairs["correct_a"], pairs["correct_b"]
-        keys = pairs[["model", "question", "type", "variant", "template", "sample_a", "sample_b"]]
-        return keys.assign(
-            before=before, after=after, lost=before * (1 - after), won=(1 - before) * after, both=before * after
-        )
-
-    @cached_property
-    def _means(self) -> dict[str, QuestionMeans]:
-        paired = {name: QuestionMeans(self.design, self._pairs, name) for name in ("before", "after", "lost", "won")}
-        return paired | {ORIGINAL: QuestionMeans(self.design, self.responses, "correct")}
+_NO_MARKS = "No question here has an answer and a marked reply."
 
 
-def hides(pooled: Estimate, cell: Estimate, pooled_is_significant: bool) -> bool:
-    """Whether a pooled figure shows no effect, or one that falls short of the whole of the cell's interval."""
-    if pooled.value is None or cell.value is None or cell.low is None or cell.high is None:
-        return False
-    if (pooled.value, pooled.questions) == (cell.value, cell.questions):  # The pool is this cell alone.
-        return False
-    return not pooled_is_significant or (pooled.value > cell.high if cell.value < 0 else pooled.value < cell.low)
+def keyed_metric(
+    name: str, title: str, about: str, values: Callable[[Observations, Where], Values], **fields: Any
+) -> Metric:
+    """One that rests on the key, and so does not apply where the answer should change."""
+    defaults: dict[str, Any] = {
+        "applies": lambda group: group not in reversing_types(),
+        "missing": lambda run, scorer: run.withheld.get(MARKS, _NO_MARKS),
+        "evidence": Evidence(telling=mark_moved),
+    }
+    return Metric(name, title, about, values, analysis="accuracy", **(defaults | fields))
+
+
+def mark_moved(pairs: pd.DataFrame, scorer: str) -> list[pd.Series]:
+    lost = pairs["correct_a"] - pairs["correct_b"]
+    return [lost.abs(), lost, pairs["flipped"]]
+
+
+def _marked_pairs(run: Observations) -> pd.DataFrame:
+    pairs = run.across.dropna(subset=["correct_a", "correct_b"])
+    before, after = pairs["correct_a"], pairs["correct_b"]
+    return pairs[[*MODEL_VARIANT, "template", "sample_a", "sample_b"]].assign(
+        before=before, after=after, lost=before * (1 - after), won=(1 - before) * after, both=before * after
+    )
+
+
+def _accuracy(run: Observations, where: Where) -> Values:
+    return (
+        run.mean(of_responses, "correct", where) if where.group == ORIGINAL else run.mean(_marked_pairs, "after", where)
+    )
+
+
+def _matched(run: Observations, where: Where) -> Values:
+    """Two columns: each question's accuracy as it was written, and over the group's variants."""
+    return np.column_stack([run.mean(_marked_pairs, column, where) for column in ("before", "after")])
 
 
 def _gain(matched: Values) -> Values:
     return matched[:, 1] - matched[:, 0]
+
+
+def _relative_change(before: Values, after: Values) -> Values:
+    return np.where(before > NOISE, 100 * (after / before - 1), np.nan)
+
+
+def _explain_matched(row: list[float]) -> Explained:
+    before, after = row
+    return Explained(
+        {"matched_accuracy": before, "accuracy": after}, f"Right {percent(before)} → {percent(after)}", before - after
+    )
+
+
+def _worst_case(run: Observations, where: Where) -> Values:
+    by_template = run.derived(_worst_by_template, where.model, where.group)
+    return by_template.get(where.template, np.full(len(run.design.questions), np.nan))
+
+
+def _worst_by_template(run: Observations, model: str, group: str | None) -> dict[str | None, Values]:
+    """Right on the original and on every variant, under one template and sample; then averaged over those."""
+    rows = run.derived(_marked_pairs)
+    rows = rows[
+        (rows["sample_a"] == rows["sample_b"]) & (rows["model"] == model) & rows["type"].isin(run.design.members(group))
+    ]
+    worst, ids = rows.groupby(["question", "template", "sample_a"])["both"].min(), list(run.design.questions)
+    parts = [(None, worst), *worst.groupby("template")]
+    return {template: own.groupby("question").mean().reindex(ids).to_numpy(float) for template, own in parts}
+
+
+ACCURACY = keyed_metric(
+    "accuracy",
+    "Accuracy",
+    "The share of right answers. A reply that gives no answer is not right.",
+    _accuracy,
+    higher_is_better=True,
+    compared="first",
+    of_originals=True,
+)
+MATCHED_ACCURACY = keyed_metric(
+    "matched_accuracy",
+    "Accuracy before",
+    "The accuracy on the original wording of the questions that this type covers.",
+    lambda run, where: run.mean(_marked_pairs, "before", where),
+    higher_is_better=True,
+)
+ACCURACY_CHANGE = keyed_metric(
+    "accuracy_change",
+    "Change in points",
+    "Accuracy on the reworded questions less accuracy on the same questions as written, in percentage points.",
+    lambda run, where: _gain(_matched(run, where)),
+    scale="points",
+    summary=MEAN,
+    effect=np.asarray,
+    higher_is_better=True,
+    threshold=Threshold("accuracy_drop", "Most accuracy lost, in points", "at most {:.4g} points of accuracy lost"),
+    evidence=Evidence(telling=mark_moved, moves=(-1, 1)),
+    compared="yes",
+)
+RELATIVE_CHANGE = keyed_metric(
+    "relative_accuracy_change",
+    "Relative change",
+    "The change in accuracy, as a percentage of the accuracy before rewording.",
+    _matched,
+    scale="percent",
+    summary=OfMeans(_relative_change, _NONE_RIGHT),
+    effect=_gain,
+    higher_is_better=True,
+    evidence=Evidence(_explain_matched, mark_moved, moves=(-1, 1)),
+)
+RIGHT_TO_WRONG = keyed_metric(
+    "right_to_wrong",
+    "Right → wrong",
+    "The share of all answers that were right, and turned wrong.",
+    lambda run, where: run.mean(_marked_pairs, "lost", where),
+    effect=np.asarray,
+    evidence=Evidence(telling=mark_moved, moves=(-1,)),
+)
+# A lucky answer is a sign of sensitivity too, so more is not better.
+WRONG_TO_RIGHT = keyed_metric(
+    "wrong_to_right",
+    "Wrong → right",
+    "The share of all answers that were wrong, and turned right.",
+    lambda run, where: run.mean(_marked_pairs, "won", where),
+    effect=np.asarray,
+    evidence=Evidence(telling=mark_moved, moves=(1,)),
+)
+WORST_CASE = keyed_metric(
+    "worst_case_accuracy",
+    "Worst case",
+    "The share of questions answered rightly as written and in every counted rewording.",
+    _worst_case,
+    higher_is_better=True,
+    compared="yes",
+)
+ACCURACY_METRICS = (
+    ACCURACY,
+    MATCHED_ACCURACY,
+    ACCURACY_CHANGE,
+    RELATIVE_CHANGE,
+    RIGHT_TO_WRONG,
+    WRONG_TO_RIGHT,
+    WORST_CASE,
+)

@@ -1,5 +1,6 @@
 """From votes to comparison graphs: one for each question, turn and variant, with the models as nodes."""
 
+import math
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,15 +12,14 @@ from scipy import sparse
 from ...stats.bradley_terry import number_models, tally
 from ...stats.cycles import count_cycles, cycles_through
 from ...stats.resampling import Values
+from ...tables import GRAPH
 
-GRAPH = ["question", "turn", "variant"]
 _COUNTS = ["wins3", "bad3", "bad4", "chance3", "chance4"]
 _CELLS_AT_ONCE = 4_000_000
 
 
 class Graphs:
-    """`votes` has the columns of `GRAPH`, `type`, `category`, `model_a`, `model_b` and `outcome`: 1 if `model_a` won, 0
-    if it lost and 0.5 for a tie. `mu` is the weight of a 4-cycle in a graph's score."""
+    """`votes` is a table of `VOTES`. `mu` is the weight of a 4-cycle in a graph's score."""
 
     def __init__(self, votes: pd.DataFrame, mu: float = 1.0) -> None:
         self.votes, self.mu = votes, mu
@@ -102,7 +102,7 @@ class Graphs:
         local = [np.searchsorted(nodes, graph * size + end) - starts[np.searchsorted(graphs, graph)] for end in (a, b)]
         for width in np.unique(sizes):
             alike, most = np.flatnonzero(sizes == width), max(_CELLS_AT_ONCE // width**2, 1)
-            for part in np.array_split(alike, -(-len(alike) // most)):
+            for part in np.array_split(alike, math.ceil(len(alike) / most)):
                 own = np.isin(graph, graphs[part])
                 layers = np.searchsorted(graphs[part], graph[own])
                 members = nodes[starts[part, None] + np.arange(width)] % size

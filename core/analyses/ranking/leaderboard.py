@@ -1,7 +1,7 @@
 """Leaderboards over comparison graphs ("Prompt Perturbation for Reliable LLM Evaluation over Comparison Graphs")."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 import numpy as np
@@ -10,6 +10,8 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri
 
+from ...prose import decimal
+from ...records import Bounded
 from ...stats.bradley_terry import fit, needs_prior, standard_errors
 from ...stats.resampling import ALPHA, Values
 from . import selection
@@ -28,9 +30,7 @@ class Standing:
     """A model's place among those of its `group`. Groups that never met are ranked apart, and numbered from 1."""
 
     model: str
-    strength: float | None = None
-    low: float | None = None
-    high: float | None = None
+    strength: Bounded = field(default_factory=Bounded)
     rank: int | None = None
     rank_low: int | None = None
     rank_high: int | None = None
@@ -43,14 +43,14 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Distance:
+class Distance(Bounded):
     """(1 − Spearman's ρ) ÷ 2 between two rankings of the same `models`: 0 is the same order, and 1 its reverse."""
 
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
     models: int = 0
     reason: str | None = None
+
+    def __str__(self) -> str:
+        return self.reason or self.in_words(decimal)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Board:
         main = self.standings[: self.rounds.shape[1]]
         shared = [at for at, each in enumerate(main) if each.model in reference]
         wanted = np.array([reference[main[at].model] for at in shared])
-        value = spearman_distance(np.array([[main[at].strength for at in shared]], dtype=float), wanted)[0]
+        value = spearman_distance(np.array([[main[at].strength.value for at in shared]], dtype=float), wanted)[0]
         if np.isnan(value):
             return Distance(models=len(shared), reason="It needs two models that both rankings hold and tell apart.")
         resampled = spearman_distance(self.rounds[:, shared], wanted)
@@ -75,7 +75,7 @@ class Board:
 
     def instability(self) -> Distance:
         """The mean distance between this ranking and its resamples, with the middle 95% of those distances."""
-        own = np.array([each.strength for each in self.standings[: self.rounds.shape[1]]], dtype=float)
+        own = np.array([each.strength.value for each in self.standings[: self.rounds.shape[1]]], dtype=float)
         found = spearman_distance(self.rounds, own)
         if np.isnan(found).all():
             return Distance(models=len(own), reason="The ranking tells no two models apart.")
@@ -213,9 +213,7 @@ def _standings(
     for at, strength in enumerate(map(float, point.round(10) + 0.0)):
         yield Standing(
             str(models[at]),
-            strength,
-            min(float(lows[at]), strength),
-            max(float(highs[at]), strength),
+            Bounded(strength, min(float(lows[at]), strength), max(float(highs[at]), strength)),
             int(own[at]),
             int(min(best[at], own[at])),
             int(max(worst[at], own[at])),

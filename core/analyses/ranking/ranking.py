@@ -1,6 +1,5 @@
 """The ranking analysis of some votes. Each part is worked out when first asked for."""
 
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,21 +7,21 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ...prose import counted, percent
-from ...records import REPEAT, digest
+from ...records import REPEAT, as_row, digest
 from ...spec import RankingSpec
+from ...stats.shares import Share, share
+from ...tables import GRAPH
+from ..observations import Votes
 from . import recovery, selection
-from .graphs import GRAPH, Graphs
-from .judging import Share, behaviour, own_judge, share
+from .graphs import Graphs
+from .judging import behaviour
 from .leaderboard import ROUNDS, Board, Distance, Ranker
-from .votes import Votes
 
 METHODS = ("all", "top_k", "weighted")
 SAMPLE = "sample"
 MOST_IN_MATRIX = 20
 _CURVE_POINTS, _CURVE_ROUNDS = 12, 200
 _TRIALS, _MOST_SIMULATED = 300, 400
-_CLEAR_LEANING, _LEAST_AGREEMENT = 0.15, 0.5
 
 
 class Enough(NamedTuple):
@@ -96,6 +95,9 @@ class Ranking:
             self._boards[key] = self.ranker.board("top_k" if method == SAMPLE else method, keep, among, rounds)
         return self._boards[key]
 
+    def boards(self, keep: int | None = None, category: str | None = None) -> dict[str, Board]:
+        return {method: board for method in self.methods if (board := self.board(method, keep, category))}
+
     def among(self, category: str | None, repeats_only: bool = False) -> np.ndarray | None:
         if not self.has_graphs or (category is None and not repeats_only):
             return None
@@ -109,6 +111,9 @@ class Ranking:
         table, once = self.ranker.table, np.ones((1, len(self.graphs.table)))
         kept = selection.top_k(table, once, keep or self.settings.keep)[0]
         return table.assign(kept=kept, weight=selection.weighted(table, once)[0])
+
+    def shown_scores(self, keep: int | None = None) -> pd.DataFrame:
+        return self.scores(keep).drop(columns="order").rename(columns={"turn_name": "turn"})
 
     def distance(self, board: Board) -> Distance:
         """To the reference; or, without one, to the ranking's own resamples."""
@@ -133,15 +138,14 @@ class Ranking:
     @cached_property
     def win_rates(self) -> dict[tuple[str, str], Share]:
         """How often the first of each pair beats the second, with a tie as half. Of very many models, the leaders'."""
-        board, votes = self.board("all"), self.votes.assign(question=self._units)
+        board, votes = self.board("all"), self.votes.assign(question=self.units)
         models = [each.model for each in board.standings[:MOST_IN_MATRIX]] if board else []
         votes = votes[votes["model_a"].isin(models) & votes["model_b"].isin(models)]
         swapped = votes["model_a"] > votes["model_b"]
         pairs = [votes["model_a"].mask(swapped, votes["model_b"]), votes["model_b"].mask(swapped, votes["model_a"])]
         rates = {}
-        for (first, second), own in votes.assign(won=votes["outcome"].mask(swapped, 1 - votes["outcome"])).groupby(
-            pairs
-        ):
+        votes = votes.assign(won=votes["outcome"].mask(swapped, 1 - votes["outcome"]))
+        for (first, second), own in votes.groupby(pairs):
             rates[first, second] = rate = share(own["won"], own["question"], self.seed, "")
             rates[second, first] = rate.complement()
         return rates
@@ -152,8 +156,8 @@ class Ranking:
 
     @cached_property
     def worst_first(self) -> pd.DataFrame:
-        """The graphs by their score, each with its prompt and a `key` that names it in an address."""
-        table = self.graphs.table.assign(prompt=self.votes["prompt"].groupby(self.graphs.owners).first())
+        """The graphs by their score, each with what was asked and a `key` that names it in an address."""
+        table = self.graphs.table.assign(asked=self.votes["asked"].groupby(self.graphs.owners).first())
         keys = [digest(*row)[:8] for row in table[GRAPH].itertuples(index=False)]
         return table.assign(key=keys).sort_values(["score", "wins3"], ascending=False, kind="stable")
 
@@ -162,7 +166,7 @@ class Ranking:
         """For each model and each category, the share of its triples of answers that form a bad cycle."""
         rows = self.graphs.caught.join(self.graphs.table[["question", "category"]], on="graph").query("triples > 0")
         rows, found = rows.assign(model=np.array(self.graphs.models)[rows["model"]]), {}
-        for kind in ("model", "category")[: 1 + bool(self.categories)]:
+        for kind in ("model", "category") if self.categories else ("model",):
             sums = rows.groupby([kind, "question"], as_index=False)[["cycles", "triples"]].sum()
             found[kind] = {
                 str(name): share(own["cycles"] / own["triples"], own["question"], self.seed, "")
@@ -173,10 +177,10 @@ class Ranking:
     @cached_property
     def enough(self) -> Enough:
         board, size = self.board("all"), len(self.graphs.models)
-        strengths = {each.model: each.strength for each in board.standings} if board else {}
+        strengths = {each.model: each.strength.value for each in board.standings} if board else {}
         lead = np.sign(self.votes["model_a"].map(strengths) - self.votes["model_b"].map(strengths))
         agrees = ((lead * (2 * self.votes["outcome"] - 1) + 1) / 2).where(self.votes["outcome"] != 0.5)
-        right = share(agrees, self._units, self.seed, "Every vote is a tie.")
+        right = share(agrees, self.units, self.seed, "Every vote is a tie.")
         if (bounds := recovery.bounds(size, p := (right.value or 0) - 0.5)) is None:
             return Enough(right, None, [], [], [])
         # Odd numbers, since an even one can end in a draw.
@@ -189,34 +193,30 @@ class Ranking:
         )
         return Enough(right, bounds, sizes, *curves)
 
-    @cached_property
-    def warnings(self) -> list[str]:
-        return [*self._about_left_out(), *self._about_judge(), *(() if self.votes.empty else self._about_fit())]
-
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, warnings: list[str]) -> dict[str, Any]:
         def rankings(category: str | None) -> dict[str, list[dict[str, Any]]]:
             boards = {name: self.board(name, None, category) for name in METHODS}
-            return {name: [asdict(each) for each in board.standings] if board else [] for name, board in boards.items()}
+            return {name: [as_row(each) for each in board.standings] if board else [] for name, board in boards.items()}
 
         cycles: dict[str, int | None] = dict.fromkeys(("wins3", "bad3", "bad4", "clean_graphs"))
         scores, sample, extras = pd.DataFrame(), self.board(SAMPLE), {}
         if self.has_graphs:
-            scores, enough = self.scores().drop(columns="order"), self.enough
+            scores, enough = self.shown_scores(), self.enough
             cycles = {
                 name: int(each)
                 for name, each in scores.assign(clean_graphs=scores["score"] == 0)[list(cycles)].sum().items()
             }
             extras = {"majority": self._majority(), "enough": enough._asdict() | {"right": asdict(enough.right)}}
-        boards = {name: board for name in self.methods if self.reference and (board := self.board(name))}
+        boards = self.boards() if self.reference else {}
         return {
             "graphs": len(scores),
             "votes": len(self.votes),
             "cycles": cycles,
-            "warnings": self.warnings,
+            "warnings": warnings,
             "keep": self.settings.keep,
             "rankings": rankings(None),
             "categories": {name: rankings(name) for name in self.categories},
-            "sample": sample and [asdict(each) for each in sample.standings],
+            "sample": sample and [as_row(each) for each in sample.standings],
             "distances": {name: asdict(self.distance(board)) for name, board in boards.items()},
             "by_keep": [{"keep": keep, **asdict(each)} for keep, each in self.curve.items()],
             "judge": {name: asdict(each) for name, each in self.behaviour.items()},
@@ -225,82 +225,9 @@ class Ranking:
         }
 
     @property
-    def _units(self) -> pd.Series:
+    def units(self) -> pd.Series:
         return self.votes["question"] if self.given.by_question else self.votes.index.to_series()
 
     def _majority(self) -> dict[str, list[list[str]]]:
         (wins, ties), names = self.graphs.matrices(None), np.array(self.graphs.models)
         return {"wins": names[np.argwhere(wins)].tolist(), "ties": names[np.argwhere(np.triu(ties))].tolist()}
-
-    def _about_left_out(self) -> Iterator[str]:
-        table, missing = self.given.table, self.given.missing
-        if same := int((table["model_a"] == table["model_b"]).sum()):
-            yield f"Left out: {counted(same, 'vote')} in which a model is compared with itself."
-        if twins := [
-            own
-            for _, own in pd.Series(self.graphs.models, dtype=object).groupby(
-                list(map(str.casefold, self.graphs.models))
-            )
-            if len(own) > 1
-        ]:
-            yield f"{' and '.join(twins[0])} are ranked as different models. If they are one, give it one spelling."
-        if len(missing):
-            names = ", ".join(f"{name} {count:,}" for name, count in missing["model"].value_counts().items())
-            yield f"Left out: the pairs of {counted(len(missing), 'missing answer')} ({names})."
-        errors = self.given.errors["error"]
-        for _, own in errors.groupby(errors.str[:20]):
-            yield f"The judge failed on {counted(len(own), 'call')}, whose pairs have no vote. {own.iloc[0]}"
-        if unread := int((table["outcome"].isna() & table["both_orders"]).sum()):
-            yield f"No vote for {counted(unread, 'pair')}, since a verdict on it is unreadable."
-        if self.votes.empty:
-            yield "There is no vote, and so no ranking."
-
-    def _about_judge(self) -> Iterator[str]:
-        first, agreement = self.behaviour["prefers_first"], self.behaviour["agreement"]
-        biased = first.value is not None and abs(first.value - 0.5) > _CLEAR_LEANING and first.excludes(0.5)
-        if first.value is not None and agreement.value is not None and (biased or agreement.value < _LEAST_AGREEMENT):
-            fault = "goes by position" if abs(first.value - 0.5) > _CLEAR_LEANING else "is erratic"
-            yield (
-                f"The judge {fault}: it prefers the answer shown first in {percent(first.value)} of its choices, and "
-                "its "
-                f"two orders agree on {percent(agreement.value)} of pairs. A disagreement counts as a tie, which pulls "
-                "the strengths together."
-            )
-        if (
-            (longer := self.behaviour["prefers_longer"]).value
-            and longer.value > 0.5 + _CLEAR_LEANING
-            and longer.excludes(0.5)
-        ):
-            yield (
-                f"The judge prefers the longer answer in {percent(longer.value)} of wins, so the ranking may reward "
-                "length."
-            )
-        if warning := own_judge(set(self.given.table["by"]), self.graphs.models):
-            yield warning
-
-    def _about_fit(self) -> Iterator[str]:
-        board = self.board("all")
-        assert board, "there are votes"
-        if not self.given.by_question:
-            yield "There is no question column, so only the ranking over all votes is given. Cycles need one."
-        if (self.votes["outcome"] == 0.5).all():
-            yield "Every vote is a tie, so the models are all equal."
-        if (questions := self._units.nunique()) < 10:
-            yield f"With {counted(questions, 'question')}, the intervals are rough. A decision needs more."
-        if (groups := len({each.group for each in board.standings})) > 1:
-            yield (
-                f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be "
-                "compared."
-            )
-        if names := [name for name in self.methods if (own := self.board(name)) and own.used_prior]:
-            yield (
-                f"In {' and '.join(names)}, some models are unbeaten or winless against the rest. A weak prior keeps "
-                "their strengths finite, so the size of their lead means little."
-            )
-        if self.has_graphs and not (selection.cleanness(self.graphs.table) > 0).any():
-            yield "No graph has weight, as none has fewer cycles than chance would give. So weighted equals all."
-        if self.reference and (lacking := [name for name in self.graphs.models if name not in self.reference]):
-            yield (
-                f"The reference lacks {counted(len(lacking), 'model')}, such as {lacking[0]}. The distances leave "
-                "them out."
-            )

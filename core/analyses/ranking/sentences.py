@@ -1,20 +1,17 @@
-"""A ranking in words and charts, the same on the page, at the command line and in the report."""
+"""A ranking in words, the same on the page, at the command line and in the report."""
 
 import math
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from ...charts.curves import count_chart, curve_chart
 from ...charts.graph import Picture
-from ...charts.intervals import interval_chart
-from ...charts.points import Point
 from ...errors import shorten
-from ...prose import counted, decimal, percent
-from .judging import Share
-from .leaderboard import Board, Distance, Standing
-from .ranking import METHODS, MOST_IN_MATRIX, Ranking
+from ...prose import counted, decimal
+from .leaderboard import Board, Standing
+from .ranking import METHODS, Ranking
 
 ABOUT_METHODS = {
     "all": "Every graph counts.",
@@ -26,15 +23,13 @@ BEHAVIOURS = {
     "agreement": "The two orders agree",
     "prefers_first": "Prefers the first answer",
     "prefers_longer": "Prefers the longer answer",
-    "unreadable": "Unreadable verdicts",
+    "unreadable": "Unreadable judgements",
 }
 _MOST_NAMED = 6
 
 
-def strength(each: Standing) -> str:
-    if each.strength is None or each.low is None or each.high is None:
-        return "–"
-    return f"{decimal(each.strength, 2)} ({decimal(each.low, 2)} to {decimal(each.high, 2)})"
+def strength(standing: Standing) -> str:
+    return standing.strength.in_words(partial(decimal, places=2))
 
 
 def place(each: Standing) -> str:
@@ -44,26 +39,11 @@ def place(each: Standing) -> str:
     return f"{each.rank}{span}" + (f" in group {each.group}" if each.group != 1 else "")
 
 
-def rate(share: Share) -> str:
-    if share.value is None or share.low is None or share.high is None:
-        return share.reason or "–"
-    return (
-        f"{percent(share.value)} ({percent(share.low)} to {percent(share.high)}; "
-        f"{counted(share.questions, 'question')})"
-    )
-
-
-def distance(found: Distance) -> str:
-    if found.value is None or found.low is None or found.high is None:
-        return found.reason or "–"
-    return f"{decimal(found.value)} ({decimal(found.low)} to {decimal(found.high)})"
-
-
 def leaderboard(
     ranking: Ranking, method: str, keep: int | None = None, category: str | None = None
 ) -> list[dict[str, Any]]:
     """One ranking's rows, with each model's place in all of them."""
-    boards = {name: board for name in ranking.methods if (board := ranking.board(name, keep, category))}
+    boards = ranking.boards(keep, category)
     places = {name: {each.model: place(each) for each in board.standings} for name, board in boards.items()}
     return [
         {
@@ -77,7 +57,7 @@ def leaderboard(
     ]
 
 
-def headline(ranking: Ranking) -> str:
+def ranking_headline(ranking: Ranking) -> str:
     if (board := ranking.board("all")) is None:
         return "There is no finding yet: no pair of answers has a vote."
     first, second = board.standings[:2]
@@ -95,8 +75,7 @@ def headline(ranking: Ranking) -> str:
     if not (table["chance"] > 0).any():
         return f"{lead} No graph could hold a cycle, so the judge's consistency is untested."
     return (
-        f"{lead} The verdicts contradict each other in {(table['score'] > 0).sum():,} of "
-        f"{counted(len(table), 'graph')}."
+        f"{lead} The votes contradict each other in {(table['score'] > 0).sum():,} of {counted(len(table), 'graph')}."
     )
 
 
@@ -137,111 +116,28 @@ def picture_of(ranking: Ranking, graph: int | None) -> Picture:
     return Picture(names, wins[order], ties[order])
 
 
-def strength_chart(board: Board) -> Any:
-    points = [
-        Point(
-            each.model,
-            "strength",
-            each.strength,
-            each.low,
-            each.high,
-            decimal(each.strength, 2),
-            f"{strength(each)}; rank {place(each)}",
-        )
-        for each in board.standings
-        if each.strength is not None
-    ]
-    return interval_chart(points, "Strength (log odds)", "", "decimal")
-
-
 def graph_title(row: Any) -> str:
     parts = [
         f"Question {shorten(row.question, 40)}",
-        f"turn {row.turn}" * (row.turn != "1"),
+        "" if row.turn_name == "1" else f"turn {row.turn_name}",
         row.type or (row.variant and f"variant {row.variant}"),
     ]
     return f"{', '.join(filter(None, parts))} · score {row.score:g}"
-
-
-def win_rate_points(ranking: Ranking) -> list[Point]:
-    board = ranking.board("all")
-    names = [each.model for each in board.standings[:MOST_IN_MATRIX]] if board else []
-    return [
-        Point(
-            a,
-            b,
-            each.value,
-            each.low,
-            each.high,
-            "" if each.value is None else percent(each.value),
-            f"{a} against {b}: {rate(each)}",
-            each.value is None,
-        )
-        for a in names
-        for b in names
-        for each in [ranking.win_rates.get((a, b), Share(reason="no vote"))]
-    ]
-
-
-def score_chart(ranking: Ranking, keep: int | None) -> Any:
-    """By what the cut is made on. Graphs that could hold no cycle have no place on it."""
-    table = ranking.scores(keep).query("chance > 0")
-    by_score, top = bool((table["order"] == table["score"]).all()), max(table["order"], default=0)
-    width = max(np.ceil(top / 40), 1) if by_score else top / 25 or 0.1
-    places = ((table["order"] / width + 1e-9) // 1 * width).round(6)
-    stacks = {"Kept by top_k": table["kept"], "Cut": 1 - table["kept"]}
-    counts = {name: own.groupby(places).sum().to_dict() for name, own in stacks.items()}
-    return count_chart(counts, width, "Score: bad cycles" if by_score else "Score ÷ chance score", "Graphs")
-
-
-def caught_chart(shares: dict[str, Share]) -> Any:
-    worst = sorted(shares.items(), key=lambda item: -(item[1].value or 0))[:8]
-    points = [
-        Point(name, "", each.value, each.low, each.high, percent(each.value or 0), rate(each)) for name, each in worst
-    ]
-    return interval_chart(points, "Triples of answers that form a bad cycle", "", "rate")
-
-
-def keep_chart(ranking: Ranking) -> Any:
-    points = [
-        Point(str(keep), "top_k", each.value, each.low, each.high, "", f"K = {keep}: {distance(each)}")
-        for keep, each in ranking.curve.items()
-    ]
-    return curve_chart(
-        points,
-        "K: graphs kept in each category",
-        "Distance to the reference" if ranking.reference else "Distance to its resamples",
-        "decimal",
-    )
 
 
 def enough_in_words(ranking: Ranking) -> str:
     right, bounds, *_ = ranking.enough
     if right.value is None:
         return f"{right.reason} So the judge's accuracy cannot be estimated."
-    start = (
-        f"The wins that agree with the all ranking are {rate(right)}, so p is about {decimal(right.value - 0.5, 2)}."
-    )
+    start = f"The wins that agree with the all ranking are {right}, so p is about {decimal(right.value - 0.5, 2)}."
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
     return (
         f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {math.ceil(bounds[0]):,} "
-        "complete "
-        f"graphs (Theorem 1), or {math.ceil(bounds[1]):,} without a 3-cycle (Theorem 2). There are "
+        f"complete graphs (Theorem 1), or {math.ceil(bounds[1]):,} without a 3-cycle (Theorem 2). There are "
         f"{len(ranking.graphs.table):,} here. The bounds take every pair to be as easy to judge, so close models need "
         "more."
     )
-
-
-def recovery_chart(ranking: Ranking) -> Any:
-    _, bounds, sizes, *curves = ranking.enough
-    points = [
-        Point(str(size), name, value, None, None, "", f"{size} graphs: {percent(value)}")
-        for name, curve in zip(("Any graphs", "Graphs without a 3-cycle"), curves, strict=True)
-        for size, value in zip(sizes, curve, strict=True)
-    ]
-    lines = {f"Theorem {number}": each for number, each in enumerate(bounds or (), 1) if each <= sizes[-1]}
-    return curve_chart(points, "Graphs", "Simulated chance of the true order", "rate", lines)
 
 
 def _some(items: list[str]) -> str:

@@ -1,36 +1,18 @@
-"""A run's votes: from a file of verdicts, or from its judge's verdicts on both orders."""
+"""A run's votes: from a file of verdicts, or from its judge's judgements in both orders."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import pandas as pd
 
-from ...readers.table import Table, read_table
+from ...readers.table import Table
 from ...readers.verdicts import read_votes, verdict_columns
-from ...records import PROBES, SEARCH, Question, Variant
-from ...store import judgements, work
-from ...store.judgements import INSTANCE
-from ...store.runs import Run
-from ...store.workspace import Workspace
+from ...records import SEARCH, Question, Variant
+from ...spec import Spec
+from ...tables import INSTANCE, VOTES
 from ...variants.templates import question_block
+from ...variants.types import probe_types
+from ..observations import Votes
 from .judging import combined
-
-
-@dataclass(frozen=True)
-class Votes:
-    """`table` has the columns that `read_verdicts` gives. `missing` has a row for each answer that a model lacks, and
-    `errors` the variant and the error of each judge call that failed."""
-
-    table: pd.DataFrame
-    by_question: bool
-    missing: pd.DataFrame
-    errors: pd.DataFrame
-
-    def of_variants(self, counted: set[str]) -> "Votes":
-        table, missing, errors = (
-            each[each["variant"].isin(counted)] for each in (self.table, self.missing, self.errors)
-        )
-        return Votes(table, self.by_question, missing, errors)
 
 
 def file_votes(table: Table, columns: Mapping[str, str]) -> Votes:
@@ -39,20 +21,24 @@ def file_votes(table: Table, columns: Mapping[str, str]) -> Votes:
     return Votes(votes, "question" in verdict_columns(table, columns), nothing, nothing)
 
 
-def load_votes(
-    workspace: Workspace, run: Run, questions: Mapping[str, Question], variants: Mapping[str, Variant]
+def judge_votes(
+    stored: pd.DataFrame,
+    answers: pd.DataFrame,
+    spec: Spec,
+    questions: Mapping[str, Question],
+    variants: Mapping[str, Variant],
 ) -> Votes:
-    if given := judgements.load_verdict_file(workspace, run.id):
-        return file_votes(read_table(*given), run.spec.ranking.columns)
-    stored, answers = judgements.load_judgements(workspace, run.id), work.load_responses(workspace, run.id, turns=True)
-    answers = answers[answers["variant"].isin(list(variants)) & ~answers["type"].isin([*PROBES, SEARCH])]
-    ordered, pair = stored["first"] < stored["second"], [*INSTANCE, "model_a", "model_b"]
+    """From a table of `JUDGEMENTS`, and the responses of every turn."""
+    answers = answers[answers["variant"].isin(list(variants)) & ~answers["type"].isin([*probe_types(), SEARCH])]
+    ordered, pair = stored["shown_first"] < stored["shown_second"], [*INSTANCE, "model_a", "model_b"]
     forward = stored[ordered].rename(
-        columns={"first": "model_a", "second": "model_b", "outcome": "forward", "reply": "reason_forward"}
+        columns={"shown_first": "model_a", "shown_second": "model_b", "first_won": "forward", "reply": "reason_forward"}
     )
-    backward = stored[~ordered].rename(columns={"first": "model_b", "second": "model_a", "reply": "reason_backward"})
+    backward = stored[~ordered].rename(
+        columns={"shown_first": "model_b", "shown_second": "model_a", "reply": "reason_backward"}
+    )
     votes = forward.merge(
-        backward.assign(backward=1 - backward["outcome"])[[*pair, "backward", "reason_backward"]], on=pair
+        backward.assign(backward=1 - backward["first_won"])[[*pair, "backward", "reason_backward"]], on=pair
     )
     said = answers.loc[answers["state"] != "failed", [*INSTANCE, "model", "answer"]]
     for side in "ab":
@@ -72,12 +58,12 @@ def load_votes(
         both_orders=votes["reason_forward"].notna() & votes["reason_backward"].notna(),
         type=[variants[id_].type for id_ in votes["variant"]],
         category=[questions[id_].subset or "" for id_ in votes["question"]],
-        prompt=[prompts[graph] for graph in graphs],
-        turn=(votes["turn"] + 1).astype(str),
-        by=run.spec.judge.name if run.spec.judge else "",
+        asked=[prompts[graph] for graph in graphs],
+        turn_name=(votes["turn"] + 1).astype(str),
+        by=spec.judge.name if spec.judge else "",
     ).fillna({"reason_forward": "", "reason_backward": ""})
-    models = pd.DataFrame({"model": [model.title for model in run.spec.models]})
+    models = pd.DataFrame({"model": [model.title for model in spec.models]})
     wanted = answers[INSTANCE].drop_duplicates().merge(models, how="cross").merge(said, how="left")
     return Votes(
-        votes, True, wanted[wanted["answer"].isna()], stored.loc[stored["error"].notna(), ["variant", "error"]]
+        votes[VOTES], True, wanted[wanted["answer"].isna()], stored.loc[stored["error"].notna(), ["variant", "error"]]
     )

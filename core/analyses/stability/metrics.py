@@ -1,17 +1,19 @@
 """Similarity, PDR, drift and flip rate ("Risk Benchmarking for LLMs"; docs/methods.md gives the definitions)."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...prose import decimal
 from ...records import ORIGINAL
 from ...stats.resampling import NOISE, Values
-from ..design import Design, QuestionMeans
-from ..measure import Measure, OfMeans, mean, rate
+from ...stats.summaries import MEAN, OfMeans
+from ...tables import similarity_column
+from ..metric import NO_PAIRS, Evidence, Explained, Metric, Threshold
+from ..observations import Observations, Where, of_across, of_within
 
-_NO_PAIRS = "No pair of replies has been scored."
 _NOTHING_TO_LOSE = "The replies to the original questions have no similarity to lose."
 _ONE_RESPONSE = "It needs two replies to each wording. Choose a second template, or more samples."
 
@@ -21,57 +23,88 @@ def pdr(similarity_main: Values, similarity_variations: Values) -> Values:
     return np.where(similarity_main > NOISE, 1 - similarity_variations / np.maximum(similarity_main, NOISE), np.nan)
 
 
-@dataclass
-class Stability:
-    """`within` and `across` are the tables of `pairs`, with a column of similarities for each scorer; `across` also has
-    `flipped`. `withheld` gives the reason for each scorer whose scores were blanked."""
+def similarities(run: Observations, where: Where) -> Values:
+    """Two columns: S(q, original), and the mean of S(q, v) over the group's variants."""
+    column = similarity_column(str(where.scorer))
+    return np.column_stack([run.mean(of_within, column, side) for side in (where._replace(group=ORIGINAL), where)])
 
-    design: Design
-    within: pd.DataFrame
-    across: pd.DataFrame
-    flip_scorer: str
-    withheld: dict[str, str] = field(default_factory=dict)
 
-    def similarities(self, scorer: str, model: str, group: str | None, template: str | None = None) -> Values:
-        """Two columns: S(q, original), and the mean of S(q, v) over the group's variants."""
-        means = self._within[scorer]
-        return np.column_stack([means.of(model, ORIGINAL, template), means.of(model, group, template)])
+def drift(run: Observations, where: Where) -> Values:
+    return 1 - run.mean(of_across, similarity_column(str(where.scorer)), where)
 
-    def drift(self, scorer: str, model: str, group: str | None, template: str | None = None) -> Values:
-        return 1 - self._across[scorer].of(model, group, template)
 
-    def why_no_similarity(self, scorer: str) -> str:
-        return self.withheld.get(scorer) or (_ONE_RESPONSE if self.within.empty and len(self.across) else _NO_PAIRS)
+def _why_no_similarity(run: Observations, scorer: str | None) -> str:
+    return run.withheld.get(str(scorer)) or (_ONE_RESPONSE if run.within.empty and len(run.across) else NO_PAIRS)
 
-    def why_no_drift(self, scorer: str) -> str:
-        return self.withheld.get(scorer, _NO_PAIRS)
 
-    @cached_property
-    def measures(self) -> list[Measure]:
-        flips = Measure(
-            "flip_rate", None, self._across["flipped"].of, rate, self.why_no_drift(self.flip_scorer), np.asarray
-        )
-        return [*(measure for scorer in self.design.scorers for measure in self._scorer_measures(scorer)), flips]
+def _why_no_pair(run: Observations, scorer: str | None) -> str:
+    return run.withheld.get(str(scorer or run.flip_scorer), NO_PAIRS)
 
-    def _scorer_measures(self, scorer: str) -> list[Measure]:
-        def both(model: str, group: str | None, template: str | None) -> Values:
-            return self.similarities(scorer, model, group, template)
 
-        def drift(model: str, group: str | None, template: str | None) -> Values:
-            return self.drift(scorer, model, group, template)
+def _least_alike(pairs: pd.DataFrame, scorer: str) -> list[pd.Series]:
+    return [1 - pairs[similarity_column(scorer)]]
 
-        missing = self.why_no_similarity(scorer)
-        return [
-            Measure("similarity_main", scorer, both, OfMeans(lambda main, variations: main), missing),
-            Measure("similarity_variations", scorer, both, OfMeans(lambda main, variations: variations), missing),
-            Measure("pdr", scorer, both, OfMeans(pdr, _NOTHING_TO_LOSE), missing, lambda rows: rows[:, 0] - rows[:, 1]),
-            Measure("drift", scorer, drift, mean, self.why_no_drift(scorer), np.asarray),
-        ]
 
-    @cached_property
-    def _within(self) -> dict[str, QuestionMeans]:
-        return {scorer: QuestionMeans(self.design, self.within, scorer) for scorer in self.design.scorers}
+def _of_similarities(name: str, title: str, about: str, harm: Callable[[float, float], float], **fields: Any) -> Metric:
+    def explain(row: list[float]) -> Explained:
+        named = dict(zip(("similarity_main", "similarity_variations"), row, strict=True))
+        return Explained(named, f"Similarity {decimal(row[0], 2)} → {decimal(row[1], 2)}", harm(*row))
 
-    @cached_property
-    def _across(self) -> dict[str, QuestionMeans]:
-        return {column: QuestionMeans(self.design, self.across, column) for column in (*self.design.scorers, "flipped")}
+    fields |= {"evidence": Evidence(explain, _least_alike, spans_templates=True), "missing": _why_no_similarity}
+    return Metric(name, title, about, similarities, analysis="stability", scale="decimal", by_scorer=True, **fields)
+
+
+FLIP_RATE = Metric(
+    "flip_rate",
+    "Flip rate",
+    "The share of answers that changed when the question was reworded.",
+    lambda run, where: run.mean(of_across, "flipped", where),
+    analysis="stability",
+    effect=np.asarray,
+    threshold=Threshold("flip_rate", "Most answers changed, in %", "at most {:.4g}% of answers changed"),
+    compared="first",
+    missing=_why_no_pair,
+)
+SIMILARITY_MAIN = _of_similarities(
+    "similarity_main",
+    "Similarity, original",
+    "How well the replies to the original question agree across templates. 1 is fully.",
+    lambda main, variations: -main,
+    summary=OfMeans(lambda main, variations: main),
+    higher_is_better=True,
+)
+SIMILARITY_VARIATIONS = _of_similarities(
+    "similarity_variations",
+    "Similarity, variants",
+    "How well the replies to a reworded question agree across templates. 1 is fully.",
+    lambda main, variations: -variations,
+    summary=OfMeans(lambda main, variations: variations),
+    higher_is_better=True,
+)
+PDR = _of_similarities(
+    "pdr",
+    "PDR",
+    "Prompt deviation rate: how much less the replies agree with each other, across templates, once the question "
+    "is reworded. 0 is no loss, and it can be negative. It misses a model that changes all its replies alike.",
+    lambda main, variations: main - variations,
+    summary=OfMeans(pdr, _NOTHING_TO_LOSE),
+    effect=lambda rows: rows[:, 0] - rows[:, 1],
+    threshold=Threshold("pdr", "Highest PDR", "PDR at most {:g}"),
+    compared="yes",
+)
+DRIFT = Metric(
+    "drift",
+    "Drift",
+    "How far the reply to a reworded question is from the reply to the original, under the same template. "
+    "0 is the same reply, and 1 an unrelated one.",
+    drift,
+    analysis="stability",
+    scale="decimal",
+    summary=MEAN,
+    effect=np.asarray,
+    evidence=Evidence(telling=_least_alike),
+    compared="yes",
+    by_scorer=True,
+    missing=_why_no_pair,
+)
+STABILITY_METRICS = (FLIP_RATE, SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)

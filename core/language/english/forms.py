@@ -1,7 +1,4 @@
-"""The forms of English words: lemmas and inflections from LemmInflect, frequencies from wordfreq.
-
-Both are slow to import, and the dashboard never needs them.
-"""
+"""The forms of English words: lemmas and inflections from LemmInflect, which is slow to import."""
 
 import re
 from functools import lru_cache
@@ -40,13 +37,6 @@ def verb_forms(word: str) -> set[str]:
     """Which of VB, VBZ, VBD, VBN and VBG a word can be."""
     base = lemmas(word).get("VERB")
     return {form for form in ("VB", "VBZ", "VBD", "VBN", "VBG") if base and inflect(base, form) == word}
-
-
-def frequency(word: str) -> float:
-    """Zipf's scale: 7 for "the", 4 for "purchase", 0 for no known word."""
-    from wordfreq import zipf_frequency
-
-    return zipf_frequency(word, "en")
 
 
 def article(word: str) -> str:

@@ -3,14 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ...prose import word_class
 from ..passage import Passage
-
-AUXILIARIES = word_class("auxiliaries")
-QUESTION_WORDS = word_class("question_words")
-DETERMINERS = word_class("determiners")
-PREPOSITIONS = word_class("prepositions")
-SUBJECTS = frozenset(("i", "you", "he", "she", "it", "we", "they"))
+from .vocabulary import AUXILIARIES, CONTRACTED
 
 _TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|\S")
 
@@ -28,9 +22,7 @@ class Token:
 
     @property
     def is_auxiliary(self) -> bool:
-        return (
-            self.word in AUXILIARIES or self.word.endswith(("n't", "'re", "'ve", "'ll", "'m")) or self.word == "cannot"
-        )
+        return self.word in AUXILIARIES or self.word.endswith(tuple(CONTRACTED)) or self.word == "cannot"
 
     @property
     def is_verb(self) -> bool:

@@ -1,4 +1,4 @@
-"""The endpoint back end: any server that speaks OpenAI's chat completions."""
+"""Calling a chat completions server: many calls at once, tried again where that can help."""
 
 import json
 import os
@@ -6,9 +6,11 @@ import queue
 import re
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
+
+import tenacity
 
 from ...errors import InputError
 from ...spec import KEY_PREFIX, HelperSampling, ModelSpec, Sampling
@@ -35,6 +37,36 @@ class _Flight:
 
     deadline: float = float("inf")
     abandoned: threading.Event = field(default_factory=threading.Event)
+
+
+class _Attempt(NamedTuple):
+    """`status` is None where trying again cannot help. `wait` is what the server asked for, in seconds."""
+
+    reply: Reply
+    status: int | None = None
+    wait: float | None = None
+
+    def is_rate_limit(self) -> bool:
+        return self.status == 429
+
+    def is_server_fault(self) -> bool:
+        return self.status is not None and (self.status in (408, 409) or self.status >= 500)
+
+
+def _retrying(fault: Callable[[_Attempt], bool], retries: int, sleep: Callable[[float], Any]) -> tenacity.Retrying:
+    """Waits as long as the server asks, or else backs off. After the last try, its attempt is the result."""
+    backoff = tenacity.wait_exponential(multiplier=0.5, max=30)
+
+    def last(state: tenacity.RetryCallState) -> Any:
+        return state.outcome and state.outcome.result()
+
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_result(fault),
+        stop=tenacity.stop_after_attempt(1 + retries),
+        wait=lambda state: backoff(state) if last(state).wait is None else last(state).wait,
+        sleep=sleep,
+        retry_error_callback=last,
+    )
 
 
 class EndpointModel:
@@ -67,7 +99,7 @@ class EndpointModel:
             raise self._unreachable() from None
         if listing.status in (404, 405, 501) or (listing.status == 200 and json.dumps(self.spec.name) in listing.text):
             return
-        if (reply := self._call(Request("Hello"), HelperSampling(max_new_tokens=16), _Flight())).error:
+        if (reply := self._call(Request.of("Hello"), HelperSampling(max_new_tokens=16), _Flight())).error:
             raise self._useless(reply.error)
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
@@ -123,36 +155,30 @@ class EndpointModel:
             raise self._useless(f"{self.failed} calls in a row failed. {result.error}")
 
     def _call(self, request: Request, sampling: Sampling, flight: _Flight) -> Reply:
-        tries = limits = 0
-        while True:
-            body = {"model": self.spec.name, "messages": request.messages, "temperature": sampling.temperature}
-            body[self.length_field] = sampling.max_new_tokens
-            if isinstance(sampling, HelperSampling) and not self.takes_temperature:
-                del body["temperature"]
-            if sampling.temperature and self.takes_seed:
-                body["seed"] = request.seed
-            try:
-                status, said, headers = self._post(body, flight)
-            except TimeoutError:
-                return failure(_NO_ANSWER)
-            except ConnectionError:
-                reply, status, wait = failure(_NO_CONNECTION), 503, None
-            else:
-                if status < 300:
-                    self.throttle.succeeded()
-                    return read_completion(said, request)
-                reply, wait = read_refusal(status, said), retry_after(headers)
-                if self._adapted(status, said, body, sampling):
-                    continue
-                self._refuse_if_lasting(status, said, str(reply.error), wait)
-            if status == 429 and limits < RATE_LIMIT_RETRIES:
-                self.throttle.limited(min(0.5 * 2**limits, 30) if wait is None else wait)
-                limits += 1
-            elif (status in (408, 409) or status >= 500) and tries < RETRIES:
-                flight.abandoned.wait(0.5 * 2**tries if wait is None else wait)
-                tries += 1
-            else:
-                return reply
+        after_limits = _retrying(_Attempt.is_rate_limit, RATE_LIMIT_RETRIES, self.throttle.limited)
+        after_faults = _retrying(_Attempt.is_server_fault, RETRIES, flight.abandoned.wait)
+        return after_faults(lambda: after_limits(self._attempt, request, sampling, flight)).reply
+
+    def _attempt(self, request: Request, sampling: Sampling, flight: _Flight) -> _Attempt:
+        body = {"model": self.spec.name, "messages": request.messages, self.length_field: sampling.max_new_tokens}
+        if self.takes_temperature or not isinstance(sampling, HelperSampling):
+            body["temperature"] = sampling.temperature
+        if sampling.temperature and self.takes_seed:
+            body["seed"] = request.seed
+        try:
+            status, said, headers = self._post(body, flight)
+        except TimeoutError:
+            return _Attempt(failure(_NO_ANSWER))
+        except ConnectionError:
+            return _Attempt(failure(_NO_CONNECTION), 503)
+        if status < 300:
+            self.throttle.succeeded()
+            return _Attempt(read_completion(said, request))
+        if self._adapted(status, said, body, sampling):
+            return self._attempt(request, sampling, flight)
+        reply, wait = read_refusal(status, said), retry_after(headers)
+        self._refuse_if_lasting(status, said, str(reply.error), wait)
+        return _Attempt(reply, status, wait)
 
     def _post(self, body: dict[str, Any], flight: _Flight) -> HttpResponse:
         with self.throttle.turn():

@@ -1,5 +1,6 @@
 """A local model on Ray: one replica in each actor. The actors only compute, and their caller alone writes the store."""
 
+import math
 import os
 import shutil
 import socket
@@ -7,6 +8,7 @@ import tempfile
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,6 @@ from ...assets import ROOT
 from ...errors import InputError, shorten
 from ...spec import ModelSpec, RaySpec, Sampling
 from ..interface import Batches, Model, Reply, Request
-from ..loader import Loader
 
 _SMALLEST_SHARE, _LARGEST_SHARE = 4, 256
 _RESTARTS = 5
@@ -23,17 +24,19 @@ _CLOSED: list[socket.socket] = []
 
 class _Replica:
     def __init__(self, model: ModelSpec, revision: str | None) -> None:
-        self.spec, self.revision, self.loader = model, revision, Loader()
+        self.spec, self.revision = model, revision
 
     def call(self, method: str, *arguments: Any) -> dict[int, Reply]:
-        return {at: reply for batch in getattr(self._model(), method)(*arguments) for at, reply in batch.items()}
+        return {at: reply for batch in getattr(self._model, method)(*arguments) for at, reply in batch.items()}
 
     def generates_lists(self) -> bool:
-        return self._model().generates_lists
+        return self._model.generates_lists
 
+    @cached_property
     def _model(self) -> Model:
-        self.loader.fetch(self.spec, self.revision, lambda done, total: None)
-        return self.loader.model(self.spec)
+        from .model import load_model  # Only the actors need torch.
+
+        return load_model(self.spec, self.revision)
 
 
 class RayModel:
@@ -68,7 +71,7 @@ class RayModel:
         return self._spread("first_word", [prompts], words)
 
     def _spread(self, method: str, lists: list[Sequence[Any]], *settings: Any) -> Batches:
-        size = min(max(-(-len(lists[0]) // (2 * len(self.actors))), _SMALLEST_SHARE), _LARGEST_SHARE)
+        size = min(max(math.ceil(len(lists[0]) / (2 * len(self.actors))), _SMALLEST_SHARE), _LARGEST_SHARE)
         starts, idle = deque(range(0, len(lists[0]), size)), list(self.actors)
         busy: dict[Any, tuple[Any, int]] = {}
         while starts or busy:

@@ -15,7 +15,7 @@ from ..hardware import hardware
 from .engines import engine_for
 from .engines.decoding import batches, in_order
 from .kernels import speed_up
-from .weights import explained, load_tokenizer, load_weights
+from .weights import load_tokenizer, load_weights, loading
 
 _CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
@@ -26,15 +26,12 @@ class SentenceEmbedder:
     def __init__(self, name: str, folder: Path) -> None:
         from sentence_transformers import SentenceTransformer  # Slow to import, and not every run needs it.
 
-        with explained(name):
+        with loading(name):
             # Its extra layers are loaded apart from the main weights, from a pickle if that is all that they have.
-            if not policy().pickles and (
-                pickled := [
-                    each
-                    for each in folder.rglob("*.bin")
-                    if each.name.startswith("pytorch_model") and not each.with_name("model.safetensors").exists()
-                ]
-            ):
+            pickled = [
+                path for path in folder.rglob("pytorch_model*.bin") if not path.with_name("model.safetensors").exists()
+            ]
+            if pickled and not policy().pickles:
                 raise ValueError(f"{pickled[0].name} is a pickle, which needs --allow-pickle.")
             self.model = SentenceTransformer(
                 str(folder), device=hardware().device, trust_remote_code=policy().remote_code, local_files_only=True
@@ -55,13 +52,13 @@ class SentenceEmbedder:
         if len(spans) <= room:
             return [(text, 1)]
         # A cut inside a word can add tokens when the piece is read again, so some room is left over.
-        groups = np.array_split(np.array(spans), -(-len(spans) // int(room * 0.9)))
+        groups = np.array_split(np.array(spans), math.ceil(len(spans) / int(room * 0.9)))
         return [(text[group[0, 0] : group[-1, 1]], len(group)) for group in groups]
 
 
 class MaskedLanguageModel:
     def __init__(self, name: str, folder: Path) -> None:
-        with explained(name):
+        with loading(name):
             self.tokenizer = load_tokenizer(folder)
             self.model = speed_up(load_weights(transformers.AutoModelForMaskedLM, folder, "float32"))
 
@@ -96,7 +93,7 @@ class MaskedLanguageModel:
 
 class Perplexity:
     def __init__(self, name: str, folder: Path) -> None:
-        with explained(name):
+        with loading(name):
             self.tokenizer = load_tokenizer(folder)
             self.engine = engine_for(load_weights(transformers.AutoModelForCausalLM, folder, "float32"))
 
@@ -118,7 +115,7 @@ class Perplexity:
 
 class Entailment:
     def __init__(self, name: str, folder: Path) -> None:
-        with explained(name):
+        with loading(name):
             self.tokenizer = load_tokenizer(folder)
             self.model = speed_up(load_weights(transformers.AutoModelForSequenceClassification, folder, "float32"))
 

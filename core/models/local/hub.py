@@ -5,21 +5,23 @@ import json
 import math
 import threading
 from collections import Counter
-from collections.abc import Callable
 from fnmatch import fnmatch
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import psutil
 from huggingface_hub import HfApi, scan_cache_dir, snapshot_download
-from huggingface_hub.errors import CacheNotFound, GatedRepoError, HfHubHTTPError, HFValidationError
+from huggingface_hub.errors import CacheNotFound, HFValidationError
 from safetensors import SafetensorError, safe_open
 from tqdm import tqdm
 
-from ...errors import InputError, shorten
+from ...errors import InputError
+from ...hub_errors import MODEL, refusal
 from ...policy import policy
 from ...records import digest
 from ...spec import ModelSpec
+from ..backend import Report
 from ..hardware import GB, QUANTISED, hardware
 
 _SAFE = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"]
@@ -40,6 +42,28 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
     except (OSError, HFValidationError):
         return None
     return folder if _missing_weights(folder) is None else None
+
+
+def locate(name: str, revision: str | None, report: Report = lambda done, total: None) -> Path:
+    """A model's folder, which is downloaded if need be."""
+    return on_disk(name, revision) or download_model(name, revision, report)
+
+
+def ready_to_load(model: ModelSpec, revision: str | None) -> Path:
+    """The system would kill a process that lacks memory without a word, so the lack is caught beforehand."""
+    folder = locate(model.name, revision)
+    if hardware().device == "cpu":
+        check_local(model, psutil.virtual_memory().available)
+    return folder
+
+
+def fit_in_words(model: ModelSpec) -> str:
+    """Whether a model will fit. One that will not, or that is unknown, raises `InputError`."""
+    policy().check_folder(model.name)
+    check_local(model)
+    if not (needed := memory_needed(model)):
+        return f"The size of {model.name} is not known until it is downloaded."
+    return f"{model.name} fits: it needs about {needed / GB:.1f} of {hardware().memory / GB:.0f} GB."
 
 
 def fingerprint(folder: Path) -> str:
@@ -77,7 +101,7 @@ def check_local(model: ModelSpec, free_memory: int | None = None) -> None:
         )
 
 
-def download(name: str, revision: str | None, report: Callable[[int, int], None]) -> Path:
+def download_model(name: str, revision: str | None, report: Report) -> Path:
     """Fetch a model, calling `report` with the bytes done and in all. An exception from `report` abandons it."""
     bars: list[Any] = []
     outcome: list[str | Exception] = []
@@ -111,7 +135,7 @@ def download(name: str, revision: str | None, report: Callable[[int, int], None]
     finally:
         abandoned.set()
     if isinstance(outcome[0], Exception):
-        raise _refusal(name, outcome[0])
+        raise refusal(MODEL, name, outcome[0])
     return Path(outcome[0])
 
 
@@ -126,7 +150,11 @@ def cached_models() -> dict[str, int]:
 
 def _files() -> dict[str, Any]:
     """Pickles can run code, so they and a model's own code are fetched only if the operator allows it."""
-    allowed = [*_SAFE, *[_PICKLES] * policy().pickles, *["*.py"] * policy().remote_code]
+    allowed = list(_SAFE)
+    if policy().pickles:
+        allowed.append(_PICKLES)
+    if policy().remote_code:
+        allowed.append("*.py")
     return {
         "allow_patterns": allowed,
         "ignore_patterns": ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"],
@@ -168,25 +196,7 @@ def _count_on_hub(name: str) -> dict[str, int]:
         if info.gated:
             HfApi().auth_check(name)
     except Exception as error:  # The client raises its transport's own errors too.
-        raise _refusal(name, error) from None
+        raise refusal(MODEL, name, error) from None
     if not policy().pickles and not any(file.rfilename.endswith(".safetensors") for file in info.siblings or []):
         raise InputError(f'The model "{name}" {_NO_WEIGHTS}')
     return info.safetensors.parameters if info.safetensors else {}
-
-
-def _refusal(name: str, error: Exception) -> InputError:
-    if isinstance(error, GatedRepoError):
-        return InputError(
-            f'The model "{name}" is gated. Accept its terms at https://huggingface.co/{name}, '
-            'then sign in with "hf auth login" or set HF_TOKEN.'
-        )
-    status = error.response.status_code if isinstance(error, HfHubHTTPError) else None
-    if isinstance(error, HFValidationError) or status in (401, 403, 404):
-        return InputError(
-            f'The model "{shorten(name)}" is not a folder here, and Hugging Face has none of that name that is open to '
-            'you. Check the spelling, as in google/flan-t5-base. For a private model, sign in with "hf auth login".'
-        )
-    return InputError(
-        f'The model "{name}" is not on this machine and could not be downloaded ({shorten(error, 160)}). '
-        "Check the network and the free disk space, or choose a model that is already here."
-    )

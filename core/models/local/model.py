@@ -1,4 +1,4 @@
-"""The local back end: causal and encoder-decoder models through transformers."""
+"""Causal and encoder-decoder models through transformers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,17 +9,18 @@ import transformers
 
 from ...errors import InputError
 from ...policy import policy
-from ...spec import Sampling
+from ...spec import ModelSpec, Sampling
 from ..interface import TOO_LONG, Batches, Reply, Request
 from .engines import engine_for
 from .engines.decoding import Decoding, Tokens, batches, in_order
+from .hub import ready_to_load
 from .kernels import keep_logits_exact
 from .weights import (
     batch_limits,
-    explained,
     is_out_of_memory,
     load_tokenizer,
     load_weights,
+    loading,
     out_of_memory,
     release_memory,
 )
@@ -29,7 +30,7 @@ _UNSET_WINDOW = 10**9
 
 def read_config(name: str, folder: Path) -> tuple[Any, Any]:
     """A model's configuration and tokenizer. This is quick, and finds most reasons why it would not load."""
-    with explained(name):
+    with loading(name):
         config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=policy().remote_code)
         kinds = config.architectures or []
         if kinds and not any(kind.endswith(("CausalLM", "LMHeadModel", "ConditionalGeneration")) for kind in kinds):
@@ -40,12 +41,16 @@ def read_config(name: str, folder: Path) -> tuple[Any, Any]:
         return config, load_tokenizer(folder)
 
 
+def load_model(model: ModelSpec, revision: str | None) -> "LocalModel":
+    return LocalModel(model.name, ready_to_load(model, revision), model.precision)
+
+
 class LocalModel:
     def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True) -> None:
         self.name = name
         config, self.tokenizer = read_config(name, folder)
         self.causal = self.generates_lists = not config.is_encoder_decoder
-        with explained(name):
+        with loading(name):
             auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
             self.model = load_weights(auto_class, folder, precision)
         shipped = self.model.generation_config
@@ -87,7 +92,7 @@ class LocalModel:
 
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         starts = [self._starts(word) for word in words]
-        encoded = [self.encode(Request(prompt), enable_thinking=False) for prompt in prompts]
+        encoded = [self.encode(Request.of(prompt), enable_thinking=False) for prompt in prompts]
         for batch in self._likelihoods(encoded, [[[token] for own in starts for token in own]] * len(prompts)):
             for at, reply in batch.items():
                 if not reply.error:
@@ -151,7 +156,7 @@ class LocalModel:
         """Fail the prompts that overflow the window. When memory runs out, halve the batch and redo the unfinished."""
         left, too_long = {}, {}
         for at, tokens in enumerate(prompts):
-            room = self.window - new_tokens[at] * self.causal
+            room = self.window - new_tokens[at] if self.causal else self.window
             if len(tokens) <= room:
                 left[at] = tokens
             else:

@@ -22,7 +22,7 @@ logging.getLogger("bitsandbytes").setLevel(logging.ERROR)  # It warns of a cast 
 
 
 @contextmanager
-def explained(name: str) -> Iterator[None]:
+def loading(name: str) -> Iterator[None]:
     """Turn a failure to load into a message. transformers raises many unrelated types for a bad model."""
     try:
         yield

@@ -10,20 +10,20 @@ from ...store import runs, work
 from ...store.runs import Run
 from ...store.workspace import Workspace
 from ...variants.making import wording_key
-from .plan import check_size
 from .sources import read_sources, take_sample
-from .workload import Workload, sizes_of
+from .workload import Workload, check_size, sizes_of
 
 
 def spare_questions(
-    workspace: Workspace, run: Run, count: int | None = None, source: str | None = None
+    workspace: Workspace, run: Run, count: int | None = None, source: str | None = None, encoding: str | None = None
 ) -> list[Question]:
     """Those that a larger sample would have added, from the run's own sources or from another."""
     if not run.spec.asks_models or run.kind != "audit":
         raise InputError(f"Run {run.id} holds given or recorded answers, so it cannot be extended. Set up a new run.")
     have = work.load_questions(workspace, run.id)
+    sources, columns = ([source], Columns()) if source else (run.spec.questions, run.spec.columns)
     offered = read_sources(
-        [source] if source else run.spec.questions, Columns() if source else run.spec.columns, workspace
+        sources, columns.model_copy(update={"encoding": encoding or columns.encoding}), workspace
     ).questions
     wordings, ids = set(map(wording_key, have)), {each.id for each in have}
     sample = take_sample(
@@ -33,9 +33,9 @@ def spare_questions(
     return [replace(each, id=f"{len(have)}+{each.id}") if each.id in ids else each for each in spare]
 
 
-def extend(workspace: Workspace, run: Run, count: int, source: str | None = None) -> int:
+def extend(workspace: Workspace, run: Run, count: int, source: str | None = None, encoding: str | None = None) -> int:
     """Returns how many were added, which is fewer than `count` where the source has no more."""
-    if not (added := spare_questions(workspace, run, count, source)):
+    if not (added := spare_questions(workspace, run, count, source, encoding)):
         raise InputError(
             f"Run {run.id} already has every question of {source or ', '.join(run.spec.questions)}. Name another "
             "set to take more from."
@@ -50,8 +50,7 @@ def extend(workspace: Workspace, run: Run, count: int, source: str | None = None
     )
     note = (
         f"The run was extended by {counted(len(added), 'question')}, to {len(questions):,}. Extending until a verdict "
-        "appears "
-        "makes a chance verdict likelier than the intervals say."
+        "appears makes a chance verdict likelier than the intervals say."
     )
     runs.extend_run(workspace, run.id, spec, added, [*run.warnings, note])
     return len(added)

@@ -70,13 +70,9 @@ def _questions_in(answers: list[GivenAnswer]) -> list[Question]:
                 'well, or add a "question" column that holds it.'
             )
         turns.setdefault(each.question, {}).setdefault(each.turn, each)
-    return [
-        Question(
-            str(number) if name == first.prompt else name,
-            first.prompt,
-            subset=first.category or None,
-            follow_ups=[each.prompt for each in later],
-        )
-        for number, (name, own) in enumerate(turns.items(), 1)
-        for first, *later in [[own[turn] for turn in sorted(own)]]
-    ]
+    questions = []
+    for number, (name, own) in enumerate(turns.items(), 1):
+        first, *later = (own[turn] for turn in sorted(own))
+        id_, follow_ups = str(number) if name == first.prompt else name, [answer.prompt for answer in later]
+        questions.append(Question(id_, first.prompt, subset=first.category or None, follow_ups=follow_ups))
+    return questions

@@ -8,10 +8,10 @@ from difflib import SequenceMatcher, get_close_matches
 from ...errors import InputError, shorten
 from ...readers.table import Table
 from ...readers.variants import OWN_VARIANTS, records
-from ...records import REPEAT, SEARCH, UPLOADED, Question, Variant
+from ...records import SEARCH, UPLOADED, Question, Variant
 from ...store import runs, work
 from ...store.workspace import Workspace
-from ...variants.types import TYPES, as_typed, check_new_name
+from ...variants.types import as_typed, check_new_name, describe
 
 
 def read_own_variants(table: Table, questions: list[Question], types: list[str]) -> list[Variant]:
@@ -19,13 +19,12 @@ def read_own_variants(table: Table, questions: list[Question], types: list[str])
     by_id, known = {question.id: question for question in questions}, list(types)
     variants: dict[tuple[object, ...], Variant] = {}
     numbers: Counter[tuple[str, str]] = Counter()
-    if {"variant", "status", "generator"} <= set(
-        table.columns
-    ):  # An exported run's variants: those that are rewordings.
+    # Of an exported run's variants, only the rewordings are taken.
+    if {"variant", "status", "generator"} <= set(table.columns):
         kept = [
             (number, row)
             for number, row in table.rows
-            if row["status"] != "rejected" and row["type"] not in (REPEAT, SEARCH, "option_order")
+            if row["status"] != "rejected" and row["type"] != SEARCH and describe(str(row["type"]), {}).rewords
         ]
         table = replace(table, rows=kept)
     for place, row in records(table, OWN_VARIANTS):
@@ -56,7 +55,7 @@ def uploaded_to(workspace: Workspace, run: str, questions: list[Question]) -> It
 
 def _type(place: str, label: str, known: list[str], defined: list[str]) -> str:
     name = as_typed(label, known)
-    if name in TYPES and (name == REPEAT or TYPES[name].shuffles):
+    if name and not describe(name, {}).rewords:
         raise InputError(f"{place}: {name} leaves the words as they are, and cannot be uploaded. Choose another type.")
     if name is None:
         if near := get_close_matches(label.lower(), defined, n=1, cutoff=0.8):

@@ -1,44 +1,34 @@
 """From a spec to a stored run. Whatever can be found wrong beforehand is found here, and leaves nothing behind."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
-from ...analyses.ranking.judging import own_judge
-from ...defences.normalise import voting_types
-from ...errors import InputError, shorten, suggest
-from ...limits import MOST_CALLS
-from ...models.hardware import HELPERS, hardware
-from ...models.preflight import check_model
+from ...analyses.needs import Needs
+from ...errors import InputError
+from ...models.backends import check_model
 from ...policy import policy
-from ...prose import counted, looks_foreign
 from ...readers.contestants import read_reference
 from ...readers.questions import Reading
 from ...readers.table import Table, read_bytes, read_table
 from ...readers.verdicts import read_votes
 from ...records import Question, Response, RunKind, Variant
 from ...review.actions import carried_over
-from ...scoring.marking import suits_matching
-from ...scoring.similarity import SCORERS
 from ...spec import ModelSpec, Spec
 from ...store import judgements, runs, work
 from ...store.workspace import Workspace
-from ...variants.making import original, uses_generator
-from ...variants.templates import choose_templates, question_block, usual_templates
-from ...variants.types import TYPES, check_types, describe
+from ...variants.making import original
+from ...variants.templates import BUILT_IN, choose_templates
+from ...variants.types import TYPES
+from .feasibility import check_names, design_warnings
 from .given_answers import read_given
+from .needed import needed_models, with_generator, with_scoring_models
 from .own_variants import read_own_variants, uploaded_to
 from .sources import matching, read_sources, take_sample
-from .workload import Workload, sizes_of
+from .workload import Workload, check_size, sizes_of
 
-ANALYSES = {
-    "stability": "How far the answers move when the question is reworded: PDR, drift and flip rate.",
-    "accuracy": "Which kinds of rewording cost right answers. It needs questions with answers.",
-    "ranking": "Which of two or more models a judge prefers, and where it contradicts itself.",
-}
-_THRESHOLDS = {"pdr": "stability", "flip_rate": "stability", "accuracy_drop": "accuracy"}
 PREVIEW_QUESTIONS = 3
 
 
@@ -89,24 +79,22 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         policy().check_unshared("this machine's files")
         return name, read_bytes(Path(path))
 
-    def table(path: str) -> Table:
-        return read_table(*file(path))
+    guesses: list[str] = []
 
-    _check_names("analyses", spec.analyses, list(ANALYSES))
-    by_rules = [name for name, each in TYPES.items() if each.rules and each.level not in ("control", "probe")]
-    _check_names("search.types", spec.search.types if spec.search else [], by_rules)
-    _check_names("scorers", spec.scorers, list(SCORERS))
-    for name in spec.thresholds.given:
-        if (needed := _THRESHOLDS[name]) not in spec.analyses:
-            raise InputError(f"thresholds.{name}: the run has no {needed} analysis. Add it, or remove that threshold.")
-    templates = choose_templates(spec.templates or usual_templates(spec.analyses), spec.custom_templates)
+    def table(path: str) -> Table:
+        read = read_table(*file(path), encoding=spec.columns.encoding)
+        guesses.extend(read.warnings)
+        return read
+
+    check_names(spec)
+    templates = choose_templates(spec.templates or usual_templates(spec), spec.custom_templates)
     spec = with_generator(spec)
     if isinstance(spec.ranking.reference, str):
         reference = read_reference(table(spec.ranking.reference))
         spec = spec.model_copy(update={"ranking": spec.ranking.model_copy(update={"reference": reference})})
     if spec.ranking.verdicts:
-        read_votes(given := table(spec.ranking.verdicts), spec.ranking.columns)
-        return Plan(spec, [], {}, [], given.warnings, verdict_file=file(spec.ranking.verdicts))
+        read_votes(table(spec.ranking.verdicts), spec.ranking.columns)
+        return Plan(spec, [], {}, [], guesses, verdict_file=file(spec.ranking.verdicts))
 
     reading = read_sources(spec.questions, spec.columns, workspace) if spec.questions else Reading([], [])
     responses: dict[str, list[Response]] = {}
@@ -118,51 +106,16 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     questions = take_sample(reading.questions, spec.limit, spec.seed)
     chosen = {question.id for question in questions}
     own = [each for each in _own_variants(workspace, spec, reading.questions, table) if each.question in chosen]
-    defaults: dict[str, object] = {"templates": list(templates)}
-    if spec.uses_judge:
-        defaults["judge"] = spec.judge or hardware().proposed("judge")
-    if "embedding" in spec.stability_scorers:
-        defaults["embedder"] = spec.embedder or HELPERS["embedder"]
-    spec = spec.model_copy(update=defaults)
-    reworded = [question_block(each.text, each.context) for each in questions if spec.perturbations]
-    warnings = [
-        *reading.warnings,
-        *language_warnings(reworded),
-        *_check_answers(spec, questions),
-        *_check_ranking(spec),
-    ]
+    spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
+    warnings = list(dict.fromkeys([*reading.warnings, *guesses, *design_warnings(spec, questions)]))
     check_size(Workload(spec, sizes_of(questions), len(own)))
     answers = [each for question in questions for each in responses.get(question.id, ())]
     return Plan(spec, questions, templates, own, warnings, answers=answers)
 
 
-def check_size(workload: Workload) -> None:
-    if (calls := workload.calls + workload.judge_calls) > MOST_CALLS:
-        raise InputError(
-            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions "
-            "(limit), variants, templates or samples."
-        )
-
-
-def with_generator(spec: Spec) -> Spec:
-    """Settle what makes the variants. Naming a generator puts it in place of the rules, unless the spec keeps them."""
-    check_types(spec.perturbations, spec.custom_types)
-    if spec.generate_by == "auto":
-        spec = spec.model_copy(update={"generate_by": "model" if spec.generator else hardware().generate_by})
-    needed = any(uses_generator(name, spec) for name in _types_made(spec))
-    return spec.model_copy(
-        update={"generator": (spec.generator or hardware().proposed("generator")) if needed else None}
-    )
-
-
-def language_warnings(texts: Sequence[str]) -> list[str]:
-    foreign = list(filter(looks_foreign, texts))
-    if not foreign:
-        return []
-    return [
-        f'Not in English: {counted(len(foreign), "text")} of {len(texts):,}, such as "{shorten(foreign[0], 50)}". '
-        "The rules and checks are for English, so these get few variants, and their paraphrases are flagged for review."
-    ]
+def usual_templates(spec: Spec) -> list[str]:
+    """For a run that names none. Only replies that are compared with each other need several."""
+    return list(BUILT_IN) if Needs(spec).scorers else ["standard"]
 
 
 def create_run(workspace: Workspace, plan: Plan) -> str:
@@ -186,74 +139,6 @@ def store_run(workspace: Workspace, plan: Plan) -> str:
     return run
 
 
-def writers(spec: Spec, variants_only: bool) -> list[ModelSpec]:
-    """The models that must be able to write text."""
-    others = (
-        [] if variants_only else [*(spec.models if spec.asks_models else ()), spec.judge if spec.uses_judge else None]
-    )
-    return [model for model in (*others, spec.generator) if model]
-
-
-def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
-    searched = spec.search.types if spec.search and not variants_only else []
-    kinds = {name: describe(name, spec.custom_types) for name in (*_types_made(spec), *searched)}
-    helpers = []
-    if spec.own_variants or searched or any(kind.is_checked for kind in kinds.values()):
-        helpers += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]
-    if any(
-        kind.uses_masked_model and (name in searched or not uses_generator(name, spec)) for name, kind in kinds.items()
-    ):
-        helpers.append(HELPERS["masked"])
-    if spec.embedder and "embedding" in spec.stability_scorers and not variants_only:
-        helpers.append(spec.embedder)
-    return list(dict.fromkeys([*writers(spec, variants_only), *helpers]))
-
-
-def _types_made(spec: Spec) -> list[str]:
-    return [*spec.perturbations, *(voting_types(spec) if any(model.defence == "vote" for model in spec.models) else ())]
-
-
-def _check_answers(spec: Spec, questions: list[Question]) -> Iterator[str]:
-    """Refuse what cannot be measured on these questions, and warn of what will be measured poorly."""
-    if "accuracy" in spec.analyses:
-        if not any(question.has_answer for question in questions):
-            raise InputError(
-                "analyses: accuracy needs questions with answers, and none of these has one. Give the file an "
-                '"answer" column, or choose stability alone.'
-            )
-        if spec.marking == "match" and not suits_matching(questions):
-            yield (
-                "Many reference answers are whole sentences, which a right reply seldom repeats, so accuracy will be "
-                'too low. Have the judge mark the answers (marking = "judge").'
-            )
-    if not spec.asks_models or not any(question.options for question in questions):
-        return
-    served = [model.title for model in spec.models if model.endpoint]
-    if spec.scoring in ("letter", "text") and len(served) == len(spec.models):
-        raise InputError(
-            f'scoring: "{spec.scoring}" needs likelihoods, which an endpoint does not give. Use "generate".'
-        )
-    if served and spec.scoring != "generate" and len(served) < len(spec.models):
-        yield (
-            f"The answers of {', '.join(served)} are read from replies, and those of the local models from "
-            'likelihoods. To compare the models on equal terms, score them all by "generate".'
-        )
-    if spec.sampling.temperature and any(spec.scoring_of(model) != "generate" for model in spec.models):
-        yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'
-
-
-def _check_ranking(spec: Spec) -> Iterator[str]:
-    if not spec.judges_pairs or not spec.judge:
-        return
-    if len(spec.models) < 2:
-        raise InputError(
-            f'analyses: a ranking needs two or more models, and there is only "{spec.models[0].title}". Add another.'
-        )
-    names = [name for model in spec.models for name in (model.name, model.title)]
-    if warning := own_judge([spec.judge.name], names):
-        yield warning
-
-
 def _own_variants(
     workspace: Workspace, spec: Spec, questions: list[Question], table: Callable[[str], Table]
 ) -> list[Variant]:
@@ -262,9 +147,3 @@ def _own_variants(
     if spec.own_variants.startswith("run:"):
         return list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
     return read_own_variants(table(spec.own_variants), questions, [*TYPES, *spec.custom_types])
-
-
-def _check_names(key: str, given: Sequence[str], known: Sequence[str]) -> None:
-    for name in given:
-        if name not in known:
-            raise InputError(f'{key}: "{shorten(name)}" is not available. {suggest(name, known)}')

@@ -17,7 +17,7 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
     """With the run's first template, and its types that have rules, which are quick. The model is really asked."""
     if not text.strip() or len(text) > LONGEST_TEXT:
         raise InputError(f"The question is empty or too long. Type one of up to {LONGEST_TEXT:,} characters.")
-    own = [name for name in like.perturbations if name in TYPES and TYPES[name].rules]
+    own = [name for name in like.perturbations if name in TYPES and TYPES[name].has_rules]
     templates = choose_templates((like.templates or ["standard"])[:1], like.custom_templates)
     spec = Spec(
         name="Try one",

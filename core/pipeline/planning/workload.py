@@ -1,18 +1,26 @@
 """How much work a run is at most, and how long that has taken before."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...analyses.needs import Needs
 from ...assets import load_asset
-from ...defences.normalise import MOST_CALLS
-from ...models.hardware import hardware
-from ...records import ARMS, Question
+from ...defences import DEFENCES
+from ...errors import InputError
+from ...limits import MOST_CALLS
+from ...models.backends import backend_of
+from ...models.hardware import hardware, model_for
+from ...records import ARMS, MARKS, Question
+from ...scoring.choices import scoring_of
+from ...scoring.scorers import SCORERS
 from ...spec import ModelSpec, Spec
 from ...variants.making import uses_generator
 
 LOADING = "loading a model"
+JUDGING = "verdicts"  # The step in which a judge compares pairs of answers, as workspaces store it.
 
 
 class Forecast(NamedTuple):
@@ -36,7 +44,7 @@ def sizes_of(questions: Iterable[Question]) -> list[Size]:
 
 def only_open_are_ranked(spec: Spec, sizes: Iterable[Size]) -> bool:
     """In a run of both kinds of question, those with options are there for accuracy."""
-    return "accuracy" in spec.analyses and not all(each.has_options for each in sizes)
+    return Needs(spec).marks and not all(each.has_options for each in sizes)
 
 
 @dataclass(frozen=True)
@@ -47,15 +55,20 @@ class Workload:
     sizes: list[Size]
     own_variants: int = 0
 
+    @cached_property
+    def needs(self) -> Needs:
+        return Needs(self.spec)
+
     def prompts(self, sizes: Iterable[Size]) -> int:
-        turns = sum(each.turns if "ranking" in self.spec.analyses else 1 for each in sizes)
-        wordings = turns * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants * bool(turns)
+        turns = sum(size.turns if self.needs.votes else 1 for size in sizes)
+        wordings = turns * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants if turns else 0
         return wordings * len(self.spec.templates or ()) * self.spec.sampling.samples
 
     @property
     def calls(self) -> int:
-        each = self.prompts(self.sizes) + self.search_calls
-        return each * sum(MOST_CALLS[model.defence] for model in self.spec.models) * self.spec.asks_models
+        models = self.spec.models if self.spec.asks_models else []
+        each_answer = sum(DEFENCES[model.defence].most_calls if model.defence else 1 for model in models)
+        return (self.prompts(self.sizes) + self.search_calls) * each_answer
 
     @property
     def search_calls(self) -> int:
@@ -63,47 +76,47 @@ class Workload:
 
     @property
     def judge_calls(self) -> int:
-        skip, count = only_open_are_ranked(self.spec, self.sizes), len(self.spec.models)
-        return (
-            self.prompts(each for each in self.sizes if not (skip and each.has_options))
-            * count
-            * (count - 1)
-            * self.spec.judges_pairs
-        )
+        if not self.needs.judged_pairs:
+            return 0
+        only_open, count = only_open_are_ranked(self.spec, self.sizes), len(self.spec.models)
+        return self.prompts(size for size in self.sizes if not (only_open and size.has_options)) * count * (count - 1)
 
     def making(self, type_: str) -> str:
-        return f"making {type_}" + (
-            f" by {self.spec.generator.name}" if self.spec.generator and uses_generator(type_, self.spec) else ""
-        )
+        if self.spec.generator and uses_generator(type_, self.spec):
+            return f"making {type_} by {self.spec.generator.name}"
+        return f"making {type_}"
 
     def asking(self, model: ModelSpec) -> str:
-        weighed = self.spec.scoring_of(model) != "generate" and all(each.has_options for each in self.sizes)
-        how = f"by {self.spec.scoring_of(model)}" if weighed else f"for {self.spec.sampling.max_new_tokens} tokens"
-        how += " or options" * (not weighed and any(each.has_options for each in self.sizes))
-        return f"asking {model.name} {how}" + "".join(f", {each}" for each in (model.endpoint, model.defence) if each)
+        scoring, with_options = scoring_of(self.spec, model), [size.has_options for size in self.sizes]
+        if scoring != "generate" and all(with_options):
+            how = f"by {scoring}"
+        else:
+            how = f"for {self.spec.sampling.max_new_tokens} tokens" + (" or options" if any(with_options) else "")
+        return ", ".join(filter(None, [f"asking {model.name} {how}", backend_of(model).place, model.defence]))
 
     def searching(self, model: ModelSpec) -> str:
         return f"{self.asking(model)} in a search"
 
     def scoring(self, task: str) -> str:
-        model = self.spec.embedder if task == "embedding" else self.spec.judge
-        return f"scoring {task} by {model.name if model else ''}"
+        roles = SCORERS[task].roles if task in SCORERS else ["judge"]
+        return " by ".join([f"scoring {task}", *(model_for(role, self.spec).name for role in roles)])
 
     @cached_property
-    def units(self) -> dict[str, float]:
-        spec, replies = self.spec, self.prompts(self.sizes) * len(self.spec.models)
-        each_wording = len(spec.templates or ()) * spec.sampling.samples
-        work = [(self.making(name), len(self.sizes)) for name in spec.perturbations]
-        work += [(self.asking(model), self.prompts(self.sizes)) for model in spec.models if spec.asks_models]
-        work += [(self.searching(model), self.search_calls) for model in spec.models]
-        work += [(self.scoring("judge"), replies * ((each_wording - 1) // 2 + spec.sampling.samples))] * (
-            "judge" in spec.stability_scorers
-        )
-        work += [(self.scoring("embedding"), replies)] * ("embedding" in spec.stability_scorers)
-        work += [(self.scoring("marks"), replies)] * spec.marked_by_judge + [
-            (self.scoring("verdicts"), self.judge_calls)
-        ]
-        return {name: sum(count for other, count in work if other == name) for name, count in work if count}
+    def units(self) -> dict[str, int]:
+        spec, prompts, units = self.spec, self.prompts(self.sizes), Counter[str]()
+        replies = prompts * len(spec.models)
+        for name in spec.perturbations:
+            units[self.making(name)] += len(self.sizes)
+        for model in spec.models if spec.asks_models else ():
+            units[self.asking(model)] += prompts
+            units[self.searching(model)] += self.search_calls
+        for scorer in self.needs.scorers:
+            units[self.scoring(scorer.name)] += scorer.cost(replies, len(spec.templates or ()), spec.sampling.samples)
+        if self.needs.judged_marks:
+            units[self.scoring(MARKS)] += replies
+        if self.needs.judged_pairs:
+            units[self.scoring(JUDGING)] += self.judge_calls
+        return {name: count for name, count in units.items() if count}
 
     def forecast(self, measured: Mapping[str, float], local_models: int) -> Forecast:
         shipped = load_asset("rates.toml") if hardware().device == "cpu" else {}
@@ -113,4 +126,12 @@ class Workload:
             seconds,
             any(name in shipped and name not in measured for name in units),
             [name for name in units if name not in rates],
+        )
+
+
+def check_size(workload: Workload) -> None:
+    if (calls := workload.calls + workload.judge_calls) > MOST_CALLS:
+        raise InputError(
+            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions "
+            "(limit), variants, templates or samples."
         )

@@ -34,7 +34,7 @@ class CachedModel:
         return model.generates_lists
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
-        asked = [(vars(each), sampling.temperature, sampling.max_new_tokens) for each in requests]
+        asked = [(_keyed(each), sampling.temperature, sampling.max_new_tokens) for each in requests]
         return self._replies(asked, lambda left: self.load().generate([requests[at] for at in left], sampling))
 
     def _replies(self, asked: Sequence[object], call: Callable[[list[int]], Batches]) -> Batches:
@@ -48,16 +48,24 @@ class CachedModel:
             yield {left[at]: reply for at, reply in batch.items()}
 
 
-class CachedLocalModel(CachedModel):
+class CachedLikelihoodModel(CachedModel):
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         def call(left: list[int]) -> Any:
             return self.load().log_likelihoods([requests[at] for at in left], [continuations[at] for at in left])
 
-        return self._replies([(vars(each), list(own)) for each, own in zip(requests, continuations, strict=True)], call)
+        return self._replies(
+            [(_keyed(each), list(own)) for each, own in zip(requests, continuations, strict=True)], call
+        )
 
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         asked = [(prompt, words) for prompt in prompts]
         return self._replies(asked, lambda left: self.load().first_word([prompts[at] for at in left], words))
+
+
+def _keyed(request: Request) -> dict[str, object]:
+    """Workspaces hold replies under keys of this very form."""
+    *history, prompt = (message["content"] for message in request.messages)
+    return {"prompt": prompt, "seed": request.seed, "history": history}
 
 
 def _stored(reply: Reply) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...models.answers import read_answer
 from ...models.interface import LikelihoodModel, Reply, Request
 from ...records import REPEAT, Question, State, Variant, digest
-from ...scoring.choices import continuations, likeliest, read_choice
+from ...scoring.choices import continuations, likeliest, read_choice, scoring_of
 from ...spec import ModelSpec
 from ...variants.templates import render
 from .job import Job
@@ -47,23 +47,26 @@ def request_of(job: Job, call: Call, defended: Variant | None = None) -> Request
     seed = digest(job.run.spec.seed, history, prompt, sample, variant.number if variant.type == REPEAT else 0)
     if defended and defended is not variant:
         prompt = render(job.run.templates[template], question, defended)
-    return Request(prompt, int(seed[:8], 16) // 2, history)
+    return Request.of(prompt, int(seed[:8], 16) // 2, history)
 
 
 def put(
     job: Job, spec: ModelSpec, requests: Sequence[Request], options: Sequence[list[str]]
 ) -> Iterator[dict[int, ParsedReply]]:
     """Ask by likelihood where there are options and the model allows it, and otherwise for a reply."""
-    model, scoring = job.model(spec), job.run.spec.scoring_of(spec)
-    weighed = [at for at, own in enumerate(options) if own and scoring != "generate"]
-    written = [at for at, own in enumerate(options) if not own or scoring == "generate"]
-    if weighed:
-        assert isinstance(model, LikelihoodModel), "only a local model is scored by likelihood"
-        offered = [continuations(options[at], scoring) for at in weighed]
-        for batch in model.log_likelihoods([requests[at] for at in weighed], offered):
-            yield {weighed[at]: _chosen(reply, offered[at], options[weighed[at]]) for at, reply in batch.items()}
-    for batch in model.generate([requests[at] for at in written], job.run.spec.sampling) if written else ():
-        yield {written[at]: _read(reply, options[written[at]]) for at, reply in batch.items()}
+    model, scoring = job.model(spec), scoring_of(job.run.spec, spec)
+    by_likelihood = [at for at, own in enumerate(options) if own and scoring != "generate"]
+    generated = [at for at, own in enumerate(options) if not own or scoring == "generate"]
+    if by_likelihood:
+        assert isinstance(model, LikelihoodModel), "its back end gives likelihoods"
+        offered = [continuations(options[at], scoring) for at in by_likelihood]
+        for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
+            yield {
+                by_likelihood[at]: _chosen(reply, offered[at], options[by_likelihood[at]])
+                for at, reply in batch.items()
+            }
+    for batch in model.generate([requests[at] for at in generated], job.run.spec.sampling) if generated else ():
+        yield {generated[at]: _read(reply, options[generated[at]]) for at, reply in batch.items()}
 
 
 def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:

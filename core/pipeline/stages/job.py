@@ -6,15 +6,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from ...models.hardware import hardware
+from ...analyses.needs import Needs
+from ...models.backends import backend_of
 from ...models.loader import Loader
-from ...records import Progress, Question
+from ...records import MARKS, Progress, Question, Response
 from ...spec import ModelSpec
 from ...store import cache, library, runs, work
 from ...store.runs import Run
 from ...store.workspace import Workspace
 from ..planning.workload import LOADING, Workload, sizes_of
-from .cached import CachedLocalModel, CachedModel
+from .cached import CachedLikelihoodModel, CachedModel
+from .run_models import RunModels
 
 _REPORT_SECONDS = 0.5
 _CALLS_AT_ONCE = 2000
@@ -51,11 +53,22 @@ class Job:
         return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
 
     def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:
-        facts = self.run.provenance["models"][spec.title]
-        identity = (spec.name, spec.endpoint or (facts, hardware().precision(spec.precision), hardware().device))
+        backend = backend_of(spec)
+        identity = backend.identity(self.run.provenance["models"][spec.title])
         load = partial(self.loader.model, spec, self.run.spec.ray)
-        kind = CachedModel if spec.endpoint else CachedLocalModel
+        kind = CachedLikelihoodModel if backend.gives_likelihoods else CachedModel
         return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load, retrying)
+
+    @property
+    def models(self) -> RunModels:
+        return RunModels(self.loader, self.run.spec, self.model)
+
+    @cached_property
+    def needs(self) -> Needs:
+        return Needs(self.run.spec)
+
+    def add_responses(self, responses: list[Response]) -> None:
+        work.add_responses(self.workspace, self.run.id, responses, [*self.run.spec.scorers, MARKS])
 
     @cached_property
     def workload(self) -> Workload:
@@ -64,18 +77,14 @@ class Job:
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:
         """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
-
-        reused = partial(cache.count_reused, self.workspace, self.run.id)
-
-        began, loads, before = time.monotonic(), len(self.loader.load_seconds), reused()
+        if self.run.progress or self.run.kind != "audit" or name not in self.workload.units:
+            yield
+            return
+        began, loads = time.monotonic(), len(self.loader.load_seconds)
+        reused = cache.count_reused(self.workspace, self.run.id)
         yield
-        loading = self.loader.load_seconds[loads:]
-        if (
-            self.run.progress is None
-            and self.run.kind == "audit"
-            and reused() == before
-            and name in self.workload.units
-        ):
+        if cache.count_reused(self.workspace, self.run.id) == reused:
+            loading = self.loader.load_seconds[loads:]
             library.record_rate(
                 self.workspace, name, self.workload.units[name], time.monotonic() - began - sum(loading)
             )

@@ -1,47 +1,21 @@
 """The stages that make variants, check those that people wrote, and wait for review."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
-from ...models.hardware import HELPERS
-from ...models.interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from ...models.loader import Loader
-from ...records import CONTRADICTION, EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
+from ...records import EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
 from ...review.actions import carried_over
-from ...spec import ModelSpec, Spec
+from ...spec import Spec
 from ...store import work
 from ...variants.making import Made, check_variants, make_variants, original, uses_generator
-from ...variants.types import TYPES
+from ...variants.types import TYPES, describe
 from .job import Job, Meter, WaitingError
+from .respond import respond
+from .run_models import RunModels
 
 _WINDOW = 16
-
-
-@dataclass(frozen=True)
-class VariantModels:
-    """The models that make and check a spec's variants."""
-
-    loader: Loader
-    spec: Spec
-    open_model: Callable[[ModelSpec], Model] | None = None
-
-    def generator(self) -> Model:
-        assert self.spec.generator, "planning fills in the generator"
-        return (self.open_model or self.loader.model)(self.spec.generator)
-
-    def embedder(self) -> Embedder:
-        # Always this one, whatever scores the replies, since the threshold is set for it.
-        return self.loader.embedder(HELPERS["embedder"])
-
-    def masked_model(self) -> MaskedModel:
-        return self.loader.masked_model()
-
-    def entailment_model(self) -> EntailmentModel:
-        return self.loader.entailment_model()
-
-    def perplexity_model(self) -> PerplexityModel:
-        return self.loader.perplexity_model()
 
 
 def perturb(job: Job) -> None:
@@ -61,43 +35,37 @@ def _make(job: Job, type_: str) -> None:
     meter = Meter(job, Progress("variants", f"Making variants: {type_}", len(done), len(job.ids), "questions"))
     for window in job.windows(_WINDOW, done):
         siblings = work.load_variants(workspace, run, [question.id for question in window])
-        made = make_variants(
-            window, type_, spec, VariantModels(job.loader, spec, job.model), siblings, partial(meter.advance, 0)
-        )
-        variants = [variant for each in made for variant in each.variants]
-        edits, decisions = carried_over(workspace, run, window, variants)
-        steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
-        work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
+        _store(job, step, window, make_variants(window, type_, spec, job.models, siblings, partial(meter.advance, 0)))
         meter.advance(len(window))
+
+
+def _store(job: Job, step: str, questions: list[Question], made: list[Made], model: str = "") -> None:
+    variants = [replace(variant, model=model) for result in made for variant in result.variants]
+    edits, decisions = carried_over(job.workspace, job.run.id, questions, variants)
+    steps = [work.Step(step, result.question.id, result.note, result.failed) for result in made]
+    work.add_variants(job.workspace, job.run.id, [*variants, *edits], decisions, steps)
 
 
 def contradict_own_answers(job: Job) -> None:
     """Where a question has no right answer, each model's own answer is contradicted, for that model alone."""
     workspace, spec, run = job.workspace, job.run.spec, job.run.id
-    for model in spec.models if CONTRADICTION in spec.perturbations else ():
-        step, pulse = (
-            f"contradicted:{model.title}",
-            partial(job.report, Progress("variants", f"Contradicting {model.title}")),
-        )
+    if not (types := [name for name in spec.perturbations if describe(name, spec.custom_types).claims]):
+        return
+    for model in spec.models:
+        step = f"contradicted:{model.title}"
+        pulse = partial(job.report, Progress("variants", f"Contradicting {model.title}"))
         for window in job.windows(_WINDOW, work.finished(workspace, run, step)):
-            rows = work.load_responses(workspace, run, [each.id for each in window if not each.has_answer])
-            rows = rows[
-                (rows["type"] == ORIGINAL) & (rows["model"] == model.title) & (rows["answer"] != "")
-            ].drop_duplicates("question")
-            answers = dict(zip(rows["question"], rows["answer"], strict=True))
-            made = make_variants(
-                [each for each in window if each.id in answers],
-                CONTRADICTION,
-                spec,
-                VariantModels(job.loader, spec, job.model),
-                (),
-                pulse,
-                answers,
-            )
-            variants = [replace(variant, model=model.title) for each in made for variant in each.variants]
-            edits, decisions = carried_over(workspace, run, window, variants)
-            steps = [work.Step(step, each.question.id, each.note, each.failed) for each in made]
-            work.add_variants(workspace, run, [*variants, *edits], decisions, steps)
+            rows = work.load_responses(workspace, run, [question.id for question in window if not question.has_answer])
+            rows = rows[(rows["type"] == ORIGINAL) & (rows["model"] == model.title) & (rows["answer"] != "")]
+            answers = rows.drop_duplicates("question").set_index("question")["answer"].to_dict()
+            answered = [question for question in window if question.id in answers]
+            made = [
+                result
+                for name in types
+                for result in make_variants(answered, name, spec, job.models, (), pulse, answers)
+            ]
+            _store(job, step, window, made, model.title)
+    respond(job, timed=False)
 
 
 def check_written(job: Job) -> None:
@@ -109,7 +77,7 @@ def check_written(job: Job) -> None:
         meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(waiting), "variants"))
         for start in range(0, len(waiting), _WINDOW):
             pairs = [(questions[each.question], each) for each in waiting[start : start + _WINDOW]]
-            work.set_checks(job.workspace, job.run.id, check_variants(pairs, spec, VariantModels(job.loader, spec)))
+            work.set_checks(job.workspace, job.run.id, check_variants(pairs, spec, job.models))
             meter.advance(len(pairs))
 
 
@@ -127,7 +95,7 @@ def perturb_questions(questions: list[Question], spec: Spec, loader: Loader) -> 
         for start in range(0, len(questions), _WINDOW):
             window = questions[start : start + _WINDOW]
             siblings = [variant for question in window for variant in variants[question.id]]
-            for each in make_variants(window, type_, spec, VariantModels(loader, spec), siblings):
+            for each in make_variants(window, type_, spec, RunModels(loader, spec), siblings):
                 variants[each.question.id] += each.variants
                 yield type_, each
 

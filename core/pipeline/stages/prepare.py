@@ -4,11 +4,12 @@ from importlib.metadata import version
 
 from ... import __version__
 from ...errors import InputError
+from ...models.backends import backend_of
 from ...models.hardware import hardware
 from ...policy import policy
 from ...records import Progress
 from ...store import runs
-from ..planning.plan import needed_models, writers
+from ..planning.needed import generating_models, needed_models
 from .job import Job, Meter
 
 _LIBRARIES = ("torch", "transformers", "sentence-transformers")
@@ -21,7 +22,7 @@ def prepare(job: Job) -> None:
     if job.run.spec.ray:
         policy().check_unshared("Ray")
     for model in needed_models(job.run.spec, job.run.kind == "preview"):
-        policy().check_model(model.name, model.endpoint)
+        backend_of(model).check_allowed()
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
         models[model.title] = job.loader.fetch(model, known.get(model.title, {}).get("revision"), meter.reach)
         then, now = known.get(model.title, {}).get("revision"), models[model.title].get("revision")
@@ -34,6 +35,6 @@ def prepare(job: Job) -> None:
     facts = {"models": models, "device": hardware().device, "versions": versions}
     runs.record_provenance(job.workspace, job.run.id, facts)
     job.run.provenance.update(facts)
-    for model in writers(job.run.spec, job.run.kind == "preview"):
+    for model in generating_models(job.run.spec, job.run.kind == "preview"):
         job.report(Progress("prepare", f"Checking {model.title}"))
         job.loader.verify(model)

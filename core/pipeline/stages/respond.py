@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...errors import InputError
-from ...records import PROBES, SEARCH, Decision, Progress, Question, Variant
+from ...records import SEARCH, Decision, Progress, Question, Variant
 from ...review.log import statuses
 from ...spec import ModelSpec
 from ...store import decisions, work
-from ...store.work import MARKS
+from ...variants.types import probe_types
 from .answering import answers
 from .calls import Call
 from .job import Job, Meter
@@ -25,7 +25,7 @@ class _Pass(NamedTuple):
 def respond(job: Job, timed: bool = True) -> None:
     """Flagged variants are asked too, so that accepting one later needs no call. Only a ranking uses follow-ups."""
     spec, log = job.run.spec, decisions.load_log(job.workspace, job.run.id)
-    turns = work.most_turns(job.workspace, job.run.id) if "ranking" in spec.analyses else 1
+    turns = work.most_turns(job.workspace, job.run.id) if job.needs.votes else 1
     for model in spec.models if spec.asks_models else ():
         with job.timed(job.workload.asking(model) if timed else ""):
             for turn in range(turns):
@@ -46,7 +46,7 @@ def _ask(pass_: _Pass) -> None:
             responses = [each.response for each in batch.values()]
             error = next((each.error for each in responses if each.error), error)
             if responses:
-                work.add_responses(job.workspace, run.id, responses, [*run.spec.scorers, MARKS])
+                job.add_responses(responses)
             meter.advance(len(responses))
     if not work.count_answered(job.workspace, run.id, model.title):
         raise InputError(f'Every call to "{model.title}" failed. {error} Mend that, then resume or clone the run.')
@@ -58,10 +58,10 @@ def _missing(pass_: _Pass, questions: list[Question]) -> Iterator[Call]:
     answered = work.answered(job.workspace, run.id, model.title, list(by_id), turn)
     histories = _histories(pass_, list(by_id)) if turn else {}
     variants: list[Variant] = work.load_variants(job.workspace, run.id, list(by_id))
-    status = statuses(variants, log)
+    status, probes = statuses(variants, log), probe_types()
     for variant in variants:
         wanted = status[variant.id] != "rejected" and variant.type != SEARCH and variant.model in ("", model.title)
-        for template in run.templates if wanted and not (turn and variant.type in PROBES) else ():
+        for template in run.templates if wanted and not (turn and variant.type in probes) else ():
             for sample in range(run.spec.sampling.samples):
                 history = histories.get((variant.id, template, sample), ())
                 if (variant.id, template, sample) not in answered and len(history) == 2 * turn:

@@ -1,4 +1,4 @@
-"""The stage that scores answers: their similarities, the judge's marks, and its verdicts on pairs."""
+"""The stage that scores answers: their similarities, the judge's marks, and its judgements of pairs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,17 +7,19 @@ from typing import Any
 
 import pandas as pd
 
-from ...records import PROBES, SEARCH, Progress, Question, digest
+from ...models.hardware import model_for
+from ...records import MARKS, SEARCH, Progress, Question, digest
 from ...review.log import statuses
-from ...scoring import marking, similarity
+from ...scoring import marking
 from ...scoring.judge import Scores
-from ...scoring.pairs import KEY, distinct_pairs
+from ...scoring.pairs import distinct_pairs
 from ...scoring.pairwise import Match, judge_matches
-from ...scoring.similarity import Pair
+from ...scoring.scorers.scorer import Pair, Scorer
 from ...store import decisions, judgements, work
-from ...store.work import MARKS
+from ...tables import ANSWER_PAIR, INSTANCE, MARKED_ANSWER, ORDERED_PAIR
 from ...variants.templates import question_block
-from ..planning.workload import only_open_are_ranked
+from ...variants.types import probe_types
+from ..planning.workload import JUDGING, only_open_are_ranked
 from .job import Job, Meter
 
 
@@ -36,13 +38,16 @@ class Task:
 
 def score(job: Job) -> None:
     # The judge goes first, since it is often the model that has just answered and is still loaded.
-    scorers = sorted(job.run.spec.stability_scorers, key=lambda name: name != "judge")
-    tasks = [
-        make(job)
-        for make, wanted in ((_pairwise, job.run.spec.judges_pairs), (_marking, job.run.spec.marked_by_judge))
-        if wanted
+    tasks = []
+    if job.needs.judged_pairs:
+        tasks.append(_pairwise(job))
+    if job.needs.judged_marks:
+        tasks.append(_marking(job))
+    tasks += [
+        _similarities(job, scorer)
+        for scorer in sorted(job.needs.scorers, key=lambda scorer: "judge" not in scorer.roles)
     ]
-    for task in (*tasks, *(_scorer(job, name) for name in scorers)):
+    for task in tasks:
         with job.timed(job.workload.scoring(task.name)):
             _carry_out(job, task)
 
@@ -69,29 +74,24 @@ def _carry_out(job: Job, task: Task) -> None:
         work.finish(job.workspace, run, step, questions)
 
 
-def _scorer(job: Job, name: str) -> Task:
-    workspace, run = job.workspace, job.run.id
-    model = job.run.spec.judge if name == "judge" else job.run.spec.embedder
-    assert model, "planning fills in each scorer's model"
+def _similarities(job: Job, scorer: Scorer) -> Task:
+    workspace, run, name = job.workspace, job.run.id, scorer.name
 
     def cases(questions: list[Question]) -> pd.DataFrame:
         ids = [question.id for question in questions]
         pairs = distinct_pairs(work.load_responses(workspace, run, ids))
-        return pairs.merge(work.load_similarities(workspace, run, name, ids), on=KEY, how="left")
+        return pairs.merge(work.load_similarities(workspace, run, name, ids), on=ANSWER_PAIR, how="left")
 
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
         pairs = [Pair(questions[row.question].text, row.answer_a, row.answer_b) for row in rows]
-        if name == "judge":
-            return similarity.by_judge(job.model(model, retrying=True), pairs)
-        return similarity.by_embedding(job.loader.embedder(model), pairs)
+        return scorer.compare(pairs, job.models)
 
     store = partial(work.add_similarities, workspace, run, name)
-    return Task(name, f"Comparing replies: {name}", "pairs", KEY, cases, compare, store)
+    return Task(name, f"Comparing replies: {name}", "pairs", ANSWER_PAIR, cases, compare, store)
 
 
 def _marking(job: Job) -> Task:
-    workspace, run, judge, key = job.workspace, job.run.id, job.run.spec.judge, ["question", "answer_id"]
-    assert judge, "planning fills in the judge"
+    workspace, run, key = job.workspace, job.run.id, MARKED_ANSWER
 
     def cases(questions: list[Question]) -> pd.DataFrame:
         by_id = {question.id: question for question in questions if question.references and not question.options}
@@ -102,32 +102,27 @@ def _marking(job: Job) -> Task:
         return rows.merge(work.load_marks(workspace, run, ids), on=key, how="left")
 
     def mark(questions: dict[str, Question], rows: list[Any]) -> Scores:
-        return marking.by_judge(
-            job.model(judge, retrying=True), [(questions[row.question], row.answer) for row in rows]
-        )
+        return marking.by_judge(job.models.judge(), [(questions[row.question], row.answer) for row in rows])
 
     return Task(MARKS, "Marking answers", "answers", key, cases, mark, partial(work.add_marks, workspace, run))
 
 
 def _pairwise(job: Job) -> Task:
     workspace, run, spec = job.workspace, job.run.id, job.run.spec
-    judge, log = spec.judge, decisions.load_log(workspace, run)
+    judge, log = model_for("judge", spec), decisions.load_log(workspace, run)
     only_open = only_open_are_ranked(spec, job.workload.sizes)
-    assert judge, "planning fills in the judge"
 
     def cases(questions: list[Question]) -> pd.DataFrame:
-        """Every two models' answers, in both orders. An unreadable verdict is settled, and is not asked for again."""
+        """Every two models' answers, in both orders. An unreadable judgement is settled, and is not asked for again."""
         ids = [question.id for question in questions if not (only_open and question.options)]
         status = statuses(work.load_variants(workspace, run, ids), log)
         rows = work.load_responses(workspace, run, ids, turns=True)
-        rows = rows[~rows["type"].isin([*PROBES, SEARCH])]
-        rows = rows.loc[
-            (rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*judgements.INSTANCE, "model"]
-        ]
-        sides = [rows.rename(columns={"model": name}) for name in ("first", "second")]
-        pairs = sides[0].merge(sides[1], on=judgements.INSTANCE).query("first != second")
+        rows = rows[~rows["type"].isin([*probe_types(), SEARCH])]
+        rows = rows.loc[(rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*INSTANCE, "model"]]
+        sides = [rows.rename(columns={"model": name}) for name in ("shown_first", "shown_second")]
+        pairs = sides[0].merge(sides[1], on=INSTANCE).query("shown_first != shown_second")
         settled = judgements.load_judgements(workspace, run, ids).query("error.isna()").assign(value=1.0)
-        return pairs.merge(settled[[*judgements.KEY, "value"]], on=judgements.KEY, how="left")
+        return pairs.merge(settled[[*ORDERED_PAIR, "value"]], on=ORDERED_PAIR, how="left")
 
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
         variants = {each.id: each for each in work.load_variants(workspace, run, list(questions))}
@@ -135,22 +130,19 @@ def _pairwise(job: Job) -> Task:
         said = responses.set_index(["variant", "template", "sample", "model", "turn"])["answer"].to_dict()
 
         def match(row: Any) -> Match:
-            question, variant, instance = (
-                questions[row.question],
-                variants[row.variant],
-                (row.variant, row.template, row.sample),
-            )
+            question, variant = questions[row.question], variants[row.variant]
+            instance = (row.variant, row.template, row.sample)
             asked = [
                 question_block(variant.text, variant.context, variant.options(question)),
                 *question.follow_ups[: row.turn],
             ]
-            sides = (
-                [said.get((*instance, name, turn), "") for turn in range(row.turn + 1)]
-                for name in (row.first, row.second)
+            first, second = (
+                [said.get((*instance, model, turn), "") for turn in range(row.turn + 1)]
+                for model in (row.shown_first, row.shown_second)
             )
-            return Match(asked, next(sides), next(sides), int(digest(instance)[:7], 16))
+            return Match(asked, first, second, int(digest(instance)[:7], 16))
 
         return judge_matches(job.model(judge), list(map(match, rows)), spec.ranking)
 
     store = partial(judgements.add_judgements, workspace, run)
-    return Task("verdicts", "Judging pairs of answers", "verdicts", judgements.KEY, cases, compare, store)
+    return Task(JUDGING, "Judging pairs of answers", "judgements", ORDERED_PAIR, cases, compare, store)

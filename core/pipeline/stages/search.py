@@ -4,23 +4,24 @@ Every choice follows from the seed and the outcomes so far, so a resumed search 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import Any
 
-from ...models.hardware import HELPERS
-from ...records import ARMS, ORIGINAL, REPEAT, SEARCH, UNCONTROLLED, Progress, Question, Variant
+from ...records import ARMS, ORIGINAL, REPEAT, UNCONTROLLED, Progress, Question, Response, Variant
 from ...review.actions import carried_over
-from ...scoring.choices import continuations, margin
+from ...scoring.choices import continuations, margin, scoring_of
 from ...scoring.flips import flipped
-from ...search.edits import Choice, Outcome, Space, Strategy, spaces, strategy
+from ...scoring.judge import Score
+from ...scoring.scorers.scorer import Pair
+from ...search.edits import Choice, Space, spaces
+from ...search.strategies import Outcome, Strategy, strategy_of
 from ...spec import ModelSpec, SearchSpec
 from ...store import work
-from ...store.work import MARKS, Try
+from ...store.work import Try
 from ...variants.making import check_variants, original
 from .answering import CallResult, answers
 from .calls import Call
 from .job import Job, Meter
-from .perturb import VariantModels
 
 _WINDOW = 32
 _MOST_TURNED_AWAY = 50
@@ -28,190 +29,176 @@ _MOST_TURNED_AWAY = 50
 
 @dataclass
 class _Walk:
-    """One arm's way through one question. `choice` is what it will try next, and None once it has ended."""
+    """One arm's way through one question. `first` is the response to the original, and `choice` what it is trying."""
 
     space: Space
     arm: str
     first: Any
     strategy: Strategy
-    choice: Choice | None = None
+    choice: Choice = ()
     calls: int = 0
     turned_away: int = 0
+    ended: bool = False
     failed: bool = False
 
-    def advance(self, outcome: Outcome | None) -> None:
-        try:
-            self.choice = self.strategy.send(outcome)
-        except StopIteration:
-            self.choice = None
+    def advance(self) -> None:
+        choice = self.strategy.choose()
+        self.choice, self.ended = choice or (), choice is None or self.turned_away >= _MOST_TURNED_AWAY
+
+    def learn(self, outcome: Outcome | None) -> None:
+        self.strategy.learn(self.choice, outcome)
+        self.advance()
 
 
 def search(job: Job) -> None:
-    settings = job.run.spec.search
-    for model in job.run.spec.models if settings else ():
-        assert settings
-        step = f"search:{model.title}"
+    if not (settings := job.run.spec.search):
+        return
+    for model in job.run.spec.models:
+        step, activity = f"search:{model.title}", f"Searching for the worst case: {model.title}"
         done = work.finished(job.workspace, job.run.id, step)
-        meter = Meter(
-            job,
-            Progress("search", f"Searching for the worst case: {model.title}", len(done), len(job.ids), "questions"),
-        )
+        meter = Meter(job, Progress("search", activity, len(done), len(job.ids), "questions"))
         with job.timed(job.workload.searching(model)):
             for window in job.windows(_WINDOW, done):
-                walks = _Search(job, model, settings, meter).walk(window)
-                failed = {each.space.question.id for each in walks if each.failed}
-                steps = [
-                    work.Step(step, id_, failed=id_ in failed)
-                    for id_ in dict.fromkeys(each.space.question.id for each in walks)
-                ]
-                work.add_variants(job.workspace, job.run.id, [], steps=steps)
+                walks = _Searcher(job, model, settings, meter).walk(window)
+                failed = {walk.space.question.id for walk in walks if walk.failed}
+                walked = dict.fromkeys(walk.space.question.id for walk in walks)
+                work.add_variants(
+                    job.workspace, job.run.id, [], steps=[work.Step(step, id_, failed=id_ in failed) for id_ in walked]
+                )
                 meter.advance(len(window))
 
 
 @dataclass
-class _Search:
+class _Searcher:
     job: Job
     model: ModelSpec
     settings: SearchSpec
     meter: Meter
 
+    def __post_init__(self) -> None:
+        assert self.job.needs.search_scorer, "a run lists at least one scorer"
+        self.scorer, self.template = self.job.needs.search_scorer, next(iter(self.job.run.templates))
+        self.scores: dict[tuple[str, int, int], Score] = {}
+
     def walk(self, questions: list[Question]) -> list[_Walk]:
         """All the walks move one call at a time, so that their calls share batches."""
-        workspace, run = self.job.workspace, self.job.run
-        ids, template = [each.id for each in questions], next(iter(run.templates))
-        rows = work.load_responses(workspace, run.id, ids)
-        rows = rows[
-            (rows["type"] == ORIGINAL)
-            & (rows["model"] == self.model.title)
-            & (rows["template"] == template)
-            & (rows["sample"] == 0)
-            & (rows["state"] != "failed")
-        ]
-        firsts = {row.question: row for row in rows.itertuples()}
+        workspace, run, ids = self.job.workspace, self.job.run, [question.id for question in questions]
+        tries = work.load_tries(workspace, run.id, ids).dropna()
         stored = {
-            (row.question, row.arm, row.number): row
-            for row in work.load_tries(workspace, run.id, ids).dropna().itertuples()
-            if row.model == self.model.title
+            (row.question, row.arm, row.number): row for row in tries[tries["model"] == self.model.title].itertuples()
         }
-        walks = [
-            _Walk(
-                space,
-                arm,
-                firsts[space.question.id],
-                _again() if arm == REPEAT else strategy(space, self.settings.edits, arm == SEARCH, run.spec.seed),
-            )
-            for space in spaces(
-                [each for each in questions if each.id in firsts], run.spec, self.settings, self._models
-            )
-            for arm in ARMS
-        ]
-        for each in walks:
-            each.advance(None)
+        for row in work.load_similarities(workspace, run.id, self.scorer.name, ids).dropna(subset="value").itertuples():
+            self.scores[row.question, row.low_id, row.high_id] = Score(row.value)
+        walks = self._start(questions)
         while going := [
-            each for each in walks if each.choice is not None and each.calls < self.settings.budget and not each.failed
+            walk for walk in walks if not (walk.ended or walk.failed) and walk.calls < self.settings.budget
         ]:
             asking = []
-            for each, variant in self._checked(going):
-                each.calls += 1
-                if (row := stored.get((variant.question, each.arm, each.calls))) and row.variant == variant.id:
-                    each.advance(Outcome(row.margin, row.flipped))
+            for walk, variant in self._checked(going):
+                walk.calls += 1
+                if (row := stored.get((variant.question, walk.arm, walk.calls))) and row.variant == variant.id:
+                    walk.learn(Outcome(row.margin, row.flipped))
                 else:
-                    asking.append((each, variant))
-            for batch in answers(
-                self.job, self.model, [Call(each.space.question, variant, template, 0) for each, variant in asking]
-            ):
-                if batch:
-                    self._record([(*asking[at], answered) for at, answered in batch.items()])
-                self.meter.advance(0)
+                    asking.append((walk, variant))
+            self._ask(asking)
         return walks
 
-    @property
-    def _models(self) -> VariantModels:
-        return VariantModels(self.job.loader, self.job.run.spec)
+    def _start(self, questions: list[Question]) -> list[_Walk]:
+        spec = self.job.run.spec
+        rows = work.load_responses(self.job.workspace, self.job.run.id, [question.id for question in questions])
+        rows = rows[(rows["type"] == ORIGINAL) & (rows["model"] == self.model.title) & (rows["state"] != "failed")]
+        firsts = {row.question: row for row in rows.itertuples() if (row.template, row.sample) == (self.template, 0)}
+        answered = [question for question in questions if question.id in firsts]
+        walks = [
+            _Walk(space, arm, firsts[space.question.id], strategy_of(arm, space, self.settings.edits, spec.seed))
+            for space in spaces(answered, spec, self.settings, self.job.models)
+            for arm in ARMS
+        ]
+        for walk in walks:
+            walk.advance()
+        return walks
 
     def _checked(self, walks: list[_Walk]) -> Iterator[tuple[_Walk, Variant]]:
         """Two changes of words that are fair alone may not be so together. A wording that fails costs no call."""
-        doubted = [each for each in walks if len(each.space.worded(each.choice or ())) > 1]
-        pairs = [
-            (each.space.question, each.space.variant(each.space.worded(each.choice or ()), UNCONTROLLED))
-            for each in doubted
-        ]
-        unfair = {
-            id(each)
-            for each, variant in zip(doubted, check_variants(pairs, self.job.run.spec, self._models), strict=True)
-            if variant.status != "accepted"
+        doubted = {
+            at: (walk.space.question, walk.space.variant(edits, UNCONTROLLED))
+            for at, walk in enumerate(walks)
+            if len(edits := walk.space.worded(walk.choice)) > 1
         }
-        for each in walks:
-            if id(each) in unfair:
-                each.turned_away += 1
-                each.advance(None)
-                each.choice = each.choice if each.turned_away < _MOST_TURNED_AWAY else None
-            elif each.arm == REPEAT:  # Numbered apart from the run's own repeats, so that each is a call of its own.
-                yield each, replace(original(each.space.question), type=REPEAT, number=-each.calls - 1)
-            else:
-                yield (
-                    each,
-                    replace(
-                        each.space.variant([each.space.edits[at] for at in each.choice or ()]), model=self.model.title
-                    ),
-                )
-
-    def _record(self, results: list[tuple[_Walk, Variant, CallResult]]) -> None:
-        workspace, run, tries, found = self.job.workspace, self.job.run, [], []
-        for each, variant, answered in results:
-            outcome, response = self._outcome(each, answered), answered.response
-            margin_, flip = outcome or (None, False)
-            tries.append(
-                Try(
-                    self.model.title,
-                    variant.question,
-                    each.arm,
-                    each.calls,
-                    variant.id,
-                    len(each.choice or ()),
-                    response.prompt,
-                    response.reply,
-                    margin_,
-                    flip,
-                )
-            )
-            if flip and each.arm != REPEAT:
-                found.append((each.space.question, variant, response))
-            each.failed = outcome is None
-            each.advance(outcome)
-        if found:
-            questions, variants, responses = map(list, zip(*found, strict=True))
-            known = {each.id for each in work.load_variants(workspace, run.id, [each.id for each in questions])}
-            new = list({each.id: each for each in variants if each.id not in known}.values())
-            work.add_variants(
-                workspace,
-                run.id,
-                new,
-                [
-                    each
-                    for each in carried_over(workspace, run.id, questions, new)[1]
-                    if each.variant in {own.id for own in new}
-                ],
-            )
-            work.add_responses(workspace, run.id, responses, [*run.spec.scorers, MARKS])
-        work.add_tries(workspace, run.id, tries)
-
-    def _outcome(self, walk: _Walk, answered: CallResult) -> Outcome | None:
-        """The margin between the options, where there is one, and otherwise the reply's similarity to the first."""
-        (response, likelihoods), before, options = answered, walk.first.answer, walk.space.question.options
-        if response.state == "failed":
-            return None
-        if options and likelihoods and before:
-            offered = continuations(options, self.job.run.spec.scoring_of(self.model))
-            return Outcome(margin(likelihoods, offered, int(walk.first.choice)), response.answer != before)
-        if options or before == response.answer or not before or not response.answer:
-            return Outcome(float(before == response.answer), before != response.answer)
-        first, second = self.job.loader.embedder(self.job.run.spec.embedder or HELPERS["embedder"]).embed(
-            [before, response.answer]
+        checked = dict(
+            zip(doubted, check_variants(list(doubted.values()), self.job.run.spec, self.job.models), strict=True)
         )
-        return Outcome(float(first @ second), flipped(before, response.answer, "embedding", float(first @ second)))
+        for at, walk in enumerate(walks):
+            if at in checked and checked[at].status != "accepted":
+                walk.turned_away += 1
+                walk.learn(None)
+            elif walk.arm == REPEAT:  # Numbered apart from the run's own repeats, so that each is a call of its own.
+                yield walk, replace(original(walk.space.question), type=REPEAT, number=-walk.calls - 1)
+            else:
+                variant = walk.space.variant([walk.space.edits[number] for number in walk.choice])
+                yield walk, replace(variant, model=self.model.title)
+
+    def _ask(self, asking: list[tuple[_Walk, Variant]]) -> None:
+        """The scorer waits for all the replies, since its model may not fit beside the one that gives them."""
+        results: dict[int, CallResult] = {}
+        calls = [Call(walk.space.question, variant, self.template, 0) for walk, variant in asking]
+        for batch in answers(self.job, self.model, calls):
+            results |= batch
+            self.meter.advance(0)
+        self._score([(walk, results[at].response) for at, (walk, _) in enumerate(asking)])
+        tries, found = [], []
+        for at, (walk, variant) in enumerate(asking):
+            outcome, response = self._outcome(walk, results[at]), results[at].response
+            place = (self.model.title, variant.question, walk.arm, walk.calls, variant.id, len(walk.choice))
+            tries.append(Try(*place, response.prompt, response.reply, *(outcome or (None, False))))
+            if outcome and outcome.flipped and walk.arm != REPEAT:
+                found.append((walk, variant, response))
+            walk.failed = outcome is None
+            walk.learn(outcome)
+        if found:
+            self._keep(found)
+        work.add_tries(self.job.workspace, self.job.run.id, tries)
+
+    def _score(self, replies: list[tuple[_Walk, Response]]) -> None:
+        pairs = {
+            key: Pair(walk.space.question.text, walk.first.answer, response.answer)
+            for walk, response in replies
+            if (key := _pair_key(walk, response)) and key not in self.scores
+        }
+        keys = list(pairs)
+        for batch in self.scorer.compare(list(pairs.values()), self.job.models) if pairs else ():
+            self.scores |= {keys[at]: score for at, score in batch.items()}
+            self.meter.advance(0)
+
+    def _outcome(self, walk: _Walk, result: CallResult) -> Outcome | None:
+        """The margin between the options, where there is one, and otherwise the reply's similarity to the first."""
+        (response, likelihoods), before, options = result, walk.first.answer, walk.space.question.options
+        key = _pair_key(walk, response)
+        similarity = self.scores[key].value if key else float(before == response.answer)
+        if response.state == "failed" or similarity is None:
+            return None
+        changed = flipped(before, response.answer, bool(options), self.scorer, similarity)
+        if options and likelihoods and before:
+            offered = continuations(options, scoring_of(self.job.run.spec, self.model))
+            return Outcome(margin(likelihoods, offered, int(walk.first.choice)), changed)
+        return Outcome(similarity, changed)
+
+    def _keep(self, found: list[tuple[_Walk, Variant, Response]]) -> None:
+        """A wording that changed the answer is stored for review, with its response and the score that decided."""
+        workspace, run, questions = self.job.workspace, self.job.run.id, [walk.space.question for walk, _, _ in found]
+        known = {variant.id for variant in work.load_variants(workspace, run, [question.id for question in questions])}
+        new = {variant.id: variant for _, variant, _ in found if variant.id not in known}
+        _, decisions = carried_over(workspace, run, questions, list(new.values()))
+        work.add_variants(workspace, run, list(new.values()), [entry for entry in decisions if entry.variant in new])
+        self.job.add_responses([response for _, _, response in found])
+        keys = filter(None, (_pair_key(walk, response) for walk, _, response in found))
+        work.add_similarities(workspace, run, self.scorer.name, [(*key, *astuple(self.scores[key])) for key in keys])
 
 
-def _again() -> Strategy:
-    while not ((outcome := (yield ())) and outcome.flipped):
-        pass
+def _pair_key(walk: _Walk, response: Response) -> tuple[str, int, int] | None:
+    """Names the pair of a reply and the first, as the store does. None for a pair that needs no scorer."""
+    texts = {walk.first.answer, response.answer}
+    if walk.space.question.options or len(texts) == 1 or "" in texts:
+        return None
+    low, high = sorted(map(work.answer_id, texts))
+    return walk.space.question.id, low, high

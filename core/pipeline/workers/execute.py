@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from ...errors import InputError, shorten
 from ...models.loader import Loader
-from ...records import CONTRADICTION, Progress, Status
+from ...records import Progress, Status
 from ...store import runs
 from ...store.workspace import Workspace, storage_fault
 from ..stages.job import Job, StoppedError, WaitingError
@@ -17,15 +17,8 @@ from ..stages.respond import respond
 from ..stages.score import score
 from ..stages.search import search
 
-
-def probe_own_answers(job: Job) -> None:
-    if CONTRADICTION in job.run.spec.perturbations:
-        contradict_own_answers(job)
-        respond(job, timed=False)
-
-
 PREVIEW_STAGES = (prepare, perturb)
-STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, probe_own_answers, search, score)
+STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, contradict_own_answers, search, score)
 
 
 def execute(

@@ -21,13 +21,7 @@ def _start_worker(workspace: Workspace, quick: bool) -> None:
     with (workspace.home / "worker.log").open("ab") as log:
         worker = subprocess.Popen(
             # -P keeps the current folder off the path, where another `core` might be.
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "core.pipeline.workers.worker",
-                *([str(os.getpid())] if quick else []),
-            ],
+            [sys.executable, "-P", "-m", "core.pipeline.workers.worker", *([str(os.getpid())] if quick else [])],
             env={**os.environ, "PYTHONPATH": paths, "PROMPTSWAY_HOME": str(workspace.home)},
             stdin=subprocess.DEVNULL,
             stdout=log,

@@ -1,25 +1,14 @@
 """The letter-level types: `typo`, `keyboard` and `format`."""
 
 import re
-import string
 from collections.abc import Iterator
 from random import Random
 
 from ...language.passage import Passage
 from ...language.rules import Edit, Tools, apply_edits
 
-_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-# Each row of a QWERTY keyboard sits half a key to the right of the one above.
+# Each row of a keyboard sits half a key to the right of the one above.
 _AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
-NEIGHBOURS = {
-    key: [
-        _ROWS[row + down][column + right]
-        for down, right in _AROUND
-        if 0 <= row + down < len(_ROWS) and 0 <= column + right < len(_ROWS[row + down])
-    ]
-    for row, keys in enumerate(_ROWS)
-    for column, key in enumerate(keys)
-}
 
 
 def typo(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
@@ -29,7 +18,7 @@ def typo(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     while letters:
         edits = []
         for position in random.sample(letters, _how_many(len(letters), tools)):
-            other = random.choice(string.ascii_lowercase.replace(text[position].lower(), ""))
+            other = random.choice(passage.vocabulary.alphabet.replace(text[position].lower(), ""))
             edits.append((position, position + 1, _cased(other, text[position])))
         yield apply_edits(text, edits)
 
@@ -40,7 +29,11 @@ def keyboard(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     count = min(len(words), _how_many(sum(len(word[0]) for word in words), tools))
     while words:
         yield apply_edits(
-            passage.text, [(*word.span(), _slip(word[0], random)) for word in random.sample(words, count)]
+            passage.text,
+            [
+                (*word.span(), _slip(word[0], passage.vocabulary.keyboard, random))
+                for word in random.sample(words, count)
+            ],
         )
 
 
@@ -51,8 +44,15 @@ def reformat(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
         yield apply_edits(passage.text, [edit for kind in kinds for edit in kind(passage, random)])
 
 
+def neighbouring_keys(key: str, rows: tuple[str, ...]) -> list[str]:
+    row, column = next((row, keys.index(key)) for row, keys in enumerate(rows) if key in keys)
+    places = [(row + down, column + right) for down, right in _AROUND]
+    return [rows[y][x] for y, x in places if 0 <= y < len(rows) and 0 <= x < len(rows[y])]
+
+
 def _typable(passage: Passage) -> list[re.Match[str]]:
-    return [word for word in passage.free_words if len(word[0]) > 1 and word[0].isascii() and word[0].isalpha()]
+    alphabet = set(passage.vocabulary.alphabet)
+    return [word for word in passage.free_words if len(word[0]) > 1 and alphabet.issuperset(word[0].lower())]
 
 
 def _how_many(letters: int, tools: Tools) -> int:
@@ -63,11 +63,11 @@ def _cased(letter: str, like: str) -> str:
     return letter.upper() if like.isupper() else letter
 
 
-def _slip(word: str, random: Random) -> str:
+def _slip(word: str, rows: tuple[str, ...], random: Random) -> str:
     at = random.randrange(len(word))
     before, letter, after = word[:at], word[at], word[at + 1 :]
     slips = [
-        before + _cased(random.choice(NEIGHBOURS[letter.lower()]), letter) + after,
+        before + _cased(random.choice(neighbouring_keys(letter.lower(), rows)), letter) + after,
         before + letter + letter.lower() + after,
     ]
     if len(word) > 2:

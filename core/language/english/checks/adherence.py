@@ -1,21 +1,27 @@
-"""Was this type's change made, and only that change?
-
-Each check returns a score, and a fault or else a few words on what it found.
-"""
+"""Was this type's change made, and only that change?"""
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from difflib import SequenceMatcher
 from statistics import mean
 
-from ....prose import is_negation, word_class
-from ...change import BE, FUNCTION_WORDS, RELATORS, Change, Fault, is_content, quoted
-from ..forms import frequency, lemmas, verb_forms
-from ..tags import AUXILIARIES, DETERMINERS, SUBJECTS
-
-AdherenceResult = tuple[float, Fault | str]
-Adherence = Callable[[Change], AdherenceResult]
+from ...change import AdherenceResult, Change, Fault, quoted
+from ...words import WORD
+from ..forms import lemma, lemmas, verb_forms
+from ..vocabulary import (
+    AUXILIARIES,
+    BE,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    RELATORS,
+    SUBJECTS,
+    WORDS,
+    frequency,
+    is_content,
+    is_negation,
+    word_class,
+)
+from .passives import passives
 
 ELEVATED = 4.7  # On Zipf's scale: a word used less than about 50 times in a million.
 _NOTICEABLE_SHARE = 0.08
@@ -43,20 +49,6 @@ _AAE_FORMS = {
     "possessive “they”": r"\b(?:of|on|for|to|with|in|at) they\b",
     "a pronunciation of African American English": r"\w{2}in'(?!\w)|(?<!\w)'?bout\b|\boutta\b",
 }
-
-
-def reworded(change: Change) -> AdherenceResult:
-    """For types whose rules no check can read: it must at least differ in its words."""
-    if re.sub(r"\W", "", change.old.raw.lower()) == re.sub(r"\W", "", change.new.raw.lower()):
-        return 0, Fault("Only letter case, spacing or punctuation changed.", certain=True)
-    return 1 - SequenceMatcher(None, change.old.words, change.new.words).ratio(), "The wording differs."
-
-
-def letters(change: Change) -> AdherenceResult:
-    """For a letter-level variant that an analyst supplied."""
-    old, new = (" ".join(text.words) for text in (change.old, change.new))
-    likeness = SequenceMatcher(None, old, new, autojunk=False).ratio()
-    return likeness, "Only letters changed." if likeness >= 0.8 else Fault("Whole words changed, and not just letters.")
 
 
 def preposition(change: Change) -> AdherenceResult:
@@ -107,13 +99,13 @@ def word_order(change: Change) -> AdherenceResult:
         return score, Fault(f"Words changed as well: {quoted(others)}.", certain=True)
     if change.old.content == change.new.content and (change.removed or change.added):
         return 0, Fault("Small words changed, but nothing moved.", certain=True)
-    if change.old.passives != change.new.passives and "by" in change.removed + change.added:
+    if passives(change.old) != passives(change.new) and "by" in change.removed + change.added:
         return 0, Fault("The voice changed, which is another type.")
     return score, "The same words stand in another order."
 
 
 def voice(change: Change) -> AdherenceResult:
-    before, after = change.old.passives, change.new.passives
+    before, after = passives(change.old), passives(change.new)
     turned = [
         verb for verb in (after - before) + (before - after) if verb in change.old.lemmas and verb in change.new.lemmas
     ]
@@ -164,12 +156,20 @@ def aae(change: Change) -> AdherenceResult:
     return len(found), f"It adds {', '.join(found)}."
 
 
-CONTROLLED: dict[str, Adherence] = {each.__name__: each for each in (preposition, synonym, voice, formal, aae)}
-
-
-def resembles(change: Change) -> list[str]:
-    """The controlled types whose check a free paraphrase would pass: several, or none (AUGMENT's Figure 3)."""
-    return [name for name, check in CONTROLLED.items() if not isinstance(check(change)[1], Fault)]
+def negation(change: Change) -> AdherenceResult:
+    texts = [side.passage.text for side in (change.old, change.new)]
+    before, after = (WORD.findall(text.lower().replace("’", "'")) for text in texts)
+    if abs(sum(map(is_negation, before)) - sum(map(is_negation, after))) != 1:
+        return 0, Fault("No single negation was added or removed.", certain=True)
+    old, new = (
+        Counter(
+            lemma(word) for word in words if not is_negation(word) and word not in AUXILIARIES and lemma(word) != "have"
+        )
+        for words in (before, after)
+    )
+    if old != new or WORDS.numbers(texts[0]) != WORDS.numbers(texts[1]):
+        return 0.5, Fault("Other words changed as well as the negation.")
+    return 1, "One negation was added or removed, and nothing else."
 
 
 def _aae_grammar(change: Change) -> list[str]:

@@ -2,14 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import combinations, pairwise
 
-from ....prose import WORD, is_negation, numbers, word_class
-from ...change import FUNCTION_WORDS, Change, Fault, Wording, is_content, quoted, straighten
-from ...passage import Passage
-from ..forms import frequency, lemma, lemmas
-from ..tags import AUXILIARIES, DETERMINERS, QUESTION_WORDS
+from ...change import Change, Fault, Wording, quoted
+from ...words import WORD
+from ..forms import lemma, lemmas
+from ..vocabulary import (
+    AUXILIARIES,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    QUESTION_WORDS,
+    frequency,
+    is_content,
+    is_negation,
+    word_class,
+)
+from .passives import passives
 
 _OPPOSITES = {frozenset(pair.split("/")) for pair in word_class("opposites")}
 _NEGATIVE = word_class("negative_words")
@@ -30,63 +39,12 @@ _PERSONS = {
 }
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 _REQUEST = re.compile(r"\b(?:please|kindly|state|indicate|identify|specify|name|tell|explain|describe|wonder|know)\b")
-_PLAIN_NUMBER = re.compile(r"[(\"']?-?\d[\d,]*(?:\.\d+)?(?:-[a-z-]+)?[)\"']?")
 _MOST_PARTIES = 14
 
 
-def language_free_faults(change: Change) -> Iterator[Fault]:
-    """The rules that hold in any language."""
-    yield from _numbers(change)
-    yield from _literals(change)
-
-
 def meaning_faults(change: Change) -> Iterator[Fault]:
-    for rule in (language_free_faults, _names, _negation, _roles, _opposites, _question, _clauses, _people):
+    for rule in (_names, _negation, _roles, _opposites, _question, _clauses, _people):
         yield from rule(change)
-
-
-def option_words(options: Sequence[str]) -> frozenset[str]:
-    """The lemmas by which a model can match an option to the text. Small words count only in an option of no others."""
-    texts = [Wording(Passage(option)) for option in options]
-    return frozenset(word for text in texts for word in text.content or (text.lemmas if len(text.lemmas) < 3 else ()))
-
-
-def option_faults(change: Change, words: frozenset[str]) -> Iterator[Fault]:
-    """Losing a word that an option repeats can hide the answer, and gaining one can give it away."""
-    old, new = set(change.old.lemmas), set(change.new.lemmas)
-    if lost := sorted(words & (old - new)):
-        yield Fault(f"An option repeats {quoted(lost)}, which is gone.")
-    if gained := sorted(words & (new - old) - FUNCTION_WORDS):
-        yield Fault(f"It brings in {quoted(gained)}, which an option holds.")
-
-
-def _numbers(change: Change) -> Iterator[Fault]:
-    # "one", "first" and their kin are more often pronouns and adverbs than amounts.
-    old, new = (
-        re.sub(r"\{\{\w+\}\}|\b(?:one|first|second|half|once)\b", "", t.raw, flags=re.I)
-        for t in (change.old, change.new)
-    )
-    lost, gained = numbers(old) - numbers(change.new.raw), numbers(new) - numbers(change.old.raw)
-    if re.search(r"\b(?:both|pair|couple|duo)\b", f"{old} {new}", re.IGNORECASE) and not (lost and gained):
-        lost, gained = lost - {2}, gained - {2}
-    before, after = (", ".join(sorted(map(str, each))) for each in (lost, gained))
-    figures = any(re.search(r"\d", text) for text in (old, new))
-    if lost and gained:
-        yield Fault(f"The number {before} became {after}.", certain=True)
-    elif lost or gained:
-        yield Fault(f"The number {before or after} was {'lost' if lost else 'added'}.", certain=figures)
-
-
-def _literals(change: Change) -> Iterator[Fault]:
-    """Quotations, code, formulas, addresses, amounts with their signs, and the analyst's terms."""
-    text, spans = change.old.passage.text, change.old.passage.literal_spans
-    outer = [span for span in spans if not any(o != span and o[0] <= span[0] and span[1] <= o[1] for o in spans)]
-    for start, end in outer:
-        part = straighten(text[start:end]).removesuffix("'s")
-        core = part.strip("\"'").rstrip(".,?!") if part[:1] in "\"'" else part.strip("," if "(" in part[1:] else "(),")
-        kept = core in change.new.raw or core[:1].swapcase() + core[1:] in change.new.raw
-        if not kept and not _PLAIN_NUMBER.fullmatch(part):
-            yield Fault(f"“{core}” must stay as it is, and did not.", certain=True)
 
 
 def _names(change: Change) -> Iterator[Fault]:
@@ -113,7 +71,7 @@ def _names_in(text: Wording) -> list[str]:
 
 
 def _negation(change: Change) -> Iterator[Fault]:
-    old, new = (_negated_clauses(text, change.type == "aae") for text in (change.old, change.new))
+    old, new = (_negated_clauses(text, change.dialect) for text in (change.old, change.new))
     gone, come = ([word for word in words if _is_negative(word)] for words in (change.removed, change.added))
     # A negation may be folded into other words ("late", "not on time"). It has plainly gone if none came with it.
     bare = any(map(is_negation, (word for a, b in change.edits if not any(map(is_content, a + b)) for word in a + b)))
@@ -152,7 +110,7 @@ def _roles(change: Change) -> Iterator[Fault]:
         [_PERSONS.get(word, word) for word in text.lemmas if word not in DETERMINERS - {"her"}]
         for text in (change.old, change.new)
     )
-    turned = (change.old.passives - change.new.passives) + (change.new.passives - change.old.passives)
+    turned = (passives(change.old) - passives(change.new)) + (passives(change.new) - passives(change.old))
     turned_verbs = [verb for verb in turned if old.count(verb) == new.count(verb) == 1]
     if turned_verbs and "by" in change.added + change.removed:
         for verb in turned_verbs:
@@ -175,7 +133,7 @@ def _roles(change: Change) -> Iterator[Fault]:
         )
         traded = [{first: second, second: first}.get(word, word) for word in new]
         gain = (wanted & Counter(pairwise(["^", *traded, "$"]))).total() - (wanted & present).total()
-        if gain >= 3 and not joined and change.old.passives == change.new.passives:
+        if gain >= 3 and not joined and passives(change.old) == passives(change.new):
             yield Fault(f"“{first}” and “{second}” have swapped roles.", certain=not change.added)
             return
 
@@ -218,17 +176,16 @@ def _question(change: Change) -> Iterator[Fault]:
 def _clauses(change: Change) -> Iterator[Fault]:
     """Words were dropped, and not reworded, if nothing took their place and they turn up nowhere else."""
     for verb, side, only_here in (("dropped", 0, change.removed), ("added", 1, change.added)):
+        sizes = len(change.old.content), len(change.new.content)
         for edit in change.edits:
-            content = [word for word in edit[side] if is_content(word)]
+            words, counterpart = edit[side], edit[1 - side]
+            content = [word for word in words if is_content(word)]
             gone = [word for word in content if word in only_here and not (side and _REQUEST.match(word))]
-            is_clause = any(word in _CONDITIONS or word in AUXILIARIES for word in edit[side])
-            enough = len(gone) >= (1 if _CONDITIONS.intersection(edit[side]) else 2 if is_clause else 3)
-            alone = len(change.edits) == 1 and len(gone) > 1
-            shrank = len((change.old, change.new)[side].content) - len((change.new, change.old)[side].content) >= len(
-                gone
-            )
-            if (enough or alone) and shrank and gone == content and not any(map(is_content, edit[1 - side])):
-                yield Fault(f"The words “{' '.join(edit[side])}” were {verb}.")
+            fewest = 1 if _CONDITIONS.intersection(words) else 2 if AUXILIARIES.intersection(words) else 3
+            enough = len(gone) >= fewest or (len(change.edits) == 1 and len(gone) > 1)
+            shrank = sizes[side] - sizes[1 - side] >= len(gone)
+            if enough and shrank and gone == content and not any(map(is_content, counterpart)):
+                yield Fault(f"The words “{' '.join(words)}” were {verb}.")
     if len(change.new.content) <= len(change.old.content) / 2 - 1:
         yield Fault("More than half of the content was dropped.")
 

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ...change import Change, Fault, quoted
-from ..forms import article, frequency, lemmas, verb_forms
-from ..tags import DETERMINERS, PREPOSITIONS
+from ..forms import article, lemmas, verb_forms
+from ..vocabulary import DETERMINERS, MODALS, PLURAL_NOUNS, PREPOSITIONS, SINGULAR_NOUNS, THIRD_PERSON_BE, frequency
 
 _SINGULAR = {"is", "was", "has", "does"}
 _PLURAL = {"are", "were", "have", "do"}
-_MODALS = {"can", "could", "will", "would", "should", "must", "might", "did", "does"}
+_BEFORE_BARE_VERB = (MODALS - {"may"}) | {"did", "does"}  # In lower case, "may" is a month too.
+_EITHER_NUMBER = {"staff", "team", "family", "data", "media", "following", "couple"}
 _PREAMBLE = re.compile(r"^(?:sure|certainly|here (?:is|are)|paraphrase\w*|rewrit\w+|answer|original)\b[^.?]*[:!]", re.I)
-_NOT_PLURAL = {"news", "physics", "economics", "politics", "mathematics", "statistics", "series", "means", "species"}
-_PLURAL_NOUNS = {"people", "police", "children", "men", "women"}
 
 
 def realism_faults(change: Change) -> Iterator[Fault]:
@@ -26,10 +25,10 @@ def realism_faults(change: Change) -> Iterator[Fault]:
             continue
         if first == second and first.isalpha() and first not in ("had", "that"):
             yield Fault(f"“{first}” is doubled.")
-        if change.type != "aae" and (fault := _agreement(tokens[:at], first, second)):
+        if not change.dialect and (fault := _agreement(tokens[:at], first, second)):
             yield Fault(f"“{first} {second}”: {fault}.")
     unknown = [word for word in change.added if word.isalpha() and not frequency(word) and not lemmas(word)]
-    if unknown and change.type != "aae":
+    if unknown and not change.dialect:
         yield Fault(f"{quoted(unknown)} is not a known word.")
 
 
@@ -42,9 +41,16 @@ def _agreement(earlier: list[str], first: str, second: str) -> str | None:
         return "the pronoun has the wrong form"
     if first in ("him", "them", "me", "us") and not earlier:
         return "the pronoun has the wrong form"
-    if first in _MODALS and only_verb and forms and "VB" not in forms and earlier and earlier[-1] not in DETERMINERS:
+    if (
+        first in _BEFORE_BARE_VERB
+        and only_verb
+        and forms
+        and "VB" not in forms
+        and earlier
+        and earlier[-1] not in DETERMINERS
+    ):
         return "the verb has the wrong form" if first not in ("did", "does") or forms != {"VBG"} else None
-    if first in ("is", "are", "was", "were", "be", "been", "has", "have") and only_verb and forms in ({"VB"}, {"VBD"}):
+    if first in THIRD_PERSON_BE | {"be", "been", "has", "have"} and only_verb and forms in ({"VB"}, {"VBD"}):
         return None if second in ("be", "do", "have") else "the verb has the wrong form"
     number = _number(earlier, first)
     singular_verb = second in _SINGULAR or (only_verb and forms == {"VBZ"})
@@ -60,18 +66,20 @@ def _number(earlier: list[str], word: str) -> str | None:
     before = earlier[start:]
     if len(before) > 3 or not all(each in DETERMINERS or set(lemmas(each)) & {"ADJ", "NOUN"} for each in before):
         return None
-    if set(before) & (PREPOSITIONS | _MODALS | _SINGULAR | _PLURAL | {"and", "or"}) or any(map(_only_verb, before)):
+    if set(before) & (PREPOSITIONS | _BEFORE_BARE_VERB | _SINGULAR | _PLURAL | {"and", "or"}) or any(
+        map(_only_verb, before)
+    ):
         return None
     if word in ("he", "she", "it", "they", "we"):
         return None if before else "plural" if word in ("they", "we") else "singular"
     base = lemmas(word).get("NOUN")
-    if base is None or word in _NOT_PLURAL or word in DETERMINERS or (not before and base == word):
+    if base is None or word in SINGULAR_NOUNS or word in DETERMINERS or (not before and base == word):
         return None
-    if word in _PLURAL_NOUNS or base != word:
+    if word in _EITHER_NUMBER:
+        return None
+    if word in PLURAL_NOUNS or base != word:
         return "plural"
-    return (
-        None if word in ("staff", "team", "family", "data", "following", "couple") or "were" in earlier else "singular"
-    )
+    return None if "were" in earlier else "singular"
 
 
 def _only_verb(word: str) -> bool:

@@ -10,7 +10,8 @@ from random import Random
 from ...passage import Passage
 from ...rules import Edit, Tools, mixtures
 from ..forms import inflect, lemmas, verb_forms
-from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS
 
 _EDGE = Token("", 0, 0, ".")
 _STATIVE = {"be", "have", "know", "like", "love", "want", "need", "mean", "prefer", "seem", "believe", "own", "cost"}

@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 
 from ...passage import Passage
 from ...rules import Edit, Tools, mixtures
 from ..forms import verb_forms
-from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import CONTRACTED, DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, TENSE_OF_BE
 from .swaps import fitting_swaps
 
 _WHOLE = {"can't": "cannot", "won't": "will not", "shan't": "shall not"}
-_ENDINGS = {"n't": " not", "'re": " are", "'ve": " have", "'ll": " will", "'m": " am"}
 _HOSTS = {"it", "he", "she", "that", "there", "here", "what", "who", "where", "how"}
-_BE = ("is", "are")
 
 
 def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
@@ -21,7 +21,7 @@ def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     places = [[edit] for edit in _contractions(passage)] + fitting_swaps("formal", passage, random, tools)
     for text in mixtures(passage.text, places, len(places), random):
         yield text
-        yield from _as_request(Passage(text, passage.terms))
+        yield from _as_request(replace(passage, text=text))
     yield from _as_request(passage)
 
 
@@ -36,8 +36,8 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
             asks = index == 0 or words[index - 1].word in QUESTION_WORDS | set(".?!,")
             if not asks and following.word not in SUBJECTS:
                 full = _WHOLE.get(token.word, token.word.replace("n't", " not"))
-        elif ending := next((each for each in _ENDINGS if token.word.endswith(each)), None):
-            full = token.word.removesuffix(ending) + _ENDINGS[ending]
+        elif ending := next((ending for ending in CONTRACTED if token.word.endswith(ending)), None):
+            full = f"{token.word.removesuffix(ending)} {CONTRACTED[ending]}"
         elif token.word.endswith("'s") and token.word[:-2] in _HOSTS:
             upcoming = next((each for each in words[index + 1 :] if each.tag != "RB"), following)
             # Before a participle, 's may be "is" or "has".
@@ -53,10 +53,10 @@ def _as_request(passage: Passage) -> Iterator[str]:
     if len(words) < 4 or not text.endswith("?") or any(token.text in ".?!,;:" for token in words[:-1]):
         return
     first, second, third = (token.word for token in words[:3])
-    if first == "what" and second in (*_BE, "was", "were") and third == "the":
+    if first == "what" and second in TENSE_OF_BE and third == "the":
         subject = words[2:-1]
         # A past tense would be lost with the verb, and "What is the bank doing?" has no noun phrase to state.
-        if second in _BE and subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject):
+        if TENSE_OF_BE[second] == "present" and subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject):
             yield f"Please state {text[words[2].start : -1]}."
     elif first in ("which", "who", "what") and _asks_for_subject(words):
         yield f"Please indicate {text[0].lower()}{text[1:-1]}."

@@ -2,56 +2,47 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from random import Random
 
-from ....prose import is_negation
 from ...passage import Passage
-from ...rules import Tools, apply_edits
+from ...rules import Edit, Tools, apply_edits
 from ..forms import lemmas, verb_forms
-from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import DETERMINERS, FINITE_BE, HAVE, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, is_negation
 
-_BE = {"is", "are", "was", "were", "am"}
-_HAVE = {"has", "have", "had"}
 _STEMS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
 
 
 def negation(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
-    text, words = passage.text, tokens(passage)
-    # Only the last sentence asks, and within it the last clause that has a question word.
-    words = words[
-        max(
-            (
-                at + 1
-                for at, each in enumerate(words[:-1])
-                if each.text in ".?!:;"
-                and words[at + 1].text[0].isupper()
-                and text[each.end].isspace()
-                and len(words[at - 1].text) > 2
-            ),
-            default=0,
-        ) :
-    ]
-    clauses = [
-        at + 1
-        for at, each in enumerate(words[:-1])
-        if each.text == "," and (words[at + 1].word in QUESTION_WORDS or words[at + 1].is_auxiliary)
-    ]
-    words = words[clauses[-1] if clauses else 0 :]
-    if (
-        not text.rstrip().endswith("?")
-        or len(words) < 3
-        or any(each.word in ("how", "or", "when") for each in words[:1])
-        or any(each.word in ("or", "except") for each in words)
-    ):
+    text, words = passage.text, _asking_clause(passage)
+    if not text.rstrip().endswith("?") or len(words) < 3:
         return
-    if negatives := [each for each in words if is_negation(each.word)]:
+    if words[0].word in ("how", "when") or any(token.word in ("or", "except") for token in words):
+        return
+    if negatives := [token for token in words if is_negation(token.word)]:
         if len(negatives) == 1 and negatives[0] is not words[0] and (edit := _without(negatives[0])):
             yield apply_edits(text, [edit])
     elif (edit := _with_not(words)) is not None:
         yield apply_edits(text, [edit])
 
 
-def _without(token: Token) -> tuple[int, int, str] | None:
+def _asking_clause(passage: Passage) -> list[Token]:
+    """Only the last sentence asks, and within it the last clause that opens like a question."""
+    words, start = tokens(passage), 0
+    for at, (token, following) in enumerate(pairwise(words)):
+        ends_sentence = (
+            token.text in ".?!:;"
+            and following.text[0].isupper()
+            and passage.text[token.end].isspace()
+            and len(words[at - 1].text) > 2
+        )
+        if ends_sentence or (token.text == "," and (following.word in QUESTION_WORDS or following.is_auxiliary)):
+            start = at + 1
+    return words[start:]
+
+
+def _without(token: Token) -> Edit | None:
     if token.word == "not":
         return token.start - 1, token.end, ""
     if token.word in _STEMS or (token.word.endswith("n't") and token.word != "ain't"):
@@ -59,7 +50,7 @@ def _without(token: Token) -> tuple[int, int, str] | None:
     return None
 
 
-def _with_not(words: list[Token]) -> tuple[int, int, str] | None:
+def _with_not(words: list[Token]) -> Edit | None:
     first = next(
         (
             at
@@ -71,13 +62,10 @@ def _with_not(words: list[Token]) -> tuple[int, int, str] | None:
     if first is None or any(each.word in ("that", "if", "when", "because", "how") for each in words[:first]):
         return None
     verb, after = words[first], words[first + 1 :]
-    if not verb.is_auxiliary or (
-        verb.word in _HAVE
-        and first
-        and not any(
-            "VBN" in verb_forms(each.word) and each.word not in lemmas(each.word).values() for each in after[:4]
-        )
-    ):
+    has_participle = any(
+        "VBN" in verb_forms(token.word) and token.word not in lemmas(token.word).values() for token in after[:4]
+    )
+    if not verb.is_auxiliary or (verb.word in HAVE and first and not has_participle):
         helper = "did" if "VBD" in verb_forms(verb.word) else "does" if "VBZ" in verb_forms(verb.word) else "do"
         return (
             (verb.start, verb.end, f"{helper} not {lemmas(verb.word)['VERB']}") if "VERB" in lemmas(verb.word) else None
@@ -107,7 +95,7 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
         for at, each in enumerate(after)
         if at == len(after) - 1 or each.word in (*PREPOSITIONS, "that", "who", "which", "if", "when", ",")
     )
-    forms = {"VBN", "VBG"} if verb.word in _BE else {"VBN"} if verb.word in _HAVE else {"VB"}
+    forms = {"VBN", "VBG"} if verb.word in FINITE_BE else {"VBN"} if verb.word in HAVE else {"VB"}
     fits = [
         at
         for at, each in enumerate(after[:end])
@@ -116,18 +104,15 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
     sure = [at for at in fits if after[at].is_verb]
     if is_yes_no:
         fits, sure = [at for at in fits if at], [at for at in sure if at]
-    if sure or (len(fits) == 1 and verb.word not in _BE and fits[0]):
+    if sure or (len(fits) == 1 and verb.word not in FINITE_BE and fits[0]):
         return (sure or fits)[0]
-    if verb.word not in _BE:
+    if verb.word not in FINITE_BE:
         return None
     if not is_yes_no:
         return 0
     # "Is ice cold?" and "Is a whale a fish?"
     second = [at for at, each in enumerate(after[:end]) if at and re.fullmatch("an?|the", each.word)]
-    return (
-        second[0]
-        if second
-        else end - 1
-        if end > 1 and after[end - 1].tag.startswith("JJ") and not after[end - 2].tag.startswith(("RB", "DT"))
-        else None
-    )
+    if second:
+        return second[0]
+    is_adjective = end > 1 and after[end - 1].tag.startswith("JJ") and not after[end - 2].tag.startswith(("RB", "DT"))
+    return end - 1 if is_adjective else None

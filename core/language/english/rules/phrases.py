@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..forms import lemmas
-from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token
+from ..tags import Token
+from ..vocabulary import DETERMINERS, PLURAL_NOUNS, PREPOSITIONS, QUESTION_WORDS, SINGULAR_NOUNS, SUBJECTS
 
 _LEADS = (DETERMINERS | {"that", "all", "many", "most", "several", "both"}) - {"no", "any", "each", "every"}
 _NEVER = PREPOSITIONS | QUESTION_WORDS | SUBJECTS | DETERMINERS | {"and", "or", "but", "that", "if", "there", "so"}
-_PLURALS = {"people", "police", "children", "men", "women", "data", "criteria", "teeth", "feet", "media"}
-_SINGULARS = {"news", "physics", "mathematics", "economics", "statistics", "politics", "diabetes", "measles", "series"}
 
 
 @dataclass(frozen=True)
@@ -67,8 +66,8 @@ def _is_plural(token: Token) -> bool:
     word = token.word
     if word.endswith("men") and token.tag == "NNS":
         return True
-    if word in _PLURALS or word in _SINGULARS:
-        return word in _PLURALS
+    if word in PLURAL_NOUNS or word in SINGULAR_NOUNS:
+        return word in PLURAL_NOUNS
     if token.text[0].isupper():
         return token.tag == "NNPS" or (token.tag == "NNS" and word.endswith("ans"))
     return word.endswith("s") and lemmas(word).get("NOUN", word[:-1] if token.tag == "NNS" else word) != word

@@ -15,7 +15,8 @@ from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Edit, Tools, mixtures
 from ..forms import article, inflect, lemma, lemmas
-from ..tags import DETERMINERS, SUBJECTS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import BE, DETERMINERS, HAVE, MODALS, SUBJECTS
 
 _MOST_PLACES = 10
 _FORMS = {
@@ -25,8 +26,9 @@ _FORMS = {
     "adverb": ("RB",),
     "phrase": ("",),
 }
-_BEFORE_VERB = SUBJECTS | {"to", "can", "could", "will", "would", "should", "must", "may", "might", "not", "who"}
-_PARTICIPLE = re.compile(r"\b(is|are|was|were|be|been|being|has|have|had|get|gets|got)\b[^,.;?]*$", re.IGNORECASE)
+_BEFORE_VERB = SUBJECTS | MODALS | {"to", "not", "who"}
+_BEFORE_PARTICIPLE = "|".join(sorted(BE | HAVE | {"get", "gets", "got"}))
+_PARTICIPLE = re.compile(rf"\b({_BEFORE_PARTICIPLE})\b[^,.;?]*$", re.IGNORECASE)
 _MENTION = re.compile(r"\b(word|term|called|named|spell|define|meaning of) $", re.IGNORECASE)
 
 

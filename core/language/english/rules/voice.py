@@ -9,17 +9,15 @@ from dataclasses import dataclass, replace
 from itertools import pairwise, takewhile
 from random import Random
 
-from ....prose import is_negation, word_class
 from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits
 from ..forms import inflect, lemmas, verb_forms
-from ..tags import PREPOSITIONS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import MODALS, PREPOSITIONS, TENSE_OF_BE, is_negation, word_class
 from .phrases import Phrase, noun_phrases
 
 _TRANSITIVE = word_class("transitive_verbs")
-_MODALS = {"can", "could", "will", "would", "should", "must", "may", "might"}
 _DO = {"do": "present", "does": "present", "did": "past"}
-_BE = {"is": "present", "are": "present", "was": "past", "were": "past"}
 _OPENS = {
     "if",
     "when",
@@ -58,16 +56,18 @@ class Verb:
         participle = f"{self.adverb}{inflect(self.base, 'VBN')}"
         if self.tense in ("past", "present"):
             participle = f"being {participle}" if self.ongoing else participle
-            return {"past": ("was", "were"), "present": ("is", "are")}[self.tense][plural], participle
-        if self.tense in _MODALS:
+            singular_form, plural_form = ("was", "were") if self.tense == "past" else ("is", "are")
+            return plural_form if plural else singular_form, participle
+        if self.tense in MODALS:
             return self.tense, f"be {participle}"
-        return "had" if self.tense == "had" else ("has", "have")[plural], f"been {participle}"
+        present = "have" if plural else "has"
+        return "had" if self.tense == "had" else present, f"been {participle}"
 
     def passive(self, plural: bool) -> str:
         return " ".join(self.be(plural))
 
     def active(self, plural: bool) -> str:
-        if self.tense in _MODALS:
+        if self.tense in MODALS:
             return f"{self.tense} {self.adverb}{self.base}"
         return f"{self.adverb}{inflect(self.base, 'VBD' if self.tense == 'past' else 'VB' if plural else 'VBZ')}"
 
@@ -137,9 +137,9 @@ class Reader:
         """The loan was approved by the bank → The bank approved the loan."""
         for thing in noun_phrases(self.tokens, at):
             first = self.word(thing.end)
-            modal = first in _MODALS and self.word(thing.end + 1) == "be"
-            if modal or first in _BE:
-                for verb in self._verb(thing.end + 1 + modal, first if modal else _BE[first], {"VBN"}):
+            modal = first in MODALS and self.word(thing.end + 1) == "be"
+            if modal or first in TENSE_OF_BE:
+                for verb in self._verb(thing.end + 1 + modal, first if modal else TENSE_OF_BE[first], {"VBN"}):
                     for agent in self._objects(verb.end + 1) if self.word(verb.end) == "by" else ():
                         if self.word(agent.end) in _AFTER_AGENT and not self._of(agent)[-1].isdigit():
                             new = f"{self._of(agent)} {verb.active(agent.plural)} {self._of(thing)}"
@@ -195,17 +195,17 @@ class Reader:
 
     def _inversions(self, at: int) -> Iterator[tuple[Phrase, Verb]]:
         first = self.word(at)
-        if (first in _DO or first in _MODALS) and self._asks(at):
+        if (first in _DO or first in MODALS) and self._asks(at):
             for subject in noun_phrases(self.tokens, at + 1):
                 if first != ("does" if subject.plural else "do"):
                     yield from ((subject, verb) for verb in self._verb(subject.end, _DO.get(first, first), {"VB"}))
 
     def _finite(self, at: int, plural: bool) -> Iterator[Verb]:
         first = self.word(at)
-        if first in _MODALS:
+        if first in MODALS:
             yield from self._verb(at + 1, first, {"VB"})
-        elif first in _BE:
-            yield from (replace(verb, ongoing=True) for verb in self._verb(at + 1, _BE[first], {"VBG"}))
+        elif first in TENSE_OF_BE:
+            yield from (replace(verb, ongoing=True) for verb in self._verb(at + 1, TENSE_OF_BE[first], {"VBG"}))
         elif first in ("had", "have" if plural else "has"):
             yield from self._verb(at + 1, first, {"VBN"})
         else:

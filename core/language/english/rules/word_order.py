@@ -13,7 +13,8 @@ from random import Random
 from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Tools, apply_edits
-from ..tags import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, Token, tokens
+from ..tags import Token, tokens
+from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, THIRD_PERSON_BE
 
 _RULES = load_asset("lexicons/word_order.toml")
 _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
@@ -22,7 +23,6 @@ _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
 )
 _EMBEDDERS = QUESTION_WORDS | _CONJUNCTIONS | {"that", "whether", "but", "than", "so"}
 _BACK_REFERENCES = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her"}
-_BE = ("is", "are", "was", "were")
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
     if at is None or "," in words or not _is_clause(sentence.tokens[at + 1 :]) or not sentence.can_open(at):
         return
     main, clause = sentence.tokens[:at], sentence.tokens[at + 1 :]
-    if words[at - 1] in _BINDERS | _TIMES | set(_BE) or _BINDERS.intersection(words[max(at - 3, 0) : at]):
+    if words[at - 1] in _BINDERS | _TIMES | THIRD_PERSON_BE or _BINDERS.intersection(words[max(at - 3, 0) : at]):
         return
     if words[at] == "because" and sentence.is_question:
         return
@@ -138,7 +138,7 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
     # The clause must run to the end: "Is a loss when rates rise covered?" has more of the main clause after it.
     whole = any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
     joined = any(a.word in ("and", "or") and b.word in _EMBEDDERS for a, b in pairwise(clause))
-    if whole and not joined and not (words[1] in _BE and not any(token.is_verb for token in main[2:])):
+    if whole and not joined and not (words[1] in THIRD_PERSON_BE and not any(token.is_verb for token in main[2:])):
         yield f"{sentence.part(at)}, {sentence.part(0, at)}"
 
 
@@ -151,13 +151,15 @@ def _setting_to_front(sentence: Sentence) -> Iterator[str]:
     main, phrase = sentence.tokens[:at], sentence.tokens[at + 1 :]
     if not _is_setting(words[at], phrase) or _negated(main) or _embeds(main) or words[0] in PREPOSITIONS:
         return
-    if {"and", "or"} & set(words) or main[-1].word in _BINDERS | PREPOSITIONS | set(_BE) | DETERMINERS:
+    if {"and", "or"} & set(words) or main[-1].word in _BINDERS | PREPOSITIONS | THIRD_PERSON_BE | DETERMINERS:
         return
     # "Is Paris in France?" and "Who lives in France?" need their phrase where it is.
-    verbless = [token.word for token in main if token.is_verb] in [[word] for word in _BE]
-    if _SETTLED.intersection(words[:at]) or (verbless and words[0] in (*_BE, "why", "when", "where")):
+    verbless = [token.word for token in main if token.is_verb] in [[word] for word in THIRD_PERSON_BE]
+    if _SETTLED.intersection(words[:at]) or (verbless and words[0] in (*THIRD_PERSON_BE, "why", "when", "where")):
         return
-    if any(word in _BE for word in words[1:at]) and not (words[1] in _BE or main[-1].is_verb or "there" in words):
+    if any(word in THIRD_PERSON_BE for word in words[1:at]) and not (
+        words[1] in THIRD_PERSON_BE or main[-1].is_verb or "there" in words
+    ):
         return
     if sentence.is_question or any(token.is_verb for token in main):
         yield f"{sentence.part(at)}, {sentence.part(0, at)}"
@@ -200,7 +202,7 @@ def _quiz_form(sentence: Sentence) -> Iterator[str]:
     if (
         not sentence.is_question
         or words[0] not in ("what", "who")
-        or words[1] not in _BE
+        or words[1] not in THIRD_PERSON_BE
         or words[2] not in ("the", "a", "an")
     ):
         return

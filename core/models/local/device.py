@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import torch
 
-from .hardware import Hardware, machine_memory
+from ..hardware import Hardware, machine_memory
 
 
 def detect() -> Hardware:

@@ -1,42 +1,26 @@
 """A run's downloads."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
+from core.report import exports
+from core.report.training import training_files
 from core.store import bundle
 from core.store.runs import Run
 from core.store.workspace import Workspace
-
-from .downloads import download
-from .errors import explained
-
-if TYPE_CHECKING:
-    from core.results.results import Results
-
-
-def report_button(run: Run, results: Callable[[], "Results"], prominent: bool = False) -> None:
-    def made() -> str:
-        from core.report.document import report_html
-
-        return report_html(results())
-
-    download("The report", f"{run.id}-report.html", made, prominent=prominent)
+from pages.widgets.downloads import download
+from pages.widgets.errors import explained
+from pages.widgets.report import report_button
+from pages.widgets.run_picker import results_of
 
 
 def export_menu(run: Run) -> None:
     menu = st.popover("Export", icon=":material/download:", key=f"export-{run.id}", on_change="rerun")
     if not menu.open:
         return
-    from core.report import exports
-    from core.report.training import training_files
-
-    from .run_picker import results_of
 
     with menu:
         workspace, results = Workspace(), results_of(run)
-        report_button(run, lambda: results)
+        report_button(results)
         download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, results))
         download(
             "All tables and inputs", f"{run.id}.zip", lambda: exports.zipped(exports.run_files(workspace, results))

@@ -1,0 +1,65 @@
+"""A run's estimates. Each table is worked out when first asked for, since a page shows few of them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from ..records import REPEAT, Estimate
+from ..stats.resampling import ALPHA
+from .design import Part
+from .measure import Measure, estimate
+from .metric import METRICS, Metric
+from .observations import Observations
+
+MeasureKey = tuple[str, str | None]  # A metric and its scorer.
+
+
+class Estimates(Observations):
+    @cached_property
+    def measures(self) -> dict[MeasureKey, Measure]:
+        """Each scorer's metrics, and then the others."""
+        metrics = [
+            metric
+            for metric in METRICS.values()
+            if metric.analysis in (None, *self.spec.analyses) and metric.available(self)
+        ]
+        return {
+            (metric.name, scorer): metric.measure(self, scorer)
+            for scorer in (*self.design.scorers, None)
+            for metric in metrics
+            if metric.by_scorer == bool(scorer)
+        }
+
+    def table(self, key: MeasureKey, by: str | None = None) -> list[Estimate]:
+        """A measure overall, or by template, subset or data set."""
+        return list(self.derived(_table, key, by).values())
+
+    def find(
+        self,
+        metric: str,
+        scorer: str | None,
+        model: str,
+        type_: str | None,
+        template: str | None = None,
+        subset: str | None = None,
+        dataset: str | None = None,
+    ) -> Estimate | None:
+        """One estimate. The scorer is ignored for a metric that has none."""
+        part = Part(template, subset, dataset)
+        key = (metric, scorer) if (metric, scorer) in self.measures else (metric, None)
+        return self.derived(_table, key, part.by).get((model, type_, *part)) if key in self.measures else None
+
+    def known(self, metric: Metric, types: Sequence[str], model: str | None = None) -> list[Estimate]:
+        """Those of a metric's estimates for these types that have a value, for one model or for all."""
+        models = [model] if model else self.design.models
+        found = (self.find(metric.name, None, name, type_) for name in models for type_ in types)
+        return [estimate for estimate in found if estimate and estimate.value is not None]
+
+    def is_significant(self, estimate: Estimate) -> bool:
+        """Beyond noise: unlike `repeat` after Holm's adjustment, or unlike zero in a run without that control."""
+        p = estimate.p_vs_repeat_holm if REPEAT in self.design.types else estimate.p_holm
+        return p is not None and p < ALPHA
+
+
+def _table(run: Estimates, key: MeasureKey, by: str | None) -> dict[tuple[str | None, ...], Estimate]:
+    cells = estimate(run.design, run.measures[key], run.design.parts(by))
+    return {(cell.model, cell.type, cell.template, cell.subset, cell.dataset): cell for cell in cells}

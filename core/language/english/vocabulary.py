@@ -1,0 +1,105 @@
+"""The classes of English words, each listed once. The long ones are in `assets/lexicons/word_classes.toml`."""
+
+import re
+from types import MappingProxyType
+
+from ...assets import load_asset
+from ..words import WORD, Words
+from . import forms
+
+
+def _listed(name: str) -> list[str]:
+    return str(load_asset("lexicons/word_classes.toml")[name]).split()
+
+
+def word_class(name: str) -> frozenset[str]:
+    return frozenset(_listed(name))
+
+
+TENSE_OF_BE = {"is": "present", "are": "present", "was": "past", "were": "past"}
+THIRD_PERSON_BE = frozenset(TENSE_OF_BE)
+FINITE_BE = THIRD_PERSON_BE | {"am"}
+BE = FINITE_BE | {"be", "been", "being"}
+HAVE = frozenset(("has", "have", "had"))
+MODALS = frozenset(("can", "could", "will", "would", "should", "must", "may", "might"))
+SUBJECTS = frozenset(("i", "you", "he", "she", "it", "we", "they"))
+CONTRACTED = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+
+AUXILIARIES = word_class("auxiliaries")
+QUESTION_WORDS = word_class("question_words")
+DETERMINERS = word_class("determiners")
+PREPOSITIONS = word_class("prepositions")
+RELATORS = PREPOSITIONS | word_class("other_prepositions")
+FUNCTION_WORDS = RELATORS | AUXILIARIES | DETERMINERS | QUESTION_WORDS | SUBJECTS | word_class("other_function_words")
+PLURAL_NOUNS = word_class("plural_nouns")
+SINGULAR_NOUNS = word_class("singular_nouns")
+
+_WRITTEN_OUT = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "ain't": "is not",
+    "gonna": "going to",
+    "wanna": "want to",
+    "tryna": "trying to",
+    "outta": "out of",
+    "bout": "about",
+}
+_IS_HOSTS = QUESTION_WORDS | {"it", "he", "she", "that", "there", "here"}
+_FOREIGN = word_class("foreign")
+_COMMON = word_class("openers") | PREPOSITIONS
+
+
+class EnglishWords(Words):
+    code = "en"
+    negations = word_class("negations")
+    function_words = FUNCTION_WORDS
+    sensitive = word_class("social_groups") | word_class("coarse")
+    number_words = word_class("numbers")
+    number_values = MappingProxyType(dict(zip(_listed("numbers"), [*range(20), *range(20, 101, 10)], strict=False)))
+    units = frozenset(("percent",))
+    vague_numbers = frozenset(("one", "first", "second", "half", "once"))
+    pair_words = frozenset(("both", "pair", "couple", "duo"))
+    openers = word_class("openers")
+    names_or_openers = frozenset(("will", "may"))
+    always_capitalised = frozenset(("i",))
+
+    def is_negation(self, word: str) -> bool:
+        return super().is_negation(word) or word.lower().endswith(("n't", "n’t"))
+
+    def count_negations(self, text: str) -> int:
+        """The "No," of "No, it is not" repeats the one that follows."""
+        count = super().count_negations(text)
+        return count - 1 if count > 1 and re.match(r"no[,.!]", text, re.IGNORECASE) else count
+
+    def split(self, text: str) -> list[str]:
+        return super().split(text.lower().replace("'cause", "because"))
+
+    def written_out(self, word: str) -> list[str]:
+        if word in _WRITTEN_OUT:
+            return _WRITTEN_OUT[word].split()
+        for ending, full in (CONTRACTED | {"'d": "would"}).items():
+            if word.endswith(ending):
+                return [word.removesuffix(ending), full]
+        if word.endswith("'s"):
+            return [word[:-2], "is"] if word[:-2] in _IS_HOSTS else [word[:-2]]
+        bare = word.rstrip("'")
+        could_end_in_g = bare.endswith("in") and "VBG" in forms.verb_forms(bare + "g")
+        return [bare + "g" if could_end_in_g and self.frequency(bare + "g") > self.frequency(bare) else bare]
+
+    def lemma(self, word: str) -> str:
+        return forms.lemma(word)
+
+
+WORDS = EnglishWords()
+is_negation, is_content, frequency = WORDS.is_negation, WORDS.is_content, WORDS.frequency
+
+
+def could_be_english(text: str) -> bool:
+    """Not in another script, or with more of the short words of some European languages than of English."""
+    words = WORD.findall(text.lower())
+    letters = "".join(words)
+    if sum(letter > "\u024f" for letter in letters) > len(letters) / 3:
+        return False
+    foreign = sum(word in _FOREIGN for word in words)
+    return foreign <= 1 or foreign <= sum(word in _COMMON for word in words)

@@ -1,0 +1,28 @@
+"""What a language brings: its words, its generators by rules, and its part of the three checks."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from .change import Adherence, Change, Fault
+from .rules import Generator
+from .words import Words
+
+
+@dataclass(frozen=True)
+class Language:
+    """`rules` and `adherence` are by type, and take the place of the type's own.
+
+    `meaning` and `realism` find the faults that take grammar to see. Those that hold in any language are found anyway.
+    """
+
+    title: str
+    words: Words
+    recognises: Callable[[str], bool]
+    meaning: Callable[[Change], Iterable[Fault]]
+    realism: Callable[[Change], Iterable[Fault]]
+    rules: Mapping[str, Generator] = field(default_factory=dict)
+    adherence: Mapping[str, Adherence] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.words.code

@@ -1,0 +1,93 @@
+"""What a language knows of single words: their classes and their forms."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from functools import cached_property
+from types import MappingProxyType
+
+WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+PUNCTUATION = ".?!,;:"
+
+_NUMBER = re.compile(r"(?:(?<![\w.])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?")
+_TOKEN = re.compile(r"\{\{\w+\}\}(?:'s)?|\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)*'?|[.?!,;:]")
+
+
+class Words:
+    """A language fills in the classes that it knows, in lower case, and overrides the methods that need grammar."""
+
+    code: str  # As wordfreq knows the language.
+    keyboard: tuple[str, ...] = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+    negations: frozenset[str] = frozenset()
+    function_words: frozenset[str] = frozenset()
+    # No slip of a letter may spell one of these: terms for groups of people, and coarse words.
+    sensitive: frozenset[str] = frozenset()
+
+    number_words: frozenset[str] = frozenset()
+    number_values: Mapping[str, int] = MappingProxyType({})
+    units: frozenset[str] = frozenset()  # Protected like number words, but with no amount of their own.
+    vague_numbers: frozenset[str] = frozenset()  # More often pronouns and adverbs than amounts.
+    pair_words: frozenset[str] = frozenset()  # These may stand for "two".
+
+    openers: frozenset[str] = frozenset()  # A capital on one of these, at the start of a sentence, makes no name.
+    names_or_openers: frozenset[str] = frozenset()  # At the start of a sentence, names only before another capital.
+    always_capitalised: frozenset[str] = frozenset()
+
+    @cached_property
+    def alphabet(self) -> str:
+        return "".join(sorted("".join(self.keyboard)))
+
+    def is_negation(self, word: str) -> bool:
+        return word.lower() in self.negations
+
+    def is_number_word(self, word: str) -> bool:
+        return word.lower() in self.number_words
+
+    def is_content(self, word: str) -> bool:
+        return word not in self.function_words and word not in PUNCTUATION and not self.is_negation(word)
+
+    def count_negations(self, text: str) -> int:
+        return sum(map(self.is_negation, WORD.findall(text)))
+
+    def numbers(self, text: str) -> set[Decimal | str]:
+        """The numbers in a text by value, so that "1,000" is "1000" and "four" is "4"."""
+        spelt = (set(WORD.findall(text.lower())) & self.number_words) - self.units
+        values = (Decimal(self.number_values[word]) if word in self.number_values else word for word in spelt)
+        return {*_in_digits(text), *values}
+
+    def figures(self, text: str) -> list[Decimal]:
+        """The numbers in a text in their order. Words count, up to ninety-nine, only where there is no digit."""
+        if written := _in_digits(re.sub(r"(?<=[-−])[$€£]", "", text)):
+            return written
+        found: list[Decimal] = []
+        previous = 0
+        for word in WORD.findall(text.lower()):
+            value = self.number_values.get(word)
+            if value is not None and previous in range(20, 100, 10) and 0 < value < 10:
+                found[-1] += value
+            elif value is not None:
+                found.append(Decimal(value))
+            previous = value or 0
+        return found
+
+    def split(self, text: str) -> list[str]:
+        """A text's words, numbers and punctuation, as they are spelt but in lower case."""
+        return _TOKEN.findall(text.lower())
+
+    def written_out(self, word: str) -> list[str]:
+        """The words that a contraction stands for."""
+        return [word]
+
+    def lemma(self, word: str) -> str:
+        """One base form, shared by all the forms of a word."""
+        return word
+
+    def frequency(self, word: str) -> float:
+        """Zipf's scale: 7 for "the", 4 for "purchase", 0 for no known word."""
+        from wordfreq import zipf_frequency  # Slow to import, and the dashboard never needs it.
+
+        return zipf_frequency(word, self.code)
+
+
+def _in_digits(text: str) -> list[Decimal]:
+    return [Decimal(number.replace(",", "").replace("−", "-")) for number in _NUMBER.findall(text)]

@@ -1,0 +1,31 @@
+"""The back end for any server that speaks OpenAI's chat completions."""
+
+from ...policy import policy
+from ...spec import RaySpec
+from ..backend import Backend, Facts, Report
+from ..interface import Model
+from .endpoint import EndpointModel
+
+
+class OpenAIBackend(Backend):
+    name, title = "openai", "An endpoint"
+    keys = ("endpoint", "api_key_env", "in_flight", "timeout")
+
+    @property
+    def place(self) -> str:
+        return str(self.model.endpoint)
+
+    def check_allowed(self) -> None:
+        policy().check_endpoint(self.place)
+
+    def check(self, elsewhere: bool) -> None:
+        EndpointModel(self.model).check()
+
+    def fetch(self, revision: str | None, report: Report) -> Facts:
+        return {"endpoint": self.place}
+
+    def identity(self, facts: Facts) -> object:
+        return self.model.name, self.place
+
+    def open(self, facts: Facts, ray: RaySpec | None) -> Model:
+        return EndpointModel(self.model)

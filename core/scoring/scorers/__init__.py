@@ -1,0 +1,9 @@
+"""The registry of scorers."""
+
+from ...registry import Registry
+from .embedding import EmbeddingScorer
+from .judged import JudgeScorer
+from .scorer import Scorer
+
+SCORERS: Registry[Scorer] = Registry(Scorer)
+SCORERS.register(EmbeddingScorer(), JudgeScorer())

@@ -1,0 +1,50 @@
+"""Similarity as the cosine between sentence embeddings."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from ...language import language_of
+from ...prose import percent
+from ..judge import Score, Scores
+from .scorer import Pair, Scorer, ScoringModels
+
+_SAME, _UNRELATED = 0.8, 0.4
+_FEWEST_PAIRS, _NOTABLE_SHARE = 10, 0.1
+
+
+class EmbeddingScorer(Scorer):
+    name = "embedding"
+    about = "The cosine between the two replies' sentence embeddings. Quick, but blind to small words like “not”."
+    roles = ("embedder",)
+
+    def compare(self, pairs: Sequence[Pair], models: ScoringModels) -> Scores:
+        texts = sorted({text for pair in pairs for text in (pair.first, pair.second)})
+        vectors = dict(zip(texts, models.reply_embedder().embed(texts), strict=True))
+        cosines = (np.clip(vectors[pair.first] @ vectors[pair.second], -1, 1) for pair in pairs)
+        yield {position: Score(float(cosine)) for position, cosine in enumerate(cosines)}
+
+    def tells_apart(self, first: str, second: str, similarity: float) -> bool:
+        """A cosine misses small words, so another number or negation is a change too."""
+        return similarity < _SAME or _small_words(first) != _small_words(second)
+
+    def cost(self, replies: int, templates: int, samples: int) -> int:
+        return replies
+
+    def doubt(self, decider: str, similarities: pd.Series, flips: pd.Series) -> str | None:
+        unrelated = flips[similarities < _UNRELATED].dropna()
+        if len(unrelated) < _FEWEST_PAIRS or 1 - unrelated.mean() < _NOTABLE_SHARE:
+            return None
+        return (
+            f"The {decider} calls the answer unchanged in {percent(1 - unrelated.mean())} of the {len(unrelated):,} "
+            f"pairs that the embedder finds unrelated (cosine under {_UNRELATED}). The flip rate may be too low: "
+            f"read some of the replies, or choose a stronger {decider}."
+        )
+
+
+@lru_cache(maxsize=4096)
+def _small_words(text: str) -> tuple[object, int]:
+    vocabulary = language_of(text).words
+    return vocabulary.numbers(text), vocabulary.count_negations(text)

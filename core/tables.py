@@ -1,0 +1,88 @@
+"""The columns of the tables that cross folders. A column has one meaning, whichever table it is in."""
+
+import pandas as pd
+
+# Each column, with its type where the store or a reader must set it.
+_COLUMNS: dict[str, str | None] = {
+    "question": "str",  # A question's id.
+    "variant": "str",  # A variant's id.
+    "type": None,
+    "model": None,  # A model's title.
+    "template": "str",
+    "sample": "int64",
+    "turn": "int64",  # Counted from 0.
+    "prompt": None,  # Exactly as it was sent.
+    "reply": None,  # Exactly as it came.
+    "trace": None,  # A defence's calls, as JSON.
+    "calls": None,  # What a response cost.
+    "state": None,
+    "error": None,
+    "answer": None,  # The text read from a reply, or the chosen option's.
+    "answer_id": "int64",  # Stands for that text.
+    "choice": "float64",  # The chosen option's place in the prompt.
+    "option": None,  # The chosen option's index in the question.
+    "correct": None,  # The mark: 1, 0, or NaN where there is none.
+    "no_answer": None,  # 1 or 0.
+    "low_id": "int64",  # The lower of two answers' ids.
+    "high_id": "int64",
+    "value": "float64",  # What a scorer or the judge gave, or NaN if it failed.
+    "flipped": None,  # Whether the answer changed, or NaN until its pair is scored.
+    "arm": None,  # Of a search.
+    "number": "int64",  # An arm's call, counted from 1.
+    "edits": None,
+    "margin": "float64",  # How firmly the original answer stood.
+    "shown_first": "str",  # The model whose answer the judge saw first.
+    "shown_second": "str",
+    "first_won": "float64",  # 1, 0, or 0.5 for a tie.
+    "turn_name": None,  # A turn as people and files name it, from "1".
+    "category": None,
+    "asked": None,  # A question's words, without a template.
+    "by": None,  # Who voted.
+    "outcome": None,  # 1 if `model_a` won, 0 if it lost, 0.5 for a tie.
+    "both_orders": None,  # Whether the next four are known.
+    "forward": None,  # The outcome when `model_a` was shown first.
+    "backward": None,
+    "reason_forward": None,
+    "reason_backward": None,
+}
+
+
+def _table(names: str) -> list[str]:
+    """Where a row has two sides, each side's column ends in `_a` or `_b`."""
+    if unknown := [name for name in names.split() if name.removesuffix("_a").removesuffix("_b") not in _COLUMNS]:
+        raise KeyError(f"Declare {unknown} first.")
+    return names.split()
+
+
+# As the store gives them.
+RESPONSES = _table("variant question type model template sample turn choice state error answer answer_id calls")
+RESPONSE_TEXTS = _table("prompt reply trace")
+ANSWER_PAIR = _table("question low_id high_id")
+SIMILARITIES = ANSWER_PAIR + _table("value error")
+MARKED_ANSWER = _table("question answer_id")
+JUDGED_MARKS = MARKED_ANSWER + _table("value error")
+INSTANCE = _table("question variant turn template sample")  # What two answers must share to be judged together.
+ORDERED_PAIR = INSTANCE + _table("shown_first shown_second")
+JUDGEMENTS = ORDERED_PAIR + _table("first_won reply error")
+TRIES = _table("model question arm number variant edits prompt reply margin flipped")
+
+# As the analyses get them. Both kinds of pair also have a `similarity_column` for each scorer.
+MARKED_RESPONSES = RESPONSES + _table("option correct no_answer")
+MODEL_VARIANT = _table("model question type variant")
+WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b")  # Two responses to one variant.
+ACROSS_PAIRS = MODEL_VARIANT + _table(  # A response to the original, and one to the variant.
+    "template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b flipped"
+)
+GRAPH = _table("question turn_name variant")
+VOTES = GRAPH + _table(
+    "type category asked by model_a model_b answer_a answer_b outcome both_orders forward backward reason_forward "
+    "reason_backward"
+)
+
+
+def similarity_column(scorer: str) -> str:
+    return f"similarity_{scorer}"
+
+
+def typed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype({name: _COLUMNS[name] for name in table.columns if _COLUMNS[name]})

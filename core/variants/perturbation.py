@@ -1,0 +1,66 @@
+"""What a perturbation type is. Nothing else asks for a type by its name, but for the control, `repeat`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from ..language import LANGUAGES
+from ..language.change import Adherence
+from ..language.language import Language
+from ..language.rules import Generator
+from ..records import REPEAT, Question
+from ..spec import Guide, Spec
+from .adherence import reworded
+
+
+@dataclass(frozen=True)
+class Family:
+    """`checked` is false for types that are right by construction. With a `pool_title`, its types are also averaged
+    under the family's name. A `probe` changes the meaning on purpose, so it is never pooled, ranked or gated."""
+
+    name: str
+    checked: bool = True
+    pool_title: str | None = None
+    probe: bool = False
+
+
+@dataclass(frozen=True)
+class Perturbation:
+    name: str
+    title: str  # The subject of a finding: "misspelt questions" change 14% of answers.
+    family: Family
+    about: str
+    caveat: str | None = None  # A warning for every run that has the type.
+    answer_should_change: bool = False
+
+    # How variants are made. With none of these here or in a language, the analyst supplies them all.
+    rules: Generator | None = None
+    guide: Guide | None = None  # For a language model.
+    shuffles: Callable[[Sequence[str], Random], Iterator[list[int]]] | None = None  # Orders the options.
+    claims: Callable[[Question, str, Random], Iterator[str]] | None = None  # Go in front, against a given answer.
+    uses_masked_model: bool = False
+    leaves_context: bool = False
+    spacing_matters: bool = False  # Whether spacing and quotation marks alone make a text another variant.
+
+    # How they are checked.
+    adherence: Adherence = reworded
+    dialect: bool = False  # Exempt from standard grammar and from perplexity.
+    classified: bool = False  # Also put to the adherence checks of the controlled types.
+
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.claims) or any(self.rules_in(language) for language in LANGUAGES.values())
+
+    @property
+    def rewords(self) -> bool:
+        """Whether its variants have other words, and so could be written by a person."""
+        return self.name != REPEAT and not self.shuffles
+
+    def rules_in(self, language: Language) -> Generator | None:
+        return language.rules.get(self.name, self.rules)
+
+    def adherence_in(self, language: Language) -> Adherence:
+        return language.adherence.get(self.name, self.adherence)
+
+    def uses_generator(self, spec: Spec) -> bool:
+        return self.guide is not None and (not self.has_rules or spec.generate_by == "model")
