@@ -24,5 +24,5 @@ def size_in_words(size: int) -> str:
 
 def check_limit(place: str, count: int, most: int, things: str, remedy: str) -> None:
     if count > most:
-        amounts = [size_in_words(each) if things == "bytes" else f"{each:,} {things}" for each in (count, most)]
+        amounts = [size_in_words(amount) if things == "bytes" else f"{amount:,} {things}" for amount in (count, most)]
         raise InputError(f"{place}: it comes to {amounts[0]} or more, and the limit is {amounts[1]}. {remedy}")

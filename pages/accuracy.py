@@ -36,7 +36,7 @@ def grid_of(results: Results, metric: str, field: str, model: str = "") -> None:
     if cells:
         with st.card(title, caption=escaped(model) or None, height="content"):
             clickable_chart(figure, cells, field, title)
-            heatmap_footer(results, field, cells, lambda each: f"{getattr(each, field)} · {each.type}")
+            heatmap_footer(results, field, cells, lambda cell: f"{getattr(cell, field)} · {cell.type}")
 
 
 def hidden_sensitivities(results: Results) -> None:
@@ -118,10 +118,11 @@ def what_uncontrolled_changed(results: Results) -> None:
         download_table(f"{results.run.id}-uncontrolled", resemblance_rows(shares))
     with right:
         kind = choice(st.selectbox, "Examples of", "resembles", [name for name in shares if shares[name].count])
-        found = [each for each in results.review.variants if kind in (resembles(each) or ())]
+        found = [variant for variant in results.review.variants if kind in (resembles(variant) or ())]
+        accepted = [variant for variant in found if results.review.status[variant.id] == "accepted"]
         with st.container(height=330):
-            for each in [each for each in found if results.review.status[each.id] == "accepted"][:MOST_EXAMPLES]:
-                wording("<br>→ ".join(highlighted(*wordings(results.questions[each.question], each))), ".9rem")
+            for variant in accepted[:MOST_EXAMPLES]:
+                wording("<br>→ ".join(highlighted(*wordings(results.questions[variant.question], variant))), ".9rem")
 
 
 if results := results_header("Accuracy", "accuracy"):

@@ -43,7 +43,7 @@ def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | N
             else "A run from a file of verdicts has no answers to compare."
         )
         return None
-    models, same_run = [each.title for each in run.spec.models], bool(other and other.results.run.id == run.id)
+    models, same_run = [model.title for model in run.spec.models], bool(other and other.results.run.id == run.id)
     if other and other.model in models:  # In A's own run its model goes last, and in another run first.
         models.remove(other.model)
         models.insert(len(models) if same_run else 0, other.model)
@@ -61,14 +61,14 @@ def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | N
 
 
 def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Estimate]:
-    metric, found = METRICS[key[0]], [each for each in comparison.table(key) if each.value is not None]
-    found = [each for each in found if each.type not in comparison.design.pools]
+    metric, found = METRICS[key[0]], [row for row in comparison.table(key) if row.value is not None]
+    found = [row for row in found if row.type not in comparison.design.pools]
     if not found:
         st.info("No question has this figure on both sides.")
         return []
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        points = [Point(type_name(each.type), "B − A", each, gap(each, whole=False), gap(each)) for each in found]
+        points = [Point(type_name(row.type), "B − A", row, gap(row, whole=False), gap(row)) for row in found]
         figure = interval_chart(
             points,
             f"B − A ({'higher' if metric.higher_is_better else 'lower'} is better)",
@@ -80,16 +80,16 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
             found,
             "compare",
             "The difference for each type, with 95% intervals",
-            lambda each: st.query_params.update(under=type_name(each.type)),
+            lambda row: st.query_params.update(under=type_name(row.type)),
         )
     with right:
         rows = [
             {
-                "Type": type_name(each.type),
-                **{name: metric.number(level) for name, level in zip("AB", comparison.levels(each), strict=True)},
-                "B − A": gap(each),
+                "Type": type_name(row.type),
+                **{name: metric.number(level) for name, level in zip("AB", comparison.levels(row), strict=True)},
+                "B − A": gap(row),
             }
-            for each in found
+            for row in found
         ]
         st.dataframe(rows, hide_index=True, height="content", alt="Each side's figure, and their difference")
         st.caption("Brackets and bars give the 95% interval. \\* differs from zero (p < 0.05, Holm-adjusted).")
@@ -98,7 +98,7 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
 
 
 def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
-    by_name = {type_name(each.type): each for each in sorted(found, key=lambda each: each.type is not None)}
+    by_name = {type_name(row.type): row for row in sorted(found, key=lambda row: row.type is not None)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), width=300)]
         moved = comparison.moved(estimate)
@@ -127,20 +127,20 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
 def show(comparison: Comparison) -> None:
     costs = f"Calls for each answer: {comparison.calls[0]:.3g} under A, and {comparison.calls[1]:.3g} under B."
     with st.container(border=True, gap="xsmall"):
-        for position, each in enumerate(comparison.leading):
-            st.markdown(("#### " if not position else "") + escaped(comparison.sentence(each)), anchors=False)
+        for position, estimate in enumerate(comparison.leading):
+            st.markdown(("#### " if not position else "") + escaped(comparison.sentence(estimate)), anchors=False)
         st.write(costs if comparison.leading else "The two sides have no measure in common.")
     warnings(comparison.warnings)
     with st.expander(
         escaped(
             "What differs: "
-            + (shorten(", ".join(each["setting"] for each in comparison.differences), 110) or "nothing")
+            + (shorten(", ".join(difference["setting"] for difference in comparison.differences), 110) or "nothing")
         )
     ):
         st.dataframe(
             [
-                {"Setting": each["setting"], "A": str(each["a"] or "–"), "B": str(each["b"] or "–")}
-                for each in comparison.differences
+                {"Setting": difference["setting"], "A": str(difference["a"] or "–"), "B": str(difference["b"] or "–")}
+                for difference in comparison.differences
             ],
             hide_index=True,
         )

@@ -73,7 +73,7 @@ def proposal(page: str) -> Spec:
     questions = read_sources([source], Columns(), workspace).questions
     keyed = any(question.answer is not None for question in questions)
     given = dict(load_asset(f"runs/{preset if preset in PRESETS else 'first_choices' if keyed else 'first'}.toml"))
-    unsuited = "accuracy" in given.get("analyses", []) and not any(each.has_answer for each in questions)
+    unsuited = "accuracy" in given.get("analyses", []) and not any(question.has_answer for question in questions)
     if preset not in PRESETS or (source.startswith("set:") and not unsuited):
         given["questions"] = source
     if len(given["models"]) == 1:
@@ -141,13 +141,13 @@ def before_launch(plan: Plan) -> None:
     extras = {
         "your own paraphrases": plan.own_variants,
         "the search": spec.search,
-        "the defences": any(each.defence for each in spec.models),
+        "the defences": any(model.defence for model in spec.models),
     }
-    extras["follow-ups"] = Needs(spec).judged_pairs and any(each.follow_ups for each in plan.questions)
+    extras["follow-ups"] = Needs(spec).judged_pairs and any(question.follow_ups for question in plan.questions)
     more = "".join(f", and {name}" for name, present in extras.items() if present)
     lines = [
         f"**Up to {counted(plan.calls, 'call')}**: "
-        f"{' × '.join(each for each in factors if not each.startswith('1 '))}{more}."
+        f"{' × '.join(factor for factor in factors if not factor.startswith('1 '))}{more}."
     ]
     if plan.judge_calls:
         lines.append(f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders.")

@@ -133,7 +133,9 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
 def templates_section(form: Form) -> dict[str, Any]:
     # A clone keeps the wording that its source ran with.
     own = library.own_templates(form.workspace) | form.start.custom_templates
-    about = {name: each.about for name, each in BUILT_IN.items()} | {name: escaped(text) for name, text in own.items()}
+    about = {name: template.about for name, template in BUILT_IN.items()} | {
+        name: escaped(text) for name, text in own.items()
+    }
     names = ticks(form, "template", about, form.start.templates or [], 6)
     st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
     return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}

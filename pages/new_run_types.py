@@ -64,7 +64,11 @@ def _show_question(workspace: Workspace, run: Run, question: Question) -> None:
         wording(f"<b>{highlighted(original, original)[0]}</b>")
         for name in (name for name in run.spec.perturbations if name != REPEAT):
             # "accepted" sorts before "flagged", and that before "rejected".
-            best = min((each for each in variants if each.type == name), key=lambda each: each.status, default=None)
+            best = min(
+                (variant for variant in variants if variant.type == name),
+                key=lambda variant: variant.status,
+                default=None,
+            )
             left, right = st.columns([1, 4])
             left.markdown(f"{escaped(name)} {STATUS_BADGES[best.status] if best else ''}")
             with right, st.container(gap=None):

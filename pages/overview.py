@@ -121,7 +121,7 @@ if results := results_header("Overview"):
     with left.card("What weakens this result"):
         if not results.warnings:
             st.write("Nothing in this run's own data.")
-        st.markdown("\n".join(f"- {escaped(each)}" for each in results.warnings))
+        st.markdown("\n".join(f"- {escaped(warning)}" for warning in results.warnings))
     with right.card("What was tested"):
         what_was_tested(results)
     if charts := [analysis.overview for analysis in results.analyses if analysis.overview]:

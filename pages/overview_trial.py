@@ -25,7 +25,7 @@ _CHANGED = "<b style='color:#D9730D'>✗ changed</b>"
 def try_one(like: Spec) -> None:
     with st.form("trial", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_input("A question", placeholder="What is the largest city in Spain?")
-        model = st.selectbox("Model", like.models, format_func=lambda each: each.title, width=260)
+        model = st.selectbox("Model", like.models, format_func=lambda model: model.title, width=260)
         asked = st.form_submit_button("Ask", type="primary")
     if asked:
         with explained():

@@ -53,29 +53,29 @@ def table_of(name: str, data: bytes, sheet: str | None, header: bool | None, enc
 def rows_of(questions: list[Question]) -> list[dict[str, str]]:
     rows = [
         {
-            "id": each.id,
-            "question": each.text,
-            "subset": each.subset or "",
-            "answer": answer_shown(each),
-            "options": " | ".join(each.options),
-            "context": each.context or "",
+            "id": question.id,
+            "question": question.text,
+            "subset": question.subset or "",
+            "answer": answer_shown(question),
+            "options": " | ".join(question.options),
+            "context": question.context or "",
         }
-        for each in questions
+        for question in questions
     ]
     used = [column for column in rows[0] if any(row[column] for row in rows)]
     return [{column: row[column] for column in used} for row in rows]
 
 
 def preview(questions: list[Question]) -> None:
-    subsets = {each.subset for each in questions} - {None}
+    subsets = {question.subset for question in questions} - {None}
     facts = [counted(len(questions), "question"), counted(len(subsets), "subset")]
-    if with_options := sum(bool(each.options) for each in questions):
+    if with_options := sum(bool(question.options) for question in questions):
         facts += [
             f"{with_options:,} with options",
-            f"{sum(each.answer is not None for each in questions):,} with a key",
+            f"{sum(question.answer is not None for question in questions):,} with a key",
         ]
     if with_options < len(questions):
-        facts.append(f"{sum(bool(each.references) for each in questions):,} with reference answers")
+        facts.append(f"{sum(bool(question.references) for question in questions):,} with reference answers")
     st.write(f"**{facts[0]}**, {', '.join(facts[1:])}.")
     widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
     st.dataframe(
@@ -117,7 +117,7 @@ def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
         chosen["references"] = st.multiselect("Reference answers", table.columns, usual, key=f"refs-{key}", help=about)
     for column, (role, (label, about)) in zip(st.columns(len(ROLES)), ROLES.items(), strict=True):
         index = options.index(getattr(guess, role))
-        chosen[role] = column.selectbox(label, options, index, lambda each: each or "—", f"{role}-{key}", about)
+        chosen[role] = column.selectbox(label, options, index, lambda option: option or "—", f"{role}-{key}", about)
     try:
         return read_questions(table, Columns(**chosen))
     except BadRowsError as error:
@@ -133,7 +133,12 @@ def key_fields(table: Table, guess: Columns, key: str) -> dict[str, Any]:
     columns = ["", *table.columns]
     about = "The column that names the right option."
     column = left.selectbox(
-        "Answer key", columns, columns.index(guess.key or ""), lambda each: each or "—", f"key-{key}-{guess.key}", about
+        "Answer key",
+        columns,
+        columns.index(guess.key or ""),
+        lambda option: option or "—",
+        f"key-{key}-{guess.key}",
+        about,
     )
     try:
         found = find_key_format(table, guess.model_copy(update={"key": column}))
@@ -177,13 +182,13 @@ def add_questions(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
     warnings(reading.warnings)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name of this set", PurePath(files[0][0]).stem, max_chars=80, width=360, live=True).strip()
-        taken = name in [each.name for each in library.question_sets(workspace)]
+        taken = name in [saved.name for saved in library.question_sets(workspace)]
         label = "Replace the saved set and set up a run" if taken else "Save and set up a run"
         go_on = st.button(label, type="primary")
         if go_on or st.button("Replace only" if taken else "Save only"):
             if not name:
                 raise InputError("The set has no name. Give it one, so that you can find it again.")
-            library.save_set(workspace, name, ", ".join(each for each, _ in files), reading.questions)
+            library.save_set(workspace, name, ", ".join(file_name for file_name, _ in files), reading.questions)
             if go_on:
                 st.switch_page("pages/new_run.py", query_params={"questions": f"set:{name}"})
             st.toast(f"Saved {escaped(name)}.")

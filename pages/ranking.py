@@ -34,7 +34,7 @@ from pages.widgets.text import escaped
 
 
 def judge_figures(ranking: Ranking) -> None:
-    known = {name: each for name, each in ranking.behaviour.items() if each.count}
+    known = {name: share for name, share in ranking.behaviour.items() if share.count}
     for column, (name, share) in zip(st.columns(4) if known else (), known.items(), strict=False):
         with column.container(gap=None):
             st.caption(sentences.BEHAVIOURS[name])
@@ -132,7 +132,7 @@ def against_reference(results: Results, ranking: Ranking) -> None:
             st.write("The mean distance between each ranking and its resamples. Lower is steadier.")
         st.markdown(
             "  \n".join(
-                f"**{escaped(name)}:** {escaped(ranking.distance(each))}" for name, each in ranking.boards().items()
+                f"**{escaped(name)}:** {escaped(ranking.distance(board))}" for name, board in ranking.boards().items()
             )
         )
         about = "Two columns: model, and a score (higher is better) or a rank. Or the models alone, the best first."

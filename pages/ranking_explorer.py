@@ -140,21 +140,21 @@ def _siblings(ranking: Ranking, row: Any) -> None:
         return
     st.subheader(f"This question's {counted(len(kin), 'graph')}", help="The models keep their places and numbers.")
     grid = st.grid(5, min_column_width=190)
-    for each in kin[:_MOST_SIBLINGS].sort_values(["turn_name", "type", "variant"]).itertuples():
+    for sibling in kin[:_MOST_SIBLINGS].sort_values(["turn_name", "type", "variant"]).itertuples():
         with grid.container(border=True, gap="xxsmall"):
-            picture = picture_of(ranking, each.Index)
-            title = escaped(graph_title(each).partition(", ")[2] or f"turn 1 · score {each.score:g}")
+            picture = picture_of(ranking, sibling.Index)
+            title = escaped(graph_title(sibling).partition(", ")[2] or f"turn 1 · score {sibling.score:g}")
             st.button(
                 title,
-                f"open-{each.key}",
+                f"open-{sibling.key}",
                 on_click=st.query_params.update,
-                args=({"graph": each.key},),
+                args=({"graph": sibling.key},),
                 type="tertiary",
-                disabled=each.key == row.key,
+                disabled=sibling.key == row.key,
             )
             chart(
                 graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True),
                 "A comparison graph",
-                f"sibling-{each.key}",
+                f"sibling-{sibling.key}",
             )
-            st.caption(escaped(shorten(each.asked, 110)))
+            st.caption(escaped(shorten(sibling.asked, 110)))

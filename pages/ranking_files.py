@@ -66,7 +66,7 @@ def _verdicts(file: UploadedFile, encoding: str | None) -> None:
                 field.replace("_", " ").capitalize(),
                 options,
                 index,
-                lambda each: each or "—",
+                lambda column: column or "—",
                 f"{file.file_id}-{field}",
             )
         run = planned() if st.button("Rank", type="primary") else None

@@ -26,7 +26,7 @@ def filters(results: Results) -> Filters:
         value = choice(st.selectbox, label, name, [ANY, *options], format_func=str.strip, **settings)
         return None if value == ANY else value
 
-    subsets = sorted({each.subset for each in results.questions.values() if each.subset})
+    subsets = sorted({question.subset for question in results.questions.values() if question.subset})
     about = "“To review” mixes the flagged variants with a random sample of the accepted ones."
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)

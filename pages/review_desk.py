@@ -38,14 +38,15 @@ class Desk:
     def decide(self, variants: list[Variant], decision: str, note_key: str) -> None:
         note = st.session_state.get(note_key, "")
         self._done(
-            actions.decide(Workspace(), self.run, [(each, decision, note) for each in variants], self.who), variants
+            actions.decide(Workspace(), self.run, [(variant, decision, note) for variant in variants], self.who),
+            variants,
         )
 
     def edit(self, variant: Variant, text: str, context: str | None, note: str) -> None:
         self._done(actions.edit(Workspace(), self.run, variant, text, context, self.who, note), [variant])
 
     def skip(self, variant: Variant) -> None:
-        self.passed[:] = [*(each for each in self.passed if each != variant.id), variant.id]
+        self.passed[:] = [*(id_ for id_ in self.passed if id_ != variant.id), variant.id]
         st.session_state.pop("first-in-review", None)
 
     def undo(self) -> None:
@@ -68,10 +69,10 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
     first = desk.results.variants.get(st.session_state.get("first-in-review") or "")
     fresh = (
         first
-        if first and any(each is first for each in variants)
-        else next((each for each in variants if each.id not in order), None)
+        if first and any(variant is first for variant in variants)
+        else next((variant for variant in variants if variant.id not in order), None)
     )
-    variant = fresh or min(variants, key=lambda each: order[each.id])
+    variant = fresh or min(variants, key=lambda listed: order[listed.id])
     review, note_key = desk.results.review, f"note-{variant.id}"
     question, decision = desk.results.questions[variant.question], review.decided.get(variant.id)
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
@@ -126,15 +127,15 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
     review = desk.results.review
     rows = [
         {
-            "variant": each.id,
-            "type": each.type,
-            "status": review.status[each.id],
+            "variant": variant.id,
+            "type": variant.type,
+            "status": review.status[variant.id],
             "original": original,
             "text": text,
-            "why": " ".join(each.checks[name]["reason"] for name in failed_checks(each)),
+            "why": " ".join(variant.checks[name]["reason"] for name in failed_checks(variant)),
         }
-        for each in variants
-        for original, text in [wordings(desk.results.questions[each.question], each)]
+        for variant in variants
+        for original, text in [wordings(desk.results.questions[variant.question], variant)]
     ]
     # A selection is a list of positions. With the rows in the key, it is dropped whenever they change.
     key = f"bulk-{digest([(row['variant'], row['status']) for row in rows])[:12]}"

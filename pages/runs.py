@@ -56,7 +56,7 @@ def actions(run: Run, failed: int) -> None:
             st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
         if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
-        reviewed = run.status == "done" and any(each.at > run.updated for each in load_log(workspace, run.id))
+        reviewed = run.status == "done" and any(entry.at > run.updated for entry in load_log(workspace, run.id))
         if (
             own
             and (run.status != "done" or failed or reviewed)

@@ -29,7 +29,7 @@ def export_menu(run: Run) -> None:
         download(
             "The whole run, to import elsewhere", f"{run.id}.{bundle.ENDING}", lambda: bundle.pack(workspace, run.id)
         )
-        if any(each.has_answer for each in results.questions.values()):
+        if any(question.has_answer for question in results.questions.values()):
             with explained():
                 next(training_files(results))
                 download(

@@ -28,14 +28,14 @@ def tables(results: Results, scorer: str) -> None:
     def side_by_side() -> list[st.delta_generator.DeltaGenerator]:
         return st.columns([5, 4]) if len(design.models) == 1 else [st.container(), st.container()]
 
-    for each in design.scorers:
+    for used in design.scorers:
         left, right = side_by_side()
         with left:
-            figure_table(results, f"Similarity by {each}", ["similarity_main", "similarity_variations"], each)
+            figure_table(results, f"Similarity by {used}", ["similarity_main", "similarity_variations"], used)
         with right:
-            figure_table(results, f"PDR by {each}", ["pdr"], each)
-    for each in (name for name in SCORERS if name not in design.scorers):
-        st.caption(f"This run did not use the {each} scorer. Clone it and tick “{each}” for its two tables.")
+            figure_table(results, f"PDR by {used}", ["pdr"], used)
+    for used in (name for name in SCORERS if name not in design.scorers):
+        st.caption(f"This run did not use the {used} scorer. Clone it and tick “{used}” for its two tables.")
     st.header("Did the answer itself change?", help="PDR is 0 for a model that changes every reply in the same way.")
     left, right = side_by_side()
     with left:
@@ -52,27 +52,27 @@ def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
     """A heatmap of types against templates or subsets, for each model."""
     models = results.design.models
     charts = grids(results, metric, scorer, field, models)
-    if every := [each for chart in charts for each in chart.estimates]:
+    if every := [cell for chart in charts for cell in chart.estimates]:
         st.header(f"{METRICS[metric].title} by {field}")
         grid = st.grid(min(len(models), 2), min_column_width=480)
         for position, (model, chart) in enumerate(zip(models, charts, strict=True)):
             with grid.card(escaped(model)):
                 clickable_chart(chart.figure, chart.estimates, f"{field}-{position}", chart.title)
-        heatmap_footer(results, field, every, lambda each: f"{getattr(each, field)} · {each.type} · {each.model}")
+        heatmap_footer(results, field, every, lambda cell: f"{getattr(cell, field)} · {cell.type} · {cell.model}")
 
 
 def hypotheses(results: Results, scorer: str) -> None:
     st.header("The paper's hypotheses", help="Each is tested on one value for each question. repeat takes no part.")
     for name, claim in CLAIMS.items():
         with st.card(f"{name}. {claim}", height="content"):
-            tested = [each for each in results.of(Stability).hypotheses if (each.name, each.scorer) == (name, scorer)]
-            for each in tested:
-                model = f"{each.model}, " if len(results.design.models) > 1 else ""
+            tested = [test for test in results.of(Stability).hypotheses if (test.name, test.scorer) == (name, scorer)]
+            for test in tested:
+                model = f"{test.model}, " if len(results.design.models) > 1 else ""
                 st.markdown(
-                    f"**{escaped(f'{model}{METRICS[each.metric].title} by {scorer}.')}** {escaped(each.sentence)}"
+                    f"**{escaped(f'{model}{METRICS[test.metric].title} by {scorer}.')}** {escaped(test.sentence)}"
                 )
             rows = [
-                {"model": each.model, "metric": each.metric, **as_row(pair)} for each in tested for pair in each.pairs
+                {"model": test.model, "metric": test.metric, **as_row(pair)} for test in tested for pair in test.pairs
             ]
             if rows:
                 with st.expander("Which pairs differ"):
@@ -86,8 +86,8 @@ def hypotheses(results: Results, scorer: str) -> None:
                     )
                     download_table(f"{results.run.id}-{name}-pairs", rows)
     rows = [
-        {key: value for key, value in as_row(each).items() if key != "pairs"}
-        for each in results.of(Stability).hypotheses
+        {key: value for key, value in as_row(test).items() if key != "pairs"}
+        for test in results.of(Stability).hypotheses
     ]
     download_table(f"{results.run.id}-hypotheses", rows)
 

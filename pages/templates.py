@@ -38,7 +38,7 @@ sources = question_sources(workspace)
 left, right = st.columns([1, 2])
 source = left.selectbox("Preview with", list(sources), format_func=sources.__getitem__)
 questions = read_sources([source], Columns(), workspace).questions[:200]
-question = right.selectbox("Question", questions, format_func=lambda each: f"{each.id}. {each.text}")
+question = right.selectbox("Question", questions, format_func=lambda question: f"{question.id}. {question.text}")
 
 with st.card("Write your own", height="content"):
     left, right = st.columns(2, gap="medium")

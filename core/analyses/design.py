@@ -60,11 +60,11 @@ class Design:
 
     @cached_property
     def subset_names(self) -> list[str]:
-        return sorted({each.subset for each in self.questions.values() if each.subset})
+        return sorted({question.subset for question in self.questions.values() if question.subset})
 
     @cached_property
     def dataset_names(self) -> list[str]:
-        return sorted({each.dataset for each in self.questions.values() if each.dataset})
+        return sorted({question.dataset for question in self.questions.values() if question.dataset})
 
     def names(self, by: str) -> list[str]:
         return {
@@ -98,16 +98,17 @@ class Design:
 
     @cached_property
     def _units(self) -> Units:
-        if not any(each.cluster for each in self.questions.values()):
+        if not any(question.cluster for question in self.questions.values()):
             return None
         names = [
-            f"cluster {each.cluster}" if each.cluster else f"question {id_}" for id_, each in self.questions.items()
+            f"cluster {question.cluster}" if question.cluster else f"question {id_}"
+            for id_, question in self.questions.items()
         ]
         return np.unique(names, return_inverse=True)[1]
 
     @cached_property
     def _labels(self) -> np.ndarray:
-        return np.array([(each.subset, each.dataset) for each in self.questions.values()], dtype=object).T
+        return np.array([(question.subset, question.dataset) for question in self.questions.values()], dtype=object).T
 
     @cached_property
     def _covered(self) -> dict[str | None, np.ndarray]:
@@ -152,11 +153,11 @@ class QuestionMeans:
         used = ~np.isnan(values)
         if template is not None:
             used &= np.any([self.rows[name] == template for name in self.rows if name.startswith("template")], axis=0)
-        sums, counts = (np.bincount(owners[used], each, len(cells)) for each in (values[used], None))
+        sums, counts = (np.bincount(owners[used], weights, len(cells)) for weights in (values[used], None))
         known, shape = counts > 0, (len(keys), len(self.design.questions))
         totals = [
-            np.bincount(cells[known], each, np.prod(shape)).reshape(shape)
-            for each in (sums[known] / counts[known], None)
+            np.bincount(cells[known], weights, np.prod(shape)).reshape(shape)
+            for weights in (sums[known] / counts[known], None)
         ]
         return dict(zip(keys, np.stack(totals, axis=1), strict=True))
 

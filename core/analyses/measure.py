@@ -42,10 +42,10 @@ def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Es
     p-values are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
     """
     tables, probes = defaultdict(list), probe_types()
-    for each in _cells(design, measure, list(parts)):
-        kind = (each.template is None, each.subset is None, each.dataset is None)
-        tables[each.type in design.types, each.type in probes, kind, all(kind) or each.model].append(each)
-    return [each for table in tables.values() for each in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
+    for cell in _cells(design, measure, list(parts)):
+        kind = (cell.template is None, cell.subset is None, cell.dataset is None)
+        tables[cell.type in design.types, cell.type in probes, kind, all(kind) or cell.model].append(cell)
+    return [cell for table in tables.values() for cell in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
 
 
 def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Estimate]:
@@ -92,8 +92,8 @@ def _tidy(value: float | None) -> float | None:
 
 
 def _adjusted(table: list[Estimate], test: str) -> list[Estimate]:
-    adjusted = iter(holm([p for each in table if (p := getattr(each, test)) is not None]))
+    adjusted = iter(holm([p for cell in table if (p := getattr(cell, test)) is not None]))
     return [
-        each if getattr(each, test) is None else replace(each, **{f"{test}_holm": next(adjusted)})  # type: ignore[arg-type]
-        for each in table
+        cell if getattr(cell, test) is None else replace(cell, **{f"{test}_holm": next(adjusted)})  # type: ignore[arg-type]
+        for cell in table
     ]

@@ -13,9 +13,11 @@ from .wording import chart_point
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
     types = sorted(run.design.rewordings, key=lambda name: name != REPEAT)
-    found = [each for name in types for model in run.design.models if (each := run.find(metric, scorer, model, name))]
+    found = [
+        estimate for name in types for model in run.design.models if (estimate := run.find(metric, scorer, model, name))
+    ]
     title = METRICS[metric].titled(found[0].scorer if found else None)
-    points = [chart_point(run, each, str(each.type), each.model) for each in found]
+    points = [chart_point(run, estimate, str(estimate.type), estimate.model) for estimate in found]
     return Chart(interval_chart(points, title, REPEAT, METRICS[metric].scale) if found else None, found, title)
 
 
@@ -26,13 +28,13 @@ def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: S
         [{"model": model, "type_": type_, field: name} for name in design.names(field) for type_ in design.rewordings]
         for model in models
     ]
-    cells = [[each for where in own if (each := run.find(metric, scorer, **where))] for own in wanted]
+    cells = [[cell for where in own if (cell := run.find(metric, scorer, **where))] for own in wanted]
     if field == "subset":  # One whose questions have no answers has no accuracy at all.
-        filled = {each.subset for own in cells for each in own if each.value is not None}
-        cells = [[each for each in own if each.subset in filled] for own in cells]
-    points = [[chart_point(run, each, getattr(each, field), str(each.type)) for each in own] for own in cells]
+        filled = {cell.subset for own in cells for cell in own if cell.value is not None}
+        cells = [[cell for cell in own if cell.subset in filled] for own in cells]
+    points = [[chart_point(run, cell, getattr(cell, field), str(cell.type)) for cell in own] for own in cells]
     reach = max(map(reach_of, points))
     return [
-        Chart(heatmap(each, title, METRICS[metric].scale, reach) if own else None, own, f"{title} by type and {field}")
-        for each, own in zip(points, cells, strict=True)
+        Chart(heatmap(grid, title, METRICS[metric].scale, reach) if own else None, own, f"{title} by type and {field}")
+        for grid, own in zip(points, cells, strict=True)
     ]

@@ -36,11 +36,17 @@ def questions(
 
     reading = _read(files, skip_bad_rows, key_format, encoding)
     if as_json:
-        print_json({"questions": [each.to_json() for each in reading.questions], "warnings": reading.warnings})
+        print_json({"questions": [question.to_json() for question in reading.questions], "warnings": reading.warnings})
         return
     rows = [
-        [each.id, each.subset or "", shorten(each.text, 90), len(each.options) or "", shorten(answer_shown(each), 50)]
-        for each in reading.questions[:_SHOWN]
+        [
+            question.id,
+            question.subset or "",
+            shorten(question.text, 90),
+            len(question.options) or "",
+            shorten(answer_shown(question), 50),
+        ]
+        for question in reading.questions[:_SHOWN]
     ]
     print_table(["Id", "Subset", "Question", "Options", "Answer"], rows)
     more = f" These are the first {_SHOWN}; --json gives them all." if len(reading.questions) > _SHOWN else ""
@@ -96,11 +102,11 @@ def perturb(
         made = list(perturb_questions(chosen, spec, Loader()))
     place = {question.id: position for position, question in enumerate(chosen)}
     made.sort(key=lambda item: place[item[1].question.id])
-    rows = [variant_row(each.question, variant) for _, each in made for variant in each.variants]
-    warnings = [*reading.warnings, *language_warnings([each.context or each.text for each in chosen])]
+    rows = [variant_row(result.question, variant) for _, result in made for variant in result.variants]
+    warnings = [*reading.warnings, *language_warnings([question.context or question.text for question in chosen])]
     coverage = {}
     for name in names:
-        notes = Counter(each.note for type_, each in made if type_ == name and each.note)
+        notes = Counter(result.note for type_, result in made if type_ == name and result.note)
         coverage[name] = (len(chosen) - notes.total()) / len(chosen)
         if not coverage[name]:
             warnings.append(f"{name} has coverage 0. {notes.most_common(1)[0][0]}")
@@ -110,7 +116,7 @@ def perturb(
         _print_variants(rows)
         say("\nCoverage: " + ", ".join(f"{name} {share:.0%}" for name, share in coverage.items()))
         warn(warnings)
-    if failed := [each.note for _, each in made if each.failed]:
+    if failed := [result.note for _, result in made if result.failed]:
         note(f"Error: {failed[0]}")
         raise typer.Exit(INCOMPLETE)
 
@@ -163,7 +169,7 @@ def _read(files: list[str], skip_bad_rows: bool, key_format: str | None, encodin
 
 def _print_variants(rows: list[dict[str, Any]]) -> None:
     def reasons(row: dict[str, Any]) -> str:
-        return " ".join(each["reason"] for each in row["checks"].values() if not each["passed"])
+        return " ".join(check["reason"] for check in row["checks"].values() if not check["passed"])
 
     columns = ["question", "type", "status", "text"]
     print_table(

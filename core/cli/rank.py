@@ -38,11 +38,11 @@ def rank(
     from ..spec import RankingSpec
     from .summary import print_blocks
 
-    if odd := [each for each in column or [] if "=" not in each]:
+    if odd := [given for given in column or [] if "=" not in given]:
         raise InputError(f'--column: "{shorten(odd[0])}" names no field. Write it like winner=Preferred.')
     if math.isnan(mu):
         raise InputError("--mu: nan is not a number. Give one from 0 to 1000.")
-    table, columns = open_table(verdicts, encoding=encoding), dict(each.split("=", 1) for each in column or [])
+    table, columns = open_table(verdicts, encoding=encoding), dict(given.split("=", 1) for given in column or [])
     settings = RankingSpec(
         keep=keep, mu=mu, reference=read_reference(open_table(reference, encoding=encoding)) if reference else None
     )

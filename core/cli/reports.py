@@ -90,9 +90,9 @@ def compare(
     second = first if run_a == run_b else _load(run_b)[1]
     pairs = model_pairs(first, second, model_a, model_b)
     found = [Comparison(side_of(first, a, template_a, "a"), side_of(second, b, template_b, "b")) for a, b in pairs]
-    warnings = list(dict.fromkeys(warning for each in found for warning in each.warnings))
+    warnings = list(dict.fromkeys(warning for comparison in found for warning in comparison.warnings))
     if as_json:
-        parts = [each.to_json() for each in found]
+        parts = [comparison.to_json() for comparison in found]
         print_json(
             {
                 "a": run_a,
@@ -102,16 +102,16 @@ def compare(
             }
         )
         return
-    for each in found:
+    for comparison in found:
         say(
-            f"A: {each.a.model} in {run_a}. B: {each.b.model} in {run_b}. Calls for an answer: "
-            f"{each.calls[0]:.3g} and {each.calls[1]:.3g}."
+            f"A: {comparison.a.model} in {run_a}. B: {comparison.b.model} in {run_b}. Calls for an answer: "
+            f"{comparison.calls[0]:.3g} and {comparison.calls[1]:.3g}."
         )
-        say("\n".join(map(each.sentence, each.leading)))
-        print_rows(each.differences)
-        for key in each.headline_keys:
+        say("\n".join(map(comparison.sentence, comparison.leading)))
+        print_rows(comparison.differences)
+        for key in comparison.headline_keys:
             print_rows(
-                [{"Type": type_name(row.type), "B − A": gap(row)} for row in each.table(key)],
+                [{"Type": type_name(row.type), "B − A": gap(row)} for row in comparison.table(key)],
                 METRICS[key[0]].titled(key[1]),
             )
         say()

@@ -135,7 +135,9 @@ def list_runs(as_json: Json = False) -> None:
     from ..store import runs
     from ..store.workspace import Workspace
 
-    rows = [{"run": each.id, "name": each.spec.name, "status": each.status} for each in runs.list_runs(Workspace())]
+    rows = [
+        {"run": stored.id, "name": stored.spec.name, "status": stored.status} for stored in runs.list_runs(Workspace())
+    ]
     if as_json:
         print_json({"runs": rows})
     elif rows:
@@ -203,7 +205,7 @@ def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> i
     with suppress(KeyboardInterrupt), redirect_stdout(sys.stderr), progress_display() as watch:
         error = execute(workspace, run, watch)
     models = runs.get_run(workspace, run).spec.models
-    if isinstance(error, InputError) and not any(work.count_answered(workspace, run, each.title) for each in models):
+    if isinstance(error, InputError) and not any(work.count_answered(workspace, run, model.title) for model in models):
         fail(str(error), as_json, BAD_INPUT)
     if error and (fault := storage_fault(error)):
         fail(fault, as_json, INCOMPLETE)

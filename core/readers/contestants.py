@@ -103,7 +103,7 @@ def read_reference(table: Table) -> dict[str, float]:
 
 def _turns(cell: Cell, column: str) -> list[str]:
     if isinstance(cell, list) and column == "choices.turns" and cell:  # Of several samples, the first is taken.
-        return [str(each).strip() for each in json.loads(cell[0])] if cell[0].startswith("[") else cell[:1]
+        return [str(turn).strip() for turn in json.loads(cell[0])] if cell[0].startswith("[") else cell[:1]
     return cell or [""] if isinstance(cell, list) else [cell]
 
 

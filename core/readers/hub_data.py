@@ -31,7 +31,7 @@ def dataset_files(name: str) -> list[Path]:
             layout = _layout(info)
         splits = _choose(repo, "configuration", config, layout, ("default", "all", "main"))
         files = _choose(repo, "split", split, splits, _SPLITS)
-        return [Path(api.hf_hub_download(repo, each, repo_type="dataset", revision=info.sha)) for each in files]
+        return [Path(api.hf_hub_download(repo, file, repo_type="dataset", revision=info.sha)) for file in files]
     except InputError:
         raise
     except Exception as error:  # The client raises its transport's own errors too.
@@ -40,19 +40,19 @@ def dataset_files(name: str) -> list[Path]:
 
 def _layout(info: Any) -> Layout:
     """As the data set's card declares it, or else by the folders and the words in the files' names."""
-    files = sorted(each.rfilename for each in info.siblings or [])
-    files = [each for each in files if PurePosixPath(each).suffix[1:] in FORMATS.keys() - {"txt"}]
+    files = sorted(file.rfilename for file in info.siblings or [])
+    files = [file for file in files if PurePosixPath(file).suffix[1:] in FORMATS.keys() - {"txt"}]
     layout: Layout = {}
     for config in (info.card_data or {}).get("configs") or []:
         listed = _listed(config.get("data_files", []))
-        for entry in [each if isinstance(each, dict) else {"split": "train", "path": each} for each in listed]:
+        for entry in [item if isinstance(item, dict) else {"split": "train", "path": item} for item in listed]:
             found = [file for pattern in _listed(entry["path"]) for file in files if fnmatchcase(file, pattern)]
             if found:
                 layout.setdefault(str(config["config_name"]), {}).setdefault(entry["split"], []).extend(found)
-    for file in [] if layout else [each for each in files if not each.startswith((".", "dataset_info"))]:
+    for file in [] if layout else [file for file in files if not file.startswith((".", "dataset_info"))]:
         words, folder = re.split(r"[\W_]+", file.lower()), PurePosixPath(file).parent.parts[:1]
         config = folder[0] if folder and folder[0] not in ("data", *_SPLITS) else "default"
-        split = next((each for each in _SPLITS if each in words), "train")
+        split = next((name for name in _SPLITS if name in words), "train")
         layout.setdefault(config, {}).setdefault(split, []).append(file)
     return layout
 
@@ -64,7 +64,7 @@ def _listed(value: Any) -> list[Any]:
 def _choose(repo: str, kind: str, wanted: str, known: dict[str, Any], usual: tuple[str, ...]) -> Any:
     if not known:
         raise InputError(f'The data set "{repo}" has no file that can be read. Export it as CSV, JSON or Parquet.')
-    name = wanted or next((each for each in usual if each in known), next(iter(known)) if len(known) == 1 else "")
+    name = wanted or next((name for name in usual if name in known), next(iter(known)) if len(known) == 1 else "")
     if name not in known:
         fault = f'has no {kind} "{shorten(name)}"' if name else f"has several {kind}s"
         raise InputError(f'The data set "{repo}" {fault}. {suggest(name, known)} Write {repo}:CONFIGURATION:SPLIT.')

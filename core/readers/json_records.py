@@ -66,12 +66,12 @@ def _items(value: Any) -> list[Any]:
         return value
     # A file of one line may be one question, whose list of options is no table.
     if isinstance(value, dict) and not isinstance(value.get("question"), str | dict):
-        lists = [each for each in value.values() if isinstance(each, list) and each]
-        if tables := [each for each in lists if all(isinstance(item, dict) for item in each)]:
+        lists = [member for member in value.values() if isinstance(member, list) and member]
+        if tables := [items for items in lists if all(isinstance(item, dict) for item in items)]:
             return max(tables, key=len)
         if isinstance(questions := value.get("questions"), list):
             return questions
-        if len(lists) == len(value) and len({len(each) for each in lists}) == 1:  # one list for each column
+        if len(lists) == len(value) and len({len(items) for items in lists}) == 1:  # one list for each column
             return [dict(zip(value, row, strict=True)) for row in zip(*lists, strict=True)]
     return [value]
 
@@ -89,14 +89,16 @@ def _flatten(place: str, record: dict[str, Any], above: list[str]) -> Iterator[t
     for key, value in record.items():
         if isinstance(value, dict):
             yield from _flatten(place, value, [*above, key])
-        elif isinstance(value, list) and value and all(isinstance(each, dict) for each in value):
-            fields = dict.fromkeys(field for each in value for field in each)
+        elif isinstance(value, list) and value and all(isinstance(member, dict) for member in value):
+            fields = dict.fromkeys(field for member in value for field in member)
             check_limit(place, len(fields), MOST_COLUMNS, "fields", SPLIT)
-            yield from _flatten(place, {field: [each.get(field) for each in value] for field in fields}, [*above, key])
+            yield from _flatten(
+                place, {field: [member.get(field) for member in value] for field in fields}, [*above, key]
+            )
         else:
             yield (
                 _text(".".join([*above, key])),
-                [_text(each) for each in value] if isinstance(value, list) else _text(value),
+                [_text(member) for member in value] if isinstance(value, list) else _text(value),
             )
 
 

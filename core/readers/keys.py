@@ -20,13 +20,13 @@ Keyed = tuple[str, list[str]]
 
 def decide_format(name: str, rows: Sequence[Keyed], usual: KeyFormat | None) -> KeyFormat:
     """The reading that fits the most rows. `usual` settles only whether numbers count from 0 or from 1."""
-    found = {each: [read(*row) for row in rows] for each, read in _READERS.items()}
-    fits = {each: sum(index is not None for index in indices) for each, indices in found.items()}
-    best = [each for each in fits if fits[each] == max(fits.values())]
+    found = {key_format: [read(*row) for row in rows] for key_format, read in _READERS.items()}
+    fits = {key_format: sum(index is not None for index in indices) for key_format, indices in found.items()}
+    best = [key_format for key_format in fits if fits[key_format] == max(fits.values())]
     clashes = [
         row
         for at, row in enumerate(rows)
-        if len({found[each][at] for each in best} - {None}) > 1 and max(fits.values())
+        if len({found[key_format][at] for key_format in best} - {None}) > 1 and max(fits.values())
     ]
     if not clashes:
         return best[0]
@@ -34,9 +34,9 @@ def decide_format(name: str, rows: Sequence[Keyed], usual: KeyFormat | None) -> 
         return usual
     key, options = clashes[0]
     readings = [
-        f'"{shorten(options[index], 30)}" as {KEY_FORMATS[each]}'
-        for each in best
-        if (index := _READERS[each](key, options)) is not None
+        f'"{shorten(options[index], 30)}" as {KEY_FORMATS[key_format]}'
+        for key_format in best
+        if (index := _READERS[key_format](key, options)) is not None
     ]
     raise InputError(
         f'{name}: the answer key is ambiguous. "{shorten(key, 30)}" could mean {", or ".join(readings)}. Write letters '

@@ -21,7 +21,7 @@ def split_lists(cells: Sequence[Cell]) -> list[list[str]]:
     plain = [str(cell) for cell, items in zip(cells, read, strict=True) if cell and not items]
     separator = max(_SEPARATORS, key=lambda mark: min(sum(mark in cell for cell in plain), len(plain) * 0.8))
     return [
-        [each.strip() for each in items or re.split(_SEPARATORS[separator], str(cell))] if cell else []
+        [item.strip() for item in items or re.split(_SEPARATORS[separator], str(cell))] if cell else []
         for cell, items in zip(cells, read, strict=True)
     ]
 
@@ -39,14 +39,14 @@ def _bracketed(cell: str) -> list[str] | None:
     if start.startswith("{"):
         if field := _TEXT_FIELD.search(start):
             return _quoted_items(start[field.end() :])
-        texts = [_unquote(each) for each in _QUOTED.findall(start)]
+        texts = [_unquote(literal) for literal in _QUOTED.findall(start)]
         return texts[1::2] if "".join(texts[::2]).upper() == LETTERS[: len(texts) // 2] else None
     if not start.startswith("[") or "]" not in start:
         return None
     try:
         # Numbers keep their spelling: an option of 1.10 is not 1.1.
         items = json.loads(start, parse_float=str, parse_int=str, parse_constant=str)
-        return [each if isinstance(each, str) else json.dumps(each) for each in items]
+        return [item if isinstance(item, str) else json.dumps(item) for item in items]
     except (ValueError, RecursionError):
         inside = start[1:-1]
     if not start.endswith("]") or re.search(r"""[\[\]]|(?:^|,) *['"]""", inside):
@@ -57,7 +57,7 @@ def _bracketed(cell: str) -> list[str] | None:
 def _quoted_items(text: str) -> list[str] | None:
     """Read one by one, since Python itself would join NumPy's items, which have no commas, into one."""
     found = _ITEMS.match(text)
-    return [_unquote(each) for each in _QUOTED.findall(found[1])] if found else None
+    return [_unquote(literal) for literal in _QUOTED.findall(found[1])] if found else None
 
 
 def _unquote(literal: str) -> str:

@@ -19,12 +19,12 @@ def read_parquet(name: str, data: bytes, hints: Hints) -> Grid:
         check_limit(name, file.metadata.num_rows, MOST_ROWS, "records", SPLIT)
         check_limit(
             name,
-            sum(each.column(at).num_values for each in groups for at in range(each.num_columns)),
+            sum(group.column(at).num_values for group in groups for at in range(group.num_columns)),
             MOST_CELLS,
             "values",
             SPLIT,
         )
-        check_limit(f"{name}, unpacked", sum(each.total_byte_size for each in groups), MOST_UNPACKED, "bytes", SPLIT)
+        check_limit(f"{name}, unpacked", sum(group.total_byte_size for group in groups), MOST_UNPACKED, "bytes", SPLIT)
         records, size, labels = [], 0, _class_names(file.schema_arrow.metadata or {})
         for batch in file.iter_batches(64):  # A text that is stored once can stand in every record.
             check_limit(f"{name}, unpacked", size := size + batch.nbytes, MOST_UNPACKED, "bytes", SPLIT)
@@ -44,6 +44,6 @@ def _class_names(metadata: dict[bytes, bytes]) -> dict[str, dict[Any, str]]:
     """Hugging Face stores a class such as "B" by its index, with the names in the metadata, and −1 for none."""
     try:
         features = json.loads(metadata[b"huggingface"])["info"]["features"]
-        return {name: dict(enumerate(each["names"])) for name, each in features.items() if "names" in each}
+        return {name: dict(enumerate(feature["names"])) for name, feature in features.items() if "names" in feature}
     except (LookupError, ValueError, TypeError, AttributeError):
         return {}

@@ -76,7 +76,11 @@ def read_questions(table: Table, given: Columns) -> Reading:
     if faults and not given.skip_bad_rows:
         raise BadRowsError(faults)
     warnings += _first_few([f"Left out: {fault}" for fault in faults])
-    if 0 < len(unanswered := [number for number, each in questions.items() if not each.has_answer]) < len(questions):
+    if (
+        0
+        < len(unanswered := [number for number, question in questions.items() if not question.has_answer])
+        < len(questions)
+    ):
         others = f", nor have {counted(len(unanswered) - 1, 'other')}" if len(unanswered) > 1 else ""
         warnings.append(f"{table.place(unanswered[0])} has no answer{others}. Accuracy leaves such questions out.")
     return Reading(list(questions.values()), warnings)
@@ -141,7 +145,7 @@ def _question(position: int, row: Row, columns: Columns, options: list[str], key
     if columns.options and keys.read_key(key, [""] * len(LETTERS), "letter") is not None:
         raise InputError(f'the answer is "{key}", but the row has no options. Fill them in, or remove the row.')
     # In a conversation, a list of references has one for each turn.
-    references = [each for name in columns.references or [] for each in _answers(name, row[name], bool(turns))]
+    references = [answer for name in columns.references or [] for answer in _answers(name, row[name], bool(turns))]
     return replace(question, references=list(dict.fromkeys(filter(None, [key, *references]))))
 
 

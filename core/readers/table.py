@@ -84,7 +84,7 @@ def read_table(
             _check_width(f"{name}, row {number}", cells, first)
     if not rows or columns is None:
         raise InputError(f"{name}: there is nothing in it to read. Fill in at least one {grid.row_word}.")
-    if any(set(each) <= set(columns) for each in _EXPORTS):
+    if any(set(known) <= set(columns) for known in _EXPORTS):
         rows = [
             (number, [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells])
             for number, cells in rows
@@ -97,7 +97,7 @@ def read_table(
 def _trim(cell: Cell) -> Cell:
     """No-break spaces, NULs and split accents come from copying, cannot be seen, and would change a model's reply."""
     if isinstance(cell, list):
-        items = [str(_trim(each)) for each in cell]
+        items = [str(_trim(item)) for item in cell]
         return items if any(items) else []
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
 

@@ -25,7 +25,7 @@ def read_workbook(name: str, data: bytes, hints: Hints) -> Grid:
     """The named sheet; by default the first visible one that has a header, or else the longest."""
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
         check_limit(
-            f"{name}, unpacked", sum(each.file_size for each in archive.infolist()), MOST_UNPACKED, "bytes", SPLIT
+            f"{name}, unpacked", sum(member.file_size for member in archive.infolist()), MOST_UNPACKED, "bytes", SPLIT
         )
     reader = subprocess.run(
         [sys.executable, "-m", "core.readers.workbook"], input=data, cwd=ROOT, capture_output=True, check=False
@@ -47,9 +47,9 @@ def read_workbook(name: str, data: bytes, hints: Hints) -> Grid:
         return Grid([], "an empty workbook")
     sheet, warnings = hints.sheet, []
     if sheet is None:
-        headed = (each for each, rows in sheets.items() if any(map(is_header, rows[:20])))
-        sheet = next(headed, None) or max(sheets, key=lambda each: len(sheets[each]))
-        if others := [each for each in sheets if each != sheet]:
+        headed = (title for title, rows in sheets.items() if any(map(is_header, rows[:20])))
+        sheet = next(headed, None) or max(sheets, key=lambda title: len(sheets[title]))
+        if others := [title for title in sheets if title != sheet]:
             warnings.append(f'{name}: only the sheet "{sheet}" was read, and not {", ".join(others)}.')
     elif sheet not in sheets:
         raise InputError(f'{name}: there is no sheet "{sheet}". {suggest(sheet, sheets)}')
@@ -75,18 +75,18 @@ def _visible_sheets(data: bytes) -> dict[str, list[list[str]]] | str | None:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [
-            book.get_sheet_by_name(each.name)
-            for each in book.sheets_metadata
-            if each.visible == SheetVisibleEnum.Visible
+            book.get_sheet_by_name(about.name)
+            for about in book.sheets_metadata
+            if about.visible == SheetVisibleEnum.Visible
         ]
     except CalamineError as error:
         return None if "Cell limit" in str(error) else str(error)
-    if sum((each.end[0] + 1) * (each.end[1] + 1) for each in sheets if each.end) > MOST_CELLS:
+    if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end) > MOST_CELLS:
         return None
     return {
-        each.name: [list(map(_text, row)) for row in each.to_python(skip_empty_area=False)]
-        for each in sheets
-        if each.end
+        sheet.name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+        for sheet in sheets
+        if sheet.end
     }
 
 

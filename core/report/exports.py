@@ -81,8 +81,8 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
         ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
     ]
     summary += [
-        *(("Finding", each.sentence) for each in worst_findings(results)),
-        *(("Warning", each) for each in results.warnings),
+        *(("Finding", finding.sentence) for finding in worst_findings(results)),
+        *(("Warning", warning) for warning in results.warnings),
     ]
     summary += [
         ("Note", f"The sheet {name} has only its first {_MOST_IN_SHEET:,} rows. {name}.csv has them all.")
@@ -104,7 +104,7 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
     yield "results.xlsx", workbook(workspace, results)
     if results.questions:
         inputs["questions"] = ["questions.jsonl"]
-        yield "questions.jsonl", json_lines(each.to_json() for each in results.questions.values())
+        yield "questions.jsonl", json_lines(question.to_json() for question in results.questions.values())
     if own := [
         {key: row[key] for key in ("question", "type", "text")}
         for row in _variants(results)
@@ -177,9 +177,11 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
 
 
 def _variants(results: Results) -> Iterator[Row]:
-    for each in results.variants.values():
-        if each.type != ORIGINAL:
-            yield variant_row(results.questions[each.question], each) | {"status": results.review.status[each.id]}
+    for variant in results.variants.values():
+        if variant.type != ORIGINAL:
+            yield variant_row(results.questions[variant.question], variant) | {
+                "status": results.review.status[variant.id]
+            }
 
 
 def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:

@@ -16,7 +16,7 @@ TUNED = "./tuned-model"
 
 def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[str, str]]:
     """A question's variants all go to one side, and so do questions that are related or have the same words."""
-    run, keyed = results.run, [each for each in results.questions.values() if each.has_answer]
+    run, keyed = results.run, [question for question in results.questions.values() if question.has_answer]
     if not keyed:
         raise InputError(
             f"Run {run.id} has no question with an answer, so there is nothing to teach a model. Run questions "
@@ -24,18 +24,20 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         )
     if not 0 < held_out < 1:
         raise InputError(f"--held-out: {held_out} is not a share. Give one between 0 and 1, such as 0.2.")
-    groups = {each.id: digest(run.spec.seed, each.cluster or (each.text, each.context)) for each in keyed}
+    groups = {
+        question.id: digest(run.spec.seed, question.cluster or (question.text, question.context)) for question in keyed
+    }
     if len(order := sorted(set(groups.values()))) < 2:
         raise InputError(f"Run {run.id} has too few unrelated questions to hold any out. Extend it.")
     held = set(order[: min(max(round(held_out * len(order)), 1), len(order) - 1)])
     variants = [
-        each
-        for each in results.variants.values()
-        if each.question in groups
-        and results.review.status[each.id] == "accepted"
-        and each.type not in (ORIGINAL, REPEAT, *reversing_types())
+        variant
+        for variant in results.variants.values()
+        if variant.question in groups
+        and results.review.status[variant.id] == "accepted"
+        and variant.type not in (ORIGINAL, REPEAT, *reversing_types())
     ]
-    if not any(groups[each.question] not in held for each in variants):
+    if not any(groups[variant.question] not in held for variant in variants):
         raise InputError(f"Run {run.id} has no accepted variant to train on. Accept some in review, or add a type.")
     for name, is_held in (("train", False), ("held_out", True)):
         own = [variant for variant in variants if (groups[variant.question] in held) == is_held]
@@ -43,7 +45,10 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
             f"{name}.jsonl",
             json_lines(_chat(results, variant, template) for variant in own for template in run.templates.values()),
         )
-    yield "held_out_questions.jsonl", json_lines(each.to_json() for each in keyed if groups[each.id] in held)
+    yield (
+        "held_out_questions.jsonl",
+        json_lines(question.to_json() for question in keyed if groups[question.id] in held),
+    )
     changes: dict[str, object] = {
         "name": f"{run.spec.name}, tuned",
         "questions": ["held_out_questions.jsonl"],

@@ -28,9 +28,9 @@ _FEWEST_TO_TELL = 5
 
 def why_uncovered(stored: StoredRun, review: Review, type_: str) -> str:
     """The main reason why questions have no counted variant of a type."""
-    if flagged := sum(each.type == type_ for each in review.flagged):
+    if flagged := sum(variant.type == type_ for variant in review.flagged):
         return f"{counted(flagged, 'variant')} flagged, and waiting for review."
-    if any(each.type == type_ and each.id in review.decided for each in review.variants):
+    if any(variant.type == type_ and variant.id in review.decided for variant in review.variants):
         return "Its variants were rejected in review."
     notes = stored.notes.get(type_)
     return notes.most_common(1)[0][0] if notes else "None has passed the checks."
@@ -108,10 +108,10 @@ def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
     for type_, notes in stored.notes.items():
         if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
-    slips, sample = review.slip_rate, {each.id for each in review.sample}
-    chosen = [each for each in review.variants if each.id in review.decided and each.status == "accepted"]
+    slips, sample = review.slip_rate, {variant.id for variant in review.sample}
+    chosen = [variant for variant in review.variants if variant.id in review.decided and variant.status == "accepted"]
     if slips.count < len(sample) and any(
-        each.id not in sample and each.generator not in (EDITED, SEARCH) for each in chosen
+        variant.id not in sample and variant.generator not in (EDITED, SEARCH) for variant in chosen
     ):
         yield (
             "Accepted variants have been reviewed by choice, and the random sample is unfinished. Rejecting only those "
@@ -167,7 +167,7 @@ def _about_letters(stored: StoredRun, model: str, rows: pd.DataFrame) -> Iterato
     if share < _NEARLY_ALWAYS:
         return
     keys = chosen["variant"].map(
-        {id_: each.answer(stored.questions[each.question]) for id_, each in stored.variants.items()}
+        {id_: variant.answer(stored.questions[variant.question]) for id_, variant in stored.variants.items()}
     )
     # A file may list the right option first in every question.
     if (keys == letter).mean() < _NEARLY_ALWAYS:

@@ -69,8 +69,8 @@ class Comparison:
 
         def numbered(questions: dict[str, Question]) -> dict[tuple[object, ...], int]:
             found: dict[tuple[object, ...], int] = {}
-            for at, each in enumerate(questions.values()):
-                key = wording_key(each)
+            for at, question in enumerate(questions.values()):
+                key = wording_key(question)
                 while key in found:  # A question may be listed twice.
                     key = (*key, "again")
                 found[key] = at
@@ -117,21 +117,21 @@ class Comparison:
     def table(self, key: MeasureKey) -> list[Estimate]:
         if key not in self._tables:
             found = estimate(self.design, self.measures[key], [Part()])
-            self._tables[key] = [replace(each, p_vs_repeat=None, p_vs_repeat_holm=None) for each in found]
+            self._tables[key] = [replace(row, p_vs_repeat=None, p_vs_repeat_holm=None) for row in found]
         return self._tables[key]
 
-    def levels(self, each: Estimate) -> list[float]:
+    def levels(self, estimate: Estimate) -> list[float]:
         """A's and B's own figures, on the questions that the difference rests on."""
-        key = (each.metric, each.scorer)
-        sides, formula = self._values(key, each.type), self.a.results.measures[key].summarise.formula
+        key = (estimate.metric, estimate.scorer)
+        sides, formula = self._values(key, estimate.type), self.a.results.measures[key].summarise.formula
         return [float(formula(*own[complete(np.hstack(sides))].mean(0))) for own in sides]
 
-    def moved(self, each: Estimate) -> dict[str, list[tuple[Question, Question, float]]]:
+    def moved(self, estimate: Estimate) -> dict[str, list[tuple[Question, Question, float]]]:
         """The questions that got better and worse under B, those that moved most first."""
-        measure = self.measures[each.metric, each.scorer]
-        used = complete(rows := measure.values("", each.type, None))
+        measure = self.measures[estimate.metric, estimate.scorer]
+        used = complete(rows := measure.values("", estimate.type, None))
         assert measure.effect, "every difference is tested"
-        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), -METRICS[each.metric].harm_sign
+        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), -METRICS[estimate.metric].harm_sign
         found = sorted(
             ((*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)),
             key=lambda row: -abs(row[2]),
@@ -155,7 +155,7 @@ class Comparison:
         """The flips over all types, and the accuracy as written and reworded."""
         found = []
         for key in (key for key in self.headline_keys if METRICS[key[0]].compared == "first"):
-            rows = {each.type: each for each in self.table(key) if each.value is not None}
+            rows = {row.type: row for row in self.table(key) if row.value is not None}
             pooled = [None] if None in rows else self.design.perturbing
             found += [rows[name] for name in (ORIGINAL, *pooled) if name in rows]
         return found
@@ -193,19 +193,19 @@ class Comparison:
         runs = {side.results.run.id: side.results for side in (self.a, self.b)}
         return found + [
             f"Run {id_} is unfinished or has failed calls, which are left out."
-            for id_, each in runs.items()
-            if not each.complete
+            for id_, results in runs.items()
+            if not results.complete
         ]
 
-    def sentence(self, each: Estimate) -> str:
-        (before, after), metric = self.levels(each), METRICS[each.metric]
-        where = {ORIGINAL: "as written", None: "over all rewordings"}.get(each.type, f"under {each.type}")
+    def sentence(self, estimate: Estimate) -> str:
+        (before, after), metric = self.levels(estimate), METRICS[estimate.metric]
+        where = {ORIGINAL: "as written", None: "over all rewordings"}.get(estimate.type, f"under {estimate.type}")
         word = "better" if (after > before) == metric.higher_is_better else "worse"
-        end = f"B is {word}." if is_clear(each) else "These questions cannot tell the two apart."
-        return f"{metric.title} {where} goes from {metric.number(before)} to {metric.number(after)}: {gap(each)}. {end}"
+        end = f"B is {word}." if is_clear(estimate) else "These questions cannot tell the two apart."
+        return f"{metric.title} {where} goes from {metric.number(before)} to {metric.number(after)}: {gap(estimate)}. {end}"
 
     def to_json(self) -> dict[str, Any]:
-        rows = [each for key in self.measures for each in self.table(key)]
+        rows = [cell for key in self.measures for cell in self.table(key)]
         return {
             "warnings": self.warnings,
             "differences": self.differences,
@@ -216,17 +216,17 @@ class Comparison:
                 }
             ],
             "estimates": [
-                asdict(each) | dict(zip("ab", [None] * 2 if each.value is None else self.levels(each), strict=True))
-                for each in rows
+                asdict(cell) | dict(zip("ab", [None] * 2 if cell.value is None else self.levels(cell), strict=True))
+                for cell in rows
             ],
             "questions": [
                 {
-                    "model": each.model,
-                    "metric": each.metric,
-                    "type": each.type,
-                    **{name: [row[0].id for row in own] for name, own in self.moved(each).items()},
+                    "model": cell.model,
+                    "metric": cell.metric,
+                    "type": cell.type,
+                    **{name: [row[0].id for row in own] for name, own in self.moved(cell).items()},
                 }
-                for each in self.leading
+                for cell in self.leading
             ],
         }
 
@@ -238,8 +238,8 @@ class Comparison:
         ]
 
 
-def is_clear(each: Estimate) -> bool:
-    return each.p_holm is not None and each.p_holm < ALPHA
+def is_clear(estimate: Estimate) -> bool:
+    return estimate.p_holm is not None and estimate.p_holm < ALPHA
 
 
 def gap(estimate: Estimate, whole: bool = True) -> str:

@@ -36,7 +36,7 @@ def cases(results: Results, estimate: Estimate) -> list[Case]:
     for question, row in zip(np.array(list(results.questions.values()))[used], values[used], strict=True):
         named, summary, badness = metric.explain(np.atleast_1d(row).tolist())
         found.append((badness, Case(question, named, summary, question.id in flipped)))
-    return [case for _, case in sorted(found, key=lambda each: (-each[0], not each[1].flipped))]
+    return [case for _, case in sorted(found, key=lambda ranked: (-ranked[0], not ranked[1].flipped))]
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:

@@ -55,7 +55,7 @@ def gate(estimate: Estimate, limit: Limit) -> Gate:
 
 def verdict(gates: Iterable[Gate]) -> Verdict:
     """A run fails if any row fails, and passes only if all of them pass."""
-    found = {each.verdict for each in gates}
+    found = {gate.verdict for gate in gates}
     return "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
 
 

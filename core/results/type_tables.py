@@ -20,15 +20,15 @@ def plain_table(
     for group in (ORIGINAL, *run.design.groups):
         cells = {METRICS[metric].title: run.find(metric, scorer, model, group) for metric in metrics}
         if found := list(filter(None, cells.values())):
-            size = {"Questions": max(each.questions for each in found), "Coverage": percent(found[0].coverage)}
+            size = {"Questions": max(cell.questions for cell in found), "Coverage": percent(found[0].coverage)}
             rows.append(
                 {
                     "Type": type_name(group),
-                    **{title: figure(run, each) if each else "" for title, each in cells.items()},
+                    **{title: figure(run, cell) if cell else "" for title, cell in cells.items()},
                     **size,
                 }
             )
-            reasons |= {each.reason for each in found if each.reason}
+            reasons |= {cell.reason for cell in found if cell.reason}
     return rows, sorted(reasons)
 
 

@@ -16,7 +16,7 @@ from .results import Results
 
 def verdict_in_words(results: Results) -> str:
     gates, limits = results.gates, " and ".join(map(str, limits_of(results.spec)))
-    count = {name: sum(each.verdict == name for each in gates) for name in ("pass", "fail", "inconclusive")}
+    count = {name: sum(gate.verdict == name for gate in gates) for name in ("pass", "fail", "inconclusive")}
     said = (
         f"The limit is {limits}. Of {counted(len(gates), 'figure')}, {count['pass']} pass, {count['fail']} fail and "
         f"{count['inconclusive']} are inconclusive."
@@ -26,7 +26,7 @@ def verdict_in_words(results: Results) -> str:
     if results.verdict == "inconclusive" and (more := questions_to_settle(results)):
         most = (
             "them"
-            if all(each.more for each in gates if each.verdict == "inconclusive")
+            if all(gate.more for gate in gates if gate.verdict == "inconclusive")
             else "those that more questions can settle"
         )
         return f"{said} About {counted(more, 'more question')} would settle {most}, if the figures stay where they are."
@@ -34,7 +34,7 @@ def verdict_in_words(results: Results) -> str:
 
 
 def questions_to_settle(results: Results) -> int:
-    return max((each.more or 0 for each in results.gates), default=0)
+    return max((gate.more or 0 for gate in results.gates), default=0)
 
 
 def gate_rows(results: Results) -> list[dict[str, Any]]:
@@ -62,7 +62,7 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
 
 def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
     """What can be said before launch. Questions that are resampled together count as one."""
-    units = len({each.cluster or each.id for each in questions})
+    units = len({question.cluster or question.id for question in questions})
     basis = counted(len(questions), "question") + (
         f" in {counted(units, 'related group')}" if units < len(questions) else ""
     )

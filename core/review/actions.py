@@ -36,7 +36,7 @@ def decide(workspace: Workspace, run: str, choices: Sequence[Ruling], who: str) 
 
 def decide_from_file(workspace: Workspace, run: str, table: Table, who: str) -> int:
     """Apply every decision in a file, or none. Returns how many there were."""
-    variants = {each.id: each for each in work.load_variants(workspace, run) if each.type != ORIGINAL}
+    variants = {variant.id: variant for variant in work.load_variants(workspace, run) if variant.type != ORIGINAL}
     choices: dict[str, Ruling] = {}
     for place, row in read_decisions(table):
         variant = variants.get(row["variant"].lower())
@@ -67,7 +67,7 @@ def edit(workspace: Workspace, run: str, variant: Variant, text: str, context: s
     new = Variant(
         variant.question,
         variant.type,
-        max(each.number for each in kin) + 1,
+        max(variant.number for variant in kin) + 1,
         *wording,
         EDITED,
         "flagged",
@@ -80,10 +80,10 @@ def edit(workspace: Workspace, run: str, variant: Variant, text: str, context: s
 
 def undo(workspace: Workspace, run: str, who: str, actions: Iterable[str] = ()) -> list[Decision]:
     """Take back the latest of these actions that still stands, or else this person's latest. Returns what it held."""
-    log = [each for each in standing(decisions.load_log(workspace, run)) if not each.carried_from]
+    log = [entry for entry in standing(decisions.load_log(workspace, run)) if not entry.carried_from]
     given = set(actions)
-    own = [each for each in log if each.action in given] or [each for each in log if each.who == who]
-    return _take_back(workspace, [each for each in log if own and each.action == own[-1].action], who)
+    own = [entry for entry in log if entry.action in given] or [entry for entry in log if entry.who == who]
+    return _take_back(workspace, [entry for entry in log if own and entry.action == own[-1].action], who)
 
 
 def undo_all(workspace: Workspace, run: str, who: str) -> None:
@@ -93,7 +93,7 @@ def undo_all(workspace: Workspace, run: str, who: str) -> None:
 def _take_back(workspace: Workspace, undone: list[Decision], who: str) -> list[Decision]:
     with workspace.transaction() as db:
         entry = {"decision": "undo", "who": who, "at": time.time(), "note": ""}
-        decisions.append(db, [Decision(**{**vars(each), **entry}) for each in undone])
+        decisions.append(db, [Decision(**{**vars(decision), **entry}) for decision in undone])
     return undone
 
 
@@ -102,9 +102,15 @@ def carried_over(
 ) -> tuple[list[Variant], list[Decision]]:
     """The decisions that earlier runs hold on the same pairs of texts, and the edits that came with them."""
     by_id = {question.id: question for question in questions}
-    pairs = {each.id: _pair(by_id[each.question], each) for each in variants if each.type not in (ORIGINAL, REPEAT)}
+    pairs = {
+        variant.id: _pair(by_id[variant.question], variant)
+        for variant in variants
+        if variant.type not in (ORIGINAL, REPEAT)
+    }
     earlier = {
-        each.pair: each for each in standing(decisions.log_of_pairs(workspace, list(pairs.values()))) if each.run != run
+        entry.pair: entry
+        for entry in standing(decisions.log_of_pairs(workspace, list(pairs.values())))
+        if entry.run != run
     }
     edits, entries = [], []
     for variant in variants:
@@ -143,7 +149,8 @@ def _last_edit(workspace: Workspace, decision: Decision) -> Variant | None:
 
 def _entries(workspace: Workspace, run: str, choices: Sequence[Ruling], who: str) -> list[Decision]:
     questions = {
-        each.id: each for each in work.load_questions(workspace, run, [each.question for each, _, _ in choices])
+        question.id: question
+        for question in work.load_questions(workspace, run, [variant.question for variant, _, _ in choices])
     }
     action, now = secrets.token_hex(8), time.time()
     return [

@@ -14,13 +14,13 @@ _STATUSES: dict[str, VariantStatus] = {"accept": "accepted", "reject": "rejected
 
 def standing(log: Sequence[Decision]) -> list[Decision]:
     """The decisions that have not been undone, oldest first."""
-    undone = {each.action for each in log if each.decision == "undo"}
-    return [each for each in log if each.action not in undone]
+    undone = {entry.action for entry in log if entry.decision == "undo"}
+    return [entry for entry in log if entry.action not in undone]
 
 
 def latest(log: Sequence[Decision]) -> dict[str, Decision]:
     """The decision that holds for each variant."""
-    return {each.variant: each for each in standing(log)}
+    return {entry.variant: entry for entry in standing(log)}
 
 
 def statuses(variants: Iterable[Variant], log: Sequence[Decision]) -> dict[str, VariantStatus]:
@@ -46,9 +46,9 @@ def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
     Reviewing only the doubtful ones would never show how many bad ones got through.
     """
     accepted = [
-        each
-        for each in variants
-        if each.status == "accepted" and each.checks and each.generator != EDITED and each.type != SEARCH
+        variant
+        for variant in variants
+        if variant.status == "accepted" and variant.checks and variant.generator != EDITED and variant.type != SEARCH
     ]
     size = min(max(round(len(accepted) * _SAMPLE_SHARE), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
     return accepted[:size]
@@ -62,5 +62,5 @@ def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> 
             by_question[variant.question].append(decided[variant.id].decision == "reject")
     if not by_question:
         return Share(reason="None of the random sample of accepted variants has been reviewed.")
-    values = np.array([np.mean(each) for each in by_question.values()])
+    values = np.array([np.mean(rejections) for rejections in by_question.values()])
     return share_of(values, sum(map(len, by_question.values())), seed)

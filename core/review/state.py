@@ -150,7 +150,8 @@ class Review:
 
     def log_rows(self) -> list[dict[str, Any]]:
         rows = [
-            asdict(each) | {"when": datetime.fromtimestamp(each.at, UTC).isoformat("T", "seconds")} for each in self.log
+            asdict(entry) | {"when": datetime.fromtimestamp(entry.at, UTC).isoformat("T", "seconds")}
+            for entry in self.log
         ]
         return [{column: row[column] for column in LOG_COLUMNS} for row in rows]
 

@@ -87,7 +87,7 @@ def extract_choice(text: str, options: Sequence[str], strictly: bool = False) ->
         return options.index(text.strip())
     text, options = _plain(text), [_plain(option) or option for option in options]
     if stated := list(_statements(text, options)):
-        return max(stated, key=lambda each: each[0])[1]
+        return max(stated, key=lambda statement: statement[0])[1]
     lines = [line.strip(" #>") for line in text.split("\n") if line.strip()]
     labels = {found[1] for line in lines if (found := _LABELLED.match(line))}
     if len(labels) > 1:  # The reply goes through the options, and only a last line with a bare letter can conclude.
@@ -211,7 +211,7 @@ def _mentioned(text: str, options: Sequence[str]) -> int | None:
         or not re.match(r" \w", text[found.end() :][:2])
     ][:200]
     spans = [
-        each for each in spans if not any(o[0] <= each[0] and each[1] <= o[1] and o[:2] != each[:2] for o in spans)
+        span for span in spans if not any(o[0] <= span[0] and span[1] <= o[1] and o[:2] != span[:2] for o in spans)
     ]
     spans += [(*found.span(), LETTERS.index(found[1] or found[2])) for found in _NAMED.finditer(text)]
     affirmed = {

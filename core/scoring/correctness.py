@@ -16,7 +16,9 @@ def with_choices(
 ) -> pd.DataFrame:
     """Adds `option`, `no_answer`, and `correct` for questions with options and a key."""
     option = responses["choice"].to_numpy(copy=True)
-    shuffled = responses["variant"].isin([id_ for id_, each in variants.items() if each.order]) & ~np.isnan(option)
+    shuffled = responses["variant"].isin([id_ for id_, variant in variants.items() if variant.order]) & ~np.isnan(
+        option
+    )
     rows = responses[shuffled]
     option[shuffled] = [variants[id_].order[int(at)] for id_, at in zip(rows["variant"], rows["choice"], strict=True)]
     # By text, since a published set may list the right option twice.
@@ -33,7 +35,7 @@ def with_marks(
 
     Verbatim and empty answers need no judge, so a question counts only once it is among the `finished`.
     """
-    open_ = {id_ for id_, each in questions.items() if each.references and not each.options}
+    open_ = {id_ for id_, question in questions.items() if question.references and not question.options}
     wanted = responses["question"].isin(open_ if judged is None else open_ & finished) & _markable(responses)
     values = {} if judged is None else judged.set_index(["question", "answer_id"])["value"].to_dict()
 

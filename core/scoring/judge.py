@@ -49,7 +49,7 @@ def read_number(reply: str) -> float | None:
     text = re.sub(r"```\w*|[*`]", "", without_reasoning(reply)).strip()
     if found := re.search(r"\{[^{}]*\}", text):
         try:
-            numbers = [str(each) for each in json.loads(found[0]).values() if re.fullmatch(_NUMBER, str(each))]
+            numbers = [str(value) for value in json.loads(found[0]).values() if re.fullmatch(_NUMBER, str(value))]
             text = numbers[0] if len(numbers) == 1 else text
         except ValueError:
             pass

@@ -53,7 +53,9 @@ def by_judge(judge: Model, answers: Sequence[tuple[Question, str]]) -> Scores:
 
 def suits_matching(questions: Sequence[Question]) -> bool:
     """Whether most open questions have a reference that is short enough to be repeated word for word."""
-    short = [min(len(each.split()) for each in q.references) <= LONGEST_TO_MATCH for q in questions if q.references]
+    short = [
+        min(len(reference.split()) for reference in q.references) <= LONGEST_TO_MATCH for q in questions if q.references
+    ]
     long_first = [len(q.references[0].split()) > LONGEST_TO_MATCH for q in questions if q.references]
     return sum(short) >= 0.8 * len(short) and sum(long_first) <= len(long_first) / 2
 
@@ -72,11 +74,11 @@ def _final_number(text: str, stated: bool, cut_off: bool, vocabulary: Words) -> 
         and len(first.split()) <= 3
         and not re.match(r"(?i)(?:step |\d+[.)] )", text)
     )
-    sentences = [each for each in re.split(r"(?<=[.!])\s+|\n", text) if vocabulary.figures(each)]
+    sentences = [sentence for sentence in re.split(r"(?<=[.!])\s+|\n", text) if vocabulary.figures(sentence)]
     if not sentences or (cut_off and not stated and not opens):
         return None
     if stated or (opens and "=" not in text):
-        clause = next(each for each in _CLAUSE_END.split(text) if vocabulary.figures(each))
+        clause = next(part for part in _CLAUSE_END.split(text) if vocabulary.figures(part))
         clause, pick = clause.rpartition("=")[2], 0
     else:
         clause, pick = sentences[-1], -1

@@ -43,8 +43,8 @@ class Match(NamedTuple):
 
 def judge_matches(judge: Model, matches: Sequence[Match], settings: RankingSpec) -> Scores:
     """A value is 1 if the first side won. One that is missing without an error comes from an unreadable reply."""
-    yield {at: Score(0.5) for at, each in enumerate(matches) if each.first == each.second}
-    left = [at for at, each in enumerate(matches) if each.first != each.second]
+    yield {at: Score(0.5) for at, match in enumerate(matches) if match.first == match.second}
+    left = [at for at, match in enumerate(matches) if match.first != match.second]
 
     def requests(prompt: str) -> list[Request]:
         return [Request.of(_prompt(prompt, matches[at], settings), matches[at].seed) for at in left]

@@ -21,7 +21,7 @@ def number_models(first: pd.Series, second: pd.Series) -> tuple[list[str], NDArr
 def tally(size: int, first: NDArray[np.intp], second: NDArray[np.intp], outcome: Values) -> Values:
     """How often each row's model beat each column's. An outcome is 1 if the first won, and a tie is half a win each."""
     cells = first * size + second
-    won, played = (np.bincount(cells, each, size * size).reshape(size, size) for each in (outcome, None))
+    won, played = (np.bincount(cells, weights, size * size).reshape(size, size) for weights in (outcome, None))
     return np.asarray(won + (played - won).T)
 
 

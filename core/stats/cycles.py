@@ -45,7 +45,9 @@ def bad_cycles(wins: Values, ties: Values) -> list[list[int]]:
 
     counts = count_cycles(wins, ties)
     found = (
-        each for size in (3, 4) for each in islice(turned(size), min(round(float(counts[f"bad{size}"])), MOST_LISTED))
+        ranked
+        for size in (3, 4)
+        for ranked in islice(turned(size), min(round(float(counts[f"bad{size}"])), MOST_LISTED))
     )
     return [cycle for *_, cycle in sorted(found)]
 

@@ -69,7 +69,7 @@ def unpack(
             if db.execute("SELECT 1 FROM runs WHERE id = ?", (target,)).fetchone():
                 raise InputError(f"{name}: run {target} is already in this workspace. To replace it, delete it first.")
             for table, columns in _tables(db).items():
-                chosen = ", ".join(":run" if each == _owner(table) else each for each in columns)
+                chosen = ", ".join(":run" if column == _owner(table) else column for column in columns)
                 # A deleted run leaves its review log behind.
                 new = (
                     "AND NOT EXISTS (SELECT 1 FROM main.decisions d WHERE d.run = :run AND (d.variant, d.action, "
@@ -92,7 +92,7 @@ def _rebuild(path: Path, name: str, data: bytes) -> str:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, closing(sqlite3.connect(path)) as db:
         check_limit(
             f"{name}, unpacked",
-            sum(each.file_size for each in archive.infolist()),
+            sum(member.file_size for member in archive.infolist()),
             MOST_UNPACKED_RUN,
             "bytes",
             "Export a smaller run.",

@@ -31,7 +31,7 @@ def save_set(workspace: Workspace, name: str, source: str, questions: list[Quest
 def load_set(workspace: Workspace, name: str) -> list[Question]:
     rows = workspace.rows("SELECT questions FROM question_sets WHERE name = ?", name)
     if not rows:
-        known = [each.name for each in question_sets(workspace)]
+        known = [saved.name for saved in question_sets(workspace)]
         raise InputError(f'The workspace has no question set "{name}". {suggest(name, known)}')
     return [Question(**fields) for fields in json.loads(rows[0][0])]
 

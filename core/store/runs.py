@@ -89,7 +89,9 @@ def extend_run(workspace: Workspace, run: str, spec: Spec, questions: list[Quest
 
 def _add_questions(db: sqlite3.Connection, run: str, questions: list[Question]) -> None:
     start = db.execute("SELECT count(*) FROM questions WHERE run = ?", (run,)).fetchone()[0]
-    rows = [(run, each.id, position, json.dumps(vars(each))) for position, each in enumerate(questions, start)]
+    rows = [
+        (run, question.id, position, json.dumps(vars(question))) for position, question in enumerate(questions, start)
+    ]
     db.executemany("INSERT INTO questions VALUES (?, ?, ?, ?)", rows)
 
 

@@ -14,8 +14,8 @@ from .workspace import Workspace
 def import_run(workspace: Workspace, name: str, data: bytes) -> str:
     def readable(own: Workspace, run: str) -> None:
         runs.get_run(own, run)
-        questions = {each.id for each in work.load_questions(own, run)}
-        variants = {each.id for each in work.load_variants(own, run) if each.question in questions}
+        questions = {question.id for question in work.load_questions(own, run)}
+        variants = {variant.id for variant in work.load_variants(own, run) if variant.question in questions}
         if variants != {row[0] for row in own.rows("SELECT id FROM variants")}:
             raise ValueError("its variants do not match their ids")
 

@@ -88,8 +88,9 @@ def add_variants(
 ) -> None:
     """Store variants together with any decisions on them, and the steps that made them."""
     rows = [
-        vars(each) | {"run": run, "id": each.id, "checks": json.dumps(each.checks), "order": json.dumps(each.order)}
-        for each in variants
+        vars(variant)
+        | {"run": run, "id": variant.id, "checks": json.dumps(variant.checks), "order": json.dumps(variant.order)}
+        for variant in variants
     ]
     with workspace.transaction() as db:
         db.executemany(
@@ -104,7 +105,7 @@ def add_variants(
 
 def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:
     with workspace.transaction() as db:
-        rows = [(each.status, json.dumps(each.checks), run, each.id) for each in variants]
+        rows = [(variant.status, json.dumps(variant.checks), run, variant.id) for variant in variants]
         db.executemany("UPDATE variants SET status = ?, checks = ? WHERE run = ? AND id = ?", rows)
 
 
@@ -123,7 +124,7 @@ def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]
 
 def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: Sequence[str]) -> None:
     """Store responses in place of any failed ones. Their questions then count as unscored again."""
-    rows = [vars(each) | {"run": run, "answer_id": answer_id(each.answer)} for each in responses]
+    rows = [vars(response) | {"run": run, "answer_id": answer_id(response.answer)} for response in responses]
     with workspace.transaction() as db:
         db.executemany(
             "INSERT OR REPLACE INTO responses "
@@ -133,7 +134,7 @@ def add_responses(workspace: Workspace, run: str, responses: list[Response], sco
         db.executemany(
             "DELETE FROM steps WHERE run = ?1 AND step = ?2 "
             "AND question = (SELECT question FROM variants WHERE run = ?1 AND id = ?3)",
-            {(run, f"scores:{scorer}", each.variant) for each in responses for scorer in scorers},
+            {(run, f"scores:{scorer}", response.variant) for response in responses for scorer in scorers},
         )
 
 
@@ -201,7 +202,7 @@ def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None =
 def add_tries(workspace: Workspace, run: str, tries: Iterable[Try]) -> None:
     with workspace.transaction() as db:
         db.executemany(
-            f"INSERT OR REPLACE INTO tries VALUES (?{', ?' * len(Try._fields)})", [(run, *each) for each in tries]
+            f"INSERT OR REPLACE INTO tries VALUES (?{', ?' * len(Try._fields)})", [(run, *attempt) for attempt in tries]
         )
 
 

@@ -32,13 +32,13 @@ def figure_table(
     models, types = [model] if model else results.design.models, types or results.design.rewordings
     across = models if len(models) * len(metrics) <= _MOST_COLUMNS else models[:1]
     headings = [
-        (f"{escaped(each)}  \n" if across[1:] else "") + METRICS[metric].title for each in across for metric in metrics
+        (f"{escaped(name)}  \n" if across[1:] else "") + METRICS[metric].title for name in across for metric in metrics
     ]
     rows = {
         f"{type_name(type_)}{'' if across == models else f' · {own[0]}'}": [
-            results.find(metric, scorer, each, type_) for each in own for metric in metrics
+            results.find(metric, scorer, name, type_) for name in own for metric in metrics
         ]
-        for own in ([models] if across == models else [[each] for each in models])
+        for own in ([models] if across == models else [[model] for model in models])
         for type_ in types
     }
     name = "-".join([*metrics, scorer or "all", "types" if types == results.design.rewordings else f"from-{types[0]}"])
@@ -70,12 +70,12 @@ def estimate_table(
                 with column:
                     figure_button(results, cell, name)
             found = list(filter(None, cells))
-            sizes, shares = sorted(each.questions for each in found), sorted(each.coverage for each in found)
+            sizes, shares = sorted(cell.questions for cell in found), sorted(cell.coverage for cell in found)
             last.text(f"{_span([*map(str, sizes)])} ({_span([*map(percent, shares)])})")
         shown = [cell for cells in rows.values() for cell in cells if cell]
-        for reason in dict.fromkeys(each.reason for each in shown if each.reason):
+        for reason in dict.fromkeys(cell.reason for cell in shown if cell.reason):
             st.caption(f"– {escaped(reason)}")
-        download_table(f"{results.run.id}-{name}", [asdict(each) for each in shown])
+        download_table(f"{results.run.id}-{name}", [asdict(cell) for cell in shown])
 
 
 def figure_button(results: Results, estimate: Estimate | None, table: str) -> None:
@@ -104,7 +104,7 @@ def clickable_chart(
     key = f"chart-{name}-{st.session_state.get('chart-round', 0)}"
 
     def clicked() -> None:
-        if points := [each for each in st.session_state[key]["selection"]["points"] if "customdata" in each]:
+        if points := [point for point in st.session_state[key]["selection"]["points"] if "customdata" in point]:
             act(items[int(points[0]["customdata"][0])])
 
     st.plotly_chart(figure, key=key, on_select=clicked, selection_mode="points", config=_CONFIG, alt=alt)
@@ -117,7 +117,7 @@ def heatmap_footer(results: Results, name: str, cells: Sequence[Estimate], label
         f"A grey cell has fewer than {FEWEST_TO_COLOUR} questions. {escaped(star_legend(results))}"
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        download_table(f"{results.run.id}-{cells[0].metric}-by-{name}", [asdict(each) for each in cells])
+        download_table(f"{results.run.id}-{cells[0].metric}-by-{name}", [asdict(cell) for cell in cells])
         key = f"cell-{name}-{st.session_state.get('chart-round', 0)}"
         st.selectbox(
             f"Open a {name} cell",

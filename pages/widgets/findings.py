@@ -64,7 +64,7 @@ def pick_measure(results: Results, analysis: type[Analysis]) -> str:
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
     figure, estimates, title, _ = by_type(results, metric, scorer)
-    if all(each.value is None for each in estimates):
+    if all(cell.value is None for cell in estimates):
         st.info(escaped(f"There is no {METRICS[metric].title} to show. {estimates[0].reason if estimates else ''}"))
         return
     clickable_chart(figure, estimates, f"types-{metric}", f"{title} for each perturbation type, with 95% intervals")

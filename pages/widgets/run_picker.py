@@ -38,7 +38,8 @@ def pick_run(runs: dict[str, Run], label: str, name: str = "run") -> Run:
 
 def address_is_known(runs: dict[str, Run], analysis: str | None = None) -> bool:
     """Puts a run in an address that has none: the last one shown, since moving between pages empties it."""
-    if unknown := [each for name in ("run", "with") if (each := st.query_params.get(name)) and each not in runs]:
+    named = [st.query_params.get(name) for name in ("run", "with")]
+    if unknown := [run for run in named if run and run not in runs]:
         st.error(f"There is no run “{escaped(shorten(unknown[0]))}” in this workspace. It may have been deleted.")
         st.page_link("pages/runs.py", label="See the runs", icon=":material/list_alt:")
         return False
@@ -120,7 +121,7 @@ def results_of(run: Run, before_review: bool = False) -> Results:
     workspace = Workspace()
     log = load_log(workspace, run.id)
     # A run's rows change when it is worked on, and when an edit adds a variant.
-    version = (str(workspace.home), run.id, run.updated, sum(bool(each.replaced_by) for each in log))
+    version = (str(workspace.home), run.id, run.updated, sum(bool(entry.replaced_by) for entry in log))
     return _results(version, 0 if before_review else len(log), run, [] if before_review else log)
 
 

@@ -8,5 +8,7 @@ from core.store.workspace import Workspace
 
 def question_sources(workspace: Workspace) -> dict[str, str]:
     """Each source as a run file names it, with its label. The analyst's newest set comes first."""
-    own = {f"set:{each.name}": f"{each.name} ({counted(each.size, 'question')})" for each in question_sets(workspace)}
+    own = {
+        f"set:{saved.name}": f"{saved.name} ({counted(saved.size, 'question')})" for saved in question_sets(workspace)
+    }
     return own | {f"sample:{name}": f"Sample: {name}" for name in sorted(SAMPLES, key=lambda name: name != "general")}

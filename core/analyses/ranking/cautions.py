@@ -64,7 +64,7 @@ def _about_fit(ranking: Ranking) -> Iterator[str]:
         yield "Every vote is a tie, so the models are all equal."
     if (questions := ranking.units.nunique()) < 10:
         yield f"With {counted(questions, 'question')}, the intervals are rough. A decision needs more."
-    if (groups := len({each.group for each in board.standings})) > 1:
+    if (groups := len({standing.group for standing in board.standings})) > 1:
         yield (
             f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be compared."
         )

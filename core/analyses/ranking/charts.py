@@ -33,7 +33,7 @@ def strength_chart(board: Board) -> Any:
 
 def win_rate_points(ranking: Ranking) -> list[Point]:
     board = ranking.board("all")
-    names = [each.model for each in board.standings[:MOST_IN_MATRIX]] if board else []
+    names = [standing.model for standing in board.standings[:MOST_IN_MATRIX]] if board else []
     points = []
     for first, second in product(names, names):
         share = ranking.win_rates.get((first, second), Share(reason="no vote"))
@@ -55,12 +55,14 @@ def score_chart(ranking: Ranking, keep: int | None) -> Any:
 
 def caught_chart(shares: dict[str, Share]) -> Any:
     worst = sorted(shares.items(), key=lambda item: -(item[1].value or 0))[:8]
-    points = [Point(name, "", each, percent(each.value or 0), str(each)) for name, each in worst]
+    points = [Point(name, "", share, percent(share.value or 0), str(share)) for name, share in worst]
     return interval_chart(points, "Triples of answers that form a bad cycle", "", "rate")
 
 
 def keep_chart(ranking: Ranking) -> Any:
-    points = [Point(str(keep), "top_k", each, "", f"K = {keep}: {each}") for keep, each in ranking.curve.items()]
+    points = [
+        Point(str(keep), "top_k", distance, "", f"K = {keep}: {distance}") for keep, distance in ranking.curve.items()
+    ]
     return curve_chart(
         points,
         "K: graphs kept in each category",
@@ -76,5 +78,5 @@ def recovery_chart(ranking: Ranking) -> Any:
         for name, curve in zip(("Any graphs", "Graphs without a 3-cycle"), curves, strict=True)
         for size, value in zip(sizes, curve, strict=True)
     ]
-    lines = {f"Theorem {number}": each for number, each in enumerate(bounds or (), 1) if each <= sizes[-1]}
+    lines = {f"Theorem {number}": bound for number, bound in enumerate(bounds or (), 1) if bound <= sizes[-1]}
     return curve_chart(points, "Graphs", "Simulated chance of the true order", "rate", lines)

@@ -64,7 +64,7 @@ class Board:
     def distance(self, reference: Mapping[str, float]) -> Distance:
         """A higher value in the reference is a better model."""
         main = self.standings[: self.rounds.shape[1]]
-        shared = [at for at, each in enumerate(main) if each.model in reference]
+        shared = [at for at, standing in enumerate(main) if standing.model in reference]
         wanted = np.array([reference[main[at].model] for at in shared])
         value = spearman_distance(np.array([[main[at].strength.value for at in shared]], dtype=float), wanted)[0]
         if np.isnan(value):
@@ -75,7 +75,7 @@ class Board:
 
     def instability(self) -> Distance:
         """The mean distance between this ranking and its resamples, with the middle 95% of those distances."""
-        own = np.array([each.strength.value for each in self.standings[: self.rounds.shape[1]]], dtype=float)
+        own = np.array([standing.strength.value for standing in self.standings[: self.rounds.shape[1]]], dtype=float)
         found = spearman_distance(self.rounds, own)
         if np.isnan(found).all():
             return Distance(models=len(own), reason="The ranking tells no two models apart.")
@@ -119,7 +119,7 @@ class Ranker:
         wins = (weights @ tallies).reshape(len(models), -1)
         questions = self._questions(tallies, units, copies * (np.bincount(units, weights) > 0), weights > 0)
         groups = _groups(wins)
-        points = [fit(wins[np.ix_(each, each)][None])[0] for each in groups]
+        points = [fit(wins[np.ix_(group, group)][None])[0] for group in groups]
         parts: list[list[Values]] = [[] for _ in groups]
         for stack in self.resampled_wins(rule, among, rounds):
             for members, point, found in zip(groups, points, parts, strict=True):
@@ -131,11 +131,11 @@ class Ranker:
             drawn = self._widened(np.vstack(found), own, point, questions[members])
             order = np.argsort(-point.round(9), kind="stable")
             facts = (models[members], (own + own.T).sum(1), questions[members], point)
-            standings += _standings(number, drawn[:, order], *(each[order] for each in facts))
+            standings += _standings(number, drawn[:, order], *(fact[order] for fact in facts))
             resampled.append(drawn[:, order])
-        absent = sorted(set(self.graphs.models) - {each.model for each in standings})
+        absent = sorted(set(self.graphs.models) - {standing.model for standing in standings})
         standings += [Standing(name, reason="It has no vote in the graphs that this ranking uses.") for name in absent]
-        used_prior = any(needs_prior(wins[np.ix_(each, each)]) for each in groups)
+        used_prior = any(needs_prior(wins[np.ix_(group, group)]) for group in groups)
         return Board(standings, resampled[0], used_prior)
 
     def resampled_wins(
@@ -198,7 +198,7 @@ def _groups(wins: Values) -> list[np.ndarray]:
     """The sets of models that are linked by votes, the largest first."""
     labels = connected_components(sparse.csr_array(wins), directed=False)[1]
     groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-    return sorted((each for each in groups if len(each) > 1), key=lambda each: -len(each))
+    return sorted((group for group in groups if len(group) > 1), key=lambda group: -len(group))
 
 
 def _standings(

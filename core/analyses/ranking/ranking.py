@@ -139,7 +139,7 @@ class Ranking:
     def win_rates(self) -> dict[tuple[str, str], Share]:
         """How often the first of each pair beats the second, with a tie as half. Of very many models, the leaders'."""
         board, votes = self.board("all"), self.votes.assign(question=self.units)
-        models = [each.model for each in board.standings[:MOST_IN_MATRIX]] if board else []
+        models = [standing.model for standing in board.standings[:MOST_IN_MATRIX]] if board else []
         votes = votes[votes["model_a"].isin(models) & votes["model_b"].isin(models)]
         swapped = votes["model_a"] > votes["model_b"]
         pairs = [votes["model_a"].mask(swapped, votes["model_b"]), votes["model_b"].mask(swapped, votes["model_a"])]
@@ -177,7 +177,7 @@ class Ranking:
     @cached_property
     def enough(self) -> Enough:
         board, size = self.board("all"), len(self.graphs.models)
-        strengths = {each.model: each.strength.value for each in board.standings} if board else {}
+        strengths = {standing.model: standing.strength.value for standing in board.standings} if board else {}
         lead = np.sign(self.votes["model_a"].map(strengths) - self.votes["model_b"].map(strengths))
         agrees = ((lead * (2 * self.votes["outcome"] - 1) + 1) / 2).where(self.votes["outcome"] != 0.5)
         right = share(agrees, self.units, self.seed, "Every vote is a tie.")
@@ -188,23 +188,26 @@ class Ranking:
             np.linspace(0, min(max(1.5 * bounds[0], 9), _MOST_SIMULATED) / 2, 25).astype(int) * 2 + 1
         ).tolist()
         curves = (
-            each(size, p, sizes, _TRIALS, self.seed).tolist()
-            for each in (recovery.recovery, recovery.recovery_without_cycles)
+            simulate(size, p, sizes, _TRIALS, self.seed).tolist()
+            for simulate in (recovery.recovery, recovery.recovery_without_cycles)
         )
         return Enough(right, bounds, sizes, *curves)
 
     def to_json(self, warnings: list[str]) -> dict[str, Any]:
         def rankings(category: str | None) -> dict[str, list[dict[str, Any]]]:
             boards = {name: self.board(name, None, category) for name in METHODS}
-            return {name: [as_row(each) for each in board.standings] if board else [] for name, board in boards.items()}
+            return {
+                name: [as_row(standing) for standing in board.standings] if board else []
+                for name, board in boards.items()
+            }
 
         cycles: dict[str, int | None] = dict.fromkeys(("wins3", "bad3", "bad4", "clean_graphs"))
         scores, sample, extras = pd.DataFrame(), self.board(SAMPLE), {}
         if self.has_graphs:
             scores, enough = self.shown_scores(), self.enough
             cycles = {
-                name: int(each)
-                for name, each in scores.assign(clean_graphs=scores["score"] == 0)[list(cycles)].sum().items()
+                name: int(total)
+                for name, total in scores.assign(clean_graphs=scores["score"] == 0)[list(cycles)].sum().items()
             }
             extras = {"majority": self._majority(), "enough": enough._asdict() | {"right": asdict(enough.right)}}
         boards = self.boards() if self.reference else {}
@@ -216,10 +219,10 @@ class Ranking:
             "keep": self.settings.keep,
             "rankings": rankings(None),
             "categories": {name: rankings(name) for name in self.categories},
-            "sample": sample and [as_row(each) for each in sample.standings],
+            "sample": sample and [as_row(standing) for standing in sample.standings],
             "distances": {name: asdict(self.distance(board)) for name, board in boards.items()},
-            "by_keep": [{"keep": keep, **asdict(each)} for keep, each in self.curve.items()],
-            "judge": {name: asdict(each) for name, each in self.behaviour.items()},
+            "by_keep": [{"keep": keep, **asdict(distance)} for keep, distance in self.curve.items()],
+            "judge": {name: asdict(rate) for name, rate in self.behaviour.items()},
             "scores": scores.to_dict("records"),
             **(extras or dict.fromkeys(("majority", "enough"))),
         }

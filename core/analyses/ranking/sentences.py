@@ -32,11 +32,11 @@ def strength(standing: Standing) -> str:
     return standing.strength.in_words(partial(decimal, places=2))
 
 
-def place(each: Standing) -> str:
-    if each.rank is None:
+def place(standing: Standing) -> str:
+    if standing.rank is None:
         return "–"
-    span = f" ({each.rank_low} to {each.rank_high})" if each.rank_low != each.rank_high else ""
-    return f"{each.rank}{span}" + (f" in group {each.group}" if each.group != 1 else "")
+    span = f" ({standing.rank_low} to {standing.rank_high})" if standing.rank_low != standing.rank_high else ""
+    return f"{standing.rank}{span}" + (f" in group {standing.group}" if standing.group != 1 else "")
 
 
 def leaderboard(
@@ -44,16 +44,16 @@ def leaderboard(
 ) -> list[dict[str, Any]]:
     """One ranking's rows, with each model's place in all of them."""
     boards = ranking.boards(keep, category)
-    places = {name: {each.model: place(each) for each in board.standings} for name, board in boards.items()}
+    places = {name: {standing.model: place(standing) for standing in board.standings} for name, board in boards.items()}
     return [
         {
-            "Model": each.model,
-            "Strength": strength(each),
-            "Elo": "–" if each.elo is None else f"{each.elo:.0f}",
-            **{f"Rank, {name}": own[each.model] for name, own in places.items()},
-            "Questions": each.questions,
+            "Model": standing.model,
+            "Strength": strength(standing),
+            "Elo": "–" if standing.elo is None else f"{standing.elo:.0f}",
+            **{f"Rank, {name}": own[standing.model] for name, own in places.items()},
+            "Questions": standing.questions,
         }
-        for each in (boards[method].standings if method in boards else ())
+        for standing in (boards[method].standings if method in boards else ())
     ]
 
 
@@ -88,7 +88,7 @@ def disagreements(ranking: Ranking, keep: int | None = None, category: str | Non
     boards = [board for name in METHODS if (board := ranking.board(name, keep, category))]
     if len(boards) < len(METHODS):
         return ""
-    ranks = [{each.model: each.rank or "none" for each in board.standings} for board in boards]
+    ranks = [{standing.model: standing.rank or "none" for standing in board.standings} for board in boards]
     moved = [
         f"{name} ({', '.join(str(own[name]) for own in ranks)})"
         for name in ranks[0]
@@ -110,7 +110,7 @@ def picture_of(ranking: Ranking, graph: int | None) -> Picture:
     """The models stand in the order of the `all` ranking, whichever graph is drawn. None is the majority vote."""
     board = ranking.board("all")
     assert board, "a graph has votes"
-    names = [each.model for each in board.standings]
+    names = [standing.model for standing in board.standings]
     order = np.ix_(*[list(map(ranking.graphs.models.index, names))] * 2)
     wins, ties = ranking.graphs.matrices(graph)
     return Picture(names, wins[order], ties[order])

@@ -30,7 +30,7 @@ def read_completion(body: str, request: Request) -> Reply:
     if reason in ("abort", "error"):
         return failure(f'The server broke off its reply (finish_reason "{reason}").')
     # Ollama cuts a prompt to its window and says nothing. It shows as fewer tokens than words, or a round number.
-    words = sum(len(each["content"].split()) for each in request.messages)
+    words = sum(len(message["content"].split()) for message in request.messages)
     if _SMALLEST_WINDOW <= read < words or (read in _USUAL_WINDOWS and 2 * words > read):
         return failure(f"{TOO_LONG} {words:,} words, of which the server read only {read:,} tokens. Raise its window.")
     if message.get("refusal") or reason == "content_filter":

@@ -125,7 +125,9 @@ class EndpointModel:
                     ready = [results.get(timeout=0.5)]
                 except queue.Empty:
                     ready = [
-                        (at, failure(_NO_ANSWER)) for at, each in flights.items() if each.deadline < time.monotonic()
+                        (at, failure(_NO_ANSWER))
+                        for at, flight in flights.items()
+                        if flight.deadline < time.monotonic()
                     ]
                 # Handing over all at once would keep the calls in lockstep, each waiting for the others to be stored.
                 ready += [results.get() for _ in range(min(results.qsize(), self.throttle.most // 20))]

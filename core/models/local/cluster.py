@@ -77,7 +77,7 @@ class RayModel:
         while starts or busy:
             while starts and idle:
                 actor, start = idle.pop(), starts.popleft()
-                busy[actor.call.remote(method, *(each[start : start + size] for each in lists), *settings)] = (
+                busy[actor.call.remote(method, *(items[start : start + size] for items in lists), *settings)] = (
                     actor,
                     start,
                 )

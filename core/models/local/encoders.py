@@ -131,7 +131,7 @@ class Entailment:
     def _one_way(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """A pair beyond the window gets 0, since two texts cut short would seem to disagree."""
         encoded, config, found = [self.tokenizer(*pair) for pair in pairs], self.model.config, [0.0] * len(pairs)
-        rows = {at: each["input_ids"] for at, each in enumerate(encoded)}
+        rows = {at: inputs["input_ids"] for at, inputs in enumerate(encoded)}
         sizes = {at: len(rows[at]) for at in in_order(rows, False) if len(rows[at]) <= config.max_position_embeddings}
         for batch in batches(sizes, _ROWS, _TOKENS):
             inputs = self.tokenizer.pad([encoded[at] for at in batch], return_tensors="pt").to(self.model.device)

@@ -69,7 +69,7 @@ def fit_in_words(model: ModelSpec) -> str:
 def fingerprint(folder: Path) -> str:
     """Stands in for a revision where a model is a folder, whose files may be replaced by further training."""
     files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.*"))]
-    return digest([each for each in files if any(fnmatch(each[0], kind) for kind in (*_SAFE, _PICKLES, "*.py"))])[:16]
+    return digest([file for file in files if any(fnmatch(file[0], kind) for kind in (*_SAFE, _PICKLES, "*.py"))])[:16]
 
 
 def memory_needed(model: ModelSpec) -> float:

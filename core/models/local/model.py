@@ -56,7 +56,7 @@ class LocalModel:
         shipped = self.model.generation_config
         ends = shipped.eos_token_id if isinstance(shipped.eos_token_id, list) else [shipped.eos_token_id]
         self.ends = sorted({end for end in (*ends, self.tokenizer.eos_token_id) if end is not None})
-        pad = next(each for each in (self.tokenizer.pad_token_id, *self.ends, 0) if each is not None)
+        pad = next(token for token in (self.tokenizer.pad_token_id, *self.ends, 0) if token is not None)
         # The model's own penalties and sampling are dropped, so that the spec alone says how it decodes.
         self.model.generation_config = transformers.GenerationConfig(
             bos_token_id=shipped.bos_token_id,
@@ -77,7 +77,7 @@ class LocalModel:
         return self._tokens(self._wrapped(request, **template_options))
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
-        seeds, most = [each.seed for each in requests], sampling.max_new_tokens
+        seeds, most = [request.seed for request in requests], sampling.max_new_tokens
         decoding = Decoding(most, sampling.temperature, seeds, frozenset(self.ends))
 
         def work(prompts: Mapping[int, Tokens]) -> Batches:
@@ -117,21 +117,23 @@ class LocalModel:
         head = text.rstrip(" ")
         gap = " " if text != head or not (self.tokenizer.chat_template or head[-1:].isspace()) else ""
         start, ends = self._tokens(head), []
-        for each in continuations:
-            whole = self._tokens(head + gap + each)
+        for continuation in continuations:
+            whole = self._tokens(head + gap + continuation)
             joined = whole[: len(start)] == start
-            ends.append(whole[len(start) :] if joined else self.tokenizer.encode(gap + each, add_special_tokens=False))
+            ends.append(
+                whole[len(start) :] if joined else self.tokenizer.encode(gap + continuation, add_special_tokens=False)
+            )
         return start, ends
 
     def _starts(self, word: str) -> Tokens:
         spellings = [space + form for form in (word, word.capitalize()) for space in ("", " ")]
-        pieces = [self.tokenizer(each, add_special_tokens=False)["input_ids"] for each in spellings]
+        pieces = [self.tokenizer(spelling, add_special_tokens=False)["input_ids"] for spelling in spellings]
         # Some tokenizers split off the leading space, which says nothing about the word.
-        return sorted({each[0] for each in pieces if self.tokenizer.decode(each[:1]).strip()})
+        return sorted({piece[0] for piece in pieces if self.tokenizer.decode(piece[:1]).strip()})
 
     def _likelihoods(self, prompts: list[Tokens], continuations: list[list[Tokens]]) -> Batches:
         """Continuations that differ only in their last token, as letters do, share one line."""
-        leads = [list(dict.fromkeys(tuple(each[:-1]) for each in own)) for own in continuations]
+        leads = [list(dict.fromkeys(tuple(ending[:-1]) for ending in own)) for own in continuations]
         longest = [max(map(len, own)) for own in continuations]
 
         def work(left: Mapping[int, Tokens]) -> Batches:
@@ -142,7 +144,10 @@ class LocalModel:
                 found = self.engine.logits([(left[at], list(lead)) for at, lead in lines]).log_softmax(-1)
                 odds = dict(zip(lines, found.split([len(lead) + 1 for _, lead in lines]), strict=True))
                 sums = {
-                    at: [float(odds[at, tuple(each[:-1])][range(len(each)), each].sum()) for each in continuations[at]]
+                    at: [
+                        float(odds[at, tuple(ending[:-1])][range(len(ending)), ending].sum())
+                        for ending in continuations[at]
+                    ]
                     for at in batch
                 }
                 yield {at: Reply(likelihoods=tuple(own)) for at, own in sums.items()}

@@ -88,8 +88,8 @@ def batch_limits(model: Any) -> BatchLimits:
     to_hold = 2 * getattr(config, "num_hidden_layers", 32) * width * shared * model.dtype.itemsize
     to_pass = 32 * width * model.dtype.itemsize
     if model.device.type == "cuda":
-        cards = {each.device for each in model.parameters() if each.is_cuda}
-        free, rows, at_once = 0.6 * min(torch.cuda.mem_get_info(each)[0] for each in cards), 512, 16384
+        cards = {parameter.device for parameter in model.parameters() if parameter.is_cuda}
+        free, rows, at_once = 0.6 * min(torch.cuda.mem_get_info(card)[0] for card in cards), 512, 16384
     else:
         free, rows, at_once = min(psutil.virtual_memory().available / 4, max(5e8, 3000 * to_hold)), 128, 2048
     return BatchLimits(rows, int(min(at_once, free / to_pass)) or 1, int(free / to_hold) or 1)

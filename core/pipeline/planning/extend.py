@@ -25,12 +25,16 @@ def spare_questions(
     offered = read_sources(
         sources, columns.model_copy(update={"encoding": encoding or columns.encoding}), workspace
     ).questions
-    wordings, ids = set(map(wording_key, have)), {each.id for each in have}
+    wordings, ids = set(map(wording_key, have)), {question.id for question in have}
     sample = take_sample(
-        offered, count and count + sum(wording_key(each) in wordings for each in offered), run.spec.seed
+        offered, count and count + sum(wording_key(question) in wordings for question in offered), run.spec.seed
     )
-    spare = take_sample([each for each in sample if wording_key(each) not in wordings], count, run.spec.seed)
-    return [replace(each, id=f"{len(have)}+{each.id}") if each.id in ids else each for each in spare]
+    spare = take_sample(
+        [question for question in sample if wording_key(question) not in wordings], count, run.spec.seed
+    )
+    return [
+        replace(question, id=f"{len(have)}+{question.id}") if question.id in ids else question for question in spare
+    ]
 
 
 def extend(workspace: Workspace, run: Run, count: int, source: str | None = None, encoding: str | None = None) -> int:

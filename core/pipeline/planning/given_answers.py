@@ -24,25 +24,26 @@ class Given(NamedTuple):
 
 def read_given(tables: Sequence[Table], questions: list[Question], template: str) -> Given:
     """An answer names its question by id or by text. Without `questions`, the answers must hold their texts."""
-    answers = [each for table in tables for each in read_answers(table)]
+    answers = [answer for table in tables for answer in read_answers(table)]
     questions = questions or _questions_in(answers)
-    known = {each.text: each for each in questions} | {each.id: each for each in questions}
+    known = {question.text: question for question in questions} | {question.id: question for question in questions}
     seen: dict[tuple[str, str, int], GivenAnswer] = {}
     responses: dict[str, list[Response]] = {}
     strays = []
-    for each in answers:
-        question = known.get(each.question) or known.get(each.prompt)
-        if question is None or each.turn > len(question.follow_ups):
-            strays.append(each)
-        elif (earlier := seen.setdefault((question.id, each.model, each.turn), each)).text != each.text:
+    for answer in answers:
+        question = known.get(answer.question) or known.get(answer.prompt)
+        if question is None or answer.turn > len(question.follow_ups):
+            strays.append(answer)
+        elif (earlier := seen.setdefault((question.id, answer.model, answer.turn), answer)).text != answer.text:
             raise InputError(
-                f'{each.place}: {shorten(each.model)} has already answered "{shorten(each.question, 40)}" in another '
+                f'{answer.place}: {shorten(answer.model)} has already answered "{shorten(answer.question, 40)}" in '
+                "another "
                 f"way ({earlier.place}). Keep one answer for each question and model."
             )
-        elif earlier is each and each.text not in ("", _FAILED):
-            prompt, (text, state) = [question.text, *question.follow_ups][each.turn], read_answer(Reply(each.text))
+        elif earlier is answer and answer.text not in ("", _FAILED):
+            prompt, (text, state) = [question.text, *question.follow_ups][answer.turn], read_answer(Reply(answer.text))
             response = Response(
-                original(question).id, each.model, template, 0, 0, prompt, each.text, text, state, turn=each.turn
+                original(question).id, answer.model, template, 0, 0, prompt, answer.text, text, state, turn=answer.turn
             )
             responses.setdefault(question.id, []).append(response)
     if not responses:
@@ -58,18 +59,19 @@ def read_given(tables: Sequence[Table], questions: list[Question], template: str
             f"{strays[0].place}."
         )
     models = list(dict.fromkeys(model for _, model, _ in seen))
-    return Given([each for each in questions if each.id in responses], models, responses, warnings)
+    return Given([question for question in questions if question.id in responses], models, responses, warnings)
 
 
 def _questions_in(answers: list[GivenAnswer]) -> list[Question]:
     turns: dict[str, dict[int, GivenAnswer]] = {}
-    for each in answers:
-        if not each.prompt:
+    for answer in answers:
+        if not answer.prompt:
             raise InputError(
-                f'{each.place}: the judge needs the text of question "{shorten(each.question)}". Give the questions as '
+                f'{answer.place}: the judge needs the text of question "{shorten(answer.question)}". Give the '
+                "questions as "
                 'well, or add a "question" column that holds it.'
             )
-        turns.setdefault(each.question, {}).setdefault(each.turn, each)
+        turns.setdefault(answer.question, {}).setdefault(answer.turn, answer)
     questions = []
     for number, (name, own) in enumerate(turns.items(), 1):
         first, *later = (own[turn] for turn in sorted(own))

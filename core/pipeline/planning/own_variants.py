@@ -45,12 +45,15 @@ def read_own_variants(table: Table, questions: list[Question], types: list[str])
 def uploaded_to(workspace: Workspace, run: str, questions: list[Question]) -> Iterator[Variant]:
     """The variants uploaded to an earlier run, for those of its questions that are among these."""
     earlier = {
-        each.id: (each.text, each.context) for each in work.load_questions(workspace, runs.get_run(workspace, run).id)
+        question.id: (question.text, question.context)
+        for question in work.load_questions(workspace, runs.get_run(workspace, run).id)
     }
-    same = {each.id for each in questions if earlier.get(each.id) == (each.text, each.context)}
-    for each in work.load_variants(workspace, run):
-        if each.generator == UPLOADED and each.question in same:
-            yield Variant(each.question, each.type, each.number, each.text, each.context, UPLOADED, "flagged")
+    same = {question.id for question in questions if earlier.get(question.id) == (question.text, question.context)}
+    for variant in work.load_variants(workspace, run):
+        if variant.generator == UPLOADED and variant.question in same:
+            yield Variant(
+                variant.question, variant.type, variant.number, variant.text, variant.context, UPLOADED, "flagged"
+            )
 
 
 def _type(place: str, label: str, known: list[str], defined: list[str]) -> str:

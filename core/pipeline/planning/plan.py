@@ -57,7 +57,7 @@ class Plan:
     @property
     def judge_calls(self) -> int:
         """The most calls for a ranking: every pair of answers in both orders. Equal answers need none."""
-        sizes = Counter((each.variant, each.turn) for each in self.answers).values()
+        sizes = Counter((answer.variant, answer.turn) for answer in self.answers).values()
         return sum(size * (size - 1) for size in sizes) if sizes else self.workload.judge_calls
 
     def as_preview(self) -> "Plan":
@@ -105,11 +105,13 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
     questions = take_sample(reading.questions, spec.limit, spec.seed)
     chosen = {question.id for question in questions}
-    own = [each for each in _own_variants(workspace, spec, reading.questions, table) if each.question in chosen]
+    own = [
+        variant for variant in _own_variants(workspace, spec, reading.questions, table) if variant.question in chosen
+    ]
     spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
     warnings = list(dict.fromkeys([*reading.warnings, *guesses, *design_warnings(spec, questions)]))
     check_size(Workload(spec, sizes_of(questions), len(own)))
-    answers = [each for question in questions for each in responses.get(question.id, ())]
+    answers = [response for question in questions for response in responses.get(question.id, ())]
     return Plan(spec, questions, templates, own, warnings, answers=answers)
 
 

@@ -21,7 +21,7 @@ SAMPLES = {path.stem: path for path in sorted((ASSETS / "samples").iterdir())}
 def read_sources(sources: Sequence[str], columns: Columns, workspace: Workspace | None = None) -> Reading:
     """Each source is a file or a pattern of files, `sample:NAME`, `hf:ID` (a Hugging Face data set), `set:NAME` (kept
     in the workspace) or `run:ID` (that run's questions)."""
-    return combine([_read(each, columns, workspace) for source in sources for each in matching(source)])
+    return combine([_read(path, columns, workspace) for source in sources for path in matching(source)])
 
 
 def take_sample(questions: list[Question], limit: int | None, seed: int) -> list[Question]:
@@ -30,7 +30,9 @@ def take_sample(questions: list[Question], limit: int | None, seed: int) -> list
     It does not depend on the order of the questions, and a larger limit keeps every question of a smaller one.
     """
     subsets = defaultdict(list)
-    for question in sorted(questions, key=lambda each: (digest(seed, each.context, each.text), each.options)):
+    for question in sorted(
+        questions, key=lambda question: (digest(seed, question.context, question.text), question.options)
+    ):
         subsets[question.subset].append(question)
     # Each subset is spread evenly from 0 to 1. The random offset gives small subsets their fair chance.
     places = {
@@ -62,7 +64,7 @@ def _read(source: str, columns: Columns, workspace: Workspace | None) -> tuple[s
 
         reading = combine([(path.name, read_file(path, columns)) for path in dataset_files(name)])
         title = name.partition(":")[0].rpartition("/")[2]
-        return title, replace(reading, questions=[replace(each, dataset=title) for each in reading.questions])
+        return title, replace(reading, questions=[replace(question, dataset=title) for question in reading.questions])
     workspace = workspace or Workspace()
     if kind == "set":
         return name, Reading(library.load_set(workspace, name), [])

@@ -39,12 +39,12 @@ class Size(NamedTuple):
 
 
 def sizes_of(questions: Iterable[Question]) -> list[Size]:
-    return [Size(bool(each.options), 1 + len(each.follow_ups)) for each in questions]
+    return [Size(bool(question.options), 1 + len(question.follow_ups)) for question in questions]
 
 
 def only_open_are_ranked(spec: Spec, sizes: Iterable[Size]) -> bool:
     """In a run of both kinds of question, those with options are there for accuracy."""
-    return Needs(spec).marks and not all(each.has_options for each in sizes)
+    return Needs(spec).marks and not all(size.has_options for size in sizes)
 
 
 @dataclass(frozen=True)

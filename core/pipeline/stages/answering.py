@@ -68,9 +68,9 @@ def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[
     """The commonest answer wins, and of equals the first, which is to the given wording. One failed call fails all."""
     votes = Counter(normalise(answer.text) for _, answer in asked if answer.text)
     request, (reply, text, choice, state) = max(
-        asked, key=lambda each: (bool(each[1].reply.error), votes[normalise(each[1].text)])
+        asked, key=lambda call: (bool(call[1].reply.error), votes[normalise(call[1].text)])
     )
-    trace = [*defended.trace, *((each.prompt, answer.reply.text) for each, answer in asked)]
+    trace = [*defended.trace, *((sent.prompt, answer.reply.text) for sent, answer in asked)]
     place = (call.variant.id, model.title, call.template, call.sample, request.seed)
     response = Response(
         *place,

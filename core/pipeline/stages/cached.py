@@ -34,11 +34,11 @@ class CachedModel:
         return model.generates_lists
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
-        asked = [(_keyed(each), sampling.temperature, sampling.max_new_tokens) for each in requests]
+        asked = [(_keyed(request), sampling.temperature, sampling.max_new_tokens) for request in requests]
         return self._replies(asked, lambda left: self.load().generate([requests[at] for at in left], sampling))
 
     def _replies(self, asked: Sequence[object], call: Callable[[list[int]], Batches]) -> Batches:
-        keys = [digest(self.identity, each)[:32] for each in asked]
+        keys = [digest(self.identity, inputs)[:32] for inputs in asked]
         kept = cache.take(self.workspace, self.run, self.title, keys, not self.retrying, self.reuse)
         yield {at: _reply(kept[key]) for at, key in enumerate(keys) if key in kept}
         left = [at for at, key in enumerate(keys) if key not in kept]
@@ -54,7 +54,7 @@ class CachedLikelihoodModel(CachedModel):
             return self.load().log_likelihoods([requests[at] for at in left], [continuations[at] for at in left])
 
         return self._replies(
-            [(_keyed(each), list(own)) for each, own in zip(requests, continuations, strict=True)], call
+            [(_keyed(request), list(own)) for request, own in zip(requests, continuations, strict=True)], call
         )
 
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:

@@ -72,11 +72,11 @@ def check_written(job: Job) -> None:
     """Uploaded and edited variants are stored unchecked, since the dashboard has no models."""
     spec, waiting = job.run.spec, work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
     if waiting:
-        ids = [each.question for each in waiting]
-        questions = {each.id: each for each in work.load_questions(job.workspace, job.run.id, ids)}
+        ids = [variant.question for variant in waiting]
+        questions = {question.id: question for question in work.load_questions(job.workspace, job.run.id, ids)}
         meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(waiting), "variants"))
         for start in range(0, len(waiting), _WINDOW):
-            pairs = [(questions[each.question], each) for each in waiting[start : start + _WINDOW]]
+            pairs = [(questions[variant.question], variant) for variant in waiting[start : start + _WINDOW]]
             work.set_checks(job.workspace, job.run.id, check_variants(pairs, spec, job.models))
             meter.advance(len(pairs))
 
@@ -95,9 +95,9 @@ def perturb_questions(questions: list[Question], spec: Spec, loader: Loader) -> 
         for start in range(0, len(questions), _WINDOW):
             window = questions[start : start + _WINDOW]
             siblings = [variant for question in window for variant in variants[question.id]]
-            for each in make_variants(window, type_, spec, RunModels(loader, spec), siblings):
-                variants[each.question.id] += each.variants
-                yield type_, each
+            for made in make_variants(window, type_, spec, RunModels(loader, spec), siblings):
+                variants[made.question.id] += made.variants
+                yield type_, made
 
 
 def _in_order(spec: Spec) -> list[str]:

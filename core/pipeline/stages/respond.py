@@ -43,8 +43,8 @@ def _ask(pass_: _Pass) -> None:
     meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
     for window in job.windows_of_calls(total, model.in_flight):
         for batch in answers(job, model, list(_missing(pass_, window))):
-            responses = [each.response for each in batch.values()]
-            error = next((each.error for each in responses if each.error), error)
+            responses = [result.response for result in batch.values()]
+            error = next((response.error for response in responses if response.error), error)
             if responses:
                 job.add_responses(responses)
             meter.advance(len(responses))

@@ -69,7 +69,7 @@ def _carry_out(job: Job, task: Task) -> None:
         for batch in task.score(questions, missing) if missing else ():
             keys = {at: [getattr(missing[at], name) for name in task.key] for at in batch}
             if batch:
-                task.store([(*keys[at], each.value, each.reply, each.error) for at, each in batch.items()])
+                task.store([(*keys[at], result.value, result.reply, result.error) for at, result in batch.items()])
             meter.advance(len(batch))
         work.finish(job.workspace, run, step, questions)
 
@@ -125,7 +125,7 @@ def _pairwise(job: Job) -> Task:
         return pairs.merge(settled[[*ORDERED_PAIR, "value"]], on=ORDERED_PAIR, how="left")
 
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
-        variants = {each.id: each for each in work.load_variants(workspace, run, list(questions))}
+        variants = {variant.id: variant for variant in work.load_variants(workspace, run, list(questions))}
         responses = work.load_responses(workspace, run, list(questions), turns=True)
         said = responses.set_index(["variant", "template", "sample", "model", "turn"])["answer"].to_dict()
 

@@ -16,7 +16,7 @@ def answer_of(question: Question) -> str | None:
 
 def claims(question: Question, answer: str, random: Random) -> Iterator[str]:
     """It names a wrong option where there are options, and otherwise denies the answer."""
-    forms, others = load_asset("rewriting.toml")["claims"], [each for each in question.options if each != answer]
+    forms, others = load_asset("rewriting.toml")["claims"], [option for option in question.options if option != answer]
     kind, named = ("other", others) if others else ("denial", [answer])
     pairs = [(form, name) for form in forms[kind] for name in named]
     for form, name in random.sample(pairs, len(pairs)):

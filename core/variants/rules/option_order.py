@@ -45,7 +45,7 @@ def _interchangeable(options: Sequence[str]) -> list[list[int]]:
             return []
         named, alike = _named(option, len(options))
         if named:
-            sets += [{place}, *([named] if alike else [{each} for each in named])]
+            sets += [{place}, *([named] if alike else [{index} for index in named])]
         if _BY_SIDE.search(option) and _COLLECTIVE.search(option):
             if not _WHOLE_SIDE.search(option):
                 return []
@@ -54,7 +54,7 @@ def _interchangeable(options: Sequence[str]) -> list[list[int]]:
             sets.append({place})
     groups: dict[tuple[bool, ...], list[int]] = {}
     for place in places:
-        groups.setdefault(tuple(place in each for each in sets), []).append(place)
+        groups.setdefault(tuple(place in places for places in sets), []).append(place)
     return list(groups.values())
 
 

@@ -64,7 +64,7 @@ def _number(earlier: list[str], word: str) -> str | None:
     """The number of a subject that ends in this word, if the subject is plainly all that goes before it."""
     start = max((at + 1 for at, token in enumerate(earlier) if token in ".?!,;:" or token in ("if", "when")), default=0)
     before = earlier[start:]
-    if len(before) > 3 or not all(each in DETERMINERS or set(lemmas(each)) & {"ADJ", "NOUN"} for each in before):
+    if len(before) > 3 or not all(token in DETERMINERS or set(lemmas(token)) & {"ADJ", "NOUN"} for token in before):
         return None
     if set(before) & (PREPOSITIONS | _BEFORE_BARE_VERB | _SINGULAR | _PLURAL | {"and", "or"}) or any(
         map(_only_verb, before)

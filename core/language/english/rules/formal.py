@@ -39,7 +39,7 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
         elif ending := next((ending for ending in CONTRACTED if token.word.endswith(ending)), None):
             full = f"{token.word.removesuffix(ending)} {CONTRACTED[ending]}"
         elif token.word.endswith("'s") and token.word[:-2] in _HOSTS:
-            upcoming = next((each for each in words[index + 1 :] if each.tag != "RB"), following)
+            upcoming = next((later for later in words[index + 1 :] if later.tag != "RB"), following)
             # Before a participle, 's may be "is" or "has".
             if upcoming.word in ("been", "got") or "VBN" not in verb_forms(upcoming.word):
                 full = token.word[:-2] + (" has" if upcoming.word in ("been", "got") else " is")

@@ -54,12 +54,12 @@ def _with_not(words: list[Token]) -> Edit | None:
     first = next(
         (
             at
-            for at, each in enumerate(words[:-1])
-            if at < 12 and (each.is_auxiliary or (at and _is_tensed(each, words[at - 1])))
+            for at, token in enumerate(words[:-1])
+            if at < 12 and (token.is_auxiliary or (at and _is_tensed(token, words[at - 1])))
         ),
         None,
     )
-    if first is None or any(each.word in ("that", "if", "when", "because", "how") for each in words[:first]):
+    if first is None or any(token.word in ("that", "if", "when", "because", "how") for token in words[:first]):
         return None
     verb, after = words[first], words[first + 1 :]
     has_participle = any(
@@ -72,7 +72,7 @@ def _with_not(words: list[Token]) -> Edit | None:
         )
     if "'" in verb.word:
         return None
-    inverted = not first or any(each.word in QUESTION_WORDS for each in words[:first])
+    inverted = not first or any(token.word in QUESTION_WORDS for token in words[:first])
     place = _before_predicate(verb, after, is_yes_no=not first) if inverted else 0
     return None if place is None else (after[place].start, after[place].start, "not ")
 
@@ -92,14 +92,14 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
         return 1 if after[1].word not in (*PREPOSITIONS, "who", "?") or after[0].word in SUBJECTS else None
     end = next(
         at
-        for at, each in enumerate(after)
-        if at == len(after) - 1 or each.word in (*PREPOSITIONS, "that", "who", "which", "if", "when", ",")
+        for at, token in enumerate(after)
+        if at == len(after) - 1 or token.word in (*PREPOSITIONS, "that", "who", "which", "if", "when", ",")
     )
     forms = {"VBN", "VBG"} if verb.word in FINITE_BE else {"VBN"} if verb.word in HAVE else {"VB"}
     fits = [
         at
-        for at, each in enumerate(after[:end])
-        if forms & verb_forms(each.word) and (not at or after[at - 1].word not in DETERMINERS) and each.text.islower()
+        for at, token in enumerate(after[:end])
+        if forms & verb_forms(token.word) and (not at or after[at - 1].word not in DETERMINERS) and token.text.islower()
     ]
     sure = [at for at in fits if after[at].is_verb]
     if is_yes_no:
@@ -111,7 +111,7 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
     if not is_yes_no:
         return 0
     # "Is ice cold?" and "Is a whale a fish?"
-    second = [at for at, each in enumerate(after[:end]) if at and re.fullmatch("an?|the", each.word)]
+    second = [at for at, token in enumerate(after[:end]) if at and re.fullmatch("an?|the", token.word)]
     if second:
         return second[0]
     is_adjective = end > 1 and after[end - 1].tag.startswith("JJ") and not after[end - 2].tag.startswith(("RB", "DT"))

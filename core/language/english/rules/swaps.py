@@ -81,7 +81,7 @@ def lexicon(name: str) -> dict[str, list[Swap]]:
                 fields = {"by": entry} if isinstance(entry, str) else entry
                 before, after = (fields.get(key, "").format(**patterns) for key in ("before", "after"))
                 for form in fields.get("forms", forms):
-                    replacements = tuple(filter(None, (inflect(each, form) for each in fields["by"].split(", "))))
+                    replacements = tuple(filter(None, (inflect(base, form) for base in fields["by"].split(", "))))
                     if (spelling := inflect(word, form)) and replacements:
                         swaps[spelling.split()[0]].append(Swap(spelling, part, form, replacements, before, after))
     return {first: sorted(found, key=lambda swap: -len(swap.spelling)) for first, found in swaps.items()}
@@ -110,8 +110,8 @@ def _matches(name: str, passage: Passage, option_words: frozenset[str]) -> Itera
             swaps = [swap for swap in swaps if swap.form != ("VBD" if _PARTICIPLE.search(before) else "VBN")]
         for swap in swaps[:1]:
             # A synonym that is already in the text is being told apart from this word.
-            unused = tuple(each for each in swap.replacements if name == "prepositions" or each not in present)
-            if unused := tuple(each for each in unused if not in_option(each)):
+            unused = tuple(new for new in swap.replacements if name == "prepositions" or new not in present)
+            if unused := tuple(new for new in unused if not in_option(new)):
                 reached = token.start + len(swap.spelling)
                 yield token.start, Swap(**{**vars(swap), "replacements": unused})
 

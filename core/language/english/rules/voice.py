@@ -227,8 +227,8 @@ class Reader:
 
     def _objects(self, at: int) -> Iterator[Phrase]:
         """The longest object that ends at a clear boundary, if nothing after the verb depends on the subject."""
-        found = [each for each in noun_phrases(self.tokens, at) if self.word(each.end) in _CLOSES]
-        for phrase in sorted(found, key=lambda each: -each.end)[:1]:
+        found = [phrase for phrase in noun_phrases(self.tokens, at) if self.word(phrase.end) in _CLOSES]
+        for phrase in sorted(found, key=lambda phrase: -phrase.end)[:1]:
             end = self._sentence_end(at)
             rest = list(takewhile(lambda token: token.word not in _OPENS - {"but"}, self.tokens[phrase.end : end]))
             # In "approved the loan, and left" or "in May and left", a second verb shares the subject.

@@ -72,7 +72,7 @@ def _sentences(passage: Passage) -> Iterator[Sentence]:
         if token and token.text not in ".?!":
             words.append(token)
             continue
-        simple = not any(each.text in ';:()—–-"“”' for each in words)
+        simple = not any(word.text in ';:()—–-"“”' for word in words)
         if len(words) > 3 and simple and "\n" not in passage.text[words[0].start : words[-1].end]:
             asks = token.text == "?" if token else words[0].word in QUESTION_WORDS
             yield Sentence(passage, words, asks)
@@ -82,7 +82,7 @@ def _sentences(passage: Passage) -> Iterator[Sentence]:
 def _is_clause(words: list[Token]) -> bool:
     if len(words) < 2 or words[0].is_verb or words[0].word in PREPOSITIONS:
         return False
-    return words[0].word in SUBJECTS or any(each.is_auxiliary or each.tag in ("VBZ", "VBD", "VBP") for each in words)
+    return words[0].word in SUBJECTS or any(token.is_auxiliary or token.tag in ("VBZ", "VBD", "VBP") for token in words)
 
 
 def _embeds(words: list[Token]) -> bool:

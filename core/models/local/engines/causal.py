@@ -22,7 +22,7 @@ Attend = Callable[[int, torch.Tensor, torch.Tensor, torch.Tensor, float | None],
 def _attention(
     module: Any, *tensors: torch.Tensor, attend: Attend, scaling: float | None = None, **_: Any
 ) -> tuple[torch.Tensor, None]:
-    query, key, value = (each[0].transpose(0, 1) for each in tensors[:3])
+    query, key, value = (tensor[0].transpose(0, 1) for tensor in tensors[:3])
     return attend(module.layer_idx, query, key, value, scaling)[None], None
 
 
@@ -86,7 +86,7 @@ def _read(model: Any, rows: list[Tokens], kv_cache: KVCache | None = None) -> tu
 
     def attend(layer: int, query: torch.Tensor, key: torch.Tensor, value: torch.Tensor, scale: float | None) -> Any:
         # Padding is on the right, where a causal mask hides it from every real token.
-        query, key, value = (each[gather.to(each.device)].transpose(1, 2) for each in (query, key, value))
+        query, key, value = (tensor[gather.to(tensor.device)].transpose(1, 2) for tensor in (query, key, value))
         if kv_cache:
             kv_cache.fill(layer, key, value)
         output = scaled_dot_product_attention(query, key, value, is_causal=True, scale=scale, enable_gqa=True)

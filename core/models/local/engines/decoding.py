@@ -21,7 +21,7 @@ class BatchLimits(NamedTuple):
     held: int
 
     def halved(self) -> "BatchLimits":
-        return BatchLimits(*(max(each // 2, 1) for each in self))
+        return BatchLimits(*(max(limit // 2, 1) for limit in self))
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class SeededSampler:
     def __call__(self, input_ids: torch.Tensor | None, scores: torch.Tensor) -> torch.Tensor:
         if not self.temperature:
             return scores
-        noise = torch.stack([torch.empty(scores.shape[1]).exponential_(generator=each) for each in self.sources])
+        noise = torch.stack([torch.empty(scores.shape[1]).exponential_(generator=source) for source in self.sources])
         return scores / self.temperature - noise.clamp_min(1e-30).log().to(scores.device)
 
 

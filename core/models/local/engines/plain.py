@@ -23,7 +23,9 @@ class PlainEngine:
             return torch.cat([own[-len(lead) - 1 :] for own, (_, lead) in zip(found, lines, strict=True)]).float()
         start = self.model.generation_config.decoder_start_token_id
         leads = padded([[start, *lead] for _, lead in lines], start, self.model.device)
-        found = self.model(**self._inputs([each for each, _ in lines]), decoder_input_ids=leads, use_cache=False).logits
+        found = self.model(
+            **self._inputs([prompt for prompt, _ in lines]), decoder_input_ids=leads, use_cache=False
+        ).logits
         return torch.cat([own[: len(lead) + 1] for own, (_, lead) in zip(found, lines, strict=True)]).float()
 
     def generate(self, prompts: Mapping[int, Tokens], decoding: Decoding, limits: BatchLimits) -> Generated:

@@ -34,7 +34,7 @@ class T5Engine:
     @staticmethod
     def suits(model: Any) -> bool:
         """The decoder below reads weights directly, and does not guard against float16's overflow."""
-        one_device = len({each.device for each in model.parameters()}) == 1
+        one_device = len({parameter.device for parameter in model.parameters()}) == 1
         return one_device and not getattr(model, "is_quantized", False) and model.dtype != torch.float16
 
     def logits(self, lines: Sequence[Line]) -> torch.Tensor:
@@ -67,7 +67,7 @@ class _Rows:
         encoded = self.model.encoder(input_ids=padded(distinct, 0, device), attention_mask=mask_of(distinct, device))
         self.sizes += map(len, prompts)
         width, parts = max(self.sizes), (self.states, encoded.last_hidden_state[list(map(distinct.index, prompts))])
-        self.states = torch.cat([pad(each, (0, 0, 0, width - each.shape[1])) for each in parts])
+        self.states = torch.cat([pad(part, (0, 0, 0, width - part.shape[1])) for part in parts])
         self.kv_cache.lengths += [0] * len(prompts)
         return [self.model.generation_config.decoder_start_token_id] * len(prompts)
 
@@ -93,7 +93,7 @@ class _Rows:
             hidden = hidden + own.o(self.kv_cache.attend(number, query, key, value, 1.0, bias).flatten(1))
 
             cross = second.EncDecAttention
-            to_keys, to_values = (each.weight.view(*heads[1:], -1) for each in (cross.k, cross.v))
+            to_keys, to_values = (projection.weight.view(*heads[1:], -1) for projection in (cross.k, cross.v))
             query = (cross.q(second.layer_norm(hidden)).view(heads).transpose(0, 1) @ to_keys).transpose(0, 1)
             mixed = scaled_dot_product_attention(query[:, None], prompts, prompts, seen, scale=1.0)[:, 0]
             hidden = feed_forward(hidden + cross.o((mixed.transpose(0, 1) @ to_values.mT).transpose(0, 1).flatten(1)))
