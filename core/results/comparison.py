@@ -202,7 +202,8 @@ class Comparison:
         where = {ORIGINAL: "as written", None: "over all rewordings"}.get(estimate.type, f"under {estimate.type}")
         word = "better" if (after > before) == metric.higher_is_better else "worse"
         end = f"B is {word}." if is_clear(estimate) else "These questions cannot tell the two apart."
-        return f"{metric.title} {where} goes from {metric.number(before)} to {metric.number(after)}: {gap(estimate)}. {end}"
+        move = f"goes from {metric.number(before)} to {metric.number(after)}"
+        return f"{metric.title} {where} {move}: {gap(estimate)}. {end}"
 
     def to_json(self) -> dict[str, Any]:
         rows = [cell for key in self.measures for cell in self.table(key)]
