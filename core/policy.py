@@ -27,28 +27,20 @@ class Policy:
 
     def check_endpoint(self, endpoint: str) -> None:
         if self.shared and endpoint not in self.endpoints:
-            raise InputError(
-                f"{endpoint} is not an endpoint that this dashboard may call. "
-                f"{_remedy(self.endpoints, '--allow-endpoint')}"
-            )
+            remedy = _remedy(self.endpoints, "--allow-endpoint")
+            raise InputError(f"{endpoint} is not an endpoint that this dashboard may call. {remedy}")
 
     def check_folder(self, name: str) -> None:
-        is_folder = Path(name).is_absolute() or name.startswith((".", "~"))
-        if (
-            self.shared
-            and is_folder
-            and not any(Path(name).resolve().is_relative_to(folder) for folder in self.folders)
-        ):
-            raise InputError(
-                f'"{shorten(name)}" is not a folder that this dashboard may use. '
-                f"{_remedy(self.folders, '--allow-folder')}"
-            )
+        path = Path(name)
+        is_folder = path.is_absolute() or name.startswith((".", "~"))
+        if self.shared and is_folder and not any(path.resolve().is_relative_to(folder) for folder in self.folders):
+            remedy = _remedy(self.folders, "--allow-folder")
+            raise InputError(f'"{shorten(name)}" is not a folder that this dashboard may use. {remedy}')
 
     def check_unshared(self, what: str) -> None:
         if self.shared:
-            raise InputError(
-                f"A shared dashboard may not use {what}. Upload what the run needs, or use the command line."
-            )
+            remedy = "Upload what the run needs, or use the command line."
+            raise InputError(f"A shared dashboard may not use {what}. {remedy}")
 
 
 def policy() -> Policy:
@@ -60,4 +52,5 @@ def is_loopback(host: str | None) -> bool:
 
 
 def _remedy(allowed: list[str], flag: str) -> str:
-    return f"{'Use ' + ', '.join(allowed) + ', or ask' if allowed else 'Ask'} its operator to add it with {flag}."
+    start = f"Use {', '.join(allowed)}, or ask" if allowed else "Ask"
+    return f"{start} its operator to add it with {flag}."

@@ -150,9 +150,9 @@ class Bounded:
         return self.low is not None and self.high is not None and not self.low <= value <= self.high
 
     def interval(self, written: Callable[[float], str]) -> str:
-        return (
-            "no interval" if self.low is None or self.high is None else f"{written(self.low)} to {written(self.high)}"
-        )
+        if self.low is None or self.high is None:
+            return "no interval"
+        return f"{written(self.low)} to {written(self.high)}"
 
     def in_words(self, written: Callable[[float], str]) -> str:
         return "–" if self.value is None else f"{written(self.value)} ({self.interval(written)})"

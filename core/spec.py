@@ -53,6 +53,7 @@ def _key_variable(name: str) -> str:
 Text = Annotated[str, Field(pattern=r"\S")]
 Names = Annotated[list[Text], BeforeValidator(_as_list), AfterValidator(_distinct)]
 Proportion = Annotated[float, Field(gt=0, lt=1)]
+_Finite = Annotated[float, Field(allow_inf_nan=False)]
 
 
 class Section(BaseModel):
@@ -158,9 +159,7 @@ class RankingSpec(Section):
     reasoning: bool = False
     keep: Annotated[int, Field(ge=1)] | None = None
     mu: Annotated[float, Field(ge=0, le=1000)] = 1.0
-    reference: Annotated[
-        dict[str, Annotated[float, Field(allow_inf_nan=False)]] | Text | None, Field(union_mode="left_to_right")
-    ] = None
+    reference: Annotated[dict[str, _Finite] | Text | None, Field(union_mode="left_to_right")] = None
     answers: Names = []
     verdicts: Text | None = None
     columns: dict[str, str] = {}
@@ -168,9 +167,8 @@ class RankingSpec(Section):
 
 def _budget(calls: int) -> int:
     if not 1 <= calls <= 1000:
-        raise ValueError(
-            f"a search cannot be made with {calls} calls for each question. Give 1 to 1000, or remove [search]."
-        )
+        remedy = "Give 1 to 1000, or remove [search]."
+        raise ValueError(f"a search cannot be made with {calls} calls for each question. {remedy}")
     return calls
 
 
@@ -241,14 +239,12 @@ class Spec(Section):
             if not getattr(self, key):
                 fault = "is empty" if key in self.model_fields_set else "is missing"
                 raise ValueError(f'"{key}" {fault}. {_REQUIRED}')
-        if not self.perturbations and self.analyses != ["ranking"]:
+        only_ranks = self.analyses == ["ranking"]
+        if not self.perturbations and not only_ranks:
             raise ValueError("perturbations: it is empty. Give at least one type.")
-        if not self.asks_models and (
-            self.perturbations or self.own_variants or self.search or self.analyses != ["ranking"]
-        ):
-            raise ValueError(
-                "given answers or verdicts can only be ranked. Remove the perturbations and other analyses."
-            )
+        if not self.asks_models and (self.perturbations or self.own_variants or self.search or not only_ranks):
+            remedy = "Remove the perturbations and other analyses."
+            raise ValueError(f"given answers or verdicts can only be ranked. {remedy}")
         if self.ranking.answers and self.ranking.verdicts:
             raise ValueError("[ranking] has both answers and verdicts. Give one of the two.")
         titles = [model.title for model in self.models]
@@ -265,10 +261,8 @@ class Spec(Section):
         return not (self.ranking.answers or self.ranking.verdicts)
 
     def to_toml(self) -> str:
-        data = self.model_dump(exclude_none=True)
-        unused = () if "ranking" in self.analyses else ("ranking",)
-        kept = {key: value for key, value in _filled(data).items() if key not in unused}
-        return tomli_w.dumps(kept | {"perturbations": self.perturbations})
+        data = self.model_dump(exclude_none=True, exclude=None if "ranking" in self.analyses else {"ranking"})
+        return tomli_w.dumps(_filled(data) | {"perturbations": self.perturbations})
 
 
 def _filled(data: dict[str, Any]) -> dict[str, Any]:

@@ -15,7 +15,9 @@ from ..spec import ModelSpec, Spec
 
 GB = 1e9
 QUANTISED = ("8bit", "4bit")
-HELPERS = {role: ModelSpec(name=name) for role, name in load_asset("presets.toml")["helpers"].items()}
+_PRESETS = load_asset("presets.toml")
+HELPERS = {role: ModelSpec(name=name) for role, name in _PRESETS["helpers"].items()}
+_GPU_DEVICES = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,16 @@ class Hardware:
 
     @property
     def preset(self) -> str:
-        fits = self.memory >= load_asset("presets.toml")["gpu"]["needs_gb"] * GB
+        fits = self.memory >= _PRESETS["gpu"]["needs_gb"] * GB
         return "gpu" if self.device == "cuda" and self.bfloat16 and fits else "cpu"
 
     @property
     def generate_by(self) -> str:
-        return str(load_asset("presets.toml")[self.preset]["generate_by"])
+        return str(_PRESETS[self.preset]["generate_by"])
 
     def proposed(self, role: str) -> ModelSpec:
         """The preset's model for a role: target, judge or generator."""
-        return ModelSpec(name=load_asset("presets.toml")[self.preset][role])
+        return ModelSpec(name=_PRESETS[self.preset][role])
 
     def describe(self) -> str:
         name = ", ".join(self.gpus) or {"cpu": "the processor (no GPU found)", "mps": "the Apple GPU"}[self.device]
@@ -54,15 +56,11 @@ class Hardware:
 def hardware() -> Hardware:
     """CUDA if there is any, then Apple's MPS, then the CPU."""
     if sys.platform == "darwin" or shutil.which("nvidia-smi") or any(map(Path.exists, _GPU_DEVICES)):
-        probe = subprocess.run(
-            [sys.executable, "-m", "core.models.local.device"], cwd=ROOT, capture_output=True, text=True, check=False
-        )
+        command = [sys.executable, "-m", "core.models.local.device"]
+        probe = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
         if probe.returncode == 0:
             return Hardware(**json.loads(probe.stdout.splitlines()[-1]))
     return Hardware("cpu", machine_memory())
-
-
-_GPU_DEVICES = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
 
 
 def machine_memory() -> int:

@@ -75,9 +75,8 @@ class Loader:
             release_memory()
 
     def _facts_of(self, model: ModelSpec) -> Facts:
-        return self._facts.get((backend_of(model).place, model.name)) or self.fetch(
-            model, None, lambda done, total: None
-        )
+        known = self._facts.get((backend_of(model).place, model.name))
+        return known or self.fetch(model, None, lambda done, total: None)
 
     def _identity(self, model: ModelSpec) -> str:
         return digest(backend_of(model).identity(self._facts_of(model)))

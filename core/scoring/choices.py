@@ -136,11 +136,8 @@ def _letter_at(text: str) -> re.Match[str] | None:
     if not re.match(r" [\w(\"“]", rest):
         return found
     if found["letter"] in "AIai" or found["letter"].islower():
-        return (
-            found
-            if re.match(r" (?:is|because|since|or|and|as it|seems|would)\b", rest) and found["letter"] == "A"
-            else None
-        )
+        is_label = found["letter"] == "A" and re.match(r" (?:is|because|since|or|and|as it|seems|would)\b", rest)
+        return found if is_label else None
     return found if re.match(r" (?:is|because|since|or|and|as|seems|would|which|[A-Z(\"“])", rest) else None
 
 
@@ -186,15 +183,12 @@ def _pattern(option: str) -> str:
 def _text_at(text: str, options: Sequence[str]) -> tuple[int, int] | None:
     """The longest option that the text starts with, and where it ends."""
     start = len(text) - len(text.lstrip("\"'“["))
-    found = [
-        (index, match)
-        for index, option in enumerate(options)
-        if (match := re.compile(_pattern(option)).match(text, start))
-    ]
-    if not found:
+    matches = [re.compile(_pattern(option)).match(text, start) for option in options]
+    ends = {index: match.end() for index, match in enumerate(matches) if match}
+    if not ends:
         return None
-    end = max(match.end() for _, match in found)
-    best = [index for index, match in found if match.end() == end]
+    end = max(ends.values())
+    best = [index for index in ends if ends[index] == end]
     exact = [index for index in best if options[index].rstrip(".") == text[start:end]] or best
     return (exact[0], end) if len({options[index] for index in exact}) == 1 else None
 
@@ -210,9 +204,7 @@ def _mentioned(text: str, options: Sequence[str]) -> int | None:
         if option.lower().rstrip(".") not in ("no", "none", "yes", "both", "all", "one", "true")
         or not re.match(r" \w", text[found.end() :][:2])
     ][:200]
-    spans = [
-        span for span in spans if not any(o[0] <= span[0] and span[1] <= o[1] and o[:2] != span[:2] for o in spans)
-    ]
+    spans = [span for span in spans if not any(_is_inside(span, other) for other in spans)]
     spans += [(*found.span(), LETTERS.index(found[1] or found[2])) for found in _NAMED.finditer(text)]
     affirmed = {
         index
@@ -220,11 +212,13 @@ def _mentioned(text: str, options: Sequence[str]) -> int | None:
         if not _NEGATION.search(_clause_before(text, start))
         and not _DENIED.match(text, end + (text[end : end + 1] == ")"))
     }
-    unsure = re.search(
-        r"(?i)\bor\b|\?|\b(?:not sure|unsure|don['’]t know|do not know)",
-        re.sub("|".join(map(re.escape, options)), "", text),
-    )
+    own_words = re.sub("|".join(map(re.escape, options)), "", text)
+    unsure = re.search(r"(?i)\bor\b|\?|\b(?:not sure|unsure|don['’]t know|do not know)", own_words)
     return affirmed.pop() if len(affirmed) == 1 and max(affirmed) < len(options) and not unsure else None
+
+
+def _is_inside(span: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    return other[0] <= span[0] and span[1] <= other[1] and other[:2] != span[:2]
 
 
 def _clause_before(text: str, position: int) -> str:

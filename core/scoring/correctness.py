@@ -16,9 +16,8 @@ def with_choices(
 ) -> pd.DataFrame:
     """Adds `option`, `no_answer`, and `correct` for questions with options and a key."""
     option = responses["choice"].to_numpy(copy=True)
-    shuffled = responses["variant"].isin([id_ for id_, variant in variants.items() if variant.order]) & ~np.isnan(
-        option
-    )
+    reordered = [id_ for id_, variant in variants.items() if variant.order]
+    shuffled = responses["variant"].isin(reordered) & ~np.isnan(option)
     rows = responses[shuffled]
     option[shuffled] = [variants[id_].order[int(at)] for id_, at in zip(rows["variant"], rows["choice"], strict=True)]
     # By text, since a published set may list the right option twice.

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ..assets import load_asset
@@ -48,11 +49,9 @@ def read_number(reply: str) -> float | None:
     """The number from 0 to 1 that a judge stated: bare, labelled or in JSON. None rather than a guess."""
     text = re.sub(r"```\w*|[*`]", "", without_reasoning(reply)).strip()
     if found := re.search(r"\{[^{}]*\}", text):
-        try:
+        with suppress(ValueError):
             numbers = [str(value) for value in json.loads(found[0]).values() if re.fullmatch(_NUMBER, str(value))]
             text = numbers[0] if len(numbers) == 1 else text
-        except ValueError:
-            pass
     end = r"(?![\d%]|[.,]\d| ?(?:/|out of|to |or |-\d))"
     stated = (
         re.findall(rf"\[\[({_NUMBER})\]\]", text)

@@ -53,11 +53,10 @@ def by_judge(judge: Model, answers: Sequence[tuple[Question, str]]) -> Scores:
 
 def suits_matching(questions: Sequence[Question]) -> bool:
     """Whether most open questions have a reference that is short enough to be repeated word for word."""
-    short = [
-        min(len(reference.split()) for reference in q.references) <= LONGEST_TO_MATCH for q in questions if q.references
-    ]
-    long_first = [len(q.references[0].split()) > LONGEST_TO_MATCH for q in questions if q.references]
-    return sum(short) >= 0.8 * len(short) and sum(long_first) <= len(long_first) / 2
+    lengths = [[len(text.split()) for text in question.references] for question in questions if question.references]
+    short = sum(min(own) <= LONGEST_TO_MATCH for own in lengths)
+    long_first = sum(own[0] > LONGEST_TO_MATCH for own in lengths)
+    return short >= 0.8 * len(lengths) and long_first <= len(lengths) / 2
 
 
 def _value(reference: str, vocabulary: Words) -> Decimal | None:
@@ -69,21 +68,18 @@ def _value(reference: str, vocabulary: Words) -> Decimal | None:
 def _final_number(text: str, stated: bool, cut_off: bool, vocabulary: Words) -> Decimal | None:
     """The number that a reply states as its answer or opens with; else its last, if it was not cut off."""
     first = _CLAUSE_END.split(text)[0]
-    opens = (
-        len(vocabulary.figures(first)) == 1
-        and len(first.split()) <= 3
-        and not re.match(r"(?i)(?:step |\d+[.)] )", text)
-    )
+    is_step = re.match(r"(?i)(?:step |\d+[.)] )", text)
+    opens = len(vocabulary.figures(first)) == 1 and len(first.split()) <= 3 and not is_step
     sentences = [sentence for sentence in re.split(r"(?<=[.!])\s+|\n", text) if vocabulary.figures(sentence)]
     if not sentences or (cut_off and not stated and not opens):
         return None
     if stated or (opens and "=" not in text):
         clause = next(part for part in _CLAUSE_END.split(text) if vocabulary.figures(part))
-        clause, pick = clause.rpartition("=")[2], 0
+        pick = 0
     else:
-        clause, pick = sentences[-1], -1
-        if "=" in clause:
-            clause, pick = clause.rpartition("=")[2], 0
+        clause = sentences[-1]
+        pick = 0 if "=" in clause else -1
+    clause = clause.rpartition("=")[2]
     found = vocabulary.figures(clause)
     hedged = len(set(found)) > 1 and re.search(r"\bor\b", clause)
     return found[pick] if found and not hedged and not re.search(r"(?:\bnot|n['’]t) \W?\d", clause) else None
@@ -95,15 +91,12 @@ def _states(answer: str, reference: str, question: str, vocabulary: Words) -> bo
     if not wanted:
         return False
     # A word from the question may only be echoed, and "no" is an everyday word, so these must open the reply.
-    if _find(_words(question, vocabulary), wanted) is not None or wanted[0] in _YES_NO:
-        first = _words(
-            _CLAUSE_END.split(answer)[0] if wanted[0] in _YES_NO and len(wanted) == 1 else answer, vocabulary
-        )
+    yes_or_no = wanted[0] in _YES_NO
+    if _find(_words(question, vocabulary), wanted) is not None or yes_or_no:
+        first = _words(_CLAUSE_END.split(answer)[0] if yes_or_no and len(wanted) == 1 else answer, vocabulary)
         first = first[2:] if first[:2] == ["it", "is"] else first
         rest = first[len(wanted) :]
-        alone = not rest or (
-            wanted[0] not in _YES_NO and rest[0] != "or" and not any(map(vocabulary.is_negation, rest[:3]))
-        )
+        alone = not rest or (not yes_or_no and rest[0] != "or" and not any(map(vocabulary.is_negation, rest[:3])))
         return first[: len(wanted)] == wanted and (alone or len(wanted) > 1) and rest[:1] != ["or"]
     for clause in [answer] if _CLAUSE_END.search(reference.rstrip(".")) else _CLAUSE_END.split(answer):
         words = _words(clause, vocabulary)
@@ -117,13 +110,10 @@ def _states(answer: str, reference: str, question: str, vocabulary: Words) -> bo
 def _words(text: str, vocabulary: Words) -> list[str]:
     """Without case, punctuation and articles, and with each number by its value."""
     words = re.findall(r"\d[\d,]*(?:\.\d+)?(?!\w)|\w+(?:'\w+)?[+#]*", normalise(text).replace("’", "'"))
-    values = [
-        f"{found[0].normalize():f}"
-        if word[0] != "0" and (found := vocabulary.figures(word)) and not re.search(r"\d[^\W\d]|[^\W\d]\d", word)
-        else word
-        for word in words
-    ]
-    return [word for word in values if word not in _ARTICLES] or values
+    for at, word in enumerate(words):
+        if word[0] != "0" and (found := vocabulary.figures(word)) and not re.search(r"\d[^\W\d]|[^\W\d]\d", word):
+            words[at] = f"{found[0].normalize():f}"
+    return [word for word in words if word not in _ARTICLES] or words
 
 
 def _find(words: list[str], part: list[str]) -> int | None:

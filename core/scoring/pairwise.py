@@ -73,9 +73,8 @@ def _prompt(name: str, match: Match, settings: RankingSpec) -> str:
         return first + "".join(_PROMPTS[form].format(text=text) for text in later)
 
     sides = {"first": joined(match.first, "later_answer"), "second": joined(match.second, "later_answer")}
-    return str(
-        _PROMPTS[name].format(rubric=settings.rubric or RUBRIC, question=joined(match.questions, "follow_up"), **sides)
-    )
+    question = joined(match.questions, "follow_up")
+    return str(_PROMPTS[name].format(rubric=settings.rubric or RUBRIC, question=question, **sides))
 
 
 def _likelier(reply: Reply) -> Score:

@@ -124,11 +124,8 @@ class EndpointModel:
                 try:
                     ready = [results.get(timeout=0.5)]
                 except queue.Empty:
-                    ready = [
-                        (at, failure(_NO_ANSWER))
-                        for at, flight in flights.items()
-                        if flight.deadline < time.monotonic()
-                    ]
+                    overdue = [position for position, flight in flights.items() if flight.deadline < time.monotonic()]
+                    ready = [(position, failure(_NO_ANSWER)) for position in overdue]
                 # Handing over all at once would keep the calls in lockstep, each waiting for the others to be stored.
                 ready += [results.get() for _ in range(min(results.qsize(), self.throttle.most // 20))]
                 ready = [(position, result) for position, result in ready if flights.pop(position, None)]
@@ -148,8 +145,7 @@ class EndpointModel:
         if self.unreached >= MOST_UNREACHED and result.error == _NO_ANSWER:
             raise InputError(
                 f"{self.spec.endpoint} does not answer within {self.timeout:g} s. Check the server, and resume the "
-                "run. "
-                "If it is only slow, raise the model's timeout or lower its in_flight."
+                "run. If it is only slow, raise the model's timeout or lower its in_flight."
             )
         if self.unreached >= MOST_UNREACHED:
             raise self._unreachable()
@@ -205,31 +201,24 @@ class EndpointModel:
         return True
 
     def _refuse_if_lasting(self, status: int, said: str, error: str, wait: float | None) -> None:
+        endpoint, variable = self.spec.endpoint, self.spec.api_key_env
+        if status == 401 and variable:
+            raise InputError(f"{endpoint} refused the key in {variable} (HTTP 401). Set it to a valid key.")
         if status == 401:
-            raise self._unauthorised()
+            raise InputError(
+                f"{endpoint} wants a key (HTTP 401). Put it in an environment variable whose name starts with "
+                f"{KEY_PREFIX}, and give that name as the key's variable (api_key_env)."
+            )
         if status in (404, 405) or 300 <= status < 400:
             raise self._useless(error)
         if status == 400 and _NO_TEMPERATURE.search(said):
-            raise InputError(
-                f'"{self.spec.name}" does not take this temperature ({error}). Set it to 1, or choose another model.'
-            )
+            remedy = "Set it to 1, or choose another model."
+            raise InputError(f'"{self.spec.name}" does not take this temperature ({error}). {remedy}')
         if status == 402 or "insufficient_quota" in said or (wait or 0) > _LONGEST_WAIT_SECONDS:
-            raise InputError(
-                f"{self.spec.endpoint} takes no more calls for now ({error}). Resume the run when it does."
-            )
+            raise InputError(f"{endpoint} takes no more calls for now ({error}). Resume the run when it does.")
 
     def _unreachable(self) -> InputError:
         return InputError(f"{self.spec.endpoint} cannot be reached. Start the server, or check the address and port.")
-
-    def _unauthorised(self) -> InputError:
-        if self.spec.api_key_env:
-            return InputError(
-                f"{self.spec.endpoint} refused the key in {self.spec.api_key_env} (HTTP 401). Set it to a valid key."
-            )
-        return InputError(
-            f"{self.spec.endpoint} wants a key (HTTP 401). Put it in an environment variable whose name starts with "
-            f"{KEY_PREFIX}, and give that name as the key's variable (api_key_env)."
-        )
 
     def _useless(self, detail: str) -> InputError:
         return InputError(

@@ -49,8 +49,7 @@ class RayModel:
         if gpus * settings.actors > found.get("GPU", 0):
             raise InputError(
                 f"ray: {settings.actors} actors of {gpus:g} GPU need more than the {found.get('GPU', 0):g} that Ray "
-                "has. "
-                "Lower ray.actors, or share a GPU with ray.gpus = 0.5."
+                "has. Lower ray.actors, or share a GPU with ray.gpus = 0.5."
             )
         cores = min(found["CPU"] / settings.actors, *(node["Resources"].get("CPU") or 1 for node in self.ray.nodes()))
         needs = {"num_cpus": int(cores) or int(cores * 1000) / 1000, "num_gpus": gpus}
@@ -77,10 +76,8 @@ class RayModel:
         while starts or busy:
             while starts and idle:
                 actor, start = idle.pop(), starts.popleft()
-                busy[actor.call.remote(method, *(items[start : start + size] for items in lists), *settings)] = (
-                    actor,
-                    start,
-                )
+                share = [items[start : start + size] for items in lists]
+                busy[actor.call.remote(method, *share, *settings)] = actor, start
             replies = {}
             for task in self.ray.wait(list(busy), timeout=0.5)[0]:
                 actor, start = busy.pop(task)
@@ -94,9 +91,8 @@ class RayModel:
         except self.ray.exceptions.RayError as error:
             if isinstance(cause := getattr(error, "cause", None), InputError):
                 raise cause from None
-            raise InputError(
-                f'Ray could not run "{self.name}": {shorten(str(error)[-300:], 300)} Resume tries again.'
-            ) from error
+            detail = shorten(str(error)[-300:], 300)
+            raise InputError(f'Ray could not run "{self.name}": {detail} Resume tries again.') from error
 
 
 def _connected(settings: RaySpec) -> Any:
@@ -112,20 +108,14 @@ def _connected(settings: RaySpec) -> Any:
         package = Path(folder, *__name__.split(".")[:-4])
         for name in ("core", "assets"):
             shutil.copytree(ROOT / name, package / name, ignore=shutil.ignore_patterns("__pycache__", "*.psrun"))
+        options = {"runtime_env": {"working_dir": folder}, "log_to_driver": False, "logging_level": "error"}
         own = {} if settings.address else {"include_dashboard": False, "object_store_memory": 10**8}
         try:
             with _without_http():
-                ray.init(
-                    settings.address or "local",
-                    runtime_env={"working_dir": folder},
-                    log_to_driver=False,
-                    logging_level="error",
-                    **own,
-                )
+                ray.init(settings.address or "local", **options, **own)
         except (ConnectionError, RuntimeError, ValueError) as error:
-            raise InputError(
-                f"ray.address: Ray cannot be reached ({shorten(error, 160)}). Check the address."
-            ) from None
+            detail = shorten(error, 160)
+            raise InputError(f"ray.address: Ray cannot be reached ({detail}). Check the address.") from None
     return ray
 
 

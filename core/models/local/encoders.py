@@ -28,11 +28,9 @@ class SentenceEmbedder:
 
         with loading(name):
             # Its extra layers are loaded apart from the main weights, from a pickle if that is all that they have.
-            pickled = [
-                path for path in folder.rglob("pytorch_model*.bin") if not path.with_name("model.safetensors").exists()
-            ]
-            if pickled and not policy().pickles:
-                raise ValueError(f"{pickled[0].name} is a pickle, which needs --allow-pickle.")
+            for path in folder.rglob("pytorch_model*.bin"):
+                if not path.with_name("model.safetensors").exists() and not policy().pickles:
+                    raise ValueError(f"{path.name} is a pickle, which needs --allow-pickle.")
             self.model = SentenceTransformer(
                 str(folder), device=hardware().device, trust_remote_code=policy().remote_code, local_files_only=True
             )

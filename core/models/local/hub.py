@@ -78,10 +78,8 @@ def memory_needed(model: ModelSpec) -> float:
     parameters = _count_on_disk(model.name, folder) if folder else _count_on_hub(model.name)
     size = _BYTES[hardware().precision(model.precision)]
     # Whole-number tensors are quantised weights, which stay as they are.
-    return _WORKING_ROOM * sum(
-        count * (size if "F" in kind else int(kind[1:]) / 8 if kind[1:].isdigit() else 1)
-        for kind, count in parameters.items()
-    )
+    stored = {kind: int(kind[1:]) / 8 if kind[1:].isdigit() else 1 for kind in parameters}
+    return _WORKING_ROOM * sum(count * (size if "F" in kind else stored[kind]) for kind, count in parameters.items())
 
 
 def check_local(model: ModelSpec, free_memory: int | None = None) -> None:
@@ -155,10 +153,8 @@ def _files() -> dict[str, Any]:
         allowed.append(_PICKLES)
     if policy().remote_code:
         allowed.append("*.py")
-    return {
-        "allow_patterns": allowed,
-        "ignore_patterns": ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"],
-    }
+    ignored = ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"]
+    return {"allow_patterns": allowed, "ignore_patterns": ignored}
 
 
 def _missing_weights(folder: Path) -> str | None:

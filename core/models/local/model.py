@@ -1,6 +1,6 @@
 """Causal and encoder-decoder models through transformers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -119,10 +119,10 @@ class LocalModel:
         start, ends = self._tokens(head), []
         for continuation in continuations:
             whole = self._tokens(head + gap + continuation)
-            joined = whole[: len(start)] == start
-            ends.append(
-                whole[len(start) :] if joined else self.tokenizer.encode(gap + continuation, add_special_tokens=False)
-            )
+            if whole[: len(start)] == start:
+                ends.append(whole[len(start) :])
+            else:
+                ends.append(self.tokenizer.encode(gap + continuation, add_special_tokens=False))
         return start, ends
 
     def _starts(self, word: str) -> Tokens:
@@ -143,21 +143,18 @@ class LocalModel:
                 lines = [(at, lead) for at in batch for lead in leads[at]]
                 found = self.engine.logits([(left[at], list(lead)) for at, lead in lines]).log_softmax(-1)
                 odds = dict(zip(lines, found.split([len(lead) + 1 for _, lead in lines]), strict=True))
-                sums = {
-                    at: [
-                        float(odds[at, tuple(ending[:-1])][range(len(ending)), ending].sum())
-                        for ending in continuations[at]
-                    ]
-                    for at in batch
-                }
-                yield {at: Reply(likelihoods=tuple(own)) for at, own in sums.items()}
+                replies = {}
+                for at in batch:
+                    picked = [odds[at, tuple(ending[:-1])][range(len(ending)), ending] for ending in continuations[at]]
+                    replies[at] = Reply(likelihoods=tuple(float(own.sum()) for own in picked))
+                yield replies
 
         return self._within_memory(prompts, longest, work)
 
     @torch.inference_mode()
     def _within_memory(
         self, prompts: list[Tokens], new_tokens: list[int], work: Callable[[Mapping[int, Tokens]], Batches]
-    ) -> Iterator[dict[int, Reply]]:
+    ) -> Batches:
         """Fail the prompts that overflow the window. When memory runs out, halve the batch and redo the unfinished."""
         left, too_long = {}, {}
         for at, tokens in enumerate(prompts):

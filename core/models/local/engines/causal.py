@@ -64,9 +64,8 @@ class _Rows:
 
     def step(self, tokens: Tokens) -> torch.Tensor:
         self.kv_cache.advance(self.model.device)
-        return torch.as_tensor(
-            self.model.lm_head(_states(self.model, tokens, self.kv_cache.places, self.kv_cache.attend))
-        )
+        states = _states(self.model, tokens, self.kv_cache.places, self.kv_cache.attend)
+        return torch.as_tensor(self.model.lm_head(states))
 
 
 def _read(model: Any, rows: list[Tokens], kv_cache: KVCache | None = None) -> tuple[torch.Tensor, list[list[int]]]:

@@ -94,9 +94,8 @@ def batches(sizes: Mapping[int, int], most_rows: int, most_tokens: int) -> Itera
 
 def padded(rows: Sequence[Tokens], value: int, device: torch.device, side: str = "right") -> torch.Tensor:
     width = max(map(len, rows))
-    filled = [
-        [value] * (width - len(row)) + row if side == "left" else row + [value] * (width - len(row)) for row in rows
-    ]
+    gaps = [[value] * (width - len(row)) for row in rows]
+    filled = [gap + row if side == "left" else row + gap for row, gap in zip(rows, gaps, strict=True)]
     return torch.tensor(filled, dtype=torch.long, device=device)
 
 
@@ -133,13 +132,11 @@ def generate_continuously(
             going += [(at, []) for at in new]
             sampler.sources += SeededSampler(decoding.temperature, [decoding.seeds[at] for at in new]).sources
         tokens = sampler(None, rows.step(tokens)).argmax(-1).tolist()
-        for (_, generated), token in zip(going, tokens, strict=True):
+        ended = {}
+        for (at, generated), token in zip(going, tokens, strict=True):
             generated.append(token)
-        ended = {
-            at: generated
-            for at, generated in going
-            if generated[-1] in decoding.ends or len(generated) == decoding.most
-        }
+            if token in decoding.ends or len(generated) == decoding.most:
+                ended[at] = generated
         if ended:
             # The last rows fill the gaps, so that the others' memory stays where it is.
             left = len(going) - len(ended)

@@ -23,9 +23,8 @@ class PlainEngine:
             return torch.cat([own[-len(lead) - 1 :] for own, (_, lead) in zip(found, lines, strict=True)]).float()
         start = self.model.generation_config.decoder_start_token_id
         leads = padded([[start, *lead] for _, lead in lines], start, self.model.device)
-        found = self.model(
-            **self._inputs([prompt for prompt, _ in lines]), decoder_input_ids=leads, use_cache=False
-        ).logits
+        inputs = self._inputs([prompt for prompt, _ in lines])
+        found = self.model(**inputs, decoder_input_ids=leads, use_cache=False).logits
         return torch.cat([own[: len(lead) + 1] for own, (_, lead) in zip(found, lines, strict=True)]).float()
 
     def generate(self, prompts: Mapping[int, Tokens], decoding: Decoding, limits: BatchLimits) -> Generated:
@@ -36,14 +35,10 @@ class PlainEngine:
             output = self.model.generate(
                 **inputs, max_new_tokens=decoding.most, do_sample=False, logits_processor=[sampler]
             )
-            yield dict(
-                zip(batch, output[:, inputs["input_ids"].shape[1] if self.causal else 1 :].tolist(), strict=True)
-            )
+            first_new = inputs["input_ids"].shape[1] if self.causal else 1
+            yield dict(zip(batch, output[:, first_new:].tolist(), strict=True))
 
     def _inputs(self, rows: list[Tokens]) -> dict[str, torch.Tensor]:
-        pad, device, side = (
-            self.model.generation_config.pad_token_id,
-            self.model.device,
-            "left" if self.causal else "right",
-        )
+        pad, device = self.model.generation_config.pad_token_id, self.model.device
+        side = "left" if self.causal else "right"
         return {"input_ids": padded(rows, pad, device, side), "attention_mask": mask_of(rows, device, side)}
