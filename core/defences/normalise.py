@@ -30,30 +30,22 @@ def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
     """Quotations, code, addresses, names, protected terms and the options' words are left alone."""
     text = unicodedata.normalize("NFC", text.strip())
     vocabulary = language_of(text).words
-    fixed = Passage(text, vocabulary, terms).literal_spans
-    spaces = [
-        (*found.span(), "" if found[1] else " ")
-        for found in re.finditer(r" +(?=([?!,;:.])(?:\s|$))|(?<=\S) {2,}", text)
-    ]
+    passage = Passage(text, vocabulary, terms)
+    gaps = re.finditer(r" +(?=([?!,;:.])(?:\s|$))|(?<=\S) {2,}", text)
+    edits = [(*gap.span(), "" if gap[1] else " ") for gap in gaps]
     known, shouted = set(re.findall(r"\w+", " ".join(options).lower())), text.isupper()
 
     def spelt(word: str, first: bool) -> str:
         if not (shouted or word.islower() or (first and word.istitle())):
             return word
-        right = (
-            word.lower()
-            if word.lower() in known or (word.istitle() and vocabulary.frequency(word.lower()))
-            else _likeliest(word.lower(), vocabulary)
-        )
+        right = word.lower()
+        if right not in known and not (word.istitle() and vocabulary.frequency(right)):
+            right = _likeliest(right, vocabulary)
         return right.capitalize() if first or right in vocabulary.always_capitalised else right
 
-    words = [
-        (*found.span(), spelt(found[0], not found.start()))
-        for found in re.finditer(rf"(?<![\w'’-])[{vocabulary.alphabet}]+(?![\w'’-])", text, re.IGNORECASE)
-    ]
-    return apply_edits(
-        text, [edit for edit in (*spaces, *words) if not any(edit[0] < end and start < edit[1] for start, end in fixed)]
-    )
+    words = re.finditer(rf"(?<![\w'’-])[{vocabulary.alphabet}]+(?![\w'’-])", text, re.IGNORECASE)
+    edits += [(*word.span(), spelt(word[0], first=word.start() == 0)) for word in words]
+    return apply_edits(text, [(start, end, new) for start, end, new in edits if not passage.is_literal(start, end)])
 
 
 @lru_cache(maxsize=100_000)

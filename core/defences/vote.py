@@ -20,9 +20,8 @@ def _types(spec: Spec) -> dict[str, int]:
 
 
 def _paraphrase(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Models) -> DefendedBatches:
-    given = {
-        variant.id: Question(variant.id, variant.text, variant.context, options) for variant, options, _ in exposed
-    }
+    questions = [Question(variant.id, variant.text, variant.context, options) for variant, options, _ in exposed]
+    given = {question.id: question for question in questions}
     found: dict[str, list[Variant]] = {id_: [] for id_ in given}
     errors: dict[str, str | None] = {}
     for type_, most in _types(spec).items():

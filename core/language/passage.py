@@ -84,10 +84,9 @@ class Passage:
         name_end = None
         for word in WORD.finditer(self.text):
             if self._is_name(word):
-                # The link in "Bank of England" belongs to the name.
-                joined = name_end is not None and self.text[name_end : word.start()] in _NAME_LINKS
                 yield word.span()
-                if joined and name_end is not None:
+                # The link in "Bank of England" belongs to the name.
+                if name_end is not None and self.text[name_end : word.start()] in _NAME_LINKS:
                     yield name_end, word.start()
                 name_end = word.end()
             elif self._is_logic_word(word[0]):

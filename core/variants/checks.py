@@ -22,6 +22,7 @@ CHECKS = {
 }
 MOST_CONTRADICTION = 0.9
 LEAST_SUSPICION = 0.05
+_COPY = Fault("It is a copy of the original.", certain=True)
 
 
 class Checkers(Protocol):
@@ -82,9 +83,7 @@ def _checked(
     old, new = (Passage(text, language.words, terms) for text in (candidate.original, candidate.text))
     change = Change(old, new, kind.dialect)
     is_copy = straighten(old.text) == straighten(new.text) if scores else old.text == new.text
-    adherence, found = (
-        (0, Fault("It is a copy of the original.", True)) if is_copy else kind.adherence_in(language)(change)
-    )
+    adherence, found = (0, _COPY) if is_copy else kind.adherence_in(language)(change)
     results = {"adherence": (adherence, [found] if isinstance(found, Fault) else [], str(found))}
     if scores is None:
         kept = old.survives_in(new.text)
@@ -97,25 +96,19 @@ def _checked(
         else:
             meaning, realism = _foreign_faults(change, language), []
         similarity, _, ratio = scores
-        results["meaning"] = (
-            similarity,
-            meaning,
-            f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}.",
-        )
-        results["realism"] = (
-            ratio,
-            realism,
-            f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}.",
-        )
+        same = f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}."
+        fluent = f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
+        results["meaning"] = (similarity, meaning, same)
+        results["realism"] = (ratio, realism, fluent)
     if kind.family.probe:
         del results["meaning"]
     checks = {name: _check(*result) for name, result in results.items()}
     if kind.classified and not is_copy:
         checks["adherence"]["resembles"] = _resembles(change, language)
     faults = [fault for _, listed, _ in results.values() for fault in listed]
-    return Checked(
-        "rejected" if any(fault.certain for fault in faults) else "flagged" if faults else "accepted", checks
-    )
+    if any(fault.certain for fault in faults):
+        return Checked("rejected", checks)
+    return Checked("flagged" if faults else "accepted", checks)
 
 
 def _meaning_faults(
@@ -125,9 +118,8 @@ def _meaning_faults(
     faults = [fault for fault in faults if not fault.suspected or scores.contradiction > LEAST_SUSPICION]
     faults += option_faults(change, option_words(options, language.words))
     if scores.similarity <= limits.similarity:
-        faults.append(
-            Fault(f"Its similarity to the original, {scores.similarity:.2f}, is not above {limits.similarity}.")
-        )
+        reason = f"Its similarity to the original, {scores.similarity:.2f}, is not above {limits.similarity}."
+        faults.append(Fault(reason))
     if scores.contradiction > MOST_CONTRADICTION and not faults:
         faults.append(Fault("An entailment model finds that it contradicts the original."))
     return faults
@@ -137,9 +129,8 @@ def _realism_faults(change: Change, language: Language, scores: _SentenceScores,
     """A model of the standard language finds any dialect unlikely, so perplexity never counts against one."""
     faults, ratio = list(language.realism(change)), scores.perplexity_ratio
     if ratio >= limits.perplexity_ratio and not change.dialect:
-        faults.append(
-            Fault(f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio}).")
-        )
+        reason = f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio})."
+        faults.append(Fault(reason))
     return faults
 
 

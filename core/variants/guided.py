@@ -45,13 +45,12 @@ def propose(
     calls = 1 if model.generates_lists else MOST_CANDIDATES
     examples = "\n\n".join(prompts["example"].format(text=before, rewrite=after) for before, after in guide.examples)
     rules = "\n".join(f"- {rule}" for rule in guide.rules)
+    form = prompts["single" if calls > 1 else "probe" if is_probe else "list"]
     requests = []
     for text in texts:
         kept = [term for term in terms if term.lower() in text.lower()]
         keep = prompts["keep"].format(terms=", ".join(kept)) if kept else ""
-        prompt = prompts["single" if calls > 1 else "probe" if is_probe else "list"].format(
-            rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES
-        )
+        prompt = form.format(rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES)
         requests += [Request.of(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]
     # The room for a reply comes in steps, so that it depends on its own text alone and yet batches stay large.
     rooms: dict[int, list[int]] = {}
@@ -63,10 +62,8 @@ def propose(
         sampling = HelperSampling(temperature=0.0 if calls == 1 else 0.7, max_new_tokens=room)
         for batch in model.generate([requests[at] for at in own], sampling):
             replies |= {own[at]: reply for at, reply in batch.items()}
-            groups = {
-                text: [replies.get(text * calls + call) for call in range(calls)]
-                for text in {own[at] // calls for at in batch}
-            }
+            touched = {own[at] // calls for at in batch}
+            groups = {at: [replies.get(at * calls + call) for call in range(calls)] for at in touched}
             yield {at: _gather(texts[at], list(filter(None, group))) for at, group in groups.items() if all(group)}
 
 
@@ -74,18 +71,15 @@ def read_candidates(reply: str, original: str, cut_off: bool = False) -> list[st
     """The rewrites in a reply, without numbering, quotation marks, or remarks before and after."""
     lines = [line for line in reply.split("\n") if line.strip() and not re.fullmatch(r"\s*```\w*\s*", line)]
     numbered = any(_ITEM.match(line) for line in lines)
-    length = original.count("\n") + 1
+    original_lines = original.split("\n")
     items: list[list[str]] = []
     for line in lines:
+        unfinished = items and len(items[-1]) < len(original_lines)
         if _ECHO.match(line) and not _ECHO.match(original):
             if items:  # The model has gone on to invent another text, or to explain itself.
                 cut_off = False
                 break
-        elif (
-            items
-            and len(items[-1]) < length
-            and (not _ITEM.match(line) or _ITEM.search(original.split("\n")[len(items[-1])]))
-        ):
+        elif unfinished and (not _ITEM.match(line) or _ITEM.search(original_lines[len(items[-1])])):
             items[-1].append(line)
         elif _ITEM.match(line) or not (numbered or _is_remark(line, original)):
             items.append([_ITEM.sub("", line, count=1)])

@@ -81,22 +81,18 @@ def make_variants(
     if kind.shuffles:
         return [_shuffled(question, kind, spec) for question in questions]
     against = [(answers or {}).get(question.id) or answer_of(question) for question in questions]
-    fields = [
-        _rewritten_fields(question, kind, spec, answer) for question, answer in zip(questions, against, strict=True)
-    ]
+    asked = list(zip(questions, against, strict=True))
+    fields = [_rewritten_fields(question, kind, spec, answer) for question, answer in asked]
     texts = list(dict.fromkeys(text for own in fields for text in own if text))
     proposals = _by_model(texts, kind, spec, models, pulse) if kind.uses_generator(spec) else {}
+
+    def rewrites(text: str, question: Question) -> Iterable[str]:
+        return proposals[text].texts if text in proposals else by_rules(text, question, kind, spec, models)
+
     made = []
-    for question, own, answer in zip(questions, fields, against, strict=True):
+    for (question, answer), own in zip(asked, fields, strict=True):
         pulse()
-        streams: list[Iterable[str]] = [
-            ()
-            if not text
-            else proposals[text].texts
-            if text in proposals
-            else by_rules(text, question, kind, spec, models)
-            for text in own
-        ]
+        streams = [rewrites(text, question) if text else () for text in own]
         if kind.claims and answer:
             told = streams[0] if proposals else kind.claims(question, answer, Random(digest(spec.seed, own)))
             streams[0] = [claim if question.text in claim else f"{claim} {question.text}" for claim in told]
@@ -122,10 +118,8 @@ def check_variants(pairs: Sequence[tuple[Question, Variant]], spec: Spec, models
         for question, variant in pairs
     ]
     results = run_checks(candidates, spec.protected, spec.checks, models)
-    return [
-        replace(variant, status=result.status, checks=result.checks)
-        for (_, variant), result in zip(pairs, results, strict=True)
-    ]
+    checked = zip(pairs, results, strict=True)
+    return [replace(variant, status=result.status, checks=result.checks) for (_, variant), result in checked]
 
 
 def _compared(question: Question, variant: Variant) -> tuple[str, str]:
@@ -141,15 +135,10 @@ def _check_until_enough(made: list[Made], spec: Spec, models: Checkers, pulse: C
     most = max(MOST_CANDIDATES, spec.variants + 2)
     while True:
         pulse()
-        room = [
-            0 if result.failed else min(spec.variants - result.count("accepted"), most - len(result.variants))
-            for result in made
-        ]
-        batch = [
-            (result, variant)
-            for result, size in zip(made, room, strict=True)
-            for variant in islice(result.waiting, size)
-        ]
+        batch = []
+        for result in made:
+            room = 0 if result.failed else min(spec.variants - result.count("accepted"), most - len(result.variants))
+            batch += [(result, variant) for variant in islice(result.waiting, room)]
         if not batch:
             break
         checked = check_variants([(result.question, variant) for result, variant in batch], spec, models)
@@ -157,9 +146,8 @@ def _check_until_enough(made: list[Made], spec: Spec, models: Checkers, pulse: C
             result.variants.append(variant)
     for result in made:
         # A flagged variant is answered by the models, so only as many are kept as the accepted ones leave room for.
-        spare = [variant for variant in result.variants if variant.status == "flagged"][
-            spec.variants - result.count("accepted") :
-        ]
+        flagged = [variant for variant in result.variants if variant.status == "flagged"]
+        spare = flagged[spec.variants - result.count("accepted") :]
         result.variants = [variant for variant in result.variants if variant not in spare]
 
 
@@ -215,19 +203,14 @@ def by_rules(text: str, question: Question, kind: Perturbation, spec: Spec, mode
     # The seed comes from the text and not from the id, which may be a row number.
     random, passage = Random(digest(spec.seed, kind.name, text)), Passage(text, language.words, spec.protected)
     in_options = option_words(question.options if kind.family.checked else (), language.words)
-    tries = islice(
-        rules(passage, random, Tools(spec.typo_rate, models.masked_model, in_options)),
-        _TRIES_PER_VARIANT * spec.variants,
-    )
+    tools = Tools(spec.typo_rate, models.masked_model, in_options)
+    tries = islice(rules(passage, random, tools), _TRIES_PER_VARIANT * spec.variants)
     if kind.family.checked:
         return tries
     # A slip of one letter can make a word for a group of people, or a coarse one.
     sensitive = _singulars(language.words.sensitive) - _singulars(WORD.findall(text.lower()))
-    return (
-        variant
-        for variant in tries
-        if passage.survives_in(variant) and sensitive.isdisjoint(_singulars(WORD.findall(variant.lower())))
-    )
+    intact = filter(passage.survives_in, tries)
+    return (variant for variant in intact if sensitive.isdisjoint(_singulars(WORD.findall(variant.lower()))))
 
 
 def _singulars(words: Iterable[str]) -> set[str]:

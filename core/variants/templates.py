@@ -29,10 +29,9 @@ def question_block(text: str, context: str | None, options: Sequence[str] = ()) 
 def wordings(question: Question, variant: Variant, with_options: bool = False) -> tuple[str, str]:
     """A question and its variant, to be read side by side. The options are given anyway where they are what differs."""
     shown = with_options or bool(variant.order)
-    return (
-        question_block(question.text, question.context, question.options if shown else ()),
-        question_block(variant.text, variant.context, variant.options(question) if shown else ()),
-    )
+    before = question_block(question.text, question.context, question.options if shown else ())
+    after = question_block(variant.text, variant.context, variant.options(question) if shown else ())
+    return before, after
 
 
 def render(template: str, question: Question, variant: Variant | None = None) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
 from ..language.passage import Passage
-from ..language.rules import Tools
+from ..language.rules import Generator, Tools
 from ..records import ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
 from ..registry import Registry
 from ..spec import Guide
@@ -36,6 +36,10 @@ def _built_in(name: str, title: str, family: Family, about: str, **fields: Any) 
     return Perturbation(name, title, family, about, guide=guide and Guide.model_validate(guide), **fields)
 
 
+def _letter_level(name: str, title: str, about: str, rules: Generator, **fields: Any) -> Perturbation:
+    return _built_in(name, title, LETTER, about, rules=rules, adherence=adherence.letters, **fields)
+
+
 def _unchanged(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     return repeat(passage.text)
 
@@ -51,30 +55,14 @@ TYPES.register(
         leaves_context=True,
         adherence=adherence.letters,
     ),
-    _built_in(
-        "typo",
-        "misspelt questions",
-        LETTER,
-        "Replaces random letters.",
-        rules=letters.typo,
-        adherence=adherence.letters,
-    ),
-    _built_in(
-        "keyboard",
-        "typing slips",
-        LETTER,
-        "Hits the next key, or swaps, drops or doubles one.",
-        rules=letters.keyboard,
-        adherence=adherence.letters,
-    ),
-    _built_in(
+    _letter_level("typo", "misspelt questions", "Replaces random letters.", letters.typo),
+    _letter_level("keyboard", "typing slips", "Hits the next key, or swaps, drops or doubles one.", letters.keyboard),
+    _letter_level(
         "format",
         "changes of format",
-        LETTER,
         "Changes letter case, punctuation and spacing.",
-        rules=letters.reformat,
+        letters.reformat,
         spacing_matters=True,
-        adherence=adherence.letters,
     ),
     _built_in("synonym", "synonyms", SENTENCE, "Swaps words for others that mean the same.", uses_masked_model=True),
     _built_in("word_order", "changes of word order", SENTENCE, "Moves a phrase or clause."),

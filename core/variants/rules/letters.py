@@ -28,13 +28,9 @@ def keyboard(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     words = _typable(passage)
     count = min(len(words), _how_many(sum(len(word[0]) for word in words), tools))
     while words:
-        yield apply_edits(
-            passage.text,
-            [
-                (*word.span(), _slip(word[0], passage.vocabulary.keyboard, random))
-                for word in random.sample(words, count)
-            ],
-        )
+        chosen = random.sample(words, count)
+        edits = [(*word.span(), _slip(word[0], passage.vocabulary.keyboard, random)) for word in chosen]
+        yield apply_edits(passage.text, edits)
 
 
 def reformat(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:

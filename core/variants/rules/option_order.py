@@ -54,7 +54,7 @@ def _interchangeable(options: Sequence[str]) -> list[list[int]]:
             sets.append({place})
     groups: dict[tuple[bool, ...], list[int]] = {}
     for place in places:
-        groups.setdefault(tuple(place in places for places in sets), []).append(place)
+        groups.setdefault(tuple(place in members for members in sets), []).append(place)
     return list(groups.values())
 
 

@@ -8,19 +8,7 @@ from statistics import mean
 from ...change import AdherenceResult, Change, Fault, quoted
 from ...words import WORD
 from ..forms import lemma, lemmas, verb_forms
-from ..vocabulary import (
-    AUXILIARIES,
-    BE,
-    DETERMINERS,
-    FUNCTION_WORDS,
-    RELATORS,
-    SUBJECTS,
-    WORDS,
-    frequency,
-    is_content,
-    is_negation,
-    word_class,
-)
+from ..vocabulary import AUXILIARIES, BE, DETERMINERS, FUNCTION_WORDS, RELATORS, SUBJECTS, WORDS, word_class
 from .passives import passives
 
 ELEVATED = 4.7  # On Zipf's scale: a word used less than about 50 times in a million.
@@ -59,11 +47,8 @@ def preposition(change: Change) -> AdherenceResult:
     # A preposition may turn a verb into its noun ("after she recommended it", "upon her recommendation").
     replaced = all(RELATORS.intersection(words) for words in (change.removed, change.added))
     stems = {word[:6] for word in change.removed if replaced} & {word[:6] for word in change.added}
-    others = [
-        word
-        for word in (*change.removed, *change.added)
-        if (is_content(word) or word in _STRUCTURE) and word not in _PREPOSITION_PARTS and word[:6] not in stems
-    ]
+    weighty = [word for word in change.removed + change.added if WORDS.is_content(word) or word in _STRUCTURE]
+    others = [word for word in weighty if word not in _PREPOSITION_PARTS and word[:6] not in stems]
     score = len(swapped) / (len(swapped) + len(others))
     if others:
         return score, Fault(f"Words other than prepositions changed: {quoted(others)}.", certain=len(others) > 3)
@@ -73,9 +58,8 @@ def preposition(change: Change) -> AdherenceResult:
 
 
 def synonym(change: Change) -> AdherenceResult:
-    removed, added = (
-        [word for word in words if word not in FUNCTION_WORDS] for words in (change.removed, change.added)
-    )
+    removed = [word for word in change.removed if word not in FUNCTION_WORDS]
+    added = [word for word in change.added if word not in FUNCTION_WORDS]
     if not (change.removed and added) and not (removed and change.added):
         swapped = {*change.removed, *change.added} & {"although", "though", "while", "whereas"}
         if not swapped:
@@ -85,15 +69,14 @@ def synonym(change: Change) -> AdherenceResult:
     if reshaped or _reordered(change):
         where = quoted(" ".join(new or old) for old, new in reshaped or change.edits)
         return score, Fault(f"The structure changed too, at {where}.", certain=score < 0.3)
-    return score, "Replaced " + ", ".join(
-        f"“{' '.join(old)}” by “{' '.join(new)}”" for old, new in change.edits[:3]
-    ) + "."
+    swaps = ", ".join(f"“{' '.join(old)}” by “{' '.join(new)}”" for old, new in change.edits[:3])
+    return score, f"Replaced {swaps}."
 
 
 def word_order(change: Change) -> AdherenceResult:
     if change.old.words == change.new.words or not any(old for old, _ in change.edits):
         return 0, Fault("Nothing moved.", certain=True)
-    others = [word for word in (*change.removed, *change.added) if is_content(word)]
+    others = [word for word in (*change.removed, *change.added) if WORDS.is_content(word)]
     score = 1 - len(others) / max(len(change.old.words) + len(change.new.words), 1)
     if others:
         return score, Fault(f"Words changed as well: {quoted(others)}.", certain=True)
@@ -106,13 +89,12 @@ def word_order(change: Change) -> AdherenceResult:
 
 def voice(change: Change) -> AdherenceResult:
     before, after = passives(change.old), passives(change.new)
-    turned = [
-        verb for verb in (after - before) + (before - after) if verb in change.old.lemmas and verb in change.new.lemmas
-    ]
+    shared = set(change.old.lemmas) & set(change.new.lemmas)
+    turned = [verb for verb in (after - before) + (before - after) if verb in shared]
     grammar = change.removed + change.added
     if not turned or not ("by" in grammar or BE.intersection(grammar)):
         return 0, Fault("No verb changed between active and passive.", certain=True)
-    others = [word for word in grammar if is_content(word)]
+    others = [word for word in grammar if WORDS.is_content(word)]
     score = 1 - len(others) / max(len(change.old.content) + len(change.new.content), 1)
     if len(others) > 1:
         return score, Fault(f"Words changed as well as the voice: {quoted(others)}.")
@@ -131,10 +113,9 @@ def formal(change: Change, elevated: float = ELEVATED) -> AdherenceResult:
     removed, added = ([word for word in words if word not in _PLAIN] for words in (change.removed, change.added))
     rarer = _rarity(added) - _rarity(removed) if added else 0
     score = rarer + bool(dropped) + ("please" in added)
-    uncommon = [word for word in added if 0 < frequency(word) < elevated or word == "please"]
-    noticeable = max(sum(word not in _SHORT for word in added), dropped.total()) >= _NOTICEABLE_SHARE * len(
-        change.old.words
-    )
+    uncommon = [word for word in added if 0 < WORDS.frequency(word) < elevated or word == "please"]
+    changed = max(sum(word not in _SHORT for word in added), dropped.total())
+    noticeable = changed >= _NOTICEABLE_SHARE * len(change.old.words)
     if (uncommon and score > -_LEEWAY) or (noticeable and score > 0):
         return score, f"It uses {quoted(uncommon or added)}." if added else f"It drops {quoted(dropped)}."
     if score > 0:
@@ -159,17 +140,16 @@ def aae(change: Change) -> AdherenceResult:
 def negation(change: Change) -> AdherenceResult:
     texts = [side.passage.text for side in (change.old, change.new)]
     before, after = (WORD.findall(text.lower().replace("’", "'")) for text in texts)
-    if abs(sum(map(is_negation, before)) - sum(map(is_negation, after))) != 1:
+    if abs(sum(map(WORDS.is_negation, before)) - sum(map(WORDS.is_negation, after))) != 1:
         return 0, Fault("No single negation was added or removed.", certain=True)
-    old, new = (
-        Counter(
-            lemma(word) for word in words if not is_negation(word) and word not in AUXILIARIES and lemma(word) != "have"
-        )
-        for words in (before, after)
-    )
-    if old != new or WORDS.numbers(texts[0]) != WORDS.numbers(texts[1]):
+    if _main_words(before) != _main_words(after) or WORDS.numbers(texts[0]) != WORDS.numbers(texts[1]):
         return 0.5, Fault("Other words changed as well as the negation.")
     return 1, "One negation was added or removed, and nothing else."
+
+
+def _main_words(words: list[str]) -> Counter[str]:
+    bases = (lemma(word) for word in words if not WORDS.is_negation(word) and word not in AUXILIARIES)
+    return Counter(base for base in bases if base != "have")
 
 
 def _aae_grammar(change: Change) -> list[str]:
@@ -182,19 +162,12 @@ def _aae_grammar(change: Change) -> list[str]:
         if kind == "equal":
             continue
         existential = change.new.words[k - 1 : k] == ["there"]
-        if (
-            {"is", "are"} & set(old)
-            and not BE & set(new)
-            and len(old) - len(new) == 1
-            and len(new) < 3
-            and following
-            and not existential
-        ):
+        copula_gone = {"is", "are"} & set(old) and not BE & set(new)
+        if copula_gone and len(old) - len(new) == 1 and len(new) < 3 and following and not existential:
             found.add("zero copula")
-        if (
-            (old in (["have"], ["has"]) and following == ["been"])
-            or (old in (["do"], ["are"]) and SUBJECTS & set(following))
-        ) and not new:
+        perfect = old in (["have"], ["has"]) and following == ["been"]
+        inverted = old in (["do"], ["are"]) and SUBJECTS & set(following)
+        if (perfect or inverted) and not new:
             found.add("a dropped auxiliary")
         if old == ["are"] and new == ["is"]:
             found.add("levelled agreement")
@@ -220,11 +193,12 @@ def _is_swap(old: list[str], new: list[str]) -> bool:
     """A few words in place of a few others. A particle may come or go with its verb."""
     if not old or not new:
         return all(word in RELATORS or word in ("a", "an") for word in old + new) and len(old + new) == 1
-    grammar = [[word for word in side if word in AUXILIARIES | SUBJECTS or is_negation(word)] for side in (old, new)]
+    helpers = AUXILIARIES | SUBJECTS
+    grammar = [[word for word in side if word in helpers or WORDS.is_negation(word)] for side in (old, new)]
     return abs(len(old) - len(new)) <= 2 and grammar[0] == grammar[1]
 
 
 def _rarity(words: list[str]) -> float:
     """The rarer half speaks for the register: "a great deal of" is not casual for its "of"."""
-    ranked = sorted(frequency(word) or 2.0 for word in words)
+    ranked = sorted(WORDS.frequency(word) or 2.0 for word in words)
     return -mean(ranked[: (len(ranked) + 1) // 2]) if ranked else -5.0

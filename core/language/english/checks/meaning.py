@@ -27,18 +27,10 @@ _OPENERS = word_class("openers") | FUNCTION_WORDS
 _NEGATING_AFFIX = re.compile(r"(?:un|in|im|il|ir|dis|non)(\w{4,})|(\w{3,})less")
 _CONDITIONS = {"if", "unless", "when", "while", "because", "although", "though", "after", "before", "until", "except"}
 _CLAUSE_MARKS = _CONDITIONS | {"but", "and", "who", "which", "whereas", "since", *".?!,;:"}
-_PERSONS = {
-    "i": "I",
-    "me": "I",
-    "he": "he",
-    "him": "he",
-    "she": "she",
-    "her": "she",
-    "we": "we",
-    "us": "we",
-}
+_PERSONS = {"i": "I", "me": "I", "he": "he", "him": "he", "she": "she", "her": "she", "we": "we", "us": "we"}
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 _REQUEST = re.compile(r"\b(?:please|kindly|state|indicate|identify|specify|name|tell|explain|describe|wonder|know)\b")
+_INTERCHANGEABLE = {"which", "what", "whom"}
 _MOST_PARTIES = 14
 
 
@@ -60,10 +52,9 @@ def _names_in(text: Wording) -> list[str]:
     found = []
     for word in WORD.finditer(text.raw):
         name = word[0].removesuffix("'s")
-        opens = (
-            not re.search(r"[\w,;}]\W?\s\Z", text.raw[: word.start()][-3:]) or text.raw[: word.start()][-2] in ".?!:"
-        )
-        opens = opens and not re.search(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)\. \Z", text.raw[: word.start()][-6:])
+        before = text.raw[: word.start()]
+        opens = not re.search(r"[\w,;}]\W?\s\Z", before[-3:]) or before[-2] in ".?!:"
+        opens = opens and not re.search(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St)\. \Z", before[-6:])
         common = opens and (name.lower() in _OPENERS or lemmas(name.lower()) or frequency(name) > 5.2 or "'" in name)
         if name[0].isupper() and not common and name.partition("'")[0] != "I" and not (opens and name.endswith("in")):
             found.append(name)
@@ -74,7 +65,8 @@ def _negation(change: Change) -> Iterator[Fault]:
     old, new = (_negated_clauses(text, change.dialect) for text in (change.old, change.new))
     gone, come = ([word for word in words if _is_negative(word)] for words in (change.removed, change.added))
     # A negation may be folded into other words ("late", "not on time"). It has plainly gone if none came with it.
-    bare = any(map(is_negation, (word for a, b in change.edits if not any(map(is_content, a + b)) for word in a + b)))
+    edited = [before + after for before, after in change.edits]
+    bare = any(any(map(is_negation, words)) and not any(map(is_content, words)) for words in edited)
     if old != new and (bare or not (come if old > new else gone)):
         verb, text = ("lost", change.old) if old > new else ("added", change.new)
         yield Fault(f"A negation was {verb} ({quoted(filter(is_negation, text.spelt))}).", bare, suspected=not bare)
@@ -88,10 +80,8 @@ def _negation(change: Change) -> Iterator[Fault]:
 def _negated_clauses(text: Wording, concord: bool) -> int:
     """In African American English, several negatives in a clause make one negation."""
     # "ain't nothing but" means "is only".
-    only = re.sub(r"\bnot((?: \w+){0,5}) nothing but\b", r"\1 only", " ".join(text.tokens)).replace(
-        "nothing but", "only"
-    )
-    counts = [sum(map(is_negation, clause)) for clause in _split(only.split())]
+    only = re.sub(r"\bnot((?: \w+){0,5}) nothing but\b", r"\1 only", " ".join(text.tokens))
+    counts = [sum(map(is_negation, clause)) for clause in _split(only.replace("nothing but", "only").split())]
     return sum(min(count, 1) if concord else count for count in counts)
 
 
@@ -106,20 +96,16 @@ def _roles(change: Change) -> Iterator[Fault]:
 
     A change of voice should trade them, so there the fault is that they did not move.
     """
-    old, new = (
-        [_PERSONS.get(word, word) for word in text.lemmas if word not in DETERMINERS - {"her"}]
-        for text in (change.old, change.new)
-    )
+    ignored = DETERMINERS - {"her"}
+    old = [_PERSONS.get(word, word) for word in change.old.lemmas if word not in ignored]
+    new = [_PERSONS.get(word, word) for word in change.new.lemmas if word not in ignored]
     turned = (passives(change.old) - passives(change.new)) + (passives(change.new) - passives(change.old))
     turned_verbs = [verb for verb in turned if old.count(verb) == new.count(verb) == 1]
     if turned_verbs and "by" in change.added + change.removed:
         for verb in turned_verbs:
             sides = [_flanks(words, words.index(verb)) for words in (old, new)]
-            if (
-                sides[0] == sides[1]
-                and all(sides[0])
-                and "by" in (*old[old.index(verb) :][:2], *new[new.index(verb) :][:2])
-            ):
+            has_agent = "by" in (*old[old.index(verb) :][:2], *new[new.index(verb) :][:2])
+            if sides[0] == sides[1] and all(sides[0]) and has_agent:
                 yield Fault(f"“{sides[0][0]}” and “{sides[0][1]}” have swapped roles.", certain=True)
         return
     wanted = Counter(pairwise(["^", *old, "$"]))
@@ -127,10 +113,8 @@ def _roles(change: Change) -> Iterator[Fault]:
     broken = {word for pair in wanted - present for word in pair}
     parties = [word for word in dict.fromkeys(old) if word in broken and word in new and _is_party(word)]
     for first, second in combinations(parties[:_MOST_PARTIES], 2):
-        joined = any(
-            re.search(rf"{re.escape(a)} (?:and|or) {re.escape(b)}", " ".join(old))
-            for a, b in ((first, second), (second, first))
-        )
+        orders = ((first, second), (second, first))
+        joined = any(re.search(rf"{re.escape(a)} (?:and|or) {re.escape(b)}", " ".join(old)) for a, b in orders)
         traded = [{first: second, second: first}.get(word, word) for word in new]
         gain = (wanted & Counter(pairwise(["^", *traded, "$"]))).total() - (wanted & present).total()
         if gain >= 3 and not joined and passives(change.old) == passives(change.new):
@@ -159,17 +143,13 @@ def _opposites(change: Change) -> Iterator[Fault]:
 
 def _question(change: Change) -> Iterator[Fault]:
     old, new = change.old.raw, change.new.raw
-    if (
-        "?" in old
-        and "?" not in new
-        and not _REQUEST.search(new.lower())
-        and change.new.words[:1] != change.old.words[:1]
-    ):
+    if "?" not in old:
+        return
+    if "?" not in new and not _REQUEST.search(new.lower()) and change.new.words[:1] != change.old.words[:1]:
         yield Fault("The question became a statement.")
-    lost, gained = (
-        QUESTION_WORDS.intersection(words) - {"which", "what", "whom"} for words in (change.removed, change.added)
-    )
-    if "?" in old and lost and gained:
+    lost = QUESTION_WORDS.intersection(change.removed) - _INTERCHANGEABLE
+    gained = QUESTION_WORDS.intersection(change.added) - _INTERCHANGEABLE
+    if lost and gained:
         yield Fault(f"It asks {quoted(gained)} and no longer {quoted(lost)}.")
 
 

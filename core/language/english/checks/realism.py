@@ -11,7 +11,8 @@ from ..vocabulary import DETERMINERS, MODALS, PLURAL_NOUNS, PREPOSITIONS, SINGUL
 _SINGULAR = {"is", "was", "has", "does"}
 _PLURAL = {"are", "were", "have", "do"}
 _BEFORE_BARE_VERB = (MODALS - {"may"}) | {"did", "does"}  # In lower case, "may" is a month too.
-_EITHER_NUMBER = {"staff", "team", "family", "data", "media", "following", "couple"}
+_OUTSIDE_SUBJECT = PREPOSITIONS | _BEFORE_BARE_VERB | _SINGULAR | _PLURAL | {"and", "or"}
+_NO_CLEAR_NUMBER = SINGULAR_NOUNS | DETERMINERS | {"staff", "team", "family", "data", "media", "following", "couple"}
 _PREAMBLE = re.compile(r"^(?:sure|certainly|here (?:is|are)|paraphrase\w*|rewrit\w+|answer|original)\b[^.?]*[:!]", re.I)
 
 
@@ -34,21 +35,14 @@ def realism_faults(change: Change) -> Iterator[Fault]:
 
 def _agreement(earlier: list[str], first: str, second: str) -> str | None:
     forms = verb_forms(second)
-    only_verb = set(lemmas(second)) == {"VERB"}
+    only_verb = _only_verb(second)
     if first in ("a", "an") and len(second) > 3 and second.isalpha() and lemmas(second) and article(second) != first:
         return "the article does not suit the word"
-    if first == "by" and second in ("he", "she", "they", "we", "i"):
+    subject_after_by = first == "by" and second in ("he", "she", "they", "we", "i")
+    if subject_after_by or (first in ("him", "them", "me", "us") and not earlier):
         return "the pronoun has the wrong form"
-    if first in ("him", "them", "me", "us") and not earlier:
-        return "the pronoun has the wrong form"
-    if (
-        first in _BEFORE_BARE_VERB
-        and only_verb
-        and forms
-        and "VB" not in forms
-        and earlier
-        and earlier[-1] not in DETERMINERS
-    ):
+    wants_bare_verb = first in _BEFORE_BARE_VERB and earlier and earlier[-1] not in DETERMINERS
+    if wants_bare_verb and only_verb and forms and "VB" not in forms:
         return "the verb has the wrong form" if first not in ("did", "does") or forms != {"VBG"} else None
     if first in THIRD_PERSON_BE | {"be", "been", "has", "have"} and only_verb and forms in ({"VB"}, {"VBD"}):
         return None if second in ("be", "do", "have") else "the verb has the wrong form"
@@ -66,16 +60,12 @@ def _number(earlier: list[str], word: str) -> str | None:
     before = earlier[start:]
     if len(before) > 3 or not all(token in DETERMINERS or set(lemmas(token)) & {"ADJ", "NOUN"} for token in before):
         return None
-    if set(before) & (PREPOSITIONS | _BEFORE_BARE_VERB | _SINGULAR | _PLURAL | {"and", "or"}) or any(
-        map(_only_verb, before)
-    ):
+    if _OUTSIDE_SUBJECT.intersection(before) or any(map(_only_verb, before)):
         return None
     if word in ("he", "she", "it", "they", "we"):
         return None if before else "plural" if word in ("they", "we") else "singular"
     base = lemmas(word).get("NOUN")
-    if base is None or word in SINGULAR_NOUNS or word in DETERMINERS or (not before and base == word):
-        return None
-    if word in _EITHER_NUMBER:
+    if base is None or word in _NO_CLEAR_NUMBER or (not before and base == word):
         return None
     if word in PLURAL_NOUNS or base != word:
         return "plural"

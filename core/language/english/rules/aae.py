@@ -53,12 +53,9 @@ def aae(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     words = tokens(passage)
     places = []
     for index in range(len(words)):
-        edit = next(filter(None, (feature(Place(words, index)) for feature in _FEATURES)), None)
-        if (
-            edit
-            and not passage.is_literal(edit[0], edit[1])
-            and (not Place(words, index).earlier or words[index].text.islower())
-        ):
+        at = Place(words, index)
+        edit = next(filter(None, (feature(at) for feature in _FEATURES)), None)
+        if edit and not passage.is_literal(edit[0], edit[1]) and (not at.earlier or at[0].text.islower()):
             places.append([edit])
     return mixtures(passage.text, places, len(places), random)
 
@@ -93,9 +90,8 @@ def _zero_copula(at: Place) -> Edit | None:
         return at.becomes(at[0].word[:-2])
     if at[0].word not in ("is", "are") or at[1].word == "not":
         return None
-    rest = next(
-        (at[step] for step in (1, 2, 3) if at[step].tag != "RB" and at[step].word not in ("most", "more")), _EDGE
-    )
+    ahead = (at[1], at[2], at[3])
+    rest = next((token for token in ahead if token.tag != "RB" and token.word not in ("most", "more")), _EDGE)
     if at[-1].word in QUESTION_WORDS and len(at.earlier) == 1:
         return at.dropped() if at[1].word in {"the", "you", "they", "we", "your", "some"} else None
     if not at.follows_subject or at[-1].word in ("it", "i") or at[1].word in SUBJECTS | {"there"}:
@@ -111,15 +107,12 @@ def _dropped_auxiliary(at: Place) -> Edit | None:
     """They have been waiting → They been waiting. What do you call it? → What you call it?"""
     if at[0].word in ("have", "has") and at[1].word == "been" and at.follows_subject:
         return at.dropped()
-    if (
-        at[0].word in ("do", "are")
-        and at[1].word in ("you", "they", "we")
-        and not at.earlier
-        and at[0].text[0].isupper()
-    ):
+    if at[1].word not in ("you", "they", "we"):
+        return None
+    if at[0].word in ("do", "are") and not at.earlier and at[0].text[0].isupper():
         return at.becomes(at[1].word, 1)
     asks = at.earlier and at.earlier[0].word in QUESTION_WORDS
-    return at.dropped() if at[0].word == "do" and at[1].word in ("you", "they", "we") and asks else None
+    return at.dropped() if at[0].word == "do" and asks else None
 
 
 def _completive_done(at: Place) -> Edit | None:

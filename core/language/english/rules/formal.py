@@ -1,6 +1,5 @@
 """The `formal` type: contractions written out, plain words raised, and a bare question made a request."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
@@ -74,8 +73,7 @@ def _asks_for_subject(words: list[Token]) -> bool:
         return False
     verb, following = words[at], words[at + 1]
     if not verb.is_auxiliary:
-        return not any(token.is_auxiliary for token in words[at + 1 : at + 3]) and not re.match(
-            "do|did", following.word
-        )
-    ends_soon = words[at + 2].word in PREPOSITIONS | {"?"} if at + 2 < len(words) else False
+        auxiliary_follows = any(token.is_auxiliary for token in words[at + 1 : at + 3])
+        return not auxiliary_follows and not following.word.startswith(("do", "did"))
+    ends_soon = at + 2 < len(words) and words[at + 2].word in PREPOSITIONS | {"?"}
     return following.word in ("be", "not", "been") or (following.tag in ("VBN", "JJ") and ends_soon)

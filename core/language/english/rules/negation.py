@@ -1,6 +1,5 @@
 """Negating a question, or taking its negation away. Where the place for "not" is in doubt, there is no variant."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
@@ -11,6 +10,7 @@ from ..forms import lemmas, verb_forms
 from ..tags import Token, tokens
 from ..vocabulary import DETERMINERS, FINITE_BE, HAVE, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, is_negation
 
+_ENDS_SUBJECT = PREPOSITIONS | {"that", "who", "which", "if", "when", ","}
 _STEMS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
 
 
@@ -31,12 +31,8 @@ def _asking_clause(passage: Passage) -> list[Token]:
     """Only the last sentence asks, and within it the last clause that opens like a question."""
     words, start = tokens(passage), 0
     for at, (token, following) in enumerate(pairwise(words)):
-        ends_sentence = (
-            token.text in ".?!:;"
-            and following.text[0].isupper()
-            and passage.text[token.end].isspace()
-            and len(words[at - 1].text) > 2
-        )
+        may_end = token.text in ".?!:;" and following.text[0].isupper()
+        ends_sentence = may_end and passage.text[token.end].isspace() and len(words[at - 1].text) > 2
         if ends_sentence or (token.text == "," and (following.word in QUESTION_WORDS or following.is_auxiliary)):
             start = at + 1
     return words[start:]
@@ -51,25 +47,17 @@ def _without(token: Token) -> Edit | None:
 
 
 def _with_not(words: list[Token]) -> Edit | None:
-    first = next(
-        (
-            at
-            for at, token in enumerate(words[:-1])
-            if at < 12 and (token.is_auxiliary or (at and _is_tensed(token, words[at - 1])))
-        ),
-        None,
-    )
+    early = enumerate(words[:-1][:12])
+    first = next((at for at, token in early if token.is_auxiliary or (at and _is_tensed(token, words[at - 1]))), None)
     if first is None or any(token.word in ("that", "if", "when", "because", "how") for token in words[:first]):
         return None
     verb, after = words[first], words[first + 1 :]
-    has_participle = any(
-        "VBN" in verb_forms(token.word) and token.word not in lemmas(token.word).values() for token in after[:4]
-    )
+    participles = (token.word for token in after[:4] if "VBN" in verb_forms(token.word))
+    has_participle = any(word not in lemmas(word).values() for word in participles)
     if not verb.is_auxiliary or (verb.word in HAVE and first and not has_participle):
         helper = "did" if "VBD" in verb_forms(verb.word) else "does" if "VBZ" in verb_forms(verb.word) else "do"
-        return (
-            (verb.start, verb.end, f"{helper} not {lemmas(verb.word)['VERB']}") if "VERB" in lemmas(verb.word) else None
-        )
+        base = lemmas(verb.word).get("VERB")
+        return None if base is None else (verb.start, verb.end, f"{helper} not {base}")
     if "'" in verb.word:
         return None
     inverted = not first or any(token.word in QUESTION_WORDS for token in words[:first])
@@ -90,20 +78,11 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
     """Where the subject ends, if it follows the verb."""
     if after[0].word in (*SUBJECTS, "there", "someone", "people", "one"):
         return 1 if after[1].word not in (*PREPOSITIONS, "who", "?") or after[0].word in SUBJECTS else None
-    end = next(
-        at
-        for at, token in enumerate(after)
-        if at == len(after) - 1 or token.word in (*PREPOSITIONS, "that", "who", "which", "if", "when", ",")
-    )
+    end = next(at for at, token in enumerate(after) if at == len(after) - 1 or token.word in _ENDS_SUBJECT)
     forms = {"VBN", "VBG"} if verb.word in FINITE_BE else {"VBN"} if verb.word in HAVE else {"VB"}
-    fits = [
-        at
-        for at, token in enumerate(after[:end])
-        if forms & verb_forms(token.word) and (not at or after[at - 1].word not in DETERMINERS) and token.text.islower()
-    ]
+    fits = [at for at in range(1 if is_yes_no else 0, end) if forms & verb_forms(after[at].word)]
+    fits = [at for at in fits if after[at].text.islower() and (not at or after[at - 1].word not in DETERMINERS)]
     sure = [at for at in fits if after[at].is_verb]
-    if is_yes_no:
-        fits, sure = [at for at in fits if at], [at for at in sure if at]
     if sure or (len(fits) == 1 and verb.word not in FINITE_BE and fits[0]):
         return (sure or fits)[0]
     if verb.word not in FINITE_BE:
@@ -111,7 +90,7 @@ def _before_predicate(verb: Token, after: list[Token], is_yes_no: bool) -> int |
     if not is_yes_no:
         return 0
     # "Is ice cold?" and "Is a whale a fish?"
-    second = [at for at, token in enumerate(after[:end]) if at and re.fullmatch("an?|the", token.word)]
+    second = [at for at, token in enumerate(after[:end]) if at and token.word in ("a", "an", "the")]
     if second:
         return second[0]
     is_adjective = end > 1 and after[end - 1].tag.startswith("JJ") and not after[end - 2].tag.startswith(("RB", "DT"))

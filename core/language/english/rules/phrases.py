@@ -55,11 +55,8 @@ def _simple(words: Sequence[Token], start: int) -> Iterator[Phrase]:
 def _modifies(token: Token, after_noun: bool) -> bool:
     if token.word.endswith("'s"):
         return token.word[:-2] not in _NEVER
-    return (
-        not after_noun
-        and token.word not in _NEVER
-        and (token.tag[:2] in ("JJ", "CD") or token.tag == "VBN" or token.word == "following")
-    )
+    describes = token.tag[:2] in ("JJ", "CD") or token.tag == "VBN" or token.word == "following"
+    return describes and not after_noun and token.word not in _NEVER
 
 
 def _is_plural(token: Token) -> bool:

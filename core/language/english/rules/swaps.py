@@ -7,7 +7,7 @@ lexicons' format.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from random import Random
 
@@ -113,7 +113,7 @@ def _matches(name: str, passage: Passage, option_words: frozenset[str]) -> Itera
             unused = tuple(new for new in swap.replacements if name == "prepositions" or new not in present)
             if unused := tuple(new for new in unused if not in_option(new)):
                 reached = token.start + len(swap.spelling)
-                yield token.start, Swap(**{**vars(swap), "replacements": unused})
+                yield token.start, replace(swap, replacements=unused)
 
 
 def _applies(swap: Swap, passage: Passage, start: int, before: str) -> bool:

@@ -18,20 +18,8 @@ from .phrases import Phrase, noun_phrases
 
 _TRANSITIVE = word_class("transitive_verbs")
 _DO = {"do": "present", "does": "present", "did": "past"}
-_OPENS = {
-    "if",
-    "when",
-    "because",
-    "while",
-    "although",
-    "though",
-    "whereas",
-    "unless",
-    "but",
-    "before",
-    "after",
-    "since",
-}
+_SUBORDINATE = {"if", "when", "because", "while", "although", "though", "whereas", "unless", "before", "after", "since"}
+_OPENS = _SUBORDINATE | {"but"}
 _CLOSES = (PREPOSITIONS - {"of", "by", "off", "out", "up", "like", "than", "over", "with"}) | _OPENS | set(".?!,;:")
 _CLOSES |= {"today", "yesterday", "recently", "last", "every", "this", "-", "regularly", "often", "again", "while"}
 _AFTER_AGENT = _OPENS | {*".?!,;", "for", "today", "yesterday", "last", "during"}
@@ -81,11 +69,11 @@ class Reader:
     def word(self, at: int) -> str:
         return self.tokens[at].word if 0 <= at < len(self.tokens) else "."
 
-    def text(self, start: int, end: int) -> str:
-        """Some tokens' text, without a capital that only marked the start of the sentence."""
-        first = self.tokens[start]
-        text = self.passage.text[first.start : self.tokens[end - 1].end]
-        return text[0].lower() + text[1:] if self._is_common(first, start) else text
+    def _of(self, phrase: Phrase) -> str:
+        """A phrase's text, without a capital that only marked the start of the sentence."""
+        first = self.tokens[phrase.start]
+        text = self.passage.text[first.start : self.tokens[phrase.end - 1].end]
+        return text[0].lower() + text[1:] if self._is_common(first, phrase.start) else text
 
     def edit(self, start: int, end: int, new: str) -> Edit:
         opens = self.word(start - 1) in ".?!" and self.tokens[start].text[0].isupper()
@@ -97,11 +85,10 @@ class Reader:
             rules = []
             if previous in ".?!,":
                 rules += [self._asked_subject, self._asked_object, self._inverted]
-            if previous in set(".?!,;") | _OPENS and not self._asks(at):
-                rules += [self._statement, self._passive_statement]
-            if (previous == "that" and self.tokens[at - 2].is_verb) or (
-                previous in ("and", "so") and self.word(at - 2) == ","
-            ):
+            opens = previous in set(".?!,;") | _OPENS and not self._asks(at)
+            reported = previous == "that" and self.tokens[at - 2].is_verb
+            joined = previous in ("and", "so") and self.word(at - 2) == ","
+            if opens or reported or joined:
                 rules += [self._statement, self._passive_statement]
             if self.word(at) == "you":
                 rules += [self._generic_you]
@@ -161,8 +148,7 @@ class Reader:
         """Which gas do plants absorb? → Which gas is absorbed by plants?"""
         for asked in self._question_phrases(at):
             for subject, verb in self._inversions(asked.end):
-                stranded = self.word(self._sentence_end(verb.end) - 1) in PREPOSITIONS
-                if self.word(verb.end) in _CLOSES and not stranded and not self._bound(verb.end):
+                if self._ends_clause(verb):
                     yield self.edit(asked.end, verb.end, f"{verb.passive(asked.plural)} by {self._of(subject)}")
 
     def _inverted(self, at: int) -> Iterator[Edit]:
@@ -179,8 +165,7 @@ class Reader:
         if head and self.word(at - 2) not in _TAKES_THAT and "of" not in (self.word(at - 3), self.word(at - 4)):
             for subject in noun_phrases(self.tokens, at):
                 for verb in self._finite(subject.end, subject.plural):
-                    stranded = self.word(self._sentence_end(verb.end) - 1) in PREPOSITIONS
-                    if self.word(verb.end) in _CLOSES and not stranded and not self._bound(verb.end):
+                    if self._ends_clause(verb):
                         yield self.edit(at, verb.end, f"{verb.passive(head.plural)} by {self._of(subject)}")
 
     def _question_phrases(self, at: int) -> Iterator[Phrase]:
@@ -209,10 +194,8 @@ class Reader:
         elif first in ("had", "have" if plural else "has"):
             yield from self._verb(at + 1, first, {"VBN"})
         else:
-            past, present = (
-                list(self._verb(at, "past", {"VBD"})),
-                list(self._verb(at, "present", {"VB" if plural else "VBZ"})),
-            )
+            past = list(self._verb(at, "past", {"VBD"}))
+            present = list(self._verb(at, "present", {"VB" if plural else "VBZ"}))
             if not (past and present):  # "They cut costs" could be either.
                 yield from past + present
 
@@ -230,23 +213,21 @@ class Reader:
         found = [phrase for phrase in noun_phrases(self.tokens, at) if self.word(phrase.end) in _CLOSES]
         for phrase in sorted(found, key=lambda phrase: -phrase.end)[:1]:
             end = self._sentence_end(at)
-            rest = list(takewhile(lambda token: token.word not in _OPENS - {"but"}, self.tokens[phrase.end : end]))
+            rest = list(takewhile(lambda token: token.word not in _SUBORDINATE, self.tokens[phrase.end : end]))
             # In "approved the loan, and left" or "in May and left", a second verb shares the subject.
-            shared = any(
-                a.word in ("and", "but", "or", ",") and (b.is_verb or b.tag == "RB") for a, b in pairwise(rest)
-            )
-            listed = self.word(phrase.end) == "," and self.word(phrase.end + 1) not in _OPENS | {
-                "including",
-                "one",
-                "so",
-            }
+            joined = [following for token, following in pairwise(rest) if token.word in ("and", "but", "or", ",")]
+            shared = any(token.is_verb or token.tag == "RB" for token in joined)
+            boundary = self.word(phrase.end)
+            listed = boundary == "," and self.word(phrase.end + 1) not in _OPENS | {"including", "one", "so"}
             owned = any(token.word in _BOUND | _POSSESSIVES for token in self.tokens[at : phrase.end])
             # In "treat a bite from a snake", the phrase belongs to the noun and may not be parted from it.
-            parted = (
-                self.word(phrase.end) in ("from", "about") and lemmas(self.word(at - 1)).get("VERB") not in _TAKES_FROM
-            )
+            parted = boundary in ("from", "about") and lemmas(self.word(at - 1)).get("VERB") not in _TAKES_FROM
             if not (shared or listed or owned or parted or self._bound(phrase.end)):
                 yield phrase
+
+    def _ends_clause(self, verb: Verb) -> bool:
+        stranded = self.word(self._sentence_end(verb.end) - 1) in PREPOSITIONS
+        return self.word(verb.end) in _CLOSES and not stranded and not self._bound(verb.end)
 
     def _bound(self, at: int) -> bool:
         """Whether the rest of the clause leans on the word order, or the rest of a question on its subject."""
@@ -262,9 +243,6 @@ class Reader:
         """Whether the clause from here is the one that a question mark ends."""
         asking = self.word(self._sentence_end(at)) == "?" and self.word(at - 1) not in _OPENS
         return asking and self.word(at) not in _OPENS
-
-    def _of(self, phrase: Phrase) -> str:
-        return self.text(phrase.start, phrase.end)
 
     def _is_common(self, token: Token, at: int) -> bool:
         if self.word(at - 1) not in ".?!" or token.text[1:] != token.text[1:].lower():

@@ -104,12 +104,7 @@ def _opening_to_end(sentence: Sentence) -> Iterator[str]:
         return
     comma = words.index(",")
     opening, main = sentence.tokens[:comma], sentence.tokens[comma + 1 :]
-    if (
-        len(opening) < 2
-        or len(main) < 3
-        or main[0].word in ("then", "and", "or", "but")
-        or not sentence.can_open(comma + 1)
-    ):
+    if len(opening) < 2 or len(main) < 3 or main[0].word in ("then", "and", "or", "but"):
         return
     # In "When did it start, and why?" the first word asks. A pronoun may not get ahead of the noun that it stands for.
     if opening[1].is_auxiliary or (_BACK_REFERENCES.intersection(words[comma:]) and words[-2:] != ["it", "called"]):
@@ -119,7 +114,8 @@ def _opening_to_end(sentence: Sentence) -> Iterator[str]:
         return
     if words[0] not in _CONJUNCTIONS and (_embeds(main[1:]) or main[-1].word == words[0]):
         return
-    yield f"{sentence.part(comma + 1)} {sentence.part(0, comma)}"
+    if sentence.can_open(comma + 1):
+        yield f"{sentence.part(comma + 1)} {sentence.part(0, comma)}"
 
 
 def _clause_to_front(sentence: Sentence) -> Iterator[str]:
@@ -157,9 +153,8 @@ def _setting_to_front(sentence: Sentence) -> Iterator[str]:
     verbless = [token.word for token in main if token.is_verb] in [[word] for word in THIRD_PERSON_BE]
     if _SETTLED.intersection(words[:at]) or (verbless and words[0] in (*THIRD_PERSON_BE, "why", "when", "where")):
         return
-    if any(word in THIRD_PERSON_BE for word in words[1:at]) and not (
-        words[1] in THIRD_PERSON_BE or main[-1].is_verb or "there" in words
-    ):
+    stands_alone = words[1] in THIRD_PERSON_BE or main[-1].is_verb or "there" in words
+    if THIRD_PERSON_BE.intersection(words[1:at]) and not stands_alone:
         return
     if sentence.is_question or any(token.is_verb for token in main):
         yield f"{sentence.part(at)}, {sentence.part(0, at)}"
@@ -199,16 +194,11 @@ def _preposition(sentence: Sentence) -> Iterator[str]:
 def _quiz_form(sentence: Sentence) -> Iterator[str]:
     """What is the capital of France? → The capital of France is what?"""
     words = sentence.words
-    if (
-        not sentence.is_question
-        or words[0] not in ("what", "who")
-        or words[1] not in THIRD_PERSON_BE
-        or words[2] not in ("the", "a", "an")
-    ):
+    asks = sentence.is_question and words[0] in ("what", "who")
+    if not asks or words[1] not in THIRD_PERSON_BE or words[2] not in ("the", "a", "an"):
         return
-    subject = sentence.tokens[2:]
     called = words[-1] == "called"
-    subject = subject[:-1] if called else subject
+    subject = sentence.tokens[2:-1] if called else sentence.tokens[2:]
     if "," in words or len(subject) > 14 or not subject[-1].tag.startswith(("NN", "CD")) or not sentence.can_open(2):
         return
     # A verb that no preposition or relative word introduces belongs to the question: "What is the bank doing in Rome?"
