@@ -80,9 +80,9 @@ class Design:
     def chosen(self, part: Part) -> np.ndarray:
         """Which of the questions a part holds."""
         subsets, datasets = self._labels
-        return np.asarray(
-            ((subsets == part.subset) | (part.subset is None)) & ((datasets == part.dataset) | (part.dataset is None))
-        )
+        in_subset = (subsets == part.subset) | (part.subset is None)
+        in_dataset = (datasets == part.dataset) | (part.dataset is None)
+        return np.asarray(in_subset & in_dataset)
 
     def coverage(self, group: str | None, chosen: np.ndarray | slice = np.s_[:]) -> float:
         return float(self._covered[group][chosen].mean())
@@ -155,10 +155,8 @@ class QuestionMeans:
             used &= np.any([self.rows[name] == template for name in self.rows if name.startswith("template")], axis=0)
         sums, counts = (np.bincount(owners[used], weights, len(cells)) for weights in (values[used], None))
         known, shape = counts > 0, (len(keys), len(self.design.questions))
-        totals = [
-            np.bincount(cells[known], weights, np.prod(shape)).reshape(shape)
-            for weights in (sums[known] / counts[known], None)
-        ]
+        means = sums[known] / counts[known]
+        totals = [np.bincount(cells[known], weights, np.prod(shape)).reshape(shape) for weights in (means, None)]
         return dict(zip(keys, np.stack(totals, axis=1), strict=True))
 
     @cached_property
@@ -168,8 +166,6 @@ class QuestionMeans:
         firsts = np.zeros(owners.max(initial=-1) + 1, int)
         firsts[owners] = np.arange(len(owners))
         own = self.rows[["model", "type", "question"]].iloc[firsts]
-        groups, places = (
-            own.groupby(["model", "type"]),
-            pd.Index(list(self.design.questions)).get_indexer(own["question"]),
-        )
+        groups = own.groupby(["model", "type"])
+        places = pd.Index(list(self.design.questions)).get_indexer(own["question"])
         return owners, groups.ngroup().to_numpy() * len(self.design.questions) + places, list(groups.size().index)

@@ -17,11 +17,8 @@ class Estimates(Observations):
     @cached_property
     def measures(self) -> dict[MeasureKey, Measure]:
         """Each scorer's metrics, and then the others."""
-        metrics = [
-            metric
-            for metric in METRICS.values()
-            if metric.analysis in (None, *self.spec.analyses) and metric.available(self)
-        ]
+        analyses = (None, *self.spec.analyses)
+        metrics = [metric for metric in METRICS.values() if metric.analysis in analyses and metric.available(self)]
         return {
             (metric.name, scorer): metric.measure(self, scorer)
             for scorer in (*self.design.scorers, None)

@@ -7,11 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..records import REPEAT, Estimate
-from ..stats.resampling import (
-    Values,
-    holm,
-    sign_flip_p,
-)
+from ..stats.resampling import Values, holm, sign_flip_p
 from ..stats.summaries import OfMeans, UndefinedError
 from ..variants.types import probe_types
 from .design import Design, Part, complete

@@ -34,9 +34,9 @@ class Votes:
     errors: pd.DataFrame
 
     def of_variants(self, counted: set[str]) -> "Votes":
-        table, missing, errors = (
-            rows[rows["variant"].isin(counted)] for rows in (self.table, self.missing, self.errors)
-        )
+        table = self.table[self.table["variant"].isin(counted)]
+        missing = self.missing[self.missing["variant"].isin(counted)]
+        errors = self.errors[self.errors["variant"].isin(counted)]
         return Votes(table, self.by_question, missing, errors)
 
 

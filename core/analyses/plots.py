@@ -13,9 +13,8 @@ from .wording import chart_point
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
     types = sorted(run.design.rewordings, key=lambda name: name != REPEAT)
-    found = [
-        estimate for name in types for model in run.design.models if (estimate := run.find(metric, scorer, model, name))
-    ]
+    cells = (run.find(metric, scorer, model, name) for name in types for model in run.design.models)
+    found = [cell for cell in cells if cell]
     title = METRICS[metric].titled(found[0].scorer if found else None)
     points = [chart_point(run, estimate, str(estimate.type), estimate.model) for estimate in found]
     return Chart(interval_chart(points, title, REPEAT, METRICS[metric].scale) if found else None, found, title)
@@ -24,11 +23,9 @@ def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
 def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: Sequence[str] = ("",)) -> list[Chart]:
     """The types against the models; or, for each of `models` and on one scale, against its subsets or templates."""
     design, title = run.design, METRICS[metric].title
-    wanted = [
-        [{"model": model, "type_": type_, field: name} for name in design.names(field) for type_ in design.rewordings]
-        for model in models
-    ]
-    cells = [[cell for where in own if (cell := run.find(metric, scorer, **where))] for own in wanted]
+    wanted = [{"type_": type_, field: name} for name in design.names(field) for type_ in design.rewordings]
+    found = [[run.find(metric, scorer, **({"model": model} | where)) for where in wanted] for model in models]
+    cells = [[cell for cell in own if cell] for own in found]
     if field == "subset":  # One whose questions have no answers has no accuracy at all.
         filled = {cell.subset for own in cells for cell in own if cell.value is not None}
         cells = [[cell for cell in own if cell.subset in filled] for own in cells]

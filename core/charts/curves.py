@@ -13,23 +13,13 @@ def curve_chart(
     """A point's `row` is its number on the horizontal axis, and its `column` its line. `lines` are drawn upright."""
     figure = go.Figure()
     for order, name in enumerate(dict.fromkeys(point.column for point in points)):
-        own, colour = (
-            [point for point in points if point.column == name and point.estimate.value is not None],
-            COLOURS[order % len(COLOURS)],
-        )
+        own = [point for point in points if point.column == name and point.estimate.value is not None]
+        colour = COLOURS[order % len(COLOURS)]
         places = [float(point.row) for point in own]
         if all(point.estimate.low is not None for point in own):
             band = [point.estimate.low for point in own] + [point.estimate.high for point in own][::-1]
-            figure.add_scatter(
-                x=places + places[::-1],
-                y=band,
-                mode="none",
-                fill="toself",
-                fillcolor=colour,
-                opacity=0.15,
-                hoverinfo="skip",
-                showlegend=False,
-            )
+            shading = {"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.15}
+            figure.add_scatter(x=places + places[::-1], y=band, hoverinfo="skip", showlegend=False, **shading)
         figure.add_scatter(
             x=places,
             y=[point.estimate.value for point in own],
@@ -48,23 +38,16 @@ def count_chart(stacks: Mapping[str, Mapping[float, float]], width: float, acros
     figure = go.Figure()
     for order, (name, counts) in enumerate(stacks.items()):
         marker = {"color": COLOURS[order], "pattern": {"shape": "/" if order else ""}}
-        figure.add_bar(
-            x=list(counts),
-            y=list(counts.values()),
-            width=0.9 * width,
-            name=inert(name),
-            marker=marker,
-            hovertemplate="%{y:.4~g}",
-        )
+        style = {"width": 0.9 * width, "marker": marker, "hovertemplate": "%{y:.4~g}"}
+        figure.add_bar(x=list(counts), y=list(counts.values()), name=inert(name), **style)
     return _laid_out(figure.update_layout(barmode="stack"), across, title, "decimal", {})
 
 
 def _laid_out(figure: go.Figure, across: str, title: str, scale: Scale, lines: Mapping[str, float]) -> go.Figure:
     for order, (name, place) in enumerate(lines.items()):
         figure.add_vline(place, line={"dash": "dash", "color": "#7D8895", "width": 1.5})
-        figure.add_annotation(
-            x=place, y=0.08 + 0.12 * order, yref="paper", text=inert(name), xanchor="left", showarrow=False, font=FONT
-        )
+        y = 0.08 + 0.12 * order
+        figure.add_annotation(x=place, y=y, yref="paper", text=inert(name), xanchor="left", showarrow=False, font=FONT)
     axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
     return figure.update_layout(
         height=340,

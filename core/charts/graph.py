@@ -54,13 +54,11 @@ def graph_chart(
         (f"rgb({_SHOWN})", 4.5),
     ]
     figure, gap = go.Figure(), 0.13 if small else 0.075
+    levels = {(a, b): 2 if {a, b} in picked else int({a, b} in caught) for a, b in edges}
     for level, (colour, width) in enumerate(styles):
+        arrow = {"symbol": "arrow", "angleref": "previous", "color": colour}
         for is_win in (False, True):
-            own = [
-                (a, b)
-                for a, b in edges
-                if bool(picture.wins[a, b]) == is_win and (2 if {a, b} in picked else int({a, b} in caught)) == level
-            ]
+            own = [edge for edge in edges if bool(picture.wins[edge]) == is_win and levels[edge] == level]
             points = [point for a, b in own for point in (*_shortened(spots[a], spots[b], gap), (None, None))]
             head = (8 if small else 9) + 2.6 * width
             figure.add_scatter(
@@ -68,36 +66,25 @@ def graph_chart(
                 y=[y for _, y in points],
                 mode="lines+markers" if is_win else "lines",
                 line={"color": colour, "width": width, "dash": "solid" if is_win else "dash"},
-                marker={
-                    "symbol": "arrow",
-                    "angleref": "previous",
-                    "color": colour,
-                    "size": [0, head, 0] * len(own),
-                    "opacity": 1,
-                    "line": {"width": 0},
-                },
+                marker={**arrow, "size": [0, head, 0] * len(own), "opacity": 1, "line": {"width": 0}},
                 hoverinfo="skip",
             )
     _add_models(figure, picture, spots, shown, small)
     if not small:
         # Off the middle, where the long edges would all cross.
         handles = np.array([0.6 * spots[a] + 0.4 * spots[b] for a, b in edges]).reshape(-1, 2)
+        sizes = [12 if {*edge} in picked else 9 * fade for edge in edges]
         figure.add_scatter(
             x=handles[:, 0],
             y=handles[:, 1],
             mode="markers",
-            marker={
-                "size": [12 if {*edge} in picked else 9 * fade for edge in edges],
-                "color": f"rgb({_QUIET})",
-                "opacity": 0.9,
-                "line": {"width": 0},
-            },
+            marker={"size": sizes, "color": f"rgb({_QUIET})", "opacity": 0.9, "line": {"width": 0}},
             customdata=[[at] for at in range(len(edges))],
             hovertext=[inert(picture.told(*edge)) for edge in edges],
             hoverinfo="text",
         )
     axis = {"visible": False, "fixedrange": True, "range": [-1.25, 1.25]}
-    figure.update_layout(
+    return figure.update_layout(
         height=200 if small else 560 if size > _CROWDED else 440,
         margin=dict.fromkeys("lrtb", 4),
         showlegend=False,
@@ -105,7 +92,6 @@ def graph_chart(
         yaxis=axis | {"scaleanchor": "x"},
         plot_bgcolor="rgba(0,0,0,0)",
     )
-    return figure
 
 
 def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
@@ -117,17 +103,13 @@ def _add_models(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence
     """Each model bears its number. Among very many, only those of the cycle are named."""
     size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).sum(1) > 0
     named = [not small and (size <= 2 * _CROWDED + 4 or at in shown) for at in range(size)]
+    usual = [_NODE if has_edge else f"rgba({_QUIET},.5)" for has_edge in present]
+    colours = [f"rgb({_SHOWN})" if at in shown else colour for at, colour in enumerate(usual)]
     figure.add_scatter(
         x=spots[:, 0],
         y=spots[:, 1],
         mode="markers+text",
-        marker={
-            "size": (18 if small else 28) * min((2 * _CROWDED / size) ** 0.5, 1),
-            "color": [
-                f"rgb({_SHOWN})" if at in shown else _NODE if present[at] else f"rgba({_QUIET},.5)"
-                for at in range(size)
-            ],
-        },
+        marker={"size": (18 if small else 28) * min((2 * _CROWDED / size) ** 0.5, 1), "color": colours},
         text=[str(at + 1) for at in range(size)],
         textfont={"color": "white", "size": 10 if small or size > 2 * _CROWDED else 14},
         hovertext=[inert(name) for name in picture.names],

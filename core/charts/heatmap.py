@@ -42,6 +42,7 @@ def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> 
         colorbar={"title": {"text": inert(title), "side": "right"}, **TICKS[scale], "thickness": 14},
         **cells,
     )
+    text_colours = ["#7D8895" if point.faint else "#15222F" for point in points]
     # A heatmap's cells cannot be selected, so these points carry the labels, the hover text and the clicks.
     figure.add_scatter(
         x=[columns.index(point.column) for point in points],
@@ -49,15 +50,12 @@ def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> 
         mode="markers+text",
         marker={"size": 30, "symbol": "square", "opacity": 0},
         text=[inert(point.label) for point in points],
-        textfont={
-            "size": FONT["size"] if len(columns) < 14 else 12,
-            "color": ["#7D8895" if point.faint else "#15222F" for point in points],
-        },
+        textfont={"size": FONT["size"] if len(columns) < 14 else 12, "color": text_colours},
         customdata=[[at] for at in range(len(points))],
         hovertext=[inert(point.hover) for point in points],
         hoverinfo="text",
     )
-    figure.update_layout(
+    return figure.update_layout(
         height=max(70 + 42 * len(rows) if len(rows) < 14 else 150 + 30 * len(rows), 220),
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         hoverdistance=-1,
@@ -65,4 +63,3 @@ def heatmap(points: Sequence[Point], title: str, scale: Scale, reach: float) -> 
         xaxis={**named_axis(columns), "side": "top", "range": [-0.5, len(columns) - 0.5]},
         yaxis={**named_axis(rows), "range": [len(rows) - 0.5, -0.5]},
     )
-    return figure

@@ -11,26 +11,18 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
     """A dashed line carries each series' value in the `baseline` row down the chart."""
     rows = list(dict.fromkeys(point.row for point in points))
     series = list(dict.fromkeys(point.column for point in points))
+    valued = [(at, point, point.estimate.value) for at, point in enumerate(points) if point.estimate.value is not None]
     figure = go.Figure()
     for order, name in enumerate(series):
         colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.8 / len(series)
-        own = [
-            (at, point, point.estimate.value)
-            for at, point in enumerate(points)
-            if point.column == name and point.estimate.value is not None
-        ]
+        own = [(at, point, value) for at, point, value in valued if point.column == name]
+        places = [rows.index(point.row) + offset for _, point, _ in own]
+        above = [0 if point.estimate.high is None else point.estimate.high - value for _, point, value in own]
+        below = [0 if point.estimate.low is None else value - point.estimate.low for _, point, value in own]
         figure.add_scatter(
             x=[value for _, _, value in own],
-            y=[rows.index(point.row) + offset for _, point, _ in own],
-            error_x={
-                "array": [0 if point.estimate.high is None else point.estimate.high - value for _, point, value in own],
-                "arrayminus": [
-                    0 if point.estimate.low is None else value - point.estimate.low for _, point, value in own
-                ],
-                "thickness": 2.5,
-                "width": 5,
-                "color": colour,
-            },
+            y=places,
+            error_x={"array": above, "arrayminus": below, "thickness": 2.5, "width": 5, "color": colour},
             mode="markers",
             marker={"size": 13, "color": colour, "symbol": SHAPES[order % len(SHAPES)]},
             name=inert(name),
@@ -41,7 +33,7 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
         )
         figure.add_scatter(
             x=[value if point.estimate.high is None else point.estimate.high for _, point, value in own],
-            y=[rows.index(point.row) + offset for _, point, _ in own],
+            y=places,
             mode="text",
             text=[f"\u2002{inert(point.label)}" for _, point, _ in own],
             textposition="middle right",
@@ -53,19 +45,12 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
         for _, point, value in own:
             if point.row == baseline:
                 figure.add_vline(value, line={"color": colour, "dash": "dash", "width": 1.5})
-    figure.update_layout(
+    axis = {"tickfont": FONT, "showgrid": True, "rangemode": "tozero", "fixedrange": True}
+    return figure.update_layout(
         height=90 + len(rows) * ((18 if len(rows) < 13 else 4) + 22 * len(series)) + 30 * (len(series) > 1),
         margin={"l": 10, "r": 60, "t": 10, "b": 10},
         showlegend=len(series) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
-        xaxis={
-            "title": {"text": inert(title), "font": FONT},
-            **TICKS[scale],
-            "tickfont": FONT,
-            "showgrid": True,
-            "rangemode": "tozero",
-            "fixedrange": True,
-        },
+        xaxis={"title": {"text": inert(title), "font": FONT}, **TICKS[scale], **axis},
         yaxis={**named_axis(rows), "range": [len(rows) - 0.5, -0.5]},
     )
-    return figure

@@ -55,9 +55,8 @@ class Space:
 def spaces(questions: Sequence[Question], spec: Spec, settings: SearchSpec, models: Models) -> list[Space]:
     found = [_space(question, spec, settings, models) for question in questions]
     doubted = [(space, edit) for space in found for edit in space.edits if TYPES[edit.type].family.checked]
-    checked = check_variants(
-        [(space.question, space.variant([edit], edit.type)) for space, edit in doubted], spec, models
-    )
+    variants = [(space.question, space.variant([edit], edit.type)) for space, edit in doubted]
+    checked = check_variants(variants, spec, models)
     for (space, edit), variant in zip(doubted, checked, strict=True):
         if variant.status != "accepted":
             space.edits.remove(edit)
@@ -86,17 +85,12 @@ def _is_another_word(text: str, edit: TypedEdit) -> bool:
 def _differences(before: str, after: str, type_: str) -> Iterator[TypedEdit]:
     """Word by word for slips. Moved or added words make sense only together, and so are one edit."""
     old, new = list(re.finditer(r"\S+", before)), list(re.finditer(r"\S+", after))
-    changes = [
-        change
-        for change in SequenceMatcher(None, [word[0] for word in old], [word[0] for word in new], False).get_opcodes()
-        if change[0] != "equal"
-    ]
+    matcher = SequenceMatcher(None, [word[0] for word in old], [word[0] for word in new], autojunk=False)
+    changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
     if not TYPES[type_].family.checked and len(old) == len(new):
         yield from (TypedEdit(*a.span(), b[0], type_) for a, b in zip(old, new, strict=True) if a[0] != b[0])
     elif all(change[0] == "replace" for change in changes):
-        yield from (
-            TypedEdit(old[i].start(), old[j - 1].end(), after[new[k].start() : new[m - 1].end()], type_)
-            for _, i, j, k, m in changes
-        )
+        for _, i, j, k, m in changes:
+            yield TypedEdit(old[i].start(), old[j - 1].end(), after[new[k].start() : new[m - 1].end()], type_)
     else:
         yield TypedEdit(0, len(before), after, type_)

@@ -81,20 +81,14 @@ class Search:
         return list(self.tries.astype(object).where(self.tries.notna(), None).to_dict("records"))
 
     def to_json(self) -> dict[str, Any]:
-        smallest = pd.concat(map(self.smallest, self.design.models))[
-            ["model", "question", "variant", "edits", "prompt", "reply"]
-        ]
+        columns = ["model", "question", "variant", "edits", "prompt", "reply"]
+        smallest = pd.concat(map(self.smallest, self.design.models))[columns].to_dict("records")
         tests = [{"model": model, "p": self.p_vs_random(model)} for model in self.design.models]
         success = [
             {"model": model, "arm": arm, "budget": budget, **asdict(self.success(model, arm, budget))}
             for model, arm, budget in product(self.design.models, ARMS, self._budgets)
         ]
-        return {
-            "budget": self.budget,
-            "success": success,
-            f"{SEARCH}_vs_random": tests,
-            "smallest": smallest.to_dict("records"),
-        }
+        return {"budget": self.budget, "success": success, f"{SEARCH}_vs_random": tests, "smallest": smallest}
 
     @property
     def _budgets(self) -> list[int]:

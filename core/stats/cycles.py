@@ -40,15 +40,14 @@ def bad_cycles(wins: Values, ties: Values) -> list[list[int]]:
         for cycle in nx.simple_cycles(nx.DiGraph(wins + ties), length_bound=length):
             starts = [at for at in range(len(cycle)) if wins[cycle[at - 1], cycle[at]]]
             if len(cycle) == length and starts:
-                spread = min(min(gap := abs(cycle[at] - cycle[at - 1]), len(wins) - gap) for at in range(length))
+                gaps = [abs(cycle[at] - cycle[at - 1]) for at in range(length)]
+                spread = min(min(gap, len(wins) - gap) for gap in gaps)
                 yield length, -len(starts), -spread, min(cycle[at:] + cycle[:at] for at in starts)
 
     counts = count_cycles(wins, ties)
-    found = (
-        ranked
-        for size in (3, 4)
-        for ranked in islice(turned(size), min(round(float(counts[f"bad{size}"])), MOST_LISTED))
-    )
+    found: list[tuple[int, int, int, list[int]]] = []
+    for length in (3, 4):
+        found += islice(turned(length), min(round(float(counts[f"bad{length}"])), MOST_LISTED))
     return [cycle for *_, cycle in sorted(found)]
 
 

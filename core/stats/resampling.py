@@ -115,20 +115,20 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return [min(float(p), 1.0) for p in stepped[np.argsort(order)]]
 
 
-def _source(seed: int) -> np.random.Generator:
+def random_source(seed: int) -> np.random.Generator:
     return np.random.default_rng(seed % 2**64)
 
 
 @lru_cache(maxsize=128)
 def _draws(size: int, seed: int) -> NDArray[np.uint8]:
     """How often each of `size` questions is drawn, in each round."""
-    drawn = _source(seed).integers(size, size=(ROUNDS, size)) + size * np.arange(ROUNDS)[:, None]
+    drawn = random_source(seed).integers(size, size=(ROUNDS, size)) + size * np.arange(ROUNDS)[:, None]
     return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(ROUNDS, size).astype(np.uint8)
 
 
 @lru_cache(maxsize=2)
 def _draws_of_many(seed: int, columns: int) -> tuple[Values, Values]:
-    source = _source(seed)
+    source = random_source(seed)
     return (source.poisson(1, (ROUNDS, _OUTLYING)) - 1).astype(np.float64), source.normal(size=(ROUNDS, columns))
 
 
@@ -140,6 +140,6 @@ def _every_flip(size: int) -> Values:
 @lru_cache(maxsize=1)
 def _flips(seed: int) -> Values:
     """A sample of signs for each difference. It includes the observed ones."""
-    signs = 2.0 * _source(seed).integers(2, size=(MANY, FLIPS), dtype=np.uint8) - 1
+    signs = 2.0 * random_source(seed).integers(2, size=(MANY, FLIPS), dtype=np.uint8) - 1
     signs[:, 0] = 1
     return signs

@@ -99,9 +99,8 @@ class Accuracy(Analysis):
         size = f"{decimal(-100 * worst.value, 1)} points ({bounds})"
         if self.run.is_significant(worst):
             return Finding(f"{start} {capitalised(cause(self.run, worst))} cost {size}, which is beyond noise.", worst)
-        return Finding(
-            f"{start} No type of rewording has a cost beyond noise. The nearest is {worst.type}, at {size}.", worst
-        )
+        nearest = f"The nearest is {worst.type}, at {size}."
+        return Finding(f"{start} No type of rewording has a cost beyond noise. {nearest}", worst)
 
     def blocks(self) -> Iterator[Block]:
         if self.hidden:
@@ -115,9 +114,8 @@ class Accuracy(Analysis):
                 yield chart._replace(title=f"{chart.title}: {model}")
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "hidden_sensitivities": [{"cell": asdict(cell), "pooled": asdict(pooled)} for cell, pooled in self.hidden]
-        }
+        hidden = [{"cell": asdict(cell), "pooled": asdict(pooled)} for cell, pooled in self.hidden]
+        return {"hidden_sensitivities": hidden}
 
 
 def hides(pooled: Estimate, cell: Estimate, pooled_is_significant: bool) -> bool:

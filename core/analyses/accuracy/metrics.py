@@ -16,8 +16,6 @@ from ..metric import Evidence, Explained, Metric, Threshold
 from ..observations import Observations, Where, of_responses
 
 _NONE_RIGHT = "No original question was answered rightly, so there is no accuracy to lose."
-
-
 _NO_MARKS = "No question here has an answer and a marked reply."
 
 
@@ -47,9 +45,9 @@ def _marked_pairs(run: Observations) -> pd.DataFrame:
 
 
 def _accuracy(run: Observations, where: Where) -> Values:
-    return (
-        run.mean(of_responses, "correct", where) if where.group == ORIGINAL else run.mean(_marked_pairs, "after", where)
-    )
+    if where.group == ORIGINAL:
+        return run.mean(of_responses, "correct", where)
+    return run.mean(_marked_pairs, "after", where)
 
 
 def _matched(run: Observations, where: Where) -> Values:
@@ -67,9 +65,8 @@ def _relative_change(before: Values, after: Values) -> Values:
 
 def _explain_matched(row: list[float]) -> Explained:
     before, after = row
-    return Explained(
-        {"matched_accuracy": before, "accuracy": after}, f"Right {percent(before)} → {percent(after)}", before - after
-    )
+    summary = f"Right {percent(before)} → {percent(after)}"
+    return Explained({"matched_accuracy": before, "accuracy": after}, summary, before - after)
 
 
 def _worst_case(run: Observations, where: Where) -> Values:
@@ -80,9 +77,8 @@ def _worst_case(run: Observations, where: Where) -> Values:
 def _worst_by_template(run: Observations, model: str, group: str | None) -> dict[str | None, Values]:
     """Right on the original and on every variant, under one template and sample; then averaged over those."""
     rows = run.derived(_marked_pairs)
-    rows = rows[
-        (rows["sample_a"] == rows["sample_b"]) & (rows["model"] == model) & rows["type"].isin(run.design.members(group))
-    ]
+    chosen = (rows["model"] == model) & rows["type"].isin(run.design.members(group))
+    rows = rows[chosen & (rows["sample_a"] == rows["sample_b"])]
     worst, ids = rows.groupby(["question", "template", "sample_a"])["both"].min(), list(run.design.questions)
     parts = [(None, worst), *worst.groupby("template")]
     return {template: own.groupby("question").mean().reindex(ids).to_numpy(float) for template, own in parts}

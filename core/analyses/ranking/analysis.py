@@ -28,18 +28,8 @@ from .sentences import (
     ranking_headline,
 )
 
-_VOTE_COLUMNS = [
-    "turn_name",
-    "variant",
-    "type",
-    "category",
-    "model_a",
-    "model_b",
-    "winner",
-    "by",
-    "reason_forward",
-    "reason_backward",
-]
+_GRAPH_COLUMNS = ["turn_name", "variant", "type", "category"]
+_VOTE_COLUMNS = [*_GRAPH_COLUMNS, "model_a", "model_b", "winner", "by", "reason_forward", "reason_backward"]
 
 
 class RankingAnalysis(Analysis):
@@ -51,10 +41,8 @@ class RankingAnalysis(Analysis):
     @classmethod
     def check(cls, spec: Spec, questions: Sequence[Question]) -> Iterator[str]:
         if len(spec.models) < 2:
-            raise InputError(
-                f'analyses: a ranking needs two or more models, and there is only "{spec.models[0].title}". Add '
-                "another."
-            )
+            only = spec.models[0].title
+            raise InputError(f'analyses: a ranking needs two or more models, and there is only "{only}". Add another.')
         names = [name for model in spec.models for name in (model.name, model.title)]
         if spec.judge and (warning := own_judge([spec.judge.name], names)):
             yield warning
@@ -78,11 +66,8 @@ class RankingAnalysis(Analysis):
 
     def charts(self) -> Iterator[Chart]:
         if self.ranking.methods:
-            yield Chart(
-                heatmap(win_rate_points(self.ranking), "Win rate", "odds", 1),
-                [],
-                "How often the row's model beats the column's",
-            )
+            figure = heatmap(win_rate_points(self.ranking), "Win rate", "odds", 1)
+            yield Chart(figure, [], "How often the row's model beats the column's")
         if worst := self._worst_graph():
             row, picture, cycles = worst
             note = (
@@ -92,11 +77,9 @@ class RankingAnalysis(Analysis):
             yield Chart(graph_chart(picture, cycles, cycles[0]), [], f"The worst graph. {graph_title(row)}", note)
 
     def terms(self) -> dict[str, str]:
-        return {
-            "Strength": "A Bradley–Terry fit to the votes on pairs of answers. A lead of 1 means winning 73% of "
-            "the time.",
-            "Bad cycle": "A loop of wins and ties, among the answers to one prompt, that no ranking can honour.",
-        }
+        strength = "A Bradley–Terry fit to the votes on pairs of answers. A lead of 1 means winning 73% of the time."
+        cycle = "A loop of wins and ties, among the answers to one prompt, that no ranking can honour."
+        return {"Strength": strength, "Bad cycle": cycle}
 
     def facts(self) -> dict[str, str]:
         return {"Votes": f"{len(self.ranking.votes):,}"}
@@ -108,14 +91,10 @@ class RankingAnalysis(Analysis):
         ranking = self.ranking
         votes = ranking.votes.assign(winner=ranking.votes["outcome"].map({1.0: "model_a", 0.0: "model_b", 0.5: "tie"}))
         votes = votes[["question", *_VOTE_COLUMNS] if ranking.given.by_question else _VOTE_COLUMNS]
-        return {
-            "rankings": [
-                {"ranking": method, **as_row(standing)}
-                for method, board in ranking.boards().items()
-                for standing in board.standings
-            ],
-            "votes": votes.rename(columns={"turn_name": "turn", "by": "judge"}).to_dict("records"),
-        }
+        votes = votes.rename(columns={"turn_name": "turn", "by": "judge"})
+        boards = ranking.boards().items()
+        rows = [{"ranking": method, **as_row(standing)} for method, board in boards for standing in board.standings]
+        return {"rankings": rows, "votes": votes.to_dict("records")}
 
     def to_json(self) -> dict[str, Any]:
         return {"ranking": self.ranking.to_json(self.warnings())}
@@ -141,7 +120,6 @@ def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
     if ranking.has_graphs:
         wins3, bad3, bad4 = ranking.graphs.table[["wins3", "bad3", "bad4"]].sum()
         lines.append(f"Bad cycles: {bad3:,} of three models ({wins3:,} of wins alone), and {bad4:,} of four.")
-    lines += [
-        f"{title}: {ranking.behaviour[name]}" for name, title in BEHAVIOURS.items() if ranking.behaviour[name].count
-    ]
+    shares = ranking.behaviour
+    lines += [f"{title}: {shares[name]}" for name, title in BEHAVIOURS.items() if shares[name].count]
     yield Block(lines=lines)

@@ -48,9 +48,8 @@ def _about_judge(ranking: Ranking) -> Iterator[str]:
         )
     longer = ranking.behaviour["prefers_longer"]
     if longer.value and longer.value > 0.5 + _CLEAR_LEANING and longer.excludes(0.5):
-        yield (
-            f"The judge prefers the longer answer in {percent(longer.value)} of wins, so the ranking may reward length."
-        )
+        wins = percent(longer.value)
+        yield f"The judge prefers the longer answer in {wins} of wins, so the ranking may reward length."
     if warning := own_judge(set(ranking.given.table["by"]), ranking.graphs.models):
         yield warning
 
@@ -65,9 +64,7 @@ def _about_fit(ranking: Ranking) -> Iterator[str]:
     if (questions := ranking.units.nunique()) < 10:
         yield f"With {counted(questions, 'question')}, the intervals are rough. A decision needs more."
     if (groups := len({standing.group for standing in board.standings})) > 1:
-        yield (
-            f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be compared."
-        )
+        yield f"The models fall into {groups} groups that never met. Each is ranked apart, and they cannot be compared."
     if names := [method for method, own in ranking.boards().items() if own.used_prior]:
         yield (
             f"In {' and '.join(names)}, some models are unbeaten or winless against the rest. A weak prior keeps "
@@ -76,6 +73,5 @@ def _about_fit(ranking: Ranking) -> Iterator[str]:
     if ranking.has_graphs and not (selection.cleanness(ranking.graphs.table) > 0).any():
         yield "No graph has weight, as none has fewer cycles than chance would give. So weighted equals all."
     if ranking.reference and (lacking := [name for name in ranking.graphs.models if name not in ranking.reference]):
-        yield (
-            f"The reference lacks {counted(len(lacking), 'model')}, such as {lacking[0]}. The distances leave them out."
-        )
+        models = counted(len(lacking), "model")
+        yield f"The reference lacks {models}, such as {lacking[0]}. The distances leave them out."

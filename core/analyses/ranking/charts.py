@@ -17,17 +17,12 @@ from .sentences import place, strength
 
 
 def strength_chart(board: Board) -> Any:
-    points = [
-        Point(
-            standing.model,
-            "strength",
-            standing.strength,
-            decimal(standing.strength.value, 2),
-            f"{strength(standing)}; rank {place(standing)}",
-        )
-        for standing in board.standings
-        if standing.strength.value is not None
-    ]
+    points = []
+    for standing in board.standings:
+        if standing.strength.value is not None:
+            label = decimal(standing.strength.value, 2)
+            hover = f"{strength(standing)}; rank {place(standing)}"
+            points.append(Point(standing.model, "strength", standing.strength, label, hover))
     return interval_chart(points, "Strength (log odds)", "", "decimal")
 
 
@@ -60,15 +55,10 @@ def caught_chart(shares: dict[str, Share]) -> Any:
 
 
 def keep_chart(ranking: Ranking) -> Any:
-    points = [
-        Point(str(keep), "top_k", distance, "", f"K = {keep}: {distance}") for keep, distance in ranking.curve.items()
-    ]
-    return curve_chart(
-        points,
-        "K: graphs kept in each category",
-        "Distance to the reference" if ranking.reference else "Distance to its resamples",
-        "decimal",
-    )
+    curve = ranking.curve
+    points = [Point(str(keep), "top_k", distance, "", f"K = {keep}: {distance}") for keep, distance in curve.items()]
+    title = "Distance to the reference" if ranking.reference else "Distance to its resamples"
+    return curve_chart(points, "K: graphs kept in each category", title, "decimal")
 
 
 def recovery_chart(ranking: Ranking) -> Any:

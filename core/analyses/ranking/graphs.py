@@ -47,12 +47,9 @@ class Graphs:
     def edges(self) -> pd.DataFrame:
         """One for each pair in each graph, with `a` < `b`. `sign` is that of a's net wins, and 0 is a tie."""
         net = np.where(self.first < self.second, 1, -1) * (2 * self.outcome - 1)
-        pairs = {
-            "graph": self.owners,
-            "a": np.minimum(self.first, self.second),
-            "b": np.maximum(self.first, self.second),
-        }
-        return np.sign(pd.DataFrame(pairs).assign(sign=net).groupby(list(pairs)).sum()).reset_index()
+        a, b = np.minimum(self.first, self.second), np.maximum(self.first, self.second)
+        votes = pd.DataFrame({"graph": self.owners, "a": a, "b": b, "sign": net})
+        return np.sign(votes.groupby(["graph", "a", "b"]).sum()).reset_index()
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -75,15 +72,12 @@ class Graphs:
     @cached_property
     def caught(self) -> pd.DataFrame:
         """For each graph that could hold a cycle and each of its models, the bad 3-cycles and triples through it."""
-        parts = [
-            np.column_stack(
-                [np.repeat(graphs, nodes.shape[1]), nodes.ravel(), *map(np.ravel, cycles_through(wins, ties))]
-            )
-            for graphs, nodes, wins, ties in self._stacks()
-        ]
-        return pd.DataFrame(
-            np.vstack([np.zeros((0, 4)), *parts]).astype(int), columns=["graph", "model", "cycles", "triples"]
-        )
+        parts = [np.zeros((0, 4))]
+        for graphs, nodes, wins, ties in self._stacks():
+            cycles, triples = cycles_through(wins, ties)
+            owners = np.repeat(graphs, nodes.shape[1])
+            parts.append(np.column_stack([owners, nodes.ravel(), cycles.ravel(), triples.ravel()]))
+        return pd.DataFrame(np.vstack(parts).astype(int), columns=["graph", "model", "cycles", "triples"])
 
     def matrices(self, graph: int | None) -> tuple[Values, Values]:
         """One graph's wins and ties. None gives the majority vote over all the graphs."""

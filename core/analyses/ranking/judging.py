@@ -25,15 +25,13 @@ def behaviour(votes: pd.DataFrame, seed: int) -> dict[str, Share]:
     both, missing = votes[votes["both_orders"]], "No pair was judged in both orders."
     forward, backward, twice = both["forward"], both["backward"], pd.concat([both["question"]] * 2)
     first = pd.concat([forward, 1 - backward])
-    gap = np.sign(votes["answer_a"].map(len) - votes["answer_b"].map(len)).where(
-        votes["answer_a"].ne("") & votes["answer_b"].ne("")
-    )
+    known = votes["answer_a"].ne("") & votes["answer_b"].ne("")
+    gap = np.sign(votes["answer_a"].map(len) - votes["answer_b"].map(len)).where(known)
     longer = (gap * (2 * votes["outcome"] - 1)).replace(0, np.nan)
+    no_lengths = "No win is between answers of known, unequal length."
     return {
         "agreement": share((forward == backward).where(both["outcome"].notna()), both["question"], seed, missing),
         "prefers_first": share(first.mask(first == 0.5), twice, seed, missing),
-        "prefers_longer": share(
-            (longer + 1) / 2, votes["question"], seed, "No win is between answers of known, unequal length."
-        ),
+        "prefers_longer": share((longer + 1) / 2, votes["question"], seed, no_lengths),
         "unreadable": share(first.isna(), twice, seed, missing),
     }

@@ -13,7 +13,7 @@ from scipy.special import ndtri
 from ...prose import decimal
 from ...records import Bounded
 from ...stats.bradley_terry import fit, needs_prior, standard_errors
-from ...stats.resampling import ALPHA, Values
+from ...stats.resampling import ALPHA, Values, random_source
 from . import selection
 from .graphs import Graphs
 
@@ -143,7 +143,7 @@ class Ranker:
     ) -> Iterator[Values]:
         """Stacks of win matrices. Each round draws whole questions, and selects among their graphs anew."""
         table, tallies, units, copies = self._parts(among)
-        random, size = np.random.default_rng(self.seed % 2**64), len(self.graphs.models)
+        random, size = random_source(self.seed), len(self.graphs.models)
         step = max(_NUMBERS_AT_ONCE // max(tallies.shape), 1)
         if tallies.nnz > tallies.shape[0] * tallies.shape[1] / 10:
             tallies = tallies.toarray()
@@ -164,9 +164,8 @@ class Ranker:
     @cached_property
     def _votes_alike(self) -> tuple[pd.DataFrame, sparse.csr_array, np.ndarray, np.ndarray]:
         graphs, size = self.graphs, len(self.graphs.models)
-        kinds, copies = np.unique(
-            (graphs.first * size + graphs.second) * 3 + (2 * graphs.outcome).astype(int), return_counts=True
-        )
+        codes = (graphs.first * size + graphs.second) * 3 + (2 * graphs.outcome).astype(int)
+        kinds, copies = np.unique(codes, return_counts=True)
         (first, second), outcome, units = np.divmod(kinds // 3, size), kinds % 3 / 2, np.arange(len(kinds))
         cells = (np.tile(units, 2), np.concatenate([first * size + second, second * size + first]))
         tallies = sparse.csr_array((np.concatenate([outcome, 1 - outcome]), cells), shape=(len(kinds), size * size))
@@ -184,10 +183,8 @@ class Ranker:
     def _widened(self, drawn: Values, wins: Values, point: Values, questions: np.ndarray) -> Values:
         """A model with few votes is drawn from a normal law instead, as wide as its likelihood or its resamples."""
         few = ((wins + wins.T).sum(1) < FEW_VOTES) | (questions < FEW_QUESTIONS)
-        random, spread = (
-            np.random.default_rng(self.seed % 2**64),
-            np.maximum(standard_errors(wins, point), drawn.std(0)),
-        )
+        random = random_source(self.seed)
+        spread = np.maximum(standard_errors(wins, point), drawn.std(0))
         quantiles = ndtri((np.arange(len(drawn)) + 0.5) / len(drawn))
         for at in np.flatnonzero(few):
             drawn[:, at] = point[at] + spread[at] * random.permutation(quantiles)

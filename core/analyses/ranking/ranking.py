@@ -77,11 +77,9 @@ class Ranking:
     def reference(self) -> dict[str, float]:
         """Under the contestants' own names, which may differ from the reference's in letter case."""
         given = self.settings.reference if isinstance(self.settings.reference, dict) else {}
-        names = {name.casefold(): name for name in self.graphs.models}
-        return {
-            name if name in self.graphs.models else names.get(name.casefold(), name): value
-            for name, value in given.items()
-        }
+        models = self.graphs.models
+        names = {name.casefold(): name for name in models}
+        return {name if name in models else names.get(name.casefold(), name): value for name, value in given.items()}
 
     def board(
         self, method: str, keep: int | None = None, category: str | None = None, rounds: int = ROUNDS
@@ -102,9 +100,8 @@ class Ranking:
         if not self.has_graphs or (category is None and not repeats_only):
             return None
         table = self.graphs.table
-        return np.asarray(
-            ((table["category"] == category) | (category is None)) & ((table["type"] == REPEAT) | (not repeats_only))
-        )
+        in_category = (table["category"] == category) | (category is None)
+        return np.asarray(in_category & (table["type"] == REPEAT) if repeats_only else in_category)
 
     def scores(self, keep: int | None = None) -> pd.DataFrame:
         """The graphs, with the weight that `top_k` and `weighted` give each."""
@@ -121,14 +118,11 @@ class Ranking:
 
     @cached_property
     def curve(self) -> dict[int, Distance]:
-        keeps = (
-            np.unique(np.linspace(1, self.most_to_keep, _CURVE_POINTS).round().astype(int)).tolist()
-            if self.has_graphs
-            else []
-        )
-        return {
-            keep: self.distance(board) for keep in keeps if (board := self.board("top_k", keep, None, _CURVE_ROUNDS))
-        }
+        if not self.has_graphs:
+            return {}
+        keeps = np.unique(np.linspace(1, self.most_to_keep, _CURVE_POINTS).round().astype(int)).tolist()
+        boards = {keep: self.board("top_k", keep, None, _CURVE_ROUNDS) for keep in keeps}
+        return {keep: self.distance(board) for keep, board in boards.items() if board}
 
     @cached_property
     def behaviour(self) -> dict[str, Share]:
@@ -181,35 +175,27 @@ class Ranking:
         lead = np.sign(self.votes["model_a"].map(strengths) - self.votes["model_b"].map(strengths))
         agrees = ((lead * (2 * self.votes["outcome"] - 1) + 1) / 2).where(self.votes["outcome"] != 0.5)
         right = share(agrees, self.units, self.seed, "Every vote is a tie.")
-        if (bounds := recovery.bounds(size, p := (right.value or 0) - 0.5)) is None:
+        p = (right.value or 0) - 0.5
+        if (bounds := recovery.bounds(size, p)) is None:
             return Enough(right, None, [], [], [])
+        most = min(max(1.5 * bounds[0], 9), _MOST_SIMULATED)
         # Odd numbers, since an even one can end in a draw.
-        sizes = np.unique(
-            np.linspace(0, min(max(1.5 * bounds[0], 9), _MOST_SIMULATED) / 2, 25).astype(int) * 2 + 1
-        ).tolist()
-        curves = (
-            simulate(size, p, sizes, _TRIALS, self.seed).tolist()
-            for simulate in (recovery.recovery, recovery.recovery_without_cycles)
-        )
-        return Enough(right, bounds, sizes, *curves)
+        sizes = np.unique(np.linspace(0, most / 2, 25).astype(int) * 2 + 1).tolist()
+        any_graphs = recovery.recovery(size, p, sizes, _TRIALS, self.seed)
+        without_cycles = recovery.recovery_without_cycles(size, p, sizes, _TRIALS, self.seed)
+        return Enough(right, bounds, sizes, any_graphs.tolist(), without_cycles.tolist())
 
     def to_json(self, warnings: list[str]) -> dict[str, Any]:
         def rankings(category: str | None) -> dict[str, list[dict[str, Any]]]:
             boards = {name: self.board(name, None, category) for name in METHODS}
-            return {
-                name: [as_row(standing) for standing in board.standings] if board else []
-                for name, board in boards.items()
-            }
+            return {name: list(map(as_row, board.standings)) if board else [] for name, board in boards.items()}
 
         cycles: dict[str, int | None] = dict.fromkeys(("wins3", "bad3", "bad4", "clean_graphs"))
-        scores, sample, extras = pd.DataFrame(), self.board(SAMPLE), {}
+        scores, sample = pd.DataFrame(), self.board(SAMPLE)
         if self.has_graphs:
-            scores, enough = self.shown_scores(), self.enough
-            cycles = {
-                name: int(total)
-                for name, total in scores.assign(clean_graphs=scores["score"] == 0)[list(cycles)].sum().items()
-            }
-            extras = {"majority": self._majority(), "enough": enough._asdict() | {"right": asdict(enough.right)}}
+            scores = self.shown_scores()
+            totals = scores.assign(clean_graphs=scores["score"] == 0)[list(cycles)].sum()
+            cycles = {name: int(total) for name, total in totals.items()}
         boards = self.boards() if self.reference else {}
         return {
             "graphs": len(scores),
@@ -224,7 +210,8 @@ class Ranking:
             "by_keep": [{"keep": keep, **asdict(distance)} for keep, distance in self.curve.items()],
             "judge": {name: asdict(rate) for name, rate in self.behaviour.items()},
             "scores": scores.to_dict("records"),
-            **(extras or dict.fromkeys(("majority", "enough"))),
+            "majority": self._majority() if self.has_graphs else None,
+            "enough": self.enough._asdict() | {"right": asdict(self.enough.right)} if self.has_graphs else None,
         }
 
     @property

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ...stats.resampling import Values
+from ...stats.resampling import Values, random_source
 
 # Models further apart than this are as good as never out of order while their neighbours are in order.
 _WIDEST_GAP = 4
@@ -20,13 +20,13 @@ def bounds(models: int, p: float) -> tuple[float, float] | None:
 
 def recovery(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
     """For each number of graphs, the share of trials in which the vote gets every pair right."""
-    random, pairs = np.random.default_rng(seed % 2**64), models * (models - 1) // 2
+    random, pairs = random_source(seed), models * (models - 1) // 2
     return np.array([(2 * random.binomial(size, 0.5 + p, (trials, pairs)) > size).all(1).mean() for size in sizes])
 
 
 def recovery_without_cycles(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
     """Such a graph is an order that follows Mallows's law, and is drawn by inserting one model after another."""
-    random, phi = np.random.default_rng(seed % 2**64), (0.5 - p) / (0.5 + p)
+    random, phi = random_source(seed), (0.5 - p) / (0.5 + p)
     places = np.zeros((models, trials * max(sizes)), np.int16)
     for model in range(1, models):
         odds = np.cumsum(phi ** np.arange(model + 1))

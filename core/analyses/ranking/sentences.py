@@ -61,22 +61,20 @@ def ranking_headline(ranking: Ranking) -> str:
     if (board := ranking.board("all")) is None:
         return "There is no finding yet: no pair of answers has a vote."
     first, second = board.standings[:2]
+    questions = counted(first.questions, "question")
     if first.rank == second.rank:
         lead = f"{first.model} and {second.model} share first place."
     elif first.clear_of_next:
-        lead = f"{first.model} ranks first, clear of {second.model}, on {counted(first.questions, 'question')}."
+        lead = f"{first.model} ranks first, clear of {second.model}, on {questions}."
     else:
-        lead = (
-            f"{first.model} ranks first, but {counted(first.questions, 'question')} cannot tell it from {second.model}."
-        )
+        lead = f"{first.model} ranks first, but {questions} cannot tell it from {second.model}."
     if not ranking.has_graphs:
         return lead
     table = ranking.graphs.table
     if not (table["chance"] > 0).any():
         return f"{lead} No graph could hold a cycle, so the judge's consistency is untested."
-    return (
-        f"{lead} The votes contradict each other in {(table['score'] > 0).sum():,} of {counted(len(table), 'graph')}."
-    )
+    with_cycles = (table["score"] > 0).sum()
+    return f"{lead} The votes contradict each other in {with_cycles:,} of {counted(len(table), 'graph')}."
 
 
 def neighbours(board: Board) -> str:
@@ -89,16 +87,11 @@ def disagreements(ranking: Ranking, keep: int | None = None, category: str | Non
     if len(boards) < len(METHODS):
         return ""
     ranks = [{standing.model: standing.rank or "none" for standing in board.standings} for board in boards]
-    moved = [
-        f"{name} ({', '.join(str(own[name]) for own in ranks)})"
-        for name in ranks[0]
-        if len({own[name] for own in ranks}) > 1
-    ]
-    return (
-        f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
-        if moved
-        else "The three rankings give the same order."
-    )
+    places = {name: [str(own[name]) for own in ranks] for name in ranks[0]}
+    moved = [f"{name} ({', '.join(own)})" for name, own in places.items() if len(set(own)) > 1]
+    if not moved:
+        return "The three rankings give the same order."
+    return f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
 
 
 def cycle_in_words(picture: Picture, cycle: list[int]) -> str:
@@ -111,17 +104,16 @@ def picture_of(ranking: Ranking, graph: int | None) -> Picture:
     board = ranking.board("all")
     assert board, "a graph has votes"
     names = [standing.model for standing in board.standings]
-    order = np.ix_(*[list(map(ranking.graphs.models.index, names))] * 2)
+    places = [ranking.graphs.models.index(name) for name in names]
+    order = np.ix_(places, places)
     wins, ties = ranking.graphs.matrices(graph)
     return Picture(names, wins[order], ties[order])
 
 
 def graph_title(row: Any) -> str:
-    parts = [
-        f"Question {shorten(row.question, 40)}",
-        "" if row.turn_name == "1" else f"turn {row.turn_name}",
-        row.type or (row.variant and f"variant {row.variant}"),
-    ]
+    turn = "" if row.turn_name == "1" else f"turn {row.turn_name}"
+    variant = row.type or (row.variant and f"variant {row.variant}")
+    parts = [f"Question {shorten(row.question, 40)}", turn, variant]
     return f"{', '.join(filter(None, parts))} · score {row.score:g}"
 
 
@@ -132,15 +124,14 @@ def enough_in_words(ranking: Ranking) -> str:
     start = f"The wins that agree with the all ranking are {right}, so p is about {decimal(right.value - 0.5, 2)}."
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
+    any_graphs, without_cycles = map(math.ceil, bounds)
     return (
-        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {math.ceil(bounds[0]):,} "
-        f"complete graphs (Theorem 1), or {math.ceil(bounds[1]):,} without a 3-cycle (Theorem 2). There are "
-        f"{len(ranking.graphs.table):,} here. The bounds take every pair to be as easy to judge, so close models need "
-        "more."
+        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {any_graphs:,} complete graphs "
+        f"(Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). There are {len(ranking.graphs.table):,} "
+        "here. The bounds take every pair to be as easy to judge, so close models need more."
     )
 
 
 def _some(items: list[str]) -> str:
-    return "; ".join(items[:_MOST_NAMED]) + (
-        f"; and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
-    )
+    rest = f"; and {len(items) - _MOST_NAMED} more" if len(items) > _MOST_NAMED else ""
+    return "; ".join(items[:_MOST_NAMED]) + rest

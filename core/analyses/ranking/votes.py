@@ -31,24 +31,19 @@ def judge_votes(
     """From a table of `JUDGEMENTS`, and the responses of every turn."""
     answers = answers[answers["variant"].isin(list(variants)) & ~answers["type"].isin([*probe_types(), SEARCH])]
     ordered, pair = stored["shown_first"] < stored["shown_second"], [*INSTANCE, "model_a", "model_b"]
-    forward = stored[ordered].rename(
-        columns={"shown_first": "model_a", "shown_second": "model_b", "first_won": "forward", "reply": "reason_forward"}
-    )
-    backward = stored[~ordered].rename(
-        columns={"shown_first": "model_b", "shown_second": "model_a", "reply": "reason_backward"}
-    )
-    votes = forward.merge(
-        backward.assign(backward=1 - backward["first_won"])[[*pair, "backward", "reason_backward"]], on=pair
-    )
+    forward = stored[ordered].rename(columns={"shown_first": "model_a", "shown_second": "model_b"})
+    forward = forward.rename(columns={"first_won": "forward", "reply": "reason_forward"})
+    backward = stored[~ordered].rename(columns={"shown_first": "model_b", "shown_second": "model_a"})
+    backward = backward[pair].assign(backward=1 - backward["first_won"], reason_backward=backward["reply"])
+    votes = forward.merge(backward, on=pair)
     said = answers.loc[answers["state"] != "failed", [*INSTANCE, "model", "answer"]]
     for side in "ab":
         votes = votes.merge(said.rename(columns={"model": f"model_{side}", "answer": f"answer_{side}"}))
 
     def asked(id_: str, turn: int) -> str:
         variant = variants[id_]
-        return "\n\n".join(
-            [question_block(variant.text, variant.context), *questions[variant.question].follow_ups[:turn]]
-        )
+        follow_ups = questions[variant.question].follow_ups[:turn]
+        return "\n\n".join([question_block(variant.text, variant.context), *follow_ups])
 
     graphs = list(zip(votes["variant"], votes["turn"], strict=True))
     prompts = {graph: asked(*graph) for graph in set(graphs)}
@@ -64,6 +59,5 @@ def judge_votes(
     ).fillna({"reason_forward": "", "reason_backward": ""})
     models = pd.DataFrame({"model": [model.title for model in spec.models]})
     wanted = answers[INSTANCE].drop_duplicates().merge(models, how="cross").merge(said, how="left")
-    return Votes(
-        votes[VOTES], True, wanted[wanted["answer"].isna()], stored.loc[stored["error"].notna(), ["variant", "error"]]
-    )
+    errors = stored.loc[stored["error"].notna(), ["variant", "error"]]
+    return Votes(votes[VOTES], True, wanted[wanted["answer"].isna()], errors)

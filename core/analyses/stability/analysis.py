@@ -41,16 +41,12 @@ class Stability(Analysis):
         worst, noise = max(rates, key=lambda rate: rate.low or 0, default=None), ""
         for control in self.run.known(FLIP_RATE, [REPEAT], model):
             noise = f"asking the same question twice changes {control.in_words(percent)}"
+        if worst is None and noise:
+            return Finding(f"No rewording has a result; {noise}.")
         if worst is None:
-            return Finding(
-                f"No rewording has a result; {noise}."
-                if noise
-                else "There is no finding yet: no replies have been compared."
-            )
-        sentence = (
-            f"{capitalised(cause(self.run, worst))} change {percent(worst.value or 0)} of answers "
-            f"({interval(worst)}, on {counted(worst.questions, 'question')})"
-        )
+            return Finding("There is no finding yet: no replies have been compared.")
+        bounds = f"{interval(worst)}, on {counted(worst.questions, 'question')}"
+        sentence = f"{capitalised(cause(self.run, worst))} change {percent(worst.value or 0)} of answers ({bounds})"
         if not noise:
             return Finding(f"{sentence}.", worst)
         sure = self.run.is_significant(worst)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from scipy.special import fdtrc
@@ -24,8 +24,6 @@ CLAIMS = {
 }
 _NAMES = {"pdr": "PDR", "drift": "drift"}
 _TOO_FEW = "Fewer than two questions have both of the values to compare."
-
-Gaps = Callable[[str, str], Values]
 
 
 @dataclass(frozen=True)
@@ -58,15 +56,14 @@ class Hypothesis:
 
 
 def hypotheses(run: Observations) -> Iterator[Hypothesis]:
-    design = run.design
-    for model in design.models:
-        for scorer in design.scorers:
-            for name, metric in (("H1", "pdr"), ("H1", "drift"), ("H2", "drift"), ("H3", "pdr"), ("H3", "drift")):
-                blank = Hypothesis(name, model, metric, scorer, "")
-                try:
-                    yield {"H1": _levels, "H2": _templates, "H3": _types}[name](run, blank)
-                except UndefinedError as error:
-                    yield replace(blank, reason=str(error), sentence=f"Not tested. {error}")
+    tests = {"H1": _levels, "H2": _templates, "H3": _types}
+    for model, scorer in product(run.design.models, run.design.scorers):
+        for name, metric in (("H1", "pdr"), ("H1", "drift"), ("H2", "drift"), ("H3", "pdr"), ("H3", "drift")):
+            blank = Hypothesis(name, model, metric, scorer, "")
+            try:
+                yield tests[name](run, blank)
+            except UndefinedError as error:
+                yield replace(blank, reason=str(error), sentence=f"Not tested. {error}")
 
 
 def paired_test(gaps: Values, comparisons: int = 1) -> tuple[Bounded, float]:
@@ -155,7 +152,7 @@ def _type_gaps(run: Observations, blank: Hypothesis, first: str, second: str) ->
     return np.asarray((under_second - under_first) / main.mean()) if main.sum() > NOISE else main[:0]
 
 
-def _contrasts(names: Sequence[str], gaps_of: Gaps) -> list[Contrast]:
+def _contrasts(names: Sequence[str], gaps_of: Callable[[str, str], Values]) -> list[Contrast]:
     """Every pair that can be tested, the larger of each first, and the clearest pair at the top."""
     testable = [(a, b, gaps) for a, b in combinations(names, 2) if len(gaps := gaps_of(a, b)) > 1]
     ordered = [(a, b, gaps) if gaps.mean() >= 0 else (b, a, -gaps) for a, b, gaps in testable]
@@ -177,15 +174,8 @@ def _conclude(
         f"{_in_words(shown.effect, None, shown.questions)}. "
         f"Pairs that differ: {sum(pair.p_holm < ALPHA for pair in pairs)} of {len(pairs)}."
     )
-    return replace(
-        blank,
-        effect=shown.effect,
-        p=p,
-        supported=p < ALPHA,
-        questions=shown.questions,
-        pairs=pairs,
-        sentence=sentence,
-    )
+    tested = replace(blank, p=p, supported=p < ALPHA, pairs=pairs, sentence=sentence)
+    return replace(tested, effect=shown.effect, questions=shown.questions)
 
 
 def _why_few(run: Observations, blank: Hypothesis) -> str:
