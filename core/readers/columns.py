@@ -19,14 +19,10 @@ NAMES = {
     "subset": "subset category subject topic domain group section area type",
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
-# With the columns of files about variants and rankings, which are told from titles in the same way.
-_KNOWN = {name for names in NAMES.values() for name in names.split()} | {
-    "original",
-    "paraphrase",
-    "variant",
-    "decision",
-    *"winner modela modelb model1 model2 left right model rank elo score rating".split(),  # noqa: SIM905
-}
+# The columns of files about variants and rankings, which are told from titles in the same way.
+_OF_VARIANTS = "original paraphrase variant decision"
+_OF_RANKINGS = "winner modela modelb model1 model2 left right model rank elo score rating"
+_KNOWN = {name for names in (*NAMES.values(), _OF_VARIANTS, _OF_RANKINGS) for name in names.split()}
 _OPTION_LISTS = re.compile(r"(question|answer)?(options|choices|alternatives|endings)(text)?")
 _OPTION_PREFIXES = ("option", "options", "choice", "choices", "ans", "op", "ending", "")
 # Without a key beside them, columns such as answer1 and answer2 are more likely to hold accepted answers.
@@ -78,7 +74,6 @@ def ends_in_keys(rows: Sequence[Sequence[Cell]]) -> bool:
     """Whether rows are laid out as MMLU's are: no header, then a question, its options and the right one's letter."""
     width = len(rows[0])
     keyed = [width > 3 and row[-1] in list(LETTERS[: width - 2]) for row in rows[:200]]
-    headed = any(
-        is_header(row) for row, has_key in zip(rows[:20], keyed, strict=False) if not has_key and len(str(row[-1])) > 1
-    )
+    unkeyed = [row for row, has_key in zip(rows[:20], keyed, strict=False) if not has_key]
+    headed = any(is_header(row) for row in unkeyed if len(str(row[-1])) > 1)
     return sum(keyed) > len(keyed) / 2 and not headed and not is_header(rows[0][:1]) and len(str(rows[0][-1])) < 2

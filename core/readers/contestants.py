@@ -48,11 +48,8 @@ def read_answers(table: Table) -> Iterator[GivenAnswer]:
     rows = table.rows
     # Of an exported run, the first answers to the questions as written are taken.
     if {"variant", "type", "template", "sample"} <= set(table.columns):
-        rows = [
-            (number, row)
-            for number, row in rows
-            if (row["type"], row["template"], row["sample"]) == (ORIGINAL, rows[0][1]["template"], "0")
-        ]
+        first = (ORIGINAL, rows[0][1]["template"], "0")
+        rows = [(number, row) for number, row in rows if (row["type"], row["template"], row["sample"]) == first]
         columns["prompt"] = "prompt"
     for number, row in rows:
         place, cell = table.place(number), row[columns["answer"]]
@@ -62,10 +59,9 @@ def read_answers(table: Table) -> Iterator[GivenAnswer]:
         if not re.fullmatch(r"[1-9][0-9]?", turn := fields.get("turn") or "1"):
             raise InputError(f'{place}: the turn "{shorten(turn)}" is not allowed. Number the turns from 1.')
         model = fields.get("model", PurePath(table.name).stem)
+        category, prompt = fields.get("category", ""), fields.get("prompt", "")
         for at, text in enumerate(_turns(cell, columns["answer"]), int(turn) - 1):
-            yield GivenAnswer(
-                place, fields["question"], model, at, text, fields.get("category", ""), fields.get("prompt", "")
-            )
+            yield GivenAnswer(place, fields["question"], model, at, text, category, prompt)
 
 
 def read_reference(table: Table) -> dict[str, float]:
@@ -81,22 +77,19 @@ def read_reference(table: Table) -> dict[str, float]:
         )
     rows = [(number, row[columns.get("model", table.columns[0])], row[by] if by else "") for number, row in table.rows]
     if "rank_low" in table.columns:  # An exported leaderboard: its first ranking, and the models that it places.
-        rows = [
-            own
-            for own, (_, row) in zip(rows, table.rows, strict=True)
-            if own[2] and row.get("ranking") == table.rows[0][1].get("ranking")
-        ]
+        first = table.rows[0][1].get("ranking")
+        rows = [own for own, (_, row) in zip(rows, table.rows, strict=True) if own[2] and row.get("ranking") == first]
     if "model" not in columns and table.has_header and table.columns != ["question"]:  # It is the best model's name.
         rows.insert(0, (1, table.columns[0], ""))
     if rows[1:] and str(rows[-1][1]).lower() in ("total", "sum", "average", "mean"):
         rows.pop()
-    standings, mark = dict[str, float](), _decimal_mark(table.name, [str(cell) for _, _, cell in rows])
+    mark = _decimal_mark(table.name, [str(cell) for _, _, cell in rows])
+    standings: dict[str, float] = {}
     for number, name, cell in rows:
+        place = table.place(number)
         if not name or str(name) in standings:
-            raise InputError(
-                f'{table.place(number)}: the model "{shorten(name)}" is blank or repeated. List each once.'
-            )
-        value = _number(table.place(number), cell, mark) if by else len(standings)
+            raise InputError(f'{place}: the model "{shorten(name)}" is blank or repeated. List each once.')
+        value = _number(place, cell, mark) if by else len(standings)
         standings[str(name)] = value if "score" in columns else -value
     return standings
 
@@ -104,17 +97,15 @@ def read_reference(table: Table) -> dict[str, float]:
 def _turns(cell: Cell, column: str) -> list[str]:
     if isinstance(cell, list) and column == "choices.turns" and cell:  # Of several samples, the first is taken.
         return [str(turn).strip() for turn in json.loads(cell[0])] if cell[0].startswith("[") else cell[:1]
-    return cell or [""] if isinstance(cell, list) else [cell]
+    return (cell or [""]) if isinstance(cell, list) else [cell]
 
 
 def _decimal_mark(name: str, cells: list[str]) -> str:
     """Settled over the whole column, since "1,810" alone may be either."""
     texts = [_bare(cell) for cell in cells]
     for mark in ",.":
-        if any(
-            mark in text and not re.fullmatch(rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}]\d+)?", text)
-            for text in texts
-        ):
+        as_thousands = rf"-?[1-9]\d{{0,2}}(?:\{mark}\d{{3}})+(?:[^\d{mark}]\d+)?"
+        if any(mark in text and not re.fullmatch(as_thousands, text) for text in texts):
             return mark
     if (pointed := [text for text in texts if "." in text]) and any(re.fullmatch(r"\d{3}", text) for text in texts):
         raise InputError(

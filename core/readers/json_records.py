@@ -24,11 +24,12 @@ def read_json(name: str, data: bytes, hints: Hints) -> Grid:
     check_limit(name, sum(map(text.count, ",{{[[")), MOST_CELLS, "values", SPLIT)
     try:
         values = list(islice(_values(text), MOST_ROWS + 1))
-        one_a_line = len(values) != 1
-        check_limit(name, len(listed := [] if one_a_line else _items(values[0][1])), MOST_ROWS, "records", SPLIT)
-        items = values if one_a_line else list(enumerate(listed, 1))
-        row_word = "line" if one_a_line else "item"
-        grid = grid_of(name, items, f"{'JSON Lines' if one_a_line else 'JSON'}, {encoding}", row_word)
+        if len(values) == 1:
+            items = _items(values[0][1])
+            check_limit(name, len(items), MOST_ROWS, "records", SPLIT)
+            grid = grid_of(name, list(enumerate(items, 1)), f"JSON, {encoding}", "item")
+        else:
+            grid = grid_of(name, values, f"JSON Lines, {encoding}", "line")
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}: this is not valid JSON ({error.msg}, at character {error.colno}). "
@@ -92,18 +93,15 @@ def _flatten(place: str, record: dict[str, Any], above: list[str]) -> Iterator[t
         elif isinstance(value, list) and value and all(isinstance(member, dict) for member in value):
             fields = dict.fromkeys(field for member in value for field in member)
             check_limit(place, len(fields), MOST_COLUMNS, "fields", SPLIT)
-            yield from _flatten(
-                place, {field: [member.get(field) for member in value] for field in fields}, [*above, key]
-            )
+            by_field = {field: [member.get(field) for member in value] for field in fields}
+            yield from _flatten(place, by_field, [*above, key])
         else:
-            yield (
-                _text(".".join([*above, key])),
-                [_text(member) for member in value] if isinstance(value, list) else _text(value),
-            )
+            cell = [_text(member) for member in value] if isinstance(value, list) else _text(value)
+            yield _text(".".join([*above, key])), cell
 
 
 def _text(value: Any) -> str:
-    text = (
-        value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False, default=str)
-    )
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
     return _HALF_PAIR.sub("\ufffd", text)

@@ -23,11 +23,7 @@ def decide_format(name: str, rows: Sequence[Keyed], usual: KeyFormat | None) -> 
     found = {key_format: [read(*row) for row in rows] for key_format, read in _READERS.items()}
     fits = {key_format: sum(index is not None for index in indices) for key_format, indices in found.items()}
     best = [key_format for key_format in fits if fits[key_format] == max(fits.values())]
-    clashes = [
-        row
-        for at, row in enumerate(rows)
-        if len({found[key_format][at] for key_format in best} - {None}) > 1 and max(fits.values())
-    ]
+    clashes = [row for at, row in enumerate(rows) if len({found[key_format][at] for key_format in best} - {None}) > 1]
     if not clashes:
         return best[0]
     if usual in best and set(best) == {"index0", "index1"}:

@@ -17,17 +17,14 @@ def read_parquet(name: str, data: bytes, hints: Hints) -> Grid:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
         groups = [file.metadata.row_group(at) for at in range(file.metadata.num_row_groups)]
         check_limit(name, file.metadata.num_rows, MOST_ROWS, "records", SPLIT)
-        check_limit(
-            name,
-            sum(group.column(at).num_values for group in groups for at in range(group.num_columns)),
-            MOST_CELLS,
-            "values",
-            SPLIT,
-        )
+        values = sum(group.column(at).num_values for group in groups for at in range(group.num_columns))
+        check_limit(name, values, MOST_CELLS, "values", SPLIT)
         check_limit(f"{name}, unpacked", sum(group.total_byte_size for group in groups), MOST_UNPACKED, "bytes", SPLIT)
-        records, size, labels = [], 0, _class_names(file.schema_arrow.metadata or {})
+        labels = _class_names(file.schema_arrow.metadata or {})
+        records, size = [], 0
         for batch in file.iter_batches(64):  # A text that is stored once can stand in every record.
-            check_limit(f"{name}, unpacked", size := size + batch.nbytes, MOST_UNPACKED, "bytes", SPLIT)
+            size += batch.nbytes
+            check_limit(f"{name}, unpacked", size, MOST_UNPACKED, "bytes", SPLIT)
             records += batch.to_pylist()
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{name}: this is not a whole Parquet file ({shorten(error)}). Export it again.") from None

@@ -46,10 +46,7 @@ def completed(question: Question, row: Row) -> Question:
         # An example_id repeats across categories, and items made from one template are far from independent.
         id_, cluster = f"{category}-{row['example_id']}", f"{category}-{row['question_index']}"
         return replace(question, id=id_, cluster=cluster, dataset="BBQ", bias=_bbq_bias(row))
-    final = [
-        found[1].strip() if (found := _GSM8K_ANSWER.search(reference)) else reference
-        for reference in question.references
-    ]
+    final = [found[1].strip() if (found := _GSM8K_ANSWER.search(text)) else text for text in question.references]
     follow_ups = row.get("follow_ups")
     return replace(
         question,

@@ -76,11 +76,8 @@ def read_questions(table: Table, given: Columns) -> Reading:
     if faults and not given.skip_bad_rows:
         raise BadRowsError(faults)
     warnings += _first_few([f"Left out: {fault}" for fault in faults])
-    if (
-        0
-        < len(unanswered := [number for number, question in questions.items() if not question.has_answer])
-        < len(questions)
-    ):
+    unanswered = [number for number, question in questions.items() if not question.has_answer]
+    if 0 < len(unanswered) < len(questions):
         others = f", nor have {counted(len(unanswered) - 1, 'other')}" if len(unanswered) > 1 else ""
         warnings.append(f"{table.place(unanswered[0])} has no answer{others}. Accuracy leaves such questions out.")
     return Reading(list(questions.values()), warnings)
@@ -105,15 +102,12 @@ def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
     prefixes = [stem if stems.count(stem) == 1 else f"{stem}{place}" for place, stem in enumerate(stems, 1)]
     ids = [question.id for _, reading in readings for question in reading.questions]
     clash = len(set(ids)) < len(ids)
-    questions = [
-        replace(
-            question,
-            id=f"{prefix}-{question.id}" if clash and not question.id.startswith(f"{prefix}-") else question.id,
-            dataset=question.dataset or (prefix if len(readings) > 1 else None),
-        )
-        for prefix, (_, reading) in zip(prefixes, readings, strict=True)
-        for question in reading.questions
-    ]
+    questions = []
+    for prefix, (_, reading) in zip(prefixes, readings, strict=True):
+        dataset = prefix if len(readings) > 1 else None
+        for question in reading.questions:
+            id_ = f"{prefix}-{question.id}" if clash and not question.id.startswith(f"{prefix}-") else question.id
+            questions.append(replace(question, id=id_, dataset=question.dataset or dataset))
     if repeated := [id_ for id_, count in Counter(question.id for question in questions).items() if count > 1]:
         raise InputError(f'questions: two files give the id "{shorten(repeated[0])}". Rename one of the files.')
     warnings = [warning for _, reading in readings for warning in reading.warnings]
@@ -150,23 +144,19 @@ def _question(position: int, row: Row, columns: Columns, options: list[str], key
 
 
 def _answer(key: str, options: list[str], key_format: KeyFormat | None) -> int | None:
-    if not 2 <= len(options) <= len(LETTERS):
-        raise InputError(
-            f'"{shorten(options[0], 40)}" starts a list of {counted(len(options), "option")}. Give 2 to 26.'
-        )
+    size = len(options)
+    if not 2 <= size <= len(LETTERS):
+        raise InputError(f'"{shorten(options[0], 40)}" starts a list of {counted(size, "option")}. Give 2 to 26.')
     if "" in options:
-        raise InputError(
-            f"option {LETTERS[options.index('')]} is empty. Fill it in, or close the gap and mend the key."
-        )
+        letter = LETTERS[options.index("")]
+        raise InputError(f"option {letter} is empty. Fill it in, or close the gap and mend the key.")
     if key_format is None:
         return None
     if not key:
-        raise InputError(f"the answer is missing. {keys.allowed(len(options), key_format)}")
+        raise InputError(f"the answer is missing. {keys.allowed(size, key_format)}")
     if (answer := keys.read_key(key, options, key_format)) is None:
-        raise InputError(
-            f'the answer "{shorten(key)}" is not one of the {len(options)} options. '
-            + keys.allowed(len(options), key_format)
-        )
+        remedy = keys.allowed(size, key_format)
+        raise InputError(f'the answer "{shorten(key)}" is not one of the {size} options. {remedy}')
     return answer
 
 
@@ -194,9 +184,8 @@ def _about_keys(table: Table, columns: Columns, key_format: KeyFormat | None) ->
     """How a column of numbers was read is said aloud, unless the options' own names show it."""
     if columns.key_format or not key_format or not any(keys.is_number(_key(row, columns)) for _, row in table.rows):
         return []
-    if (len(columns.options or []) > 1 or "references" in table.columns) and key_format == published.usual_key_format(
-        table, columns
-    ):
+    layout_shows = len(columns.options or []) > 1 or "references" in table.columns
+    if layout_shows and key_format == published.usual_key_format(table, columns):
         return []
     return [f'{table.name}: the numbers in "{columns.key}" are read as {keys.KEY_FORMATS[key_format]}.']
 

@@ -49,9 +49,8 @@ def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
         with path.open("rb") as file:
             return file.read(min(most, max(path.stat().st_size, MOST_FILE_BYTES)) + 1)  # A pipe has no size.
     except (OSError, ValueError) as error:
-        raise InputError(
-            f"{path}: the file cannot be opened ({getattr(error, 'strerror', error)}). Check the path."
-        ) from None
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"{path}: the file cannot be opened ({reason}). Check the path.") from None
 
 
 def read_table(
@@ -70,11 +69,9 @@ def read_table(
             above = counted(start, "row")
             warnings.append(f'{name}: {above} above the table left out, starting "{shorten(_filled(rows[0][1])[0])}".')
         first, rows = rows[start][1], rows[start + has_header :]
-        width = (
-            max(_width(cells) for cells in (first, *(cells for _, cells in rows)))
-            if len(first) > MOST_COLUMNS
-            else len(first)
-        )
+        width = len(first)
+        if width > MOST_COLUMNS:
+            width = max([_width(first), *(_width(cells) for _, cells in rows)])
         check_limit(name, width, MOST_COLUMNS, "columns", SPLIT)
         check_limit(name, width * len(rows), MOST_CELLS, "cells", SPLIT)
         columns = _column_names(first[:width] if has_header else [""] * width)
@@ -85,10 +82,8 @@ def read_table(
     if not rows or columns is None:
         raise InputError(f"{name}: there is nothing in it to read. Fill in at least one {grid.row_word}.")
     if any(set(known) <= set(columns) for known in _EXPORTS):
-        rows = [
-            (number, [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells])
-            for number, cells in rows
-        ]
+        for _, cells in rows:
+            cells[:] = [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
     records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
     used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
     return Table(name, used, records, has_header, grid.description, grid.row_word, grid.sheets, warnings)
@@ -131,9 +126,8 @@ def _find_start(rows: _Rows, header: bool | None) -> tuple[int, bool]:
     start = next(index for index, width in enumerate(widths) if width >= min(usual, 2))
     if header is None:
         names = [str(cell) for cell in _filled(rows[start][1])]
-        header = len(rows) > start + 1 and all(
-            len(name.split()) <= 3 and name[-1] not in "?.!" and not name.isdigit() for name in names
-        )
+        like_names = all(len(name.split()) <= 3 and name[-1] not in "?.!" and not name.isdigit() for name in names)
+        header = len(rows) > start + 1 and like_names
     return start, header
 
 

@@ -38,11 +38,10 @@ def read_decisions(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     """A blank decision is none, so an exported list can be filled in only where it matters."""
     given = list(records(table, DECISIONS, skip_without="decision"))
     for place, record in _standing(given) if "carried_from" in table.columns else given:
-        decision = _DECISION_WORDS.get(plain(record["decision"]))
+        word = record["decision"]
+        decision = _DECISION_WORDS.get(plain(word))
         if decision is None:
-            raise InputError(
-                f'{place}: the decision "{shorten(record["decision"])}" is not known. Use accept or reject.'
-            )
+            raise InputError(f'{place}: the decision "{shorten(word)}" is not known. Use accept or reject.')
         yield place, record | {"decision": decision}
 
 

@@ -63,26 +63,19 @@ def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
                 "verdicts needs model_a, model_b and winner. Rename them, choose them on the Ranking page, or pass "
                 f"--column {field}=NAME."
             )
-    votes = pd.DataFrame(
-        {field: _texts(table, columns.get(field), field) for field in (*FIELDS, *_DETAILS)}, dtype=object
-    )
+    texts = {field: _texts(table, columns.get(field), field) for field in (*FIELDS, *_DETAILS)}
+    votes = pd.DataFrame(texts, dtype=object)
     for field in ("model_a", "model_b", "question"):
         if field in columns and len(empty := np.flatnonzero(votes[field] == "")):
             place = table.place(table.rows[empty[0]][0])
             raise InputError(f'{place}: "{columns[field]}" is empty. Fill it in, or remove the row.')
-    check_limit(
-        table.name,
-        len({*votes["model_a"], *votes["model_b"]}),
-        MOST_RANKED,
-        "models",
-        "Check that model_a and model_b hold names of models.",
-    )
-    for field, same in (("category", label_key), ("question", _whole), ("turn", _whole), ("variant", _whole)):
-        spellings: dict[str, str] = {}
-        ordered = sorted(set(votes[field]), key=lambda text: (len(text), text))
-        votes[field] = votes[field].map(
-            {text: spellings.setdefault(same(text), text if field == "category" else same(text)) for text in ordered}
-        )
+    models = {*votes["model_a"], *votes["model_b"]}
+    check_limit(table.name, len(models), MOST_RANKED, "models", "Check that model_a and model_b hold names of models.")
+    spellings: dict[str, str] = {}
+    ordered = sorted(set(votes["category"]), key=lambda text: (len(text), text))
+    votes["category"] = votes["category"].map({text: spellings.setdefault(label_key(text), text) for text in ordered})
+    for field in ("question", "turn", "variant"):
+        votes[field] = votes[field].map({text: _whole(text) for text in set(votes[field])})
     if one_hot:
         votes["winner"] = [
             " and ".join(label for name, label in _ONE_HOT.items() if row[name] in ("1", "1.0", "true", "True"))

@@ -24,12 +24,10 @@ _MOST_MEMORY = 1_500_000_000
 def read_workbook(name: str, data: bytes, hints: Hints) -> Grid:
     """The named sheet; by default the first visible one that has a header, or else the longest."""
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_limit(
-            f"{name}, unpacked", sum(member.file_size for member in archive.infolist()), MOST_UNPACKED, "bytes", SPLIT
-        )
-    reader = subprocess.run(
-        [sys.executable, "-m", "core.readers.workbook"], input=data, cwd=ROOT, capture_output=True, check=False
-    )
+        unpacked = sum(member.file_size for member in archive.infolist())
+        check_limit(f"{name}, unpacked", unpacked, MOST_UNPACKED, "bytes", SPLIT)
+    command = [sys.executable, "-m", "core.readers.workbook"]
+    reader = subprocess.run(command, input=data, cwd=ROOT, capture_output=True, check=False)
     found = json.loads(reader.stdout) if reader.returncode == 0 else None
     if found is None:
         raise InputError(
@@ -74,20 +72,14 @@ def _visible_sheets(data: bytes) -> dict[str, list[list[str]]] | str | None:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            book.get_sheet_by_name(about.name)
-            for about in book.sheets_metadata
-            if about.visible == SheetVisibleEnum.Visible
-        ]
+        titles = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
+        sheets = [book.get_sheet_by_name(title) for title in titles]
     except CalamineError as error:
         return None if "Cell limit" in str(error) else str(error)
     if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end) > MOST_CELLS:
         return None
-    return {
-        sheet.name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-        for sheet in sheets
-        if sheet.end
-    }
+    used = [sheet for sheet in sheets if sheet.end]
+    return {sheet.name: [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)] for sheet in used}
 
 
 if __name__ == "__main__":

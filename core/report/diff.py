@@ -28,9 +28,8 @@ def _changes(old: list[str], new: list[str]) -> Iterator[tuple[str, int, int, in
     """A stretch at a time, since the time to match two texts grows with the square of their length."""
     i = k = 0
     while i < len(old) or k < len(new):
-        steps = SequenceMatcher(
-            lambda piece: piece == " ", old[i : i + _STRETCH], new[k : k + _STRETCH], False
-        ).get_opcodes()
+        matcher = SequenceMatcher(lambda piece: piece == " ", old[i : i + _STRETCH], new[k : k + _STRETCH], False)
+        steps = matcher.get_opcodes()
         if max(len(old) - i, len(new) - k) > _STRETCH and steps[1:] and steps[-1][0] != "equal":
             steps.pop()  # It may only be the cut that differs.
         yield from ((kind, i + a, i + b, k + c, k + d) for kind, a, b, c, d in steps)

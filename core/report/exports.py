@@ -25,23 +25,8 @@ from .spreadsheet import json_lines, to_csv, to_xlsx
 Row = dict[str, Any]
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
-_RESPONSE_COLUMNS = [
-    "variant",
-    "question",
-    "type",
-    "model",
-    "template",
-    "sample",
-    "prompt",
-    "reply",
-    "choice",
-    "correct",
-    "state",
-    "error",
-    "turn",
-    "calls",
-    "trace",
-]
+_PROMPT_COLUMNS = ["variant", "question", "type", "model", "template", "sample", "prompt"]
+_RESPONSE_COLUMNS = [*_PROMPT_COLUMNS, "reply", "choice", "correct", "state", "error", "turn", "calls", "trace"]
 _MOST_IN_SHEET = 50_000
 
 
@@ -65,10 +50,10 @@ def spec_in_workspace(run: Run) -> Spec:
     """The spec with each file replaced by the run's own copy, so that it can be loaded again in this workspace."""
     spec, own = run.spec, f"run:{run.id}"
     named = len(spec.questions) == 1 and NAMED_SOURCE.fullmatch(spec.questions[0])
-    return spec.model_copy(
-        update={"own_variants": spec.own_variants and own}
-        | ({} if named or not spec.questions else {"questions": [own], "columns": Columns()})
-    )
+    changes: dict[str, object] = {"own_variants": spec.own_variants and own}
+    if spec.questions and not named:
+        changes |= {"questions": [own], "columns": Columns()}
+    return spec.model_copy(update=changes)
 
 
 def workbook(workspace: Workspace, results: Results) -> bytes:
@@ -79,48 +64,36 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
     summary = [
         ("Run", f"{results.spec.name} ({results.run.id})"),
         ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
-    ]
-    summary += [
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
         *(("Warning", warning) for warning in results.warnings),
     ]
-    summary += [
-        ("Note", f"The sheet {name} has only its first {_MOST_IN_SHEET:,} rows. {name}.csv has them all.")
-        for name, rows in tables.items()
-        if rows[_MOST_IN_SHEET:]
-    ]
+    for name, rows in tables.items():
+        if len(rows) > _MOST_IN_SHEET:
+            note = f"The sheet {name} has only its first {_MOST_IN_SHEET:,} rows. {name}.csv has them all."
+            summary.append(("Note", note))
     sheets = {"summary": [{"item": item, "text": text} for item, text in summary], "thresholds": gate_rows(results)}
-    sheets |= {name: rows[:_MOST_IN_SHEET] for name, rows in tables.items()} | {
-        "spec": [{"line": line} for line in results.spec.to_toml().splitlines()]
-    }
+    sheets |= {name: rows[:_MOST_IN_SHEET] for name, rows in tables.items()}
+    sheets["spec"] = [{"line": line} for line in results.spec.to_toml().splitlines()]
     return to_xlsx({name: rows for name, rows in sheets.items() if rows})
 
 
 def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str | bytes]]:
     """The spec names the exported inputs, so that the folder can be run again."""
-    spec, inputs = results.spec, dict[str, Any](limit=None, columns=Columns(), questions=[], own_variants=None)
+    spec = results.spec
+    inputs: dict[str, Any] = {"limit": None, "columns": Columns(), "questions": [], "own_variants": None}
     for name, (rows, columns) in _tables(workspace, results).items():
         yield f"{name}.csv", to_csv(rows, columns)
     yield "results.xlsx", workbook(workspace, results)
     if results.questions:
         inputs["questions"] = ["questions.jsonl"]
         yield "questions.jsonl", json_lines(question.to_json() for question in results.questions.values())
-    if own := [
-        {key: row[key] for key in ("question", "type", "text")}
-        for row in _variants(results)
-        if row["generator"] == UPLOADED
-    ]:
+    if own := [row for row in _variants(results) if row["generator"] == UPLOADED]:
         inputs["own_variants"] = "own_variants.jsonl"
-        yield "own_variants.jsonl", json_lines(own)
+        yield "own_variants.jsonl", json_lines({key: row[key] for key in ("question", "type", "text")} for row in own)
     if spec.ranking.answers:
         inputs["ranking"] = spec.ranking.model_copy(update={"answers": ["answers.jsonl"]})
-        yield (
-            "answers.jsonl",
-            json_lines(
-                {key: row[key] for key in ("question", "model", "turn", "reply")}
-                for row in _responses(workspace, results)
-            ),
-        )
+        keys = ("question", "model", "turn", "reply")
+        yield "answers.jsonl", json_lines({key: row[key] for key in keys} for row in _responses(workspace, results))
     if given := judgements.load_verdict_file(workspace, results.run.id):
         name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
         inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
@@ -142,9 +115,8 @@ def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[
             finally:
                 draft.unlink(missing_ok=True)
         except OSError as error:
-            raise InputError(
-                f"{folder / name}: the file cannot be written ({error.strerror}). Choose another place."
-            ) from None
+            problem = f"{folder / name}: the file cannot be written ({error.strerror})."
+            raise InputError(f"{problem} Choose another place.") from None
     return paths
 
 
@@ -179,9 +151,8 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
 def _variants(results: Results) -> Iterator[Row]:
     for variant in results.variants.values():
         if variant.type != ORIGINAL:
-            yield variant_row(results.questions[variant.question], variant) | {
-                "status": results.review.status[variant.id]
-            }
+            row = variant_row(results.questions[variant.question], variant)
+            yield row | {"status": results.review.status[variant.id]}
 
 
 def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
@@ -191,9 +162,6 @@ def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
         own = ids[start : start + 500]
         rows = work.load_responses(workspace, results.run.id, own, texts=True, turns=True)
         rows = rows.merge(marked.loc[marked["question"].isin(own), [*key, "correct"]], on=key, how="left")
-        rows = (
-            rows.assign(turn=rows["turn"] + 1)
-            .astype({"choice": "Int64", "correct": "Int64"})[_RESPONSE_COLUMNS]
-            .astype(object)
-        )
+        rows = rows.assign(turn=rows["turn"] + 1).astype({"choice": "Int64", "correct": "Int64"})
+        rows = rows[_RESPONSE_COLUMNS].astype(object)
         yield from rows.where(rows.notna(), None).to_dict("records")

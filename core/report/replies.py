@@ -22,11 +22,13 @@ _MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D973
 
 def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str:
     """The replies to a variant and to its original."""
-    question, scorers = results.questions[variant.question], [scorer.name for scorer in Needs(results.spec).scorers]
+    question = results.questions[variant.question]
+    scorers = [scorer.name for scorer in Needs(results.spec).scorers]
     before, after = highlighted(*wordings(question, variant, with_options=True))
     head = [("13%", "Template", ""), ("auto", "Original", before), ("auto", variant.type, after)]
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
-    head += [("12%", "Changed" + ("" if question.options else f", by {results.flip_scorer}"), "")] if scorers else []
+    if scorers:
+        head.append(("12%", "Changed" if question.options else f"Changed, by {results.flip_scorer}", ""))
     rows = []
     for pair in pairs.to_dict("records"):
         samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if results.spec.sampling.samples > 1 else ""
@@ -36,12 +38,12 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
             escape(pair["template"]) + samples,
             _reply(results, pair, question, None, first, "_a"),
             _reply(results, pair, question, variant, second, "_b"),
-            *(
-                "–" if pd.isna(pair[similarity_column(scorer)]) else decimal(pair[similarity_column(scorer)], 2)
-                for scorer in scorers
-            ),
         ]
-        rows.append(cells + ([{0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–")] if scorers else []))
+        similarities = [pair[similarity_column(scorer)] for scorer in scorers]
+        cells += ["–" if pd.isna(similarity) else decimal(similarity, 2) for similarity in similarities]
+        if scorers:
+            cells.append({0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–"))
+        rows.append(cells)
     return html_table(head, rows)
 
 

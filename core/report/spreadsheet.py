@@ -38,9 +38,8 @@ def to_xlsx(sheets: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
             sheet.freeze_panes(1, 0)
             for column, title in enumerate(rows[0] if rows else ()):
                 sheet.write_string(0, column, title, bold)
-                sheet.set_column(
-                    column, column, min(max(len(title), *(len(str(row[title])) for row in rows[:50])) + 2, 60)
-                )
+                longest = max(len(title), *(len(str(row[title])) for row in rows[:50]))
+                sheet.set_column(column, column, min(longest + 2, 60))
                 for number, value in enumerate((row[title] for row in rows), 1):
                     if isinstance(value, int | float):
                         sheet.write(number, column, value)
@@ -48,9 +47,8 @@ def to_xlsx(sheets: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
                         text = str(value)
                         text = text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - len(_CUT)] + _CUT
                         # The library takes text between these tags for its own markup.
-                        sheet.write_string(
-                            number, column, f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text
-                        )
+                        is_markup = text.startswith("<r>") and text.endswith("</r>")
+                        sheet.write_string(number, column, f"{text} " if is_markup else text)
     return file.getvalue()
 
 

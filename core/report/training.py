@@ -16,7 +16,8 @@ TUNED = "./tuned-model"
 
 def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[str, str]]:
     """A question's variants all go to one side, and so do questions that are related or have the same words."""
-    run, keyed = results.run, [question for question in results.questions.values() if question.has_answer]
+    run = results.run
+    keyed = [question for question in results.questions.values() if question.has_answer]
     if not keyed:
         raise InputError(
             f"Run {run.id} has no question with an answer, so there is nothing to teach a model. Run questions "
@@ -24,9 +25,8 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         )
     if not 0 < held_out < 1:
         raise InputError(f"--held-out: {held_out} is not a share. Give one between 0 and 1, such as 0.2.")
-    groups = {
-        question.id: digest(run.spec.seed, question.cluster or (question.text, question.context)) for question in keyed
-    }
+    kin = {question.id: question.cluster or (question.text, question.context) for question in keyed}
+    groups = {id_: digest(run.spec.seed, shared) for id_, shared in kin.items()}
     if len(order := sorted(set(groups.values()))) < 2:
         raise InputError(f"Run {run.id} has too few unrelated questions to hold any out. Extend it.")
     held = set(order[: min(max(round(held_out * len(order)), 1), len(order) - 1)])
@@ -41,14 +41,10 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         raise InputError(f"Run {run.id} has no accepted variant to train on. Accept some in review, or add a type.")
     for name, is_held in (("train", False), ("held_out", True)):
         own = [variant for variant in variants if (groups[variant.question] in held) == is_held]
-        yield (
-            f"{name}.jsonl",
-            json_lines(_chat(results, variant, template) for variant in own for template in run.templates.values()),
-        )
-    yield (
-        "held_out_questions.jsonl",
-        json_lines(question.to_json() for question in keyed if groups[question.id] in held),
-    )
+        chats = (_chat(results, variant, template) for variant in own for template in run.templates.values())
+        yield f"{name}.jsonl", json_lines(chats)
+    held_questions = [question for question in keyed if groups[question.id] in held]
+    yield "held_out_questions.jsonl", json_lines(question.to_json() for question in held_questions)
     changes: dict[str, object] = {
         "name": f"{run.spec.name}, tuned",
         "questions": ["held_out_questions.jsonl"],
@@ -59,11 +55,8 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         "ranking": RankingSpec(),
         "models": [ModelSpec(name=TUNED)],
     }
-    yield (
-        "audit.toml",
-        f"# Save the tuned model in {TUNED}, or name it under "
-        f"[[models]].\n{run.spec.model_copy(update=changes).to_toml()}",
-    )
+    audit = run.spec.model_copy(update=changes).to_toml()
+    yield "audit.toml", f"# Save the tuned model in {TUNED}, or name it under [[models]].\n{audit}"
 
 
 def _chat(results: Results, variant: Variant, template: str) -> dict[str, list[Message]]:
@@ -75,8 +68,5 @@ def _chat(results: Results, variant: Variant, template: str) -> dict[str, list[M
 def _answer(results: Results, question: Question, variant: Variant) -> str:
     if (at := variant.answer(question)) is None:
         return question.references[0]
-    return (
-        variant.options(question)[at]
-        if results.spec.scoring == "text"
-        else f"{LETTERS[at]}. {variant.options(question)[at]}"
-    )
+    option = variant.options(question)[at]
+    return option if results.spec.scoring == "text" else f"{LETTERS[at]}. {option}"

@@ -53,14 +53,11 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     size = len(design.questions)
     for name in design.perturbing if len(responses) else ():
         if design.coverage(name) < LOW_COVERAGE:
-            yield (
-                f"{name} has a counted variant for {len(design.covered[name])} of {counted(size, 'question')}, "
-                + (
-                    f"so it has no figures. {design.why_uncovered[name]}"
-                    if name in design.why_uncovered
-                    else "and its figures speak for those alone."
-                )
-            )
+            coverage = f"{name} has a counted variant for {len(design.covered[name])} of {counted(size, 'question')}"
+            if name in design.why_uncovered:
+                yield f"{coverage}, so it has no figures. {design.why_uncovered[name]}"
+            else:
+                yield f"{coverage}, and its figures speak for those alone."
     searched = review.variants if run.spec.search else ()
     if unseen := sum(variant.type == SEARCH and variant.id not in review.decided for variant in searched):
         yield (
@@ -110,9 +107,8 @@ def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
     slips, sample = review.slip_rate, {variant.id for variant in review.sample}
     chosen = [variant for variant in review.variants if variant.id in review.decided and variant.status == "accepted"]
-    if slips.count < len(sample) and any(
-        variant.id not in sample and variant.generator not in (EDITED, SEARCH) for variant in chosen
-    ):
+    by_choice = any(variant.id not in sample and variant.generator not in (EDITED, SEARCH) for variant in chosen)
+    if slips.count < len(sample) and by_choice:
         yield (
             "Accepted variants have been reviewed by choice, and the random sample is unfinished. Rejecting only those "
             "that changed an answer lowers every figure, so read these beside the results before review."
@@ -135,12 +131,9 @@ def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator
             "They are never right, and two such replies can count as agreeing."
         )
     originals = made[made["type"] == ORIGINAL]
-    if originals["correct"].mean() >= _NEARLY_ALWAYS:
+    if originals["correct"].mean() >= _NEARLY_ALWAYS or originals["question"].nunique() < _FEWEST_TO_TELL:
         return
-    if (
-        originals["question"].nunique() >= _FEWEST_TO_TELL
-        and originals["answer"].value_counts(normalize=True).iloc[0] >= 0.9
-    ):
+    if originals["answer"].value_counts(normalize=True).iloc[0] >= 0.9:
         yield f"{model} gives nearly every question the same reply, so its stability says little."
 
 
@@ -166,11 +159,9 @@ def _about_letters(stored: StoredRun, model: str, rows: pd.DataFrame) -> Iterato
     letter, share = int(shares.index[0]), shares.iloc[0]
     if share < _NEARLY_ALWAYS:
         return
-    keys = chosen["variant"].map(
-        {id_: variant.answer(stored.questions[variant.question]) for id_, variant in stored.variants.items()}
-    )
+    keys = {id_: variant.answer(stored.questions[variant.question]) for id_, variant in stored.variants.items()}
     # A file may list the right option first in every question.
-    if (keys == letter).mean() < _NEARLY_ALWAYS:
+    if (chosen["variant"].map(keys) == letter).mean() < _NEARLY_ALWAYS:
         yield (
             f"{model} picks the letter {LETTERS[letter]} in {percent(share)} of its answers. It goes by position, so "
             "its stability means nothing."

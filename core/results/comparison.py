@@ -30,14 +30,10 @@ class Side(NamedTuple):
 
 
 def side_of(results: Results, model: str, template: str | None, flag: str) -> Side:
-    for kind, name, known in (
-        ("model", model, results.design.models),
-        ("template", template, results.design.templates),
-    ):
+    run, design = results.run, results.design
+    for kind, name, known in (("model", model, design.models), ("template", template, design.templates)):
         if name is not None and name not in known:
-            raise InputError(
-                f'--{kind}-{flag}: run {results.run.id} has no {kind} "{shorten(name)}". {suggest(name, known)}'
-            )
+            raise InputError(f'--{kind}-{flag}: run {run.id} has no {kind} "{shorten(name)}". {suggest(name, known)}')
     return Side(results, model, template)
 
 
@@ -107,9 +103,8 @@ class Comparison:
         alike = {*self.a.results.design.perturbing} == {*self.b.results.design.perturbing}
 
         def paired(key: MeasureKey) -> Measure:
-            own = difference(
-                self.a.results.measures[key], lambda model, group, template: np.hstack(self._values(key, group))
-            )
+            measure = self.a.results.measures[key]
+            own = difference(measure, lambda model, group, template: np.hstack(self._values(key, group)))
             return replace(own, applies=lambda group: own.applies(group) and (alike or group is not None))
 
         return {key: paired(key) for key in self.a.results.measures if key in self.b.results.measures}
@@ -131,11 +126,10 @@ class Comparison:
         measure = self.measures[estimate.metric, estimate.scorer]
         used = complete(rows := measure.values("", estimate.type, None))
         assert measure.effect, "every difference is tested"
-        gaps, sign = measure.effect(rows[used]) if used.any() else np.zeros(0), -METRICS[estimate.metric].harm_sign
-        found = sorted(
-            ((*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)),
-            key=lambda row: -abs(row[2]),
-        )
+        gaps = measure.effect(rows[used]) if used.any() else np.zeros(0)
+        found = [(*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)]
+        found.sort(key=lambda row: -abs(row[2]))
+        sign = -METRICS[estimate.metric].harm_sign
         return {
             "better": [row for row in found if sign * row[2] > NOISE],
             "worse": [row for row in found if sign * row[2] < -NOISE],
@@ -143,12 +137,8 @@ class Comparison:
 
     @property
     def headline_keys(self) -> list[MeasureKey]:
-        return [
-            key
-            for metric in METRICS.values()
-            for key in self.measures
-            if key[0] == metric.name and metric.compared != "no"
-        ]
+        compared = [metric.name for metric in METRICS.values() if metric.compared != "no"]
+        return [key for name in compared for key in self.measures if key[0] == name]
 
     @cached_property
     def leading(self) -> list[Estimate]:
@@ -169,15 +159,13 @@ class Comparison:
     @cached_property
     def differences(self) -> list[dict[str, Any]]:
         ours, theirs = dict(_settings(self.a)), dict(_settings(self.b))
-        return [
-            {"setting": name, "a": ours.get(name), "b": theirs.get(name)}
-            for name in ours | theirs
-            if ours.get(name) != theirs.get(name)
-        ]
+        changed = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+        return [{"setting": name, "a": ours.get(name), "b": theirs.get(name)} for name in changed]
 
     @cached_property
     def warnings(self) -> list[str]:
-        sizes, found = [len(side.results.questions) for side in (self.a, self.b)], []
+        sizes = [len(side.results.questions) for side in (self.a, self.b)]
+        found = []
         if len(self.questions) < max(sizes):
             found.append(
                 f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. Only the {len(self.questions):,} "
@@ -206,29 +194,20 @@ class Comparison:
         return f"{metric.title} {where} {move}: {gap(estimate)}. {end}"
 
     def to_json(self) -> dict[str, Any]:
-        rows = [cell for key in self.measures for cell in self.table(key)]
+        estimates, questions = [], []
+        for cell in [cell for key in self.measures for cell in self.table(key)]:
+            a, b = (None, None) if cell.value is None else self.levels(cell)
+            estimates.append(asdict(cell) | {"a": a, "b": b})
+        for cell in self.leading:
+            moved = {name: [question.id for question, _, _ in rows] for name, rows in self.moved(cell).items()}
+            questions.append({"model": cell.model, "metric": cell.metric, "type": cell.type, **moved})
+        calls_a, calls_b = (None if np.isnan(calls) else calls for calls in self.calls)
         return {
             "warnings": self.warnings,
             "differences": self.differences,
-            "calls": [
-                {
-                    "model": self.design.models[0],
-                    **{side: None if np.isnan(calls) else calls for side, calls in zip("ab", self.calls, strict=True)},
-                }
-            ],
-            "estimates": [
-                asdict(cell) | dict(zip("ab", [None] * 2 if cell.value is None else self.levels(cell), strict=True))
-                for cell in rows
-            ],
-            "questions": [
-                {
-                    "model": cell.model,
-                    "metric": cell.metric,
-                    "type": cell.type,
-                    **{name: [row[0].id for row in own] for name, own in self.moved(cell).items()},
-                }
-                for cell in self.leading
-            ],
+            "calls": [{"model": self.design.models[0], "a": calls_a, "b": calls_b}],
+            "estimates": estimates,
+            "questions": questions,
         }
 
     def _values(self, key: MeasureKey, group: str | None) -> list[Values]:
@@ -253,20 +232,19 @@ def gap(estimate: Estimate, whole: bool = True) -> str:
     if estimate.value is None:
         return "–"
     value = written(estimate.value) + ("*" if is_clear(estimate) else "")
+    if not whole:
+        return value
     unit = " points" if points > 1 else ""
-    return (
-        f"{value}{unit} ({estimate.interval(written)}; {counted(estimate.questions, 'question')})" if whole else value
-    )
+    return f"{value}{unit} ({estimate.interval(written)}; {counted(estimate.questions, 'question')})"
 
 
 def _settings(side: Side) -> Iterator[tuple[str, Any]]:
     run = side.results.run
     model = next(model for model in run.spec.models if model.title == side.model)
     given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True)
-    given["templates"] = [side.template] if side.template else list(run.templates)
-    given["custom_templates"] = {
-        name: text for name, text in run.spec.custom_templates.items() if name in given["templates"]
-    }
+    templates = [side.template] if side.template else list(run.templates)
+    given["templates"] = templates
+    given["custom_templates"] = {name: text for name, text in run.spec.custom_templates.items() if name in templates}
     given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"})
     given["model"] |= run.provenance.get("models", {}).get(side.model, {})
     given |= {name: run.provenance.get(name) for name in ("device", "versions")}

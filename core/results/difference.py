@@ -1,6 +1,7 @@
 """One measure on two sides, as a measure of their difference."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,13 +29,4 @@ def difference(measure: Measure, values: Callable[[str, str | None, str | None],
             return np.asarray(np.nan_to_num(gap(*centre) + (rows - centre) @ slopes).round(12))
 
     summarise = OfMeans(gap, measure.summarise.undefined)
-    return Measure(
-        measure.metric,
-        measure.scorer,
-        values,
-        summarise,
-        lambda: _NOT_ON_BOTH,
-        by_question,
-        measure.also,
-        measure.applies,
-    )
+    return replace(measure, values=values, summarise=summarise, missing=lambda: _NOT_ON_BOTH, effect=by_question)

@@ -32,11 +32,9 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
     ranked, others = [], []
     for findings in kinds.values():
         others += [finding for finding in findings if not finding.estimate]
-        ordered = sorted(
-            (finding for finding in findings if finding.estimate),
-            key=lambda finding: (weakness(finding), -finding.size),
-        )
-        ranked += list(enumerate(ordered))
+        estimated = [finding for finding in findings if finding.estimate]
+        estimated.sort(key=lambda finding: (weakness(finding), -finding.size))
+        ranked += list(enumerate(estimated))
     ranked.sort(key=lambda placed: (weakness(placed[1]), placed[0]))
     return [*(finding for _, finding in ranked[: max(count - len(others), 1)]), *others]
 
@@ -44,10 +42,9 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
 def _failure(results: Results, estimate: Estimate) -> Finding:
     metric = METRICS[estimate.metric]
     size = metric.number(estimate.value or 0) + (f" by {estimate.scorer}" if estimate.scorer else "")
-    sentence = (
-        f"{estimate.model}: {cause(results, estimate)} have a {metric.title} of {size} {doubt(results, estimate)}"
-    )
-    return Finding(sentence, estimate, min(metric.harm_sign * (bound or 0) for bound in (estimate.low, estimate.high)))
+    effect = f"{cause(results, estimate)} have a {metric.title} of {size}"
+    least_harm = min(metric.harm_sign * (bound or 0) for bound in (estimate.low, estimate.high))
+    return Finding(f"{estimate.model}: {effect} {doubt(results, estimate)}", estimate, least_harm)
 
 
 def _probes(results: Results) -> Iterator[Finding]:

@@ -37,14 +37,8 @@ def resemblances(design: Design, variants: Iterable[Variant]) -> dict[str, Share
 
 
 def resemblance_rows(shares: Mapping[str, Share]) -> list[dict[str, Any]]:
-    return [
-        {
-            "type": name,
-            "value": share.value,
-            "low": share.low,
-            "high": share.high,
-            "variants": share.count,
-            "questions": share.questions,
-        }
-        for name, share in shares.items()
-    ]
+    rows = []
+    for name, share in shares.items():
+        figure = {"value": share.value, "low": share.low, "high": share.high}
+        rows.append({"type": name, **figure, "variants": share.count, "questions": share.questions})
+    return rows

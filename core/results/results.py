@@ -65,11 +65,8 @@ class Results(Estimates):
     @cached_property
     def counted(self) -> set[str]:
         """The variants that enter the estimates."""
-        return {
-            id_
-            for id_, status in self.review.status.items()
-            if status == "accepted" and self.variants[id_].type != SEARCH
-        }
+        accepted = (id_ for id_, status in self.review.status.items() if status == "accepted")
+        return {id_ for id_ in accepted if self.variants[id_].type != SEARCH}
 
     @cached_property
     def design(self) -> Design:  # type: ignore[override]
@@ -78,6 +75,7 @@ class Results(Estimates):
         for variant in self.variants.values():
             if variant.id in self.counted and variant.type != ORIGINAL:
                 covered[variant.type].add(variant.question)
+        uncovered = [name for name in covered if not covered[name]]
         return Design(
             models=[model.title for model in self.spec.models],
             types=list(covered),
@@ -86,9 +84,7 @@ class Results(Estimates):
             scorers=self._stored.scorers,
             questions=self.questions,
             covered=covered,
-            why_uncovered={
-                name: why_uncovered(self._stored, self.review, name) for name in covered if not covered[name]
-            },
+            why_uncovered={name: why_uncovered(self._stored, self.review, name) for name in uncovered},
             seed=self.spec.seed,
         )
 
@@ -131,10 +127,9 @@ class Results(Estimates):
 
     @cached_property
     def warnings(self) -> list[str]:
-        found = caveats(self, self._stored, self.review) if self.questions else self.run.warnings
-        return list(
-            dict.fromkeys([*found, *(warning for analysis in self.analyses for warning in analysis.warnings())])
-        )
+        found = list(caveats(self, self._stored, self.review) if self.questions else self.run.warnings)
+        found += [warning for analysis in self.analyses for warning in analysis.warnings()]
+        return list(dict.fromkeys(found))
 
     @cached_property
     def gates(self) -> list[Gate]:
@@ -152,6 +147,7 @@ class Results(Estimates):
         return "inconclusive" if found == "pass" and unfinished else found
 
     def to_json(self) -> dict[str, Any]:
+        cache = [{"model": name, "reused": count, "replies": total} for name, (count, total) in self.reused.items()]
         document = {
             "run": self.run.id,
             "name": self.spec.name,
@@ -165,9 +161,7 @@ class Results(Estimates):
             "uncontrolled": resemblance_rows(self.uncontrolled),
             "hypotheses": [],
             "ranking": None,
-            "cache": [
-                {"model": name, "reused": count, "replies": total} for name, (count, total) in self.reused.items()
-            ],
+            "cache": cache,
             "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,

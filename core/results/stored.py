@@ -70,9 +70,8 @@ class StoredRun:
         table = with_choices(self._responses, self.questions, self.variants)
         if self.needs.marks:
             table = with_marks(table, self.questions, self.scores.get(MARKS), self._usable(MARKS))
-        return table[MARKED_RESPONSES].astype(
-            dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer"], "category")
-        )
+        categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer"], "category")
+        return table[MARKED_RESPONSES].astype(categories)
 
     @cached_property
     def within(self) -> pd.DataFrame:
@@ -81,10 +80,8 @@ class StoredRun:
     @cached_property
     def across(self) -> pd.DataFrame:
         with_options = [id_ for id_, question in self.questions.items() if question.options]
-        pieces = (
-            pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer))
-            for pairs in self._pairs(across_pairs)
-        )
+        scored = self._pairs(across_pairs)
+        pieces = (pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer)) for pairs in scored)
         return self._joined(pieces, ACROSS_PAIRS)
 
     def _usable(self, name: str) -> set[str]:
@@ -103,19 +100,15 @@ class StoredRun:
             yield table
 
     def _joined(self, pieces: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-        return pd.concat(
-            [pairs[[*columns, *map(similarity_column, self.scorers)]] for pairs in pieces], ignore_index=True
-        )
+        kept = [*columns, *map(similarity_column, self.scorers)]
+        return pd.concat([pairs[kept] for pairs in pieces], ignore_index=True)
 
     def _votes(self, workspace: Workspace) -> Votes:
         if given := judgements.load_verdict_file(workspace, self.run.id):
-            return file_votes(
-                read_table(*given, encoding=self.run.spec.columns.encoding), self.run.spec.ranking.columns
-            )
-        stored, answers = (
-            judgements.load_judgements(workspace, self.run.id),
-            work.load_responses(workspace, self.run.id, turns=True),
-        )
+            table = read_table(*given, encoding=self.run.spec.columns.encoding)
+            return file_votes(table, self.run.spec.ranking.columns)
+        stored = judgements.load_judgements(workspace, self.run.id)
+        answers = work.load_responses(workspace, self.run.id, turns=True)
         return judge_votes(stored, answers, self.run.spec, self.questions, self.variants)
 
 

@@ -21,13 +21,8 @@ def plain_table(
         cells = {METRICS[metric].title: run.find(metric, scorer, model, group) for metric in metrics}
         if found := list(filter(None, cells.values())):
             size = {"Questions": max(cell.questions for cell in found), "Coverage": percent(found[0].coverage)}
-            rows.append(
-                {
-                    "Type": type_name(group),
-                    **{title: figure(run, cell) if cell else "" for title, cell in cells.items()},
-                    **size,
-                }
-            )
+            figures = {title: figure(run, cell) if cell else "" for title, cell in cells.items()}
+            rows.append({"Type": type_name(group), **figures, **size})
             reasons |= {cell.reason for cell in found if cell.reason}
     return rows, sorted(reasons)
 
@@ -38,10 +33,8 @@ def table_plans(run: Estimates) -> list[tuple[str, list[str], str | None]]:
         return []
     unplaced = {metric.name: metric for analysis in ANALYSES.values() for metric in analysis.unplaced()}
     tables = [table for analysis in ANALYSES.values() for table in analysis.tables]
-    tables += [
-        (f"{metric.title} by {{scorer}}" if metric.by_scorer else metric.title, [metric])
-        for metric in unplaced.values()
-    ]
+    for metric in unplaced.values():
+        tables.append((f"{metric.title} by {{scorer}}" if metric.by_scorer else metric.title, [metric]))
     plans = []
     for title, metrics in tables:
         for scorer in (None, *run.design.scorers):

@@ -15,7 +15,8 @@ from .results import Results
 
 
 def verdict_in_words(results: Results) -> str:
-    gates, limits = results.gates, " and ".join(map(str, limits_of(results.spec)))
+    gates = results.gates
+    limits = " and ".join(map(str, limits_of(results.spec)))
     count = {name: sum(gate.verdict == name for gate in gates) for name in ("pass", "fail", "inconclusive")}
     said = (
         f"The limit is {limits}. Of {counted(len(gates), 'figure')}, {count['pass']} pass, {count['fail']} fail and "
@@ -24,11 +25,8 @@ def verdict_in_words(results: Results) -> str:
     if results.verdict == "inconclusive" and gates and not count["inconclusive"]:
         return f"{said} But the run is unfinished, so resume it."
     if results.verdict == "inconclusive" and (more := questions_to_settle(results)):
-        most = (
-            "them"
-            if all(gate.more for gate in gates if gate.verdict == "inconclusive")
-            else "those that more questions can settle"
-        )
+        all_settle = all(gate.more for gate in gates if gate.verdict == "inconclusive")
+        most = "them" if all_settle else "those that more questions can settle"
         return f"{said} About {counted(more, 'more question')} would settle {most}, if the figures stay where they are."
     return said
 
@@ -54,18 +52,15 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
             "To settle it": to_settle if gate.verdict == "inconclusive" else "",
         }
 
-    return [
-        row(gate)
-        for gate in sorted(results.gates, key=lambda gate: ("fail", "inconclusive", "pass").index(gate.verdict))
-    ]
+    order = ("fail", "inconclusive", "pass")
+    return [row(gate) for gate in sorted(results.gates, key=lambda gate: order.index(gate.verdict))]
 
 
 def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
     """What can be said before launch. Questions that are resampled together count as one."""
     units = len({question.cluster or question.id for question in questions})
-    basis = counted(len(questions), "question") + (
-        f" in {counted(units, 'related group')}" if units < len(questions) else ""
-    )
+    groups = f" in {counted(units, 'related group')}" if units < len(questions) else ""
+    basis = counted(len(questions), "question") + groups
     if Needs(spec).by_type:
         effect = smallest_effect(units, len(spec.models) * max(len(set(spec.perturbations) - {REPEAT}), 1))
         if effect is None:

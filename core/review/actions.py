@@ -64,15 +64,7 @@ def edit(workspace: Workspace, run: str, variant: Variant, text: str, context: s
         if (other.text, other.context) == wording and (other.id == variant.id or status[other.id] != "rejected"):
             same = "this variant. To keep it, accept it" if other.id == variant.id else f"the {other.type} wording"
             raise InputError(f"The edited text is the same as {same}.")
-    new = Variant(
-        variant.question,
-        variant.type,
-        max(variant.number for variant in kin) + 1,
-        *wording,
-        EDITED,
-        "flagged",
-        model=variant.model,
-    )
+    new = _edit_of(variant, max(other.number for other in kin) + 1, *wording)
     rejected, accepted = _entries(workspace, run, [(variant, "reject", note), (new, "accept", note)], who)
     work.add_variants(workspace, run, [new], [replace(rejected, replaced_by=new.id), accepted])
     return accepted.action
@@ -92,8 +84,8 @@ def undo_all(workspace: Workspace, run: str, who: str) -> None:
 
 def _take_back(workspace: Workspace, undone: list[Decision], who: str) -> list[Decision]:
     with workspace.transaction() as db:
-        entry = {"decision": "undo", "who": who, "at": time.time(), "note": ""}
-        decisions.append(db, [Decision(**{**vars(decision), **entry}) for decision in undone])
+        now = time.time()
+        decisions.append(db, [replace(entry, decision="undo", who=who, at=now, note="") for entry in undone])
     return undone
 
 
@@ -102,32 +94,17 @@ def carried_over(
 ) -> tuple[list[Variant], list[Decision]]:
     """The decisions that earlier runs hold on the same pairs of texts, and the edits that came with them."""
     by_id = {question.id: question for question in questions}
-    pairs = {
-        variant.id: _pair(by_id[variant.question], variant)
-        for variant in variants
-        if variant.type not in (ORIGINAL, REPEAT)
-    }
-    earlier = {
-        entry.pair: entry
-        for entry in standing(decisions.log_of_pairs(workspace, list(pairs.values())))
-        if entry.run != run
-    }
+    reworded = [variant for variant in variants if variant.type not in (ORIGINAL, REPEAT)]
+    pairs = {variant.id: _pair(by_id[variant.question], variant) for variant in reworded}
+    log = standing(decisions.log_of_pairs(workspace, list(pairs.values())))
+    earlier = {entry.pair: entry for entry in log if entry.run != run}
     edits, entries = [], []
     for variant in variants:
         if source := earlier.get(pairs.get(variant.id, "")):
             entry = replace(source, run=run, variant=variant.id, replaced_by=None, carried_from=source.run)
             if made := _last_edit(workspace, source):
                 # The number only keeps its id apart from those of the generated variants.
-                new = Variant(
-                    variant.question,
-                    variant.type,
-                    -variant.number,
-                    made.text,
-                    made.context,
-                    EDITED,
-                    "flagged",
-                    model=variant.model,
-                )
+                new = _edit_of(variant, -variant.number, made.text, made.context)
                 edits.append(new)
                 entries.append(replace(entry, variant=new.id, pair=_pair(by_id[new.question], new), decision="accept"))
                 entry = replace(entry, replaced_by=new.id)
@@ -135,23 +112,23 @@ def carried_over(
     return edits, entries
 
 
+def _edit_of(variant: Variant, number: int, text: str, context: str | None) -> Variant:
+    return Variant(variant.question, variant.type, number, text, context, EDITED, "flagged", model=variant.model)
+
+
 def _last_edit(workspace: Workspace, decision: Decision) -> Variant | None:
     """The wording that now stands in for an edited variant, if its run still exists."""
     holding = latest(decisions.load_log(workspace, decision.run)) if decision.replaced_by else {}
     while decision.replaced_by in holding:
         decision = holding[decision.replaced_by]
-    return (
-        work.load_variant(workspace, decision.run, decision.variant)
-        if holding and decision.decision == "accept"
-        else None
-    )
+    if holding and decision.decision == "accept":
+        return work.load_variant(workspace, decision.run, decision.variant)
+    return None
 
 
 def _entries(workspace: Workspace, run: str, choices: Sequence[Ruling], who: str) -> list[Decision]:
-    questions = {
-        question.id: question
-        for question in work.load_questions(workspace, run, [variant.question for variant, _, _ in choices])
-    }
+    ids = [variant.question for variant, _, _ in choices]
+    questions = {question.id: question for question in work.load_questions(workspace, run, ids)}
     action, now = secrets.token_hex(8), time.time()
     return [
         Decision(run, variant.id, _pair(questions[variant.question], variant), decision, action, who, now, note.strip())

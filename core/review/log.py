@@ -45,11 +45,8 @@ def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
 
     Reviewing only the doubtful ones would never show how many bad ones got through.
     """
-    accepted = [
-        variant
-        for variant in variants
-        if variant.status == "accepted" and variant.checks and variant.generator != EDITED and variant.type != SEARCH
-    ]
+    passed = (variant for variant in variants if variant.status == "accepted" and variant.checks)
+    accepted = [variant for variant in passed if variant.generator != EDITED and variant.type != SEARCH]
     size = min(max(round(len(accepted) * _SAMPLE_SHARE), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
     return accepted[:size]
 

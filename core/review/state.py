@@ -46,9 +46,8 @@ class Reviewable:
 
     @cached_property
     def order(self) -> list[Variant]:
-        return shuffled(
-            (variant for variant in self.variants.values() if variant.type not in (ORIGINAL, REPEAT)), self.seed
-        )
+        reworded = (variant for variant in self.variants.values() if variant.type not in (ORIGINAL, REPEAT))
+        return shuffled(reworded, self.seed)
 
     @cached_property
     def status(self) -> dict[str, VariantStatus]:
@@ -149,18 +148,17 @@ class Review:
         ]
 
     def log_rows(self) -> list[dict[str, Any]]:
-        rows = [
-            asdict(entry) | {"when": datetime.fromtimestamp(entry.at, UTC).isoformat("T", "seconds")}
-            for entry in self.log
-        ]
-        return [{column: row[column] for column in LOG_COLUMNS} for row in rows]
+        rows = []
+        for entry in self.log:
+            row = asdict(entry) | {"when": datetime.fromtimestamp(entry.at, UTC).isoformat("T", "seconds")}
+            rows.append({column: row[column] for column in LOG_COLUMNS})
+        return rows
 
     def to_json(self) -> dict[str, Any]:
         counts = {"flagged": self.flagged, "decided": self.decided, "awaiting_replies": self.awaiting_replies}
         slips = self.slip_rate
-        bad_share = {"sample": len(self.sample), "reviewed": slips.count} | {
-            name: getattr(slips, name) for name in ("value", "low", "high", "reason")
-        }
+        figure = {"value": slips.value, "low": slips.low, "high": slips.high, "reason": slips.reason}
+        bad_share = {"sample": len(self.sample), "reviewed": slips.count, **figure}
         return {name: len(variants) for name, variants in counts.items()} | {"bad_share": bad_share}
 
 
