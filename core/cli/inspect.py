@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError, shorten, suggest
-from .output import INCOMPLETE, Encoding, Json, note, print_json, print_table, say, warn
+from .options import Encoding, Json
+from .output import INCOMPLETE, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from ..readers.questions import Reading
@@ -17,16 +18,14 @@ if TYPE_CHECKING:
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME, set:NAME or hf:ID.")]
 Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
 SkipBadRows = Annotated[bool, typer.Option("--skip-bad-rows", help="Go on without rows that cannot be read.")]
-KeyFormatOption = Annotated[
-    str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")
-]
+KeyFormat = Annotated[str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")]
 _SHOWN = 20
 
 
 def questions(
     files: Files,
     skip_bad_rows: SkipBadRows = False,
-    key_format: KeyFormatOption = None,
+    key_format: KeyFormat = None,
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
@@ -38,16 +37,10 @@ def questions(
     if as_json:
         print_json({"questions": [question.to_json() for question in reading.questions], "warnings": reading.warnings})
         return
-    rows = [
-        [
-            question.id,
-            question.subset or "",
-            shorten(question.text, 90),
-            len(question.options) or "",
-            shorten(answer_shown(question), 50),
-        ]
-        for question in reading.questions[:_SHOWN]
-    ]
+    rows = []
+    for question in reading.questions[:_SHOWN]:
+        text, answer = shorten(question.text, 90), shorten(answer_shown(question), 50)
+        rows.append([question.id, question.subset or "", text, len(question.options) or "", answer])
     print_table(["Id", "Subset", "Question", "Options", "Answer"], rows)
     more = f" These are the first {_SHOWN}; --json gives them all." if len(reading.questions) > _SHOWN else ""
     say(f"\n{counted(len(reading.questions), 'question')}.{more}")
@@ -62,7 +55,7 @@ def perturb(
     limit: Annotated[int | None, typer.Option(help="Take a seeded sample of this many questions.")] = None,
     protect: Protect = None,
     skip_bad_rows: SkipBadRows = False,
-    key_format: KeyFormatOption = None,
+    key_format: KeyFormat = None,
     encoding: Encoding = None,
     generator: Annotated[str | None, typer.Option(metavar="MODEL", help="Rewrite with this model.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Where the generator is served.")] = None,
@@ -84,15 +77,8 @@ def perturb(
         raise InputError("--endpoint: the model there has no name. Give it with --generator.")
     names = [name.strip() for name in types.split(",") if name.strip()]
     model = {"name": generator, "endpoint": endpoint, "api_key_env": api_key_env} if generator else None
-    spec = settings_spec(
-        "The options",
-        perturbations=names,
-        variants=variants,
-        seed=seed,
-        limit=limit,
-        protected=protect or [],
-        generator=model,
-    )
+    settings = {"perturbations": names, "variants": variants, "seed": seed, "limit": limit}
+    spec = settings_spec("The options", **settings, protected=protect or [], generator=model)
     spec = with_generator(anchor_paths(spec, Path.cwd()))
     reading = _read(files, skip_bad_rows, key_format, encoding)
     chosen = take_sample(reading.questions, limit, seed)
@@ -139,7 +125,9 @@ def check(
     from ..variants.making import check_variants
     from ..variants.types import TYPES, as_typed
 
-    table, spec, given = open_table(pairs, encoding=encoding), settings_spec("The options", protected=protect or []), []
+    table = open_table(pairs, encoding=encoding)
+    spec = settings_spec("The options", protected=protect or [])
+    given = []
     for number, (place, row) in enumerate(records(table, PAIRS), 1):
         if (type_ := as_typed(row["type"], list(TYPES))) is None:
             raise InputError(f'{place}: there is no type "{shorten(row["type"])}". {suggest(row["type"], TYPES)}')
@@ -148,7 +136,8 @@ def check(
     with redirect_stdout(sys.stderr):
         checked = check_variants(given, spec, RunModels(Loader(), spec))
     rows = [variant_row(question, variant) for (question, _), variant in zip(given, checked, strict=True)]
-    warnings = [*table.warnings, *language_warnings([text for q, v in given for text in (q.text, v.text)])]
+    texts = [text for question, variant in given for text in (question.text, variant.text)]
+    warnings = [*table.warnings, *language_warnings(texts)]
     if as_json:
         print_json({"variants": rows, "warnings": warnings})
     else:
@@ -161,17 +150,14 @@ def _read(files: list[str], skip_bad_rows: bool, key_format: str | None, encodin
     from ..pipeline.planning.sources import read_sources
     from ..spec import settings_spec
 
-    columns = settings_spec(
-        "The options", columns={"skip_bad_rows": skip_bad_rows, "key_format": key_format, "encoding": encoding}
-    ).columns
+    given = {"skip_bad_rows": skip_bad_rows, "key_format": key_format, "encoding": encoding}
+    columns = settings_spec("The options", columns=given).columns
     return read_sources([anchor_source(name, Path()) for name in files], columns)
 
 
 def _print_variants(rows: list[dict[str, Any]]) -> None:
-    def reasons(row: dict[str, Any]) -> str:
-        return " ".join(check["reason"] for check in row["checks"].values() if not check["passed"])
-
-    columns = ["question", "type", "status", "text"]
-    print_table(
-        [*map(str.capitalize, columns), "Why"], [[*(row[name] for name in columns), reasons(row)] for row in rows]
-    )
+    cells = []
+    for row in rows:
+        reasons = " ".join(check["reason"] for check in row["checks"].values() if not check["passed"])
+        cells.append([row["question"], row["type"], row["status"], row["text"], reasons])
+    print_table(["Question", "Type", "Status", "Text", "Why"], cells)

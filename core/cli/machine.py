@@ -15,23 +15,21 @@ from .. import __version__
 from ..assets import ROOT
 from ..errors import InputError
 from ..policy import PASSWORD_VARIABLE, Policy, is_loopback
-from .output import Json, Pickles, RemoteCode, print_json, say
+from .options import Json, Pickles, RemoteCode
+from .output import print_json, say
+
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")]
+Host = Annotated[str, typer.Option(help=f"Any but a loopback address needs {PASSWORD_VARIABLE} to be set.")]
+Endpoints = Annotated[list[str] | None, typer.Option(metavar="URL", help="When shared. May be repeated.")]
+Folders = Annotated[list[Path] | None, typer.Option(metavar="DIR", help="A folder of models, when shared.")]
 
 
 def open_dashboard(
-    port: Annotated[
-        int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")
-    ] = None,
-    host: Annotated[
-        str, typer.Option(help=f"Any but a loopback address needs {PASSWORD_VARIABLE} to be set.")
-    ] = "127.0.0.1",
+    port: Port = None,
+    host: Host = "127.0.0.1",
     read_only: Annotated[bool, typer.Option("--read-only", help="Show every result, and allow no change.")] = False,
-    allow_endpoint: Annotated[
-        list[str] | None, typer.Option(metavar="URL", help="When shared. May be repeated.")
-    ] = None,
-    allow_folder: Annotated[
-        list[Path] | None, typer.Option(metavar="DIR", help="A folder of models, when shared.")
-    ] = None,
+    allow_endpoint: Endpoints = None,
+    allow_folder: Folders = None,
     remote_code: RemoteCode = False,
     pickles: Pickles = False,
 ) -> None:
@@ -81,16 +79,9 @@ def doctor(as_json: Json = False) -> None:
     health, free_disk = workspace.health(), shutil.disk_usage(workspace.home).free
     free_memory = psutil.virtual_memory().available
     if as_json:
-        print_json(
-            {
-                "version": __version__,
-                **asdict(machine),
-                "preset": machine.preset,
-                "free_memory": free_memory,
-                "models": [{"name": name, "bytes": size} for name, size in models.items()],
-                "workspace": {**health, "free_bytes": free_disk},
-            }
-        )
+        facts = {"version": __version__, **asdict(machine), "preset": machine.preset, "free_memory": free_memory}
+        downloaded = [{"name": name, "bytes": size} for name, size in models.items()]
+        print_json({**facts, "models": downloaded, "workspace": {**health, "free_bytes": free_disk}})
         return
     say(f"promptsway {__version__}, Python {sys.version.split()[0]}")
     say(f"Models run on {machine.describe()}, in {machine.precision('auto')}. Free memory: {free_memory / GB:.1f} GB.")

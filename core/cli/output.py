@@ -4,23 +4,14 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, NoReturn
+from typing import Any, NoReturn
 
-import typer
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 DONE, NOT_PASSED, BAD_INPUT, INCOMPLETE = 0, 1, 2, 3
-
-RunId = Annotated[str, typer.Argument(metavar="RUN", help='A run\'s id, as "promptsway runs" lists it.')]
-RemoteCode = Annotated[bool, typer.Option("--trust-remote-code", help="Let a model run code of its own.")]
-Pickles = Annotated[bool, typer.Option("--allow-pickle", help="Load weights that are not in the safetensors format.")]
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="Of the file, such as windows-1250. By default it is detected.")
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

@@ -6,13 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .output import Json, RunId, print_json, say, warn
+from .options import Json, RunId
+from .output import print_json, say, warn
 
 if TYPE_CHECKING:
     from ..results.results import Results
     from ..store.workspace import Workspace
 
 To = Annotated[Path, typer.Option("--to", metavar="DIR")]
+HeldOut = Annotated[float, typer.Option(help="The share of questions to hold out.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]
 ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model on this side.")]
 TemplateOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
@@ -35,12 +37,7 @@ def report(run: RunId, output: Output, as_json: Json = False) -> None:
     _write(run, [(output.name, data)], output.parent, as_json)
 
 
-def training(
-    run: RunId,
-    to: To,
-    held_out: Annotated[float, typer.Option(help="The share of questions to hold out.")] = 0.2,
-    as_json: Json = False,
-) -> None:
+def training(run: RunId, to: To, held_out: HeldOut = 0.2, as_json: Json = False) -> None:
     """Write accepted variants with their answers for fine-tuning, and a run file for the held-out questions."""
     from ..report.training import training_files
 
@@ -93,14 +90,8 @@ def compare(
     warnings = list(dict.fromkeys(warning for comparison in found for warning in comparison.warnings))
     if as_json:
         parts = [comparison.to_json() for comparison in found]
-        print_json(
-            {
-                "a": run_a,
-                "b": run_b,
-                **{key: [row for part in parts for row in part[key]] for key in parts[0]},
-                "warnings": warnings,
-            }
-        )
+        merged = {key: [row for part in parts for row in part[key]] for key in parts[0]}
+        print_json({"a": run_a, "b": run_b, **merged, "warnings": warnings})
         return
     for comparison in found:
         say(
@@ -110,10 +101,8 @@ def compare(
         say("\n".join(map(comparison.sentence, comparison.leading)))
         print_rows(comparison.differences)
         for key in comparison.headline_keys:
-            print_rows(
-                [{"Type": type_name(row.type), "B − A": gap(row)} for row in comparison.table(key)],
-                METRICS[key[0]].titled(key[1]),
-            )
+            rows = [{"Type": type_name(row.type), "B − A": gap(row)} for row in comparison.table(key)]
+            print_rows(rows, METRICS[key[0]].titled(key[1]))
         say()
     warn(warnings)
 

@@ -9,29 +9,16 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
-from .output import (
-    BAD_INPUT,
-    DONE,
-    INCOMPLETE,
-    NOT_PASSED,
-    Encoding,
-    Json,
-    Pickles,
-    RemoteCode,
-    RunId,
-    fail,
-    note,
-    print_json,
-    print_table,
-    say,
-    warn,
-)
+from .options import Encoding, Json, Pickles, RemoteCode, RunId
+from .output import BAD_INPUT, DONE, INCOMPLETE, NOT_PASSED, fail, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
     from ..spec import Spec
+    from ..store.runs import Run
     from ..store.workspace import Workspace
 
 GateOption = Annotated[bool, typer.Option("--gate", help="Exit with 1 unless the run passes its thresholds.")]
+Source = Annotated[str | None, typer.Option("--from", metavar="FILE", help="By default, the run's own source.")]
 
 
 def run(
@@ -67,12 +54,9 @@ def resume(
     pickles: Pickles = False,
 ) -> int:
     """Compute what a run still lacks, then print its results."""
-    from ..store.runs import get_run
-    from ..store.workspace import Workspace
-
-    workspace = Workspace()
     Policy(remote_code, pickles).adopt()
-    _check_gate(get_run(workspace, run).spec, gate)
+    workspace, stored = _open(run)
+    _check_gate(stored.spec, gate)
     return _carry_out(workspace, run, as_json, gate)
 
 
@@ -113,11 +97,8 @@ def review(
     from ..readers.table import open_table
     from ..results.results import load_results
     from ..review.actions import decide_from_file, default_reviewer
-    from ..store.runs import get_run
-    from ..store.workspace import Workspace
 
-    workspace = Workspace()
-    stored = get_run(workspace, run)
+    workspace, stored = _open(run)
     table = open_table(decisions, encoding=encoding)
     applied = decide_from_file(workspace, run, table, by or default_reviewer())
     warn(table.warnings)
@@ -135,9 +116,8 @@ def list_runs(as_json: Json = False) -> None:
     from ..store import runs
     from ..store.workspace import Workspace
 
-    rows = [
-        {"run": stored.id, "name": stored.spec.name, "status": stored.status} for stored in runs.list_runs(Workspace())
-    ]
+    listed = runs.list_runs(Workspace())
+    rows = [{"run": stored.id, "name": stored.spec.name, "status": stored.status} for stored in listed]
     if as_json:
         print_json({"runs": rows})
     elif rows:
@@ -149,9 +129,7 @@ def list_runs(as_json: Json = False) -> None:
 def extend(
     run: RunId,
     by: Annotated[int, typer.Option(min=1, metavar="N", help="How many questions to add.")],
-    source: Annotated[
-        str | None, typer.Option("--from", metavar="FILE", help="By default, the run's own source.")
-    ] = None,
+    source: Source = None,
     encoding: Encoding = None,
     as_json: Json = False,
     gate: GateOption = False,
@@ -161,12 +139,10 @@ def extend(
     """Add questions to a run, compute those alone, then print its results."""
     from ..pipeline.planning.extend import extend as add_questions
     from ..pipeline.planning.paths import anchor_source
-    from ..store.runs import get_run
-    from ..store.workspace import Workspace
 
-    workspace = Workspace()
     Policy(remote_code, pickles).adopt()
-    _check_gate((stored := get_run(workspace, run)).spec, gate)
+    workspace, stored = _open(run)
+    _check_gate(stored.spec, gate)
     added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), encoding)
     note(f"Questions added: {added:,}.")
     return _carry_out(workspace, run, as_json, gate)
@@ -178,15 +154,22 @@ def delete(
     as_json: Json = False,
 ) -> None:
     """Delete a run for good."""
-    from ..store import runs
-    from ..store.workspace import Workspace
+    from ..store.runs import delete_run
 
-    workspace = Workspace()
-    runs.delete_run(workspace, runs.get_run(workspace, run).id, cache)
+    workspace, stored = _open(run)
+    delete_run(workspace, stored.id, cache)
     if as_json:
         print_json({"run": run})
     else:
         say(f"Run {run} is deleted.")
+
+
+def _open(run: str) -> tuple["Workspace", "Run"]:
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    return workspace, get_run(workspace, run)
 
 
 def _check_gate(spec: "Spec", gate: bool) -> None:

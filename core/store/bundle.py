@@ -20,6 +20,11 @@ from .workspace import Workspace
 
 ENDING = "psrun"
 _NOT_THE_RUNS = ("cache_uses",)
+# A deleted run leaves its review log behind.
+_NEW_DECISIONS = (
+    "AND NOT EXISTS (SELECT 1 FROM main.decisions d "
+    "WHERE d.run = :run AND (d.variant, d.action, d.at) = (p.variant, p.action, p.at))"
+)
 
 
 def pack(workspace: Workspace, run: str) -> bytes:
@@ -27,17 +32,11 @@ def pack(workspace: Workspace, run: str) -> bytes:
     with workspace.transaction() as db, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         db.execute("BEGIN")  # One snapshot, even of a run that is being worked on.
         for table, columns in _tables(db).items():
-            digest, rows = (
-                hashlib.sha256(),
-                db.execute(
-                    f"SELECT {', '.join(columns)} FROM {table} WHERE {_owner(table)} = ? {_order(db, table)}", (run,)
-                ),
-            )
+            digest = hashlib.sha256()
+            sql = f"SELECT {', '.join(columns)} FROM {table} WHERE {_owner(table)} = ? {_order(db, table)}"
             with archive.open(f"{table}.jsonl", "w", force_zip64=True) as member:
-                for row in rows:
-                    line = (
-                        json.dumps(list(row), default=lambda data: [base64.b64encode(data).decode()]).encode() + b"\n"
-                    )
+                for row in db.execute(sql, (run,)):
+                    line = json.dumps(list(row), default=_blob).encode() + b"\n"
                     digest.update(line)
                     member.write(line)
             hashes[table] = digest.hexdigest()
@@ -70,33 +69,19 @@ def unpack(
                 raise InputError(f"{name}: run {target} is already in this workspace. To replace it, delete it first.")
             for table, columns in _tables(db).items():
                 chosen = ", ".join(":run" if column == _owner(table) else column for column in columns)
-                # A deleted run leaves its review log behind.
-                new = (
-                    "AND NOT EXISTS (SELECT 1 FROM main.decisions d WHERE d.run = :run AND (d.variant, d.action, "
-                    "d.at) = (p.variant, p.action, p.at))"
-                )
-                source = (
-                    f"SELECT {chosen} FROM packed.{table} p WHERE 1 {new if table == 'decisions' else ''} "
-                    f"{_order(db, table)}"
-                )
+                only_new = _NEW_DECISIONS if table == "decisions" else ""
+                source = f"SELECT {chosen} FROM packed.{table} p WHERE 1 {only_new} {_order(db, table)}"
                 db.execute(f"INSERT INTO main.{table} ({', '.join(columns)}) {source}", {"run": target})
-            db.execute(
-                "UPDATE runs SET kind = ?, status = iif(status IN ('queued', 'running'), 'stopped', status) "
-                "WHERE id = ?",
-                ("demo" if demo else "audit", target),
-            )
+            status = "iif(status IN ('queued', 'running'), 'stopped', status)"
+            kind = "demo" if demo else "audit"
+            db.execute(f"UPDATE runs SET kind = ?, status = {status} WHERE id = ?", (kind, target))
     return target
 
 
 def _rebuild(path: Path, name: str, data: bytes) -> str:
     with zipfile.ZipFile(io.BytesIO(data)) as archive, closing(sqlite3.connect(path)) as db:
-        check_limit(
-            f"{name}, unpacked",
-            sum(member.file_size for member in archive.infolist()),
-            MOST_UNPACKED_RUN,
-            "bytes",
-            "Export a smaller run.",
-        )
+        size = sum(member.file_size for member in archive.infolist())
+        check_limit(f"{name}, unpacked", size, MOST_UNPACKED_RUN, "bytes", "Export a smaller run.")
         manifest = json.loads(archive.open("manifest.json").read(100_000))
         if manifest["format"] > len(MIGRATIONS):
             raise InputError(
@@ -107,13 +92,11 @@ def _rebuild(path: Path, name: str, data: bytes) -> str:
         apply_migrations(db, manifest["format"])
         for table, columns in _tables(db).items():
             digest = hashlib.sha256()
+            sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
             with archive.open(f"{table}.jsonl") as member:
                 while line := member.readline(2**28):
                     digest.update(line)
-                    db.execute(
-                        f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-                        list(map(_cell, json.loads(line))),
-                    )
+                    db.execute(sql, list(map(_cell, json.loads(line))))
             strays = db.execute(f"SELECT 1 FROM {table} WHERE {_owner(table)} IS NOT ?", (manifest["run"],)).fetchone()
             if digest.hexdigest() != manifest["sha256"][table] or strays:
                 raise ValueError(f"its {table} have been changed")
@@ -124,21 +107,23 @@ def _rebuild(path: Path, name: str, data: bytes) -> str:
     return str(manifest["run"])
 
 
+def _blob(data: bytes) -> list[str]:
+    return [base64.b64encode(data).decode()]
+
+
 def _cell(value: Any) -> Any:
     return base64.b64decode(value[0]) if isinstance(value, list) else value
 
 
 def _tables(db: sqlite3.Connection) -> dict[str, list[str]]:
     """Every table that belongs to runs, `runs` first. The log's row numbers are each workspace's own."""
-    names = [
-        row[0]
-        for row in db.execute("SELECT name FROM main.sqlite_schema WHERE type = 'table' ORDER BY name != 'runs', name")
-    ]
-    columns = {
-        name: [row[1] for row in db.execute(f"PRAGMA main.table_info({name})") if (name, row[1]) != ("decisions", "id")]
-        for name in names
-    }
-    return {name: own for name, own in columns.items() if _owner(name) in own and name not in _NOT_THE_RUNS}
+    tables = {}
+    sql = "SELECT name FROM main.sqlite_schema WHERE type = 'table' ORDER BY name != 'runs', name"
+    for (name,) in db.execute(sql).fetchall():
+        columns = [row[1] for row in db.execute(f"PRAGMA main.table_info({name})")]
+        if _owner(name) in columns and name not in _NOT_THE_RUNS:
+            tables[name] = [column for column in columns if (name, column) != ("decisions", "id")]
+    return tables
 
 
 def _owner(table: str) -> str:

@@ -6,14 +6,13 @@ from typing import Any
 import pandas as pd
 
 from ..tables import INSTANCE, JUDGEMENTS
-from .work import among, frame
+from .work import among, frame, replace_rows
 from .workspace import Workspace
 
 
 def add_judgements(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
     """Each row has the columns of `JUDGEMENTS`."""
-    with workspace.transaction() as db:
-        db.executemany(f"INSERT OR REPLACE INTO verdicts VALUES (?{', ?' * 10})", [(run, *row) for row in rows])
+    replace_rows(workspace, "verdicts", [(run, *row) for row in rows])
 
 
 def load_judgements(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:

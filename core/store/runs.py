@@ -89,9 +89,7 @@ def extend_run(workspace: Workspace, run: str, spec: Spec, questions: list[Quest
 
 def _add_questions(db: sqlite3.Connection, run: str, questions: list[Question]) -> None:
     start = db.execute("SELECT count(*) FROM questions WHERE run = ?", (run,)).fetchone()[0]
-    rows = [
-        (run, question.id, position, json.dumps(vars(question))) for position, question in enumerate(questions, start)
-    ]
+    rows = [(run, question.id, at, json.dumps(vars(question))) for at, question in enumerate(questions, start)]
     db.executemany("INSERT INTO questions VALUES (?, ?, ?, ?)", rows)
 
 
@@ -110,9 +108,8 @@ def get_run(workspace: Workspace, run: str) -> Run:
 
 
 def next_queued(workspace: Workspace, quick: bool) -> str | None:
-    rows = workspace.rows(
-        f"SELECT id FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated LIMIT 1", quick
-    )
+    sql = f"SELECT id FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated LIMIT 1"
+    rows = workspace.rows(sql, quick)
     return rows[0]["id"] if rows else None
 
 
@@ -138,21 +135,15 @@ def set_status(
     workspace: Workspace, run: str, status: Status, message: str | None = None, only_from: tuple[Status, ...] = ()
 ) -> bool:
     """Change a run's status, if it now has one of `only_from` (any, if empty). Returns whether it changed."""
-    return bool(
-        workspace.rows(
-            "UPDATE runs SET status = ?, message = ?, stopping = 0, updated = ? "
-            "WHERE id = ? AND (? OR status IN (SELECT value FROM json_each(?))) RETURNING id",
-            *(status, message, time.time(), run, not only_from, json.dumps(only_from)),
-        )
-    )
+    condition = "id = ? AND (? OR status IN (SELECT value FROM json_each(?)))"
+    sql = f"UPDATE runs SET status = ?, message = ?, stopping = 0, updated = ? WHERE {condition} RETURNING id"
+    return bool(workspace.rows(sql, status, message, time.time(), run, not only_from, json.dumps(only_from)))
 
 
 def report_progress(workspace: Workspace, run: str, progress: Progress) -> bool:
     """Record progress, and return whether the run has been asked to stop."""
-    rows = workspace.rows(
-        "UPDATE runs SET progress = ?, updated = ? WHERE id = ? RETURNING stopping",
-        *(json.dumps(asdict(progress)), time.time(), run),
-    )
+    sql = "UPDATE runs SET progress = ?, updated = ? WHERE id = ? RETURNING stopping"
+    rows = workspace.rows(sql, json.dumps(asdict(progress)), time.time(), run)
     return not rows or bool(rows[0]["stopping"])
 
 
@@ -182,9 +173,8 @@ def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None
 
 
 def _mark_abandoned(workspace: Workspace) -> None:
-    for row in workspace.rows(
-        f"SELECT id, status, updated, {_QUICK} AS quick FROM runs WHERE status IN ('queued', 'running')"
-    ):
+    sql = f"SELECT id, status, updated, {_QUICK} AS quick FROM runs WHERE status IN ('queued', 'running')"
+    for row in workspace.rows(sql):
         running = row["status"] == "running"
         if running or time.time() - row["updated"] > WORKER_START_SECONDS:
             lock = workspace.lock(f"run-{row['id']}" if running else QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK)

@@ -1,6 +1,7 @@
 """Runs that come from elsewhere: an imported one, and the recorded demo."""
 
 import hashlib
+from contextlib import suppress
 from functools import cache
 
 from ..assets import ASSETS
@@ -26,12 +27,10 @@ def demo_run(workspace: Workspace) -> Run:
     """Copied into the workspace when first asked for, and again when a release records it anew."""
     data, stamp = _recording()
     with workspace.lock(DEMO):
-        try:
+        with suppress(InputError):
             if (run := runs.get_run(workspace, DEMO)).provenance.get("recording") == stamp:
                 return run
             runs.delete_run(workspace, DEMO)
-        except InputError:
-            pass
         bundle.unpack(workspace, DEMO, data, runs.get_run, DEMO)
         runs.record_provenance(workspace, DEMO, {"recording": stamp})
     return runs.get_run(workspace, DEMO)

@@ -92,13 +92,9 @@ def add_variants(
         | {"run": run, "id": variant.id, "checks": json.dumps(variant.checks), "order": json.dumps(variant.order)}
         for variant in variants
     ]
+    values = ":run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order, :model"
     with workspace.transaction() as db:
-        db.executemany(
-            "INSERT OR IGNORE INTO variants "
-            "VALUES (:run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order, "
-            ":model)",
-            rows,
-        )
+        db.executemany(f"INSERT OR IGNORE INTO variants VALUES ({values})", rows)
         append(db, decisions)
         _record(db, run, steps)
 
@@ -125,12 +121,9 @@ def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]
 def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: Sequence[str]) -> None:
     """Store responses in place of any failed ones. Their questions then count as unscored again."""
     rows = [vars(response) | {"run": run, "answer_id": answer_id(response.answer)} for response in responses]
+    values = ", ".join(f":{name}" for name in _RESPONSE_COLUMNS)
     with workspace.transaction() as db:
-        db.executemany(
-            "INSERT OR REPLACE INTO responses "
-            f"({', '.join(_RESPONSE_COLUMNS)}) VALUES ({', '.join(f':{name}' for name in _RESPONSE_COLUMNS)})",
-            rows,
-        )
+        db.executemany(f"INSERT OR REPLACE INTO responses ({', '.join(_RESPONSE_COLUMNS)}) VALUES ({values})", rows)
         db.executemany(
             "DELETE FROM steps WHERE run = ?1 AND step = ?2 "
             "AND question = (SELECT question FROM variants WHERE run = ?1 AND id = ?3)",
@@ -142,12 +135,9 @@ def answered(
     workspace: Workspace, run: str, model: str, questions: Sequence[str], turn: int
 ) -> set[tuple[str, str, int]]:
     """The variant, template and sample of each call that need not be made again."""
-    rows = workspace.rows(
-        f"SELECT r.variant, r.template, r.sample {_RESPONSES} AND v.question {_AMONG} "
-        "AND r.model = ? AND r.turn = ? AND r.state != 'failed'",
-        *(run, json.dumps(questions), model, turn),
-    )
-    return {(row[0], row[1], row[2]) for row in rows}
+    condition = f"AND v.question {_AMONG} AND r.model = ? AND r.turn = ? AND r.state != 'failed'"
+    sql = f"SELECT r.variant, r.template, r.sample {_RESPONSES} {condition}"
+    return {(row[0], row[1], row[2]) for row in workspace.rows(sql, run, json.dumps(questions), model, turn)}
 
 
 def count_answered(workspace: Workspace, run: str, model: str) -> int:
@@ -173,10 +163,7 @@ def load_responses(
 
 def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable[tuple[Any, ...]]) -> None:
     """Each row is a question, two answer ids in rising order, the value, the judge's reply, and any error."""
-    with workspace.transaction() as db:
-        db.executemany(
-            "INSERT OR REPLACE INTO similarities VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [(run, scorer, *row) for row in rows]
-        )
+    replace_rows(workspace, "similarities", [(run, scorer, *row) for row in rows])
 
 
 def load_similarities(
@@ -189,8 +176,7 @@ def load_similarities(
 
 def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
     """Each row is a question, an answer's id, the value, the judge's reply, and any error."""
-    with workspace.transaction() as db:
-        db.executemany("INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?)", [(run, *row) for row in rows])
+    replace_rows(workspace, "marks", [(run, *row) for row in rows])
 
 
 def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
@@ -200,10 +186,7 @@ def load_marks(workspace: Workspace, run: str, questions: Sequence[str] | None =
 
 
 def add_tries(workspace: Workspace, run: str, tries: Iterable[Try]) -> None:
-    with workspace.transaction() as db:
-        db.executemany(
-            f"INSERT OR REPLACE INTO tries VALUES (?{', ?' * len(Try._fields)})", [(run, *attempt) for attempt in tries]
-        )
+    replace_rows(workspace, "tries", [(run, *attempt) for attempt in tries])
 
 
 def load_tries(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
@@ -231,6 +214,12 @@ def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Varian
     columns = "question, type, number, text, context, generator, status, checks, option_order, model"
     rows = workspace.rows(f"SELECT {columns} FROM variants WHERE run = ? {condition} ORDER BY rowid", *values)
     return [Variant(*first, json.loads(checks), json.loads(order), model) for *first, checks, order, model in rows]  # type: ignore[call-arg]
+
+
+def replace_rows(workspace: Workspace, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
+    if rows:
+        with workspace.transaction() as db:
+            db.executemany(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 def among(column: str, questions: Sequence[str] | None) -> tuple[str, list[str]]:

@@ -46,9 +46,8 @@ class Workspace:
     def kept_open(self) -> Iterator[None]:
         """For a thread that writes often. Its commits survive the process's death without each waiting for the disk."""
         with closing(self._connect()) as db:
-            db.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000"
-            )
+            settings = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 8000"
+            db.executescript(settings)
             self._thread.db = db
             try:
                 yield
@@ -85,8 +84,6 @@ def storage_fault(error: BaseException) -> str | None:
     """The message for a disk that is full or cannot be written, if that is what this error is."""
     names = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
     if getattr(error, "sqlite_errorname", "").startswith(names) or getattr(error, "errno", None) == errno.ENOSPC:
-        return (
-            f"The workspace cannot be written ({error}). Its disk may be full. Finished work is kept: free some "
-            "space, and resume."
-        )
+        remedy = "Finished work is kept: free some space, and resume."
+        return f"The workspace cannot be written ({error}). Its disk may be full. {remedy}"
     return None

@@ -22,16 +22,13 @@ def spare_questions(
         raise InputError(f"Run {run.id} holds given or recorded answers, so it cannot be extended. Set up a new run.")
     have = work.load_questions(workspace, run.id)
     sources, columns = ([source], Columns()) if source else (run.spec.questions, run.spec.columns)
-    offered = read_sources(
-        sources, columns.model_copy(update={"encoding": encoding or columns.encoding}), workspace
-    ).questions
+    columns = columns.model_copy(update={"encoding": encoding or columns.encoding})
+    offered = read_sources(sources, columns, workspace).questions
     wordings, ids = set(map(wording_key, have)), {question.id for question in have}
-    sample = take_sample(
-        offered, count and count + sum(wording_key(question) in wordings for question in offered), run.spec.seed
-    )
-    spare = take_sample(
-        [question for question in sample if wording_key(question) not in wordings], count, run.spec.seed
-    )
+    limit = count and count + sum(wording_key(question) in wordings for question in offered)
+    sample = take_sample(offered, limit, run.spec.seed)
+    unseen = [question for question in sample if wording_key(question) not in wordings]
+    spare = take_sample(unseen, count, run.spec.seed)
     return [
         replace(question, id=f"{len(have)}+{question.id}") if question.id in ids else question for question in spare
     ]
@@ -40,18 +37,12 @@ def spare_questions(
 def extend(workspace: Workspace, run: Run, count: int, source: str | None = None, encoding: str | None = None) -> int:
     """Returns how many were added, which is fewer than `count` where the source has no more."""
     if not (added := spare_questions(workspace, run, count, source, encoding)):
-        raise InputError(
-            f"Run {run.id} already has every question of {source or ', '.join(run.spec.questions)}. Name another "
-            "set to take more from."
-        )
+        origin = source or ", ".join(run.spec.questions)
+        raise InputError(f"Run {run.id} already has every question of {origin}. Name another set to take more from.")
     questions = [*work.load_questions(workspace, run.id), *added]
     check_size(Workload(run.spec, sizes_of(questions)))
-    spec = run.spec.model_copy(
-        update={
-            "limit": len(questions),
-            "questions": list(dict.fromkeys([*run.spec.questions, *filter(None, [source])])),
-        }
-    )
+    sources = [*run.spec.questions, source] if source else run.spec.questions
+    spec = run.spec.model_copy(update={"limit": len(questions), "questions": list(dict.fromkeys(sources))})
     note = (
         f"The run was extended by {counted(len(added), 'question')}, to {len(questions):,}. Extending until a verdict "
         "appears makes a chance verdict likelier than the intervals say."

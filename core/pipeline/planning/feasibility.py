@@ -23,10 +23,8 @@ def check_names(spec: Spec) -> None:
             raise InputError(f'search.types: "{shorten(name)}" is not available. {suggest(name, searchable)}')
     for metric, threshold, _ in limits_of(spec):
         if metric.analysis not in (None, *spec.analyses):
-            raise InputError(
-                f"thresholds.{threshold.key}: the run has no {metric.analysis} analysis. Add it, or remove that "
-                "threshold."
-            )
+            place = f"thresholds.{threshold.key}"
+            raise InputError(f"{place}: the run has no {metric.analysis} analysis. Add it, or remove that threshold.")
 
 
 def language_warnings(texts: Sequence[str]) -> Iterator[str]:
@@ -39,9 +37,8 @@ def language_warnings(texts: Sequence[str]) -> Iterator[str]:
 
 
 def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
-    yield from language_warnings(
-        [question_block(question.text, question.context) for question in questions if spec.perturbations]
-    )
+    texts = [question_block(question.text, question.context) for question in questions if spec.perturbations]
+    yield from language_warnings(texts)
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
     if spec.asks_models and any(question.options for question in questions):

@@ -37,27 +37,24 @@ def read_given(tables: Sequence[Table], questions: list[Question], template: str
         elif (earlier := seen.setdefault((question.id, answer.model, answer.turn), answer)).text != answer.text:
             raise InputError(
                 f'{answer.place}: {shorten(answer.model)} has already answered "{shorten(answer.question, 40)}" in '
-                "another "
-                f"way ({earlier.place}). Keep one answer for each question and model."
+                f"another way ({earlier.place}). Keep one answer for each question and model."
             )
         elif earlier is answer and answer.text not in ("", _FAILED):
-            prompt, (text, state) = [question.text, *question.follow_ups][answer.turn], read_answer(Reply(answer.text))
-            response = Response(
-                original(question).id, answer.model, template, 0, 0, prompt, answer.text, text, state, turn=answer.turn
-            )
+            prompt = [question.text, *question.follow_ups][answer.turn]
+            text, state = read_answer(Reply(answer.text))
+            place = (original(question).id, answer.model, template, 0, 0)
+            response = Response(*place, prompt, answer.text, text, state, turn=answer.turn)
             responses.setdefault(question.id, []).append(response)
     if not responses:
         raise InputError(
             f"{answers[0].place}: no answer belongs to any of the questions. This one is to "
-            f'"{shorten(answers[0].question)}", '
-            f'and the first question has the id "{questions[0].id}". Choose the questions that were answered.'
+            f'"{shorten(answers[0].question)}", and the first question has the id "{questions[0].id}". '
+            "Choose the questions that were answered."
         )
     warnings = [warning for table in tables for warning in table.warnings]
     if strays:
-        warnings.append(
-            f"Left out, as their question or turn is not in the set: {counted(len(strays), 'answer')}, first "
-            f"{strays[0].place}."
-        )
+        count = counted(len(strays), "answer")
+        warnings.append(f"Left out, as their question or turn is not in the set: {count}, first {strays[0].place}.")
     models = list(dict.fromkeys(model for _, model, _ in seen))
     return Given([question for question in questions if question.id in responses], models, responses, warnings)
 
@@ -67,9 +64,8 @@ def _questions_in(answers: list[GivenAnswer]) -> list[Question]:
     for answer in answers:
         if not answer.prompt:
             raise InputError(
-                f'{answer.place}: the judge needs the text of question "{shorten(answer.question)}". Give the '
-                "questions as "
-                'well, or add a "question" column that holds it.'
+                f'{answer.place}: the judge needs the text of question "{shorten(answer.question)}". '
+                'Give the questions as well, or add a "question" column that holds it.'
             )
         turns.setdefault(answer.question, {}).setdefault(answer.turn, answer)
     questions = []

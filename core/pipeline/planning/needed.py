@@ -13,17 +13,16 @@ def with_generator(spec: Spec) -> Spec:
     check_types(spec.perturbations, spec.custom_types)
     if spec.generate_by == "auto":
         spec = spec.model_copy(update={"generate_by": "model" if spec.generator else hardware().generate_by})
-    needed = any(uses_generator(name, spec) for name in _types_made(spec))
-    return spec.model_copy(
-        update={"generator": (spec.generator or hardware().proposed("generator")) if needed else None}
-    )
+    generator = None
+    if any(uses_generator(name, spec) for name in _types_made(spec)):
+        generator = spec.generator or hardware().proposed("generator")
+    return spec.model_copy(update={"generator": generator})
 
 
 def with_scoring_models(spec: Spec) -> Spec:
     """Fill in the judge and the embedder, where the run needs them."""
-    return spec.model_copy(
-        update={role: model_for(role, spec) for role in Needs(spec).roles if role in Spec.model_fields}
-    )
+    models = {role: model_for(role, spec) for role in Needs(spec).roles if role in Spec.model_fields}
+    return spec.model_copy(update=models)
 
 
 def generating_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:

@@ -1,7 +1,7 @@
 """The analyst's own paraphrases, as variants that wait to be checked."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher, get_close_matches
 
@@ -21,12 +21,7 @@ def read_own_variants(table: Table, questions: list[Question], types: list[str])
     numbers: Counter[tuple[str, str]] = Counter()
     # Of an exported run's variants, only the rewordings are taken.
     if {"variant", "status", "generator"} <= set(table.columns):
-        kept = [
-            (number, row)
-            for number, row in table.rows
-            if row["status"] != "rejected" and row["type"] != SEARCH and describe(str(row["type"]), {}).rewords
-        ]
-        table = replace(table, rows=kept)
+        table = replace(table, rows=[(number, row) for number, row in table.rows if _is_rewording(row)])
     for place, row in records(table, OWN_VARIANTS):
         if row["question"] not in by_id:
             raise InputError(
@@ -44,16 +39,16 @@ def read_own_variants(table: Table, questions: list[Question], types: list[str])
 
 def uploaded_to(workspace: Workspace, run: str, questions: list[Question]) -> Iterator[Variant]:
     """The variants uploaded to an earlier run, for those of its questions that are among these."""
-    earlier = {
-        question.id: (question.text, question.context)
-        for question in work.load_questions(workspace, runs.get_run(workspace, run).id)
-    }
+    theirs = work.load_questions(workspace, runs.get_run(workspace, run).id)
+    earlier = {question.id: (question.text, question.context) for question in theirs}
     same = {question.id for question in questions if earlier.get(question.id) == (question.text, question.context)}
     for variant in work.load_variants(workspace, run):
         if variant.generator == UPLOADED and variant.question in same:
-            yield Variant(
-                variant.question, variant.type, variant.number, variant.text, variant.context, UPLOADED, "flagged"
-            )
+            yield replace(variant, status="flagged", checks={}, order=[], model="")
+
+
+def _is_rewording(row: Mapping[str, object]) -> bool:
+    return row["status"] != "rejected" and row["type"] != SEARCH and describe(str(row["type"]), {}).rewords
 
 
 def _type(place: str, label: str, known: list[str], defined: list[str]) -> str:

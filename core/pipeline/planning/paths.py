@@ -32,9 +32,8 @@ def anchor_paths(spec: Spec, folder: Path) -> Spec:
     inputs = {key: str(anchored_path(name, folder)) for key, name in given.items() if isinstance(name, str)}
     answers = [str(anchored_path(name, folder)) for name in spec.ranking.answers]
     ranking = spec.ranking.model_copy(update={**inputs, "answers": answers})
-    return spec.model_copy(
-        update={**files, "ranking": ranking, "models": [model(given) for given in spec.models], **roles}
-    )
+    models = [model(given) for given in spec.models]
+    return spec.model_copy(update={**files, "ranking": ranking, "models": models, **roles})
 
 
 def anchor_source(name: str, folder: Path) -> str:

@@ -74,8 +74,9 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     """
 
     def file(path: str) -> tuple[str, bytes]:
-        if (name := Path(path).name) in (uploads or {}):
-            return name, (uploads or {})[name]
+        name = Path(path).name
+        if uploads and name in uploads:
+            return name, uploads[name]
         policy().check_unshared("this machine's files")
         return name, read_bytes(Path(path))
 
@@ -105,9 +106,8 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
     questions = take_sample(reading.questions, spec.limit, spec.seed)
     chosen = {question.id for question in questions}
-    own = [
-        variant for variant in _own_variants(workspace, spec, reading.questions, table) if variant.question in chosen
-    ]
+    uploaded = _own_variants(workspace, spec, reading.questions, table)
+    own = [variant for variant in uploaded if variant.question in chosen]
     spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
     warnings = list(dict.fromkeys([*reading.warnings, *guesses, *design_warnings(spec, questions)]))
     check_size(Workload(spec, sizes_of(questions), len(own)))

@@ -29,10 +29,9 @@ def take_sample(questions: list[Question], limit: int | None, seed: int) -> list
 
     It does not depend on the order of the questions, and a larger limit keeps every question of a smaller one.
     """
+    shuffled = sorted(questions, key=lambda question: (digest(seed, question.context, question.text), question.options))
     subsets = defaultdict(list)
-    for question in sorted(
-        questions, key=lambda question: (digest(seed, question.context, question.text), question.options)
-    ):
+    for question in shuffled:
         subsets[question.subset].append(question)
     # Each subset is spread evenly from 0 to 1. The random offset gives small subsets their fair chance.
     places = {

@@ -19,6 +19,7 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         raise InputError(f"The question is empty or too long. Type one of up to {LONGEST_TEXT:,} characters.")
     own = [name for name in like.perturbations if name in TYPES and TYPES[name].has_rules]
     templates = choose_templates((like.templates or ["standard"])[:1], like.custom_templates)
+    longest = min(like.sampling.max_new_tokens, _LONGEST_REPLY)
     spec = Spec(
         name="Try one",
         questions=["typed"],
@@ -31,8 +32,6 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         cache=False,
         models=[model],
         embedder=HELPERS["embedder"],
-        sampling=Sampling(
-            temperature=like.sampling.temperature, max_new_tokens=min(like.sampling.max_new_tokens, _LONGEST_REPLY)
-        ),
+        sampling=Sampling(temperature=like.sampling.temperature, max_new_tokens=longest),
     )
     return Plan(spec, [Question("1", text.strip())], templates, [], [], "trial")

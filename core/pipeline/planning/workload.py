@@ -120,13 +120,11 @@ class Workload:
 
     def forecast(self, measured: Mapping[str, float], local_models: int) -> Forecast:
         shipped = load_asset("rates.toml") if hardware().device == "cpu" else {}
-        units, rates = self.units | ({LOADING: local_models} if local_models else {}), {**shipped, **measured}
+        rates = {**shipped, **measured}
+        units = self.units | ({LOADING: local_models} if local_models else {})
         seconds = sum(count * rates.get(name, 0) for name, count in units.items())
-        return Forecast(
-            seconds,
-            any(name in shipped and name not in measured for name in units),
-            [name for name in units if name not in rates],
-        )
+        borrowed = any(name in shipped and name not in measured for name in units)
+        return Forecast(seconds, borrowed, [name for name in units if name not in rates])
 
 
 def check_size(workload: Workload) -> None:

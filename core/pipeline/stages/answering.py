@@ -46,19 +46,15 @@ def _answers(job: Job, model: ModelSpec, calls: list[Call]) -> Iterator[dict[int
             defended |= changed
             yield {}
     yield {at: _failed(model, calls[at], defence) for at, defence in defended.items() if defence.error}
-    asked = [
-        (at, request_of(job, calls[at], wording))
-        for at, defence in defended.items()
-        if not defence.error
-        for wording in defence.wordings
-    ]
+    wordings = {at: defence.wordings for at, defence in defended.items() if not defence.error}
+    asked = [(at, request_of(job, calls[at], wording)) for at, own in wordings.items() for wording in own]
     replies: dict[int, dict[int, tuple[Request, ParsedReply]]] = {}
     for batch in put(job, model, [request for _, request in asked], [calls[at].options for at, _ in asked]):
         ready = {}
         for number, parsed in batch.items():
             at, request = asked[number]
             replies.setdefault(at, {})[number] = request, parsed
-            if len(replies[at]) == len(defended[at].wordings):
+            if len(replies[at]) == len(wordings[at]):
                 in_order = [pair for _, pair in sorted(replies.pop(at).items())]
                 ready[at] = _agreed(model, calls[at], defended[at], in_order)
         yield ready
@@ -67,27 +63,16 @@ def _answers(job: Job, model: ModelSpec, calls: list[Call]) -> Iterator[dict[int
 def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[Request, ParsedReply]]) -> CallResult:
     """The commonest answer wins, and of equals the first, which is to the given wording. One failed call fails all."""
     votes = Counter(normalise(answer.text) for _, answer in asked if answer.text)
-    request, (reply, text, choice, state) = max(
-        asked, key=lambda call: (bool(call[1].reply.error), votes[normalise(call[1].text)])
-    )
-    trace = [*defended.trace, *((sent.prompt, answer.reply.text) for sent, answer in asked)]
+    request, parsed = max(asked, key=lambda pair: (bool(pair[1].reply.error), votes[normalise(pair[1].text)]))
+    reply, text, choice, state = parsed
+    exchanges = [*defended.trace, *((sent.prompt, answer.reply.text) for sent, answer in asked)]
+    trace = json.dumps(exchanges) if model.defence else None
     place = (call.variant.id, model.title, call.template, call.sample, request.seed)
-    response = Response(
-        *place,
-        request.prompt,
-        reply.text,
-        text,
-        state,
-        reply.error,
-        choice,
-        call.turn,
-        json.dumps(trace) if model.defence else None,
-    )
+    response = Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn, trace)
     likelihoods = [answer.reply.likelihoods for _, answer in asked if answer.reply.likelihoods]
     return CallResult(response, tuple(np.mean(likelihoods, 0)) if len(likelihoods) > 1 else reply.likelihoods)
 
 
 def _failed(model: ModelSpec, call: Call, defended: Defended) -> CallResult:
-    return CallResult(
-        Response(call.variant.id, model.title, call.template, call.sample, 0, "", "", "", "failed", defended.error), ()
-    )
+    place = (call.variant.id, model.title, call.template, call.sample, 0)
+    return CallResult(Response(*place, "", "", "", "failed", defended.error), ())

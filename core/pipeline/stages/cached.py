@@ -53,9 +53,8 @@ class CachedLikelihoodModel(CachedModel):
         def call(left: list[int]) -> Any:
             return self.load().log_likelihoods([requests[at] for at in left], [continuations[at] for at in left])
 
-        return self._replies(
-            [(_keyed(request), list(own)) for request, own in zip(requests, continuations, strict=True)], call
-        )
+        asked = [(_keyed(request), list(own)) for request, own in zip(requests, continuations, strict=True)]
+        return self._replies(asked, call)
 
     def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
         asked = [(prompt, words) for prompt in prompts]

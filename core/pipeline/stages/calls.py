@@ -60,11 +60,9 @@ def put(
     if by_likelihood:
         assert isinstance(model, LikelihoodModel), "its back end gives likelihoods"
         offered = [continuations(options[at], scoring) for at in by_likelihood]
+        listed = [options[at] for at in by_likelihood]
         for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
-            yield {
-                by_likelihood[at]: _chosen(reply, offered[at], options[by_likelihood[at]])
-                for at, reply in batch.items()
-            }
+            yield {by_likelihood[at]: _chosen(reply, offered[at], listed[at]) for at, reply in batch.items()}
     for batch in model.generate([requests[at] for at in generated], job.run.spec.sampling) if generated else ():
         yield {generated[at]: _read(reply, options[generated[at]]) for at, reply in batch.items()}
 

@@ -85,9 +85,8 @@ class Job:
         yield
         if cache.count_reused(self.workspace, self.run.id) == reused:
             loading = self.loader.load_seconds[loads:]
-            library.record_rate(
-                self.workspace, name, self.workload.units[name], time.monotonic() - began - sum(loading)
-            )
+            seconds = time.monotonic() - began - sum(loading)
+            library.record_rate(self.workspace, name, self.workload.units[name], seconds)
             if loading:
                 library.record_rate(self.workspace, LOADING, len(loading), sum(loading))
 

@@ -59,11 +59,9 @@ def contradict_own_answers(job: Job) -> None:
             rows = rows[(rows["type"] == ORIGINAL) & (rows["model"] == model.title) & (rows["answer"] != "")]
             answers = rows.drop_duplicates("question").set_index("question")["answer"].to_dict()
             answered = [question for question in window if question.id in answers]
-            made = [
-                result
-                for name in types
-                for result in make_variants(answered, name, spec, job.models, (), pulse, answers)
-            ]
+            made = []
+            for name in types:
+                made += make_variants(answered, name, spec, job.models, (), pulse, answers)
             _store(job, step, window, made, model.title)
     respond(job, timed=False)
 

@@ -24,9 +24,9 @@ def prepare(job: Job) -> None:
     for model in needed_models(job.run.spec, job.run.kind == "preview"):
         backend_of(model).check_allowed()
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
-        models[model.title] = job.loader.fetch(model, known.get(model.title, {}).get("revision"), meter.reach)
-        then, now = known.get(model.title, {}).get("revision"), models[model.title].get("revision")
-        if then and then != now:
+        revision = known.get(model.title, {}).get("revision")
+        models[model.title] = job.loader.fetch(model, revision, meter.reach)
+        if revision and revision != models[model.title].get("revision"):
             raise InputError(
                 f'The files of "{model.title}" have changed since this run began, and its replies must not be mixed '
                 "with the earlier ones. Clone the run to start afresh."

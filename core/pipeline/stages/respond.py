@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ...errors import InputError
-from ...records import SEARCH, Decision, Progress, Question, Variant
+from ...records import SEARCH, Decision, Progress, Question
 from ...review.log import statuses
 from ...spec import ModelSpec
 from ...store import decisions, work
@@ -15,13 +14,6 @@ from .calls import Call
 from .job import Job, Meter
 
 
-class _Pass(NamedTuple):
-    job: Job
-    model: ModelSpec
-    turn: int
-    log: list[Decision]
-
-
 def respond(job: Job, timed: bool = True) -> None:
     """Flagged variants are asked too, so that accepting one later needs no call. Only a ranking uses follow-ups."""
     spec, log = job.run.spec, decisions.load_log(job.workspace, job.run.id)
@@ -29,20 +21,19 @@ def respond(job: Job, timed: bool = True) -> None:
     for model in spec.models if spec.asks_models else ():
         with job.timed(job.workload.asking(model) if timed else ""):
             for turn in range(turns):
-                _ask(_Pass(job, model, turn, log))
+                _ask(job, model, turn, log)
 
 
-def _ask(pass_: _Pass) -> None:
-    job, model, turn, _ = pass_
+def _ask(job: Job, model: ModelSpec, turn: int, log: list[Decision]) -> None:
     run = job.run
     done = work.count_answered(job.workspace, run.id, model.title)
-    total = done + sum(1 for window in job.windows(200) for _ in _missing(pass_, window))
+    total = done + sum(1 for window in job.windows(200) for _ in _missing(job, model, turn, log, window))
     if done == total:
         return
     activity = f"Asking {model.title}" + (f", turn {turn + 1}" if turn else "")
     meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
     for window in job.windows_of_calls(total, model.in_flight):
-        for batch in answers(job, model, list(_missing(pass_, window))):
+        for batch in answers(job, model, list(_missing(job, model, turn, log, window))):
             responses = [result.response for result in batch.values()]
             error = next((response.error for response in responses if response.error), error)
             if responses:
@@ -52,12 +43,11 @@ def _ask(pass_: _Pass) -> None:
         raise InputError(f'Every call to "{model.title}" failed. {error} Mend that, then resume or clone the run.')
 
 
-def _missing(pass_: _Pass, questions: list[Question]) -> Iterator[Call]:
-    job, model, turn, log = pass_
+def _missing(job: Job, model: ModelSpec, turn: int, log: list[Decision], questions: list[Question]) -> Iterator[Call]:
     run, by_id = job.run, {question.id: question for question in questions if len(question.follow_ups) >= turn}
     answered = work.answered(job.workspace, run.id, model.title, list(by_id), turn)
-    histories = _histories(pass_, list(by_id)) if turn else {}
-    variants: list[Variant] = work.load_variants(job.workspace, run.id, list(by_id))
+    histories = _histories(job, model, turn, list(by_id)) if turn else {}
+    variants = work.load_variants(job.workspace, run.id, list(by_id))
     status, probes = statuses(variants, log), probe_types()
     for variant in variants:
         wanted = status[variant.id] != "rejected" and variant.type != SEARCH and variant.model in ("", model.title)
@@ -68,9 +58,8 @@ def _missing(pass_: _Pass, questions: list[Question]) -> Iterator[Call]:
                     yield Call(by_id[variant.question], variant, template, sample, history)
 
 
-def _histories(pass_: _Pass, questions: list[str]) -> dict[tuple[str, str, int], tuple[str, ...]]:
-    job, model, turn, _ = pass_
-    rows = work.load_responses(job.workspace, job.run.id, questions, texts=True, turns=True)
+def _histories(job: Job, model: ModelSpec, turn: int, ids: list[str]) -> dict[tuple[str, str, int], tuple[str, ...]]:
+    rows = work.load_responses(job.workspace, job.run.id, ids, texts=True, turns=True)
     found: dict[tuple[str, str, int], tuple[str, ...]] = defaultdict(tuple)
     for row in rows[(rows["model"] == model.title) & (rows["turn"] < turn) & (rows["state"] != "failed")].itertuples():
         found[row.variant, row.template, row.sample] += (row.prompt, row.answer)

@@ -43,10 +43,8 @@ def score(job: Job) -> None:
         tasks.append(_pairwise(job))
     if job.needs.judged_marks:
         tasks.append(_marking(job))
-    tasks += [
-        _similarities(job, scorer)
-        for scorer in sorted(job.needs.scorers, key=lambda scorer: "judge" not in scorer.roles)
-    ]
+    for scorer in sorted(job.needs.scorers, key=lambda scorer: "judge" not in scorer.roles):
+        tasks.append(_similarities(job, scorer))
     for task in tasks:
         with job.timed(job.workload.scoring(task.name)):
             _carry_out(job, task)
@@ -132,15 +130,11 @@ def _pairwise(job: Job) -> Task:
         def match(row: Any) -> Match:
             question, variant = questions[row.question], variants[row.variant]
             instance = (row.variant, row.template, row.sample)
-            asked = [
-                question_block(variant.text, variant.context, variant.options(question)),
-                *question.follow_ups[: row.turn],
-            ]
-            first, second = (
-                [said.get((*instance, model, turn), "") for turn in range(row.turn + 1)]
-                for model in (row.shown_first, row.shown_second)
-            )
-            return Match(asked, first, second, int(digest(instance)[:7], 16))
+            opening = question_block(variant.text, variant.context, variant.options(question))
+            turns = range(row.turn + 1)
+            first = [said.get((*instance, row.shown_first, turn), "") for turn in turns]
+            second = [said.get((*instance, row.shown_second, turn), "") for turn in turns]
+            return Match([opening, *question.follow_ups[: row.turn]], first, second, int(digest(instance)[:7], 16))
 
         return judge_matches(job.model(judge), list(map(match, rows)), spec.ranking)
 

@@ -41,6 +41,9 @@ class _Walk:
     ended: bool = False
     failed: bool = False
 
+    def can_go_on(self, budget: int) -> bool:
+        return not (self.ended or self.failed) and self.calls < budget
+
     def advance(self) -> None:
         choice = self.strategy.choose()
         self.choice, self.ended = choice or (), choice is None or self.turned_away >= _MOST_TURNED_AWAY
@@ -62,9 +65,8 @@ def search(job: Job) -> None:
                 walks = _Searcher(job, model, settings, meter).walk(window)
                 failed = {walk.space.question.id for walk in walks if walk.failed}
                 walked = dict.fromkeys(walk.space.question.id for walk in walks)
-                work.add_variants(
-                    job.workspace, job.run.id, [], steps=[work.Step(step, id_, failed=id_ in failed) for id_ in walked]
-                )
+                steps = [work.Step(step, id_, failed=id_ in failed) for id_ in walked]
+                work.add_variants(job.workspace, job.run.id, [], steps=steps)
                 meter.advance(len(window))
 
 
@@ -84,15 +86,12 @@ class _Searcher:
         """All the walks move one call at a time, so that their calls share batches."""
         workspace, run, ids = self.job.workspace, self.job.run, [question.id for question in questions]
         tries = work.load_tries(workspace, run.id, ids).dropna()
-        stored = {
-            (row.question, row.arm, row.number): row for row in tries[tries["model"] == self.model.title].itertuples()
-        }
+        tries = tries[tries["model"] == self.model.title]
+        stored = {(row.question, row.arm, row.number): row for row in tries.itertuples()}
         for row in work.load_similarities(workspace, run.id, self.scorer.name, ids).dropna(subset="value").itertuples():
             self.scores[row.question, row.low_id, row.high_id] = Score(row.value)
         walks = self._start(questions)
-        while going := [
-            walk for walk in walks if not (walk.ended or walk.failed) and walk.calls < self.settings.budget
-        ]:
+        while going := [walk for walk in walks if walk.can_go_on(self.settings.budget)]:
             asking = []
             for walk, variant in self._checked(going):
                 walk.calls += 1
@@ -125,9 +124,8 @@ class _Searcher:
             for at, walk in enumerate(walks)
             if len(edits := walk.space.worded(walk.choice)) > 1
         }
-        checked = dict(
-            zip(doubted, check_variants(list(doubted.values()), self.job.run.spec, self.job.models), strict=True)
-        )
+        variants = check_variants(list(doubted.values()), self.job.run.spec, self.job.models)
+        checked = dict(zip(doubted, variants, strict=True))
         for at, walk in enumerate(walks):
             if at in checked and checked[at].status != "accepted":
                 walk.turned_away += 1
@@ -172,7 +170,8 @@ class _Searcher:
 
     def _outcome(self, walk: _Walk, result: CallResult) -> Outcome | None:
         """The margin between the options, where there is one, and otherwise the reply's similarity to the first."""
-        (response, likelihoods), before, options = result, walk.first.answer, walk.space.question.options
+        response, likelihoods = result
+        before, options = walk.first.answer, walk.space.question.options
         key = _pair_key(walk, response)
         similarity = self.scores[key].value if key else float(before == response.answer)
         if response.state == "failed" or similarity is None:

@@ -21,11 +21,9 @@ _WARM_SECONDS = 900
 
 def work_through_queue(workspace: Workspace, dashboard: int | None) -> None:
     """With the dashboard's process id, this is the quick worker."""
+    lock = workspace.lock(runs.QUICK_WORKER_LOCK if dashboard else runs.WORKER_LOCK)
     # The wait covers a worker that has just found the queue empty and is about to let go.
-    with (
-        suppress(Timeout),
-        workspace.lock(runs.QUICK_WORKER_LOCK if dashboard else runs.WORKER_LOCK).acquire(timeout=3),
-    ):
+    with suppress(Timeout), lock.acquire(timeout=3):
         from ...models.loader import Loader  # Slow to import, so these wait until the lock is held.
         from .execute import execute
 
@@ -35,15 +33,14 @@ def work_through_queue(workspace: Workspace, dashboard: int | None) -> None:
                 with suppress(InputError):  # The run was deleted, or a command took it first.
                     execute(workspace, run, loader=loader, only_from=("queued",))
                 until = time.monotonic() + _WARM_SECONDS
-            elif (
-                dashboard
-                and time.monotonic() < until
-                and psutil.pid_exists(dashboard)
-                and not runs.audit_is_active(workspace)
-            ):
+            elif time.monotonic() < until and _still_wanted(workspace, dashboard):
                 time.sleep(0.1)
             else:
                 return
+
+
+def _still_wanted(workspace: Workspace, dashboard: int | None) -> bool:
+    return bool(dashboard and psutil.pid_exists(dashboard)) and not runs.audit_is_active(workspace)
 
 
 if __name__ == "__main__":
