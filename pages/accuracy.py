@@ -18,7 +18,7 @@ from core.results.results import Results
 from core.variants.templates import wordings
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
-from pages.widgets.evidence import select, selected_evidence
+from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
@@ -48,7 +48,7 @@ def hidden_sensitivities(results: Results) -> None:
     for position, (cell, pooled) in enumerate(hidden[:MOST_HIDDEN]):
         row = st.container(horizontal=True, vertical_alignment="center", border=True)
         row.markdown(escaped(hidden_sentence(results, cell, pooled)), width="stretch")
-        row.button("Show me", f"hidden-{position}", on_click=select, args=(cell,), icon=":material/visibility:")
+        replies_button(row, cell, f"hidden-{position}", "Show me")
     if len(hidden) > MOST_HIDDEN:
         st.caption(f"These are the first {MOST_HIDDEN} of {len(hidden)}. The download has them all.")
     rows = [asdict(cell) | {"pooled_value": pooled.value} for cell, pooled in hidden]
@@ -77,17 +77,16 @@ def one_model(results: Results, metric: str) -> None:
 def controlled_beside_uncontrolled(results: Results, metric: str) -> None:
     design = results.design
     st.header("Controlled beside uncontrolled", help="Controlled pools preposition, synonym, voice, formal and aae.")
-    if not {"controlled", UNCONTROLLED} <= design.groups.keys():
+    groups = ("controlled", UNCONTROLLED)
+    if not all(group in design.groups for group in groups):
         st.write("This needs uncontrolled and at least one controlled type. Clone the run and tick them.")
         return
     datasets: list[str | None] = [*design.dataset_names] if design.dataset_names[1:] else [None]
-    rows = {
-        " · ".join(filter(None, [dataset, model])): [
-            results.find(metric, None, model, group, dataset=dataset) for group in ("controlled", UNCONTROLLED)
-        ]
-        for dataset in datasets
-        for model in design.models
-    }
+    rows = {}
+    for dataset in datasets:
+        for model in design.models:
+            cells = [results.find(metric, None, model, group, dataset=dataset) for group in groups]
+            rows[f"{dataset} · {model}" if dataset else model] = cells
     headings = ["Data set and model" if datasets[0] else "Model", "Controlled", "Uncontrolled"]
     estimate_table(results, "controlled", METRICS[metric].title, METRICS[metric].about, headings, rows, 3)
 
@@ -97,24 +96,15 @@ def what_uncontrolled_changed(results: Results) -> None:
     about = "Each is put to the five adherence checks, and may pass several or none. Few of a type means that free "
     st.header("What the uncontrolled paraphrases changed", help=about + "paraphrasing hardly tests it.")
     left, right = st.columns(2, gap="medium")
-    points = [
-        Point(
-            name,
-            "share",
-            share,
-            percent(share.value or 0),
-            f"{share.interval(percent)}; {counted(share.count, 'paraphrase')}",
-        )
-        for name, share in shares.items()
-    ]
+    points = []
+    for name, share in shares.items():
+        hover = f"{share.interval(percent)}; {counted(share.count, 'paraphrase')}"
+        points.append(Point(name, "share", share, percent(share.value or 0), hover))
     with left:
-        chart(
-            interval_chart(points, "Share that passes the type's check", "", "rate"), "Uncontrolled paraphrases by type"
-        )
-        st.caption(
-            f"The counted paraphrases of {counted(next(iter(shares.values())).questions, 'question')}, with 95% "
-            "intervals."
-        )
+        figure = interval_chart(points, "Share that passes the type's check", "", "rate")
+        chart(figure, "Uncontrolled paraphrases by type")
+        questions = next(iter(shares.values())).questions
+        st.caption(f"The counted paraphrases of {counted(questions, 'question')}, with 95% intervals.")
         download_table(f"{results.run.id}-uncontrolled", resemblance_rows(shares))
     with right:
         kind = choice(st.selectbox, "Examples of", "resembles", [name for name in shares if shares[name].count])

@@ -15,7 +15,7 @@ from core.results.comparison import Comparison, Side, gap
 from core.results.evidence import original_replies, replies
 from core.store.runs import Run
 from core.store.workspace import Workspace
-from pages.widgets.address import ANY, choice
+from pages.widgets.address import ANY, choice, choice_or_any
 from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
 from pages.widgets.figures import clickable_chart
@@ -30,67 +30,48 @@ def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | N
     """B starts as another model of A's run, or else as another run."""
     if other and not st.query_params.get("with"):
         own = other.results.run
-        st.query_params["with"] = (
-            own.id
-            if own.spec.models[1:]
-            else next((id_ for id_ in runs if id_ != own.id and runs[id_].spec.models), own.id)
-        )
+        others = (id_ for id_ in runs if id_ != own.id and runs[id_].spec.models)
+        st.query_params["with"] = own.id if own.spec.models[1:] else next(others, own.id)
     run = pick_run(runs, f"Run {letter}", "with" if other else "run")
-    if run.active or not run.spec.models:
-        st.info(
-            "This run is still being worked on."
-            if run.active
-            else "A run from a file of verdicts has no answers to compare."
-        )
+    if run.active:
+        st.info("This run is still being worked on.")
         return None
-    models, same_run = [model.title for model in run.spec.models], bool(other and other.results.run.id == run.id)
+    if not run.spec.models:
+        st.info("A run from a file of verdicts has no answers to compare.")
+        return None
+    models = [model.title for model in run.spec.models]
     if other and other.model in models:  # In A's own run its model goes last, and in another run first.
         models.remove(other.model)
-        models.insert(len(models) if same_run else 0, other.model)
+        models.insert(len(models) if other.results.run.id == run.id else 0, other.model)
     with st.container(horizontal=True):
         model = choice(st.selectbox, f"Model {letter}", f"model_{letter.lower()}", models)
-        template = choice(
-            st.selectbox,
-            f"Template {letter}",
-            f"template_{letter.lower()}",
-            [ANY, *run.templates],
-            format_func=lambda name: "all" if name == ANY else name,
-            width=170,
-        )
-    return Side(results_of(run), model, None if template == ANY else template)
+        label, name = f"Template {letter}", f"template_{letter.lower()}"
+        template = choice_or_any(label, name, list(run.templates), format_func=template_title, width=170)
+    return Side(results_of(run), model, template)
+
+
+def template_title(name: str) -> str:
+    return "all" if name == ANY else name
 
 
 def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Estimate]:
-    metric, found = METRICS[key[0]], [row for row in comparison.table(key) if row.value is not None]
-    found = [row for row in found if row.type not in comparison.design.pools]
+    metric = METRICS[key[0]]
+    found = [row for row in comparison.table(key) if row.value is not None and row.type not in comparison.design.pools]
     if not found:
         st.info("No question has this figure on both sides.")
         return []
     left, right = st.columns([2, 3], gap="medium")
     with left:
         points = [Point(type_name(row.type), "B − A", row, gap(row, whole=False), gap(row)) for row in found]
-        figure = interval_chart(
-            points,
-            f"B − A ({'higher' if metric.higher_is_better else 'lower'} is better)",
-            "",
-            "points" if metric.scale == "rate" else metric.scale,
-        )
-        clickable_chart(
-            figure,
-            found,
-            "compare",
-            "The difference for each type, with 95% intervals",
-            lambda row: st.query_params.update(under=type_name(row.type)),
-        )
+        title = f"B − A ({'higher' if metric.higher_is_better else 'lower'} is better)"
+        figure = interval_chart(points, title, "", "points" if metric.scale == "rate" else metric.scale)
+        alt = "The difference for each type, with 95% intervals"
+        clickable_chart(figure, found, "compare", alt, lambda row: st.query_params.update(under=type_name(row.type)))
     with right:
-        rows = [
-            {
-                "Type": type_name(row.type),
-                **{name: metric.number(level) for name, level in zip("AB", comparison.levels(row), strict=True)},
-                "B − A": gap(row),
-            }
-            for row in found
-        ]
+        rows = []
+        for row in found:
+            under_a, under_b = map(metric.number, comparison.levels(row))
+            rows.append({"Type": type_name(row.type), "A": under_a, "B": under_b, "B − A": gap(row)})
         st.dataframe(rows, hide_index=True, height="content", alt="Each side's figure, and their difference")
         st.caption("Brackets and bars give the 95% interval. \\* differs from zero (p < 0.05, Holm-adjusted).")
         download_table(f"compare-{key[0]}", list(map(asdict, comparison.table(key))))
@@ -102,18 +83,11 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), width=300)]
         moved = comparison.moved(estimate)
-        way = choice(
-            st.segmented_control,
-            "With B",
-            "way",
-            ["worse", "better"],
-            required=True,
-            format_func=lambda name: f"{len(moved[name]):,} got {name}",
-        )
+        ways = {way: f"{len(moved[way]):,} got {way}" for way in ("worse", "better")}
+        way = choice(st.segmented_control, "With B", "way", list(ways), required=True, format_func=ways.__getitem__)
     place = st.container()
-    for position, (*questions, _) in enumerate(
-        moved[way][page_of(len(moved[way]), A_PAGE, f"moved-{hash((estimate, way))}")]
-    ):
+    page = page_of(len(moved[way]), A_PAGE, f"moved-{hash((estimate, way))}")
+    for position, (*questions, _) in enumerate(moved[way][page]):
         with place.expander(escaped(shorten(questions[0].text, 160)), expanded=not position):
             for letter, side, question in zip("AB", (comparison.a, comparison.b), questions, strict=True):
                 own = Estimate(estimate.metric, estimate.scorer, side.model, estimate.type, side.template, None)
@@ -131,19 +105,13 @@ def show(comparison: Comparison) -> None:
             st.markdown(("#### " if not position else "") + escaped(comparison.sentence(estimate)), anchors=False)
         st.write(costs if comparison.leading else "The two sides have no measure in common.")
     warnings(comparison.warnings)
-    with st.expander(
-        escaped(
-            "What differs: "
-            + (shorten(", ".join(difference["setting"] for difference in comparison.differences), 110) or "nothing")
-        )
-    ):
-        st.dataframe(
-            [
-                {"Setting": difference["setting"], "A": str(difference["a"] or "–"), "B": str(difference["b"] or "–")}
-                for difference in comparison.differences
-            ],
-            hide_index=True,
-        )
+    settings = shorten(", ".join(difference["setting"] for difference in comparison.differences), 110)
+    rows = [
+        {"Setting": difference["setting"], "A": str(difference["a"] or "–"), "B": str(difference["b"] or "–")}
+        for difference in comparison.differences
+    ]
+    with st.expander(escaped(f"What differs: {settings or 'nothing'}")):
+        st.dataframe(rows, hide_index=True)
     keys = {METRICS[key[0]].titled(key[1]): key for key in comparison.headline_keys}
     measure = keys and choice(st.segmented_control, "Measure", "measure", list(keys), required=True)
     if measure and (found := differences(comparison, keys[measure])):

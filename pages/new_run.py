@@ -78,7 +78,8 @@ def proposal(page: str) -> Spec:
         given["questions"] = source
     if len(given["models"]) == 1:
         given["models"] = [hardware().proposed("target")]
-    given |= {"name": PRESETS[preset][0]} if preset in PRESETS else {}
+    if preset in PRESETS:
+        given["name"] = PRESETS[preset][0]
     return parse_spec(given | {"judge": None, "marking": "match" if suits_matching(questions) else "judge"}, "New run")
 
 
@@ -95,13 +96,9 @@ def from_file(file: UploadedFile) -> Spec:
         changes["own_variants"] = None
     if isinstance(spec.ranking.reference, str):
         changes["ranking"] = spec.ranking.model_copy(update={"reference": None})
-    if lacking := [name for name in changes if name != "columns"]:
-        warnings(
-            [
-                f"{file.name} names files for its {' and '.join(lacking)}, which were not sent. Upload them, and "
-                "choose them below."
-            ]
-        )
+    if lacking := " and ".join(name for name in changes if name != "columns"):
+        remedy = "Upload them, and choose them below."
+        warnings([f"{file.name} names files for its {lacking}, which were not sent. {remedy}"])
     spec = spec.model_copy(update=changes)
     try:
         read_sources(spec.questions, Columns(), workspace)
@@ -119,10 +116,10 @@ def form_from(file: UploadedFile | None) -> Form:
     elif clone:
         start = spec_in_workspace(get_run(workspace, clone))
         analyses = [name for name in ANALYSES if name in (*start.analyses, st.query_params.get("analysis"))]
-        own = {} if start.questions[0] in sources else {"questions": [f"run:{clone}"]}
-        start = start.model_copy(
-            update={"name": f"{start.name} (copy)", "analyses": analyses, "columns": Columns(), **own}
-        )
+        changes = {"name": f"{start.name} (copy)", "analyses": analyses, "columns": Columns()}
+        if start.questions[0] not in sources:
+            changes["questions"] = [f"run:{clone}"]
+        start = start.model_copy(update=changes)
     else:
         start = proposal(page)
     sources.setdefault(start.questions[0], start.questions[0].replace("run:", "The questions of run ", 1))
@@ -142,32 +139,24 @@ def before_launch(plan: Plan) -> None:
         "your own paraphrases": plan.own_variants,
         "the search": spec.search,
         "the defences": any(model.defence for model in spec.models),
+        "follow-ups": Needs(spec).judged_pairs and any(question.follow_ups for question in plan.questions),
     }
-    extras["follow-ups"] = Needs(spec).judged_pairs and any(question.follow_ups for question in plan.questions)
     more = "".join(f", and {name}" for name, present in extras.items() if present)
-    lines = [
-        f"**Up to {counted(plan.calls, 'call')}**: "
-        f"{' × '.join(factor for factor in factors if not factor.startswith('1 '))}{more}."
-    ]
+    product = " × ".join(factor for factor in factors if not factor.startswith("1 "))
+    lines = [f"**Up to {counted(plan.calls, 'call')}**: {product}{more}."]
     if plan.judge_calls:
         lines.append(f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders.")
     local = sum(backend_of(model).in_process for model in needed_models(spec, False))
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
-    source = (
-        "rates measured on a two-core machine until this one has its own"
-        if borrowed
-        else "rates measured on this machine"
-    )
-    timing = (
-        f"**{'At least' if unmeasured else 'About'} {duration(seconds)}**, by {source}, without downloads or the "
-        "cache. "
-        if seconds
-        else ""
-    )
-    lines.append(
-        timing + (escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.") if unmeasured else "")
-    )
-    st.markdown("\n".join(f"- {line}" for line in (*lines, *map(escaped, power_in_words(spec, plan.questions)))))
+    timing = ""
+    if seconds:
+        machine = "a two-core machine until this one has its own" if borrowed else "this machine"
+        length = f"{'At least' if unmeasured else 'About'} {duration(seconds)}"
+        timing = f"**{length}**, by rates measured on {machine}, without downloads or the cache. "
+    if unmeasured:
+        timing += escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.")
+    lines += [timing, *map(escaped, power_in_words(spec, plan.questions))]
+    st.markdown("\n".join(f"- {line}" for line in lines))
     doubts = list(plan.warnings)
     if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
@@ -184,9 +173,8 @@ def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | 
     pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
     previewing = row.button("Preview the variants", icon=":material/visibility:")
     given = parse_spec(form.start.model_dump() | fields | {"name": name.strip() or proposed}, "New run")
-    plan = plan_run(
-        workspace, anchor_paths(given, Path.cwd()), {uploaded.name: uploaded.getvalue()} if uploaded else None
-    )
+    uploads = {uploaded.name: uploaded.getvalue()} if uploaded else None
+    plan = plan_run(workspace, anchor_paths(given, Path.cwd()), uploads)
     with row:
         download("Run file", "run.toml", given.to_toml)
     with place:
@@ -220,9 +208,8 @@ with st.card("5. Scoring", height="content"):
     fields |= new_run_form.scoring_section(form, fields, questions)
 fields["thresholds"] = {}
 if any(ANALYSES[name].by_type for name in fields["analyses"]):
-    with st.card(
-        "6. Thresholds", caption="Set any of these for a verdict: pass, fail or inconclusive.", height="content"
-    ):
+    about = "Set any of these for a verdict: pass, fail or inconclusive."
+    with st.card("6. Thresholds", caption=about, height="content"):
         fields |= new_run_form.verdict_section(form, fields["analyses"])
 with st.expander("More settings"):
     fields |= new_run_form.settings_section(form)

@@ -24,7 +24,7 @@ from core.spec import Columns, ModelSpec, SearchSpec, Spec
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
-from pages.widgets.encoding import encoding_field
+from pages.widgets.file_fields import encoding_field
 from pages.widgets.model_fields import judge_fields, model_fields, pairwise_fields
 from pages.widgets.text import escaped
 
@@ -45,11 +45,10 @@ class Form:
         return f"{self.page}-{self.start.analyses[0]}"
 
 
-def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str], columns: int) -> list[str]:
-    grid = st.grid(columns, min_column_width=140, gap="xxsmall")
-    return [
-        name for name in about if grid.checkbox(escaped(name), name in ticked, f"{form.key}-{kind}-{name}", about[name])
-    ]
+def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str]) -> list[str]:
+    grid = st.grid(6, min_column_width=140, gap="xxsmall")
+    key = f"{form.key}-{kind}"
+    return [name for name in about if grid.checkbox(escaped(name), name in ticked, f"{key}-{name}", about[name])]
 
 
 def abouts(extensions: Mapping[str, Any]) -> dict[str, str]:
@@ -57,13 +56,8 @@ def abouts(extensions: Mapping[str, Any]) -> dict[str, str]:
 
 
 def one_of(form: Form, label: str, about: Mapping[Any, str], default: str) -> Any:
-    return st.radio(
-        label,
-        list(about),
-        list(about).index(default),
-        key=f"{form.key}-{label}-{default}",
-        captions=list(about.values()),
-    )
+    index = list(about).index(default)
+    return st.radio(label, list(about), index, key=f"{form.key}-{label}-{default}", captions=list(about.values()))
 
 
 def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, Any], list[Question]]:
@@ -73,22 +67,13 @@ def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, An
     questions = read_sources([source], Columns(), form.workspace).questions
     size = len(questions)
     about = "A seeded sample, in which each subset has its share. More questions give narrower intervals."
-    limit = row.number_input(
-        "Questions to take",
-        1,
-        size,
-        min(form.start.limit or size, size),
-        key=f"{form.key}-limit-{source}",
-        help=about,
-        width=200,
-    )
+    default = min(form.start.limit or size, size)
+    key = f"{form.key}-limit-{source}"
+    limit = row.number_input("Questions to take", 1, size, default, key=key, help=about, width=200)
     row.page_link("pages/questions.py", label="Upload your own", icon=":material/upload_file:")
     st.caption("What to measure")
-    return {
-        "questions": source,
-        "limit": limit,
-        "analyses": ticks(form, "analysis", abouts(ANALYSES), form.start.analyses, 6),
-    }, questions
+    analyses = ticks(form, "analysis", abouts(ANALYSES), form.start.analyses)
+    return {"questions": source, "limit": limit, "analyses": analyses}, questions
 
 
 def generator_section(form: Form) -> dict[str, Any]:
@@ -105,13 +90,11 @@ def generator_section(form: Form) -> dict[str, Any]:
         help=about,
     )
     st.caption("uncontrolled and your own types always use this model:")
-    generator = model_fields(
-        "Generator", form.start.generator or hardware().proposed("generator"), f"{form.key}-generator"
-    )
+    start = form.start.generator or hardware().proposed("generator")
+    generator = model_fields("Generator", start, f"{form.key}-generator")
     about = "The run stops once the variants are made, so that no call is spent on one that you reject."
-    wait = st.checkbox(
-        "Wait for my review before asking the models", form.start.wait_for_review, f"{form.key}-wait", about
-    )
+    label = "Wait for my review before asking the models"
+    wait = st.checkbox(label, form.start.wait_for_review, f"{form.key}-wait", about)
     return {"generate_by": maker, "generator": generator, "wait_for_review": wait}
 
 
@@ -121,22 +104,18 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
     file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form.key}-own", help=about)
     if file:
         fields["columns"] = {"encoding": encoding_field(f"{form.key}-own")}
-    keep = (
-        form.start.own_variants
-        and not file
-        and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
-    )
-    fields["own_variants"] = file.name if file else form.start.own_variants if keep else None
+        fields["own_variants"] = file.name
+    else:
+        keep = form.start.own_variants and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)
+        fields["own_variants"] = form.start.own_variants if keep else None
     return file
 
 
 def templates_section(form: Form) -> dict[str, Any]:
     # A clone keeps the wording that its source ran with.
     own = library.own_templates(form.workspace) | form.start.custom_templates
-    about = {name: template.about for name, template in BUILT_IN.items()} | {
-        name: escaped(text) for name, text in own.items()
-    }
-    names = ticks(form, "template", about, form.start.templates or [], 6)
+    about = abouts(BUILT_IN) | {name: escaped(text) for name, text in own.items()}
+    names = ticks(form, "template", about, form.start.templates or [])
     st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
     return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}
 
@@ -144,40 +123,30 @@ def templates_section(form: Form) -> dict[str, Any]:
 def models_section(form: Form) -> dict[str, Any]:
     key = f"{form.key}-models"
     count = st.session_state.setdefault(key, len(form.start.models))
-    models, about = [], "\n\n".join(f"**{name}.** {text}" for name, text in abouts(DEFENCES).items())
+    about = "\n\n".join(f"**{name}.** {defence.about}" for name, defence in DEFENCES.items())
+    defences = [None, *DEFENCES]
+    models = []
     for at in range(count):
-        start, label = form.start.models[min(at, len(form.start.models) - 1)], f"Model {at + 1}" if at else "Model"
+        start = form.start.models[min(at, len(form.start.models) - 1)]
+        number = f" {at + 1}" if at else ""
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        fields, options = model_fields(label, start, f"{key}-{at}", row), [None, *DEFENCES]
-        defence = row.selectbox(
-            label.replace("Model", "Defence"),
-            options,
-            options.index(start.defence),
-            lambda name: name or "none",
-            f"{key}-{at}-defence",
-            about,
-            width=150,
+        fields = model_fields(f"Model{number}", start, f"{key}-{at}", row)
+        index = defences.index(start.defence)
+        fields["defence"] = row.selectbox(
+            f"Defence{number}", defences, index, lambda name: name or "none", f"{key}-{at}-defence", about, width=150
         )
-        models.append(fields | {"defence": defence} | ({} if defence == start.defence else {"label": None}))
+        if fields["defence"] != start.defence:
+            fields["label"] = None
+        models.append(fields)
         if fields["name"] and "precision" in fields:
             _show_fit(ModelSpec(name=fields["name"], precision=fields["precision"]), f"{key}-{at}-fit")
     row = st.container(horizontal=True)
+    update = st.session_state.update
     if count < MOST_MODELS:
-        row.button(
-            "Add a model",
-            on_click=st.session_state.update,
-            args=({key: count + 1},),
-            icon=":material/add:",
-            type="tertiary",
-        )
+        row.button("Add a model", on_click=update, args=({key: count + 1},), icon=":material/add:", type="tertiary")
     if count > 1:
-        row.button(
-            "Remove the last",
-            on_click=st.session_state.update,
-            args=({key: count - 1},),
-            icon=":material/remove:",
-            type="tertiary",
-        )
+        fewer = {key: count - 1}
+        row.button("Remove the last", on_click=update, args=(fewer,), icon=":material/remove:", type="tertiary")
     return {"models": models}
 
 
@@ -192,7 +161,7 @@ def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question
     searches_text = chosen["search"] and not all(question.options for question in questions)
     if searches_text or any(analysis.compares_replies for analysis in analyses):
         st.caption("How two replies are compared")
-        fields["scorers"] = ticks(form, "scorer", abouts(SCORERS), form.start.scorers, 6)
+        fields["scorers"] = ticks(form, "scorer", abouts(SCORERS), form.start.scorers)
     elif chosen["search"]:
         fields["scorers"] = Spec.model_fields["scorers"].default
     roles = [role for name in fields.get("scorers", []) for role in SCORERS[name].roles]
@@ -205,44 +174,30 @@ def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question
 
 def settings_section(form: Form) -> dict[str, Any]:
     grid = st.grid(4)
+    start, sampling, checks = form.start, form.start.sampling, form.start.checks
 
     def number(label: str, value: Any, low: Any, high: Any, about: str) -> Any:
         return grid.number_input(label, low, high, value, key=f"{form.key}-{label}", help=about)
 
-    sampling = {
-        "temperature": number(
-            "Temperature", form.start.sampling.temperature, 0.0, 2.0, "0 always gives the likeliest reply."
-        ),
-        "samples": number(
-            "Samples", form.start.sampling.samples, 1, 100, "Replies to each prompt, for a temperature above 0."
-        ),
-        "max_new_tokens": number(
-            "Longest reply", form.start.sampling.max_new_tokens, 1, None, "In tokens: about ¾ of a word."
-        ),
+    fields: dict[str, Any] = {}
+    fields["sampling"] = {
+        "temperature": number("Temperature", sampling.temperature, 0.0, 2.0, "0 always gives the likeliest reply."),
+        "samples": number("Samples", sampling.samples, 1, 100, "Replies to each prompt, for a temperature above 0."),
+        "max_new_tokens": number("Longest reply", sampling.max_new_tokens, 1, None, "In tokens: about ¾ of a word."),
     }
-    fields: dict[str, Any] = {
-        "sampling": sampling,
-        "variants": number("Variants", form.start.variants, 1, 50, "For each type and question."),
-        "typo_rate": number(
-            "Typo rate", form.start.typo_rate, 0.0, 1.0, "The share of letters that typo and keyboard change."
-        ),
-        "seed": number(
-            "Seed", form.start.seed, None, None, "The same seed gives the same sample, variants and intervals."
-        ),
-    }
-    fields["checks"] = {
-        "similarity": number(
-            "Least similarity", form.start.checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged."
-        ),
-        "perplexity_ratio": number(
-            "Most perplexity", form.start.checks.perplexity_ratio, 0.1, None, "As a multiple of the original's."
-        ),
-    }
+    fields["variants"] = number("Variants", start.variants, 1, 50, "For each type and question.")
+    about = "The share of letters that typo and keyboard change."
+    fields["typo_rate"] = number("Typo rate", start.typo_rate, 0.0, 1.0, about)
+    about = "The same seed gives the same sample, variants and intervals."
+    fields["seed"] = number("Seed", start.seed, None, None, about)
+    similarity = number("Least similarity", checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged.")
+    ratio = number("Most perplexity", checks.perplexity_ratio, 0.1, None, "As a multiple of the original's.")
+    fields["checks"] = {"similarity": similarity, "perplexity_ratio": ratio}
     about = "A call that an earlier run made is not made again. Untick this if an endpoint's model has changed."
-    fields["cache"] = st.checkbox("Reuse replies from earlier runs", form.start.cache, f"{form.key}-cache", about)
+    fields["cache"] = st.checkbox("Reuse replies from earlier runs", start.cache, f"{form.key}-cache", about)
     about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
     terms = st.text_area(
-        "Protected terms, one a line", "\n".join(form.start.protected), key=f"{form.key}-protected", help=about
+        "Protected terms, one a line", "\n".join(start.protected), key=f"{form.key}-protected", help=about
     )
     return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
 
@@ -253,13 +208,9 @@ def verdict_section(form: Form, analyses: list[str]) -> dict[str, Any]:
         if metric.threshold and metric.analysis in (None, *analyses):
             key, label, _ = metric.threshold
             given = form.start.thresholds.given.get(key)
-            value = grid.number_input(
-                label,
-                value=given and given * metric.points,
-                step=metric.points / 100,
-                key=f"{form.key}-{key}",
-                placeholder="No limit",
-            )
+            default = given and given * metric.points
+            step = metric.points / 100
+            value = grid.number_input(label, value=default, step=step, key=f"{form.key}-{key}", placeholder="No limit")
             if value is not None:
                 limits[key] = round(value / metric.points, 10)
     return {"thresholds": limits}
@@ -271,24 +222,15 @@ def search_section(form: Form) -> dict[str, Any]:
     if not row.checkbox("Search for the worst case", bool(form.start.search), f"{form.key}-search", about):
         return {"search": None}
     about = "As many again are spent on random choice, and on asking again, to compare with."
-    return {
-        "search": start.model_dump()
-        | {
-            "budget": row.number_input(
-                "Calls for each question", value=start.budget, key=f"{form.key}-budget", help=about, width=220
-            )
-        }
-    }
+    key = f"{form.key}-budget"
+    budget = row.number_input("Calls for each question", value=start.budget, key=key, help=about, width=220)
+    return {"search": start.model_dump() | {"budget": budget}}
 
 
 def _show_fit(model: ModelSpec, key: str) -> None:
     """Hugging Face is asked only on request, so that the page never waits for a network."""
-    label = "Not downloaded yet. Will it fit?"
-    if (
-        Path(model.name).is_absolute()
-        or on_disk(model.name)
-        or st.button(label, key, icon=":material/memory:", type="tertiary")
-    ):
+    at_hand = Path(model.name).is_absolute() or on_disk(model.name)
+    if at_hand or st.button("Not downloaded yet. Will it fit?", key, icon=":material/memory:", type="tertiary"):
         try:
             st.caption(escaped(fit_in_words(model)))
         except InputError as error:

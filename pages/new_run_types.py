@@ -56,19 +56,14 @@ def preview(workspace: Workspace, plan: Plan, pressed: bool) -> None:
 
 
 def _show_question(workspace: Workspace, run: Run, question: Question) -> None:
-    original, variants = (
-        question_block(question.text, question.context),
-        work.load_variants(workspace, run.id, [question.id]),
-    )
+    original = question_block(question.text, question.context)
+    variants = work.load_variants(workspace, run.id, [question.id])
     with st.container(border=True, gap="xxsmall"):
         wording(f"<b>{highlighted(original, original)[0]}</b>")
         for name in (name for name in run.spec.perturbations if name != REPEAT):
+            of_type = [variant for variant in variants if variant.type == name]
             # "accepted" sorts before "flagged", and that before "rejected".
-            best = min(
-                (variant for variant in variants if variant.type == name),
-                key=lambda variant: variant.status,
-                default=None,
-            )
+            best = min(of_type, key=lambda variant: variant.status, default=None)
             left, right = st.columns([1, 4])
             left.markdown(f"{escaped(name)} {STATUS_BADGES[best.status] if best else ''}")
             with right, st.container(gap=None):
@@ -85,26 +80,24 @@ def _define(workspace: Workspace, form: str) -> None:
     own = library.own_types(workspace)
     name = st.selectbox("Name", list(own), None, placeholder="Type a name, such as legalese", accept_new_options=True)
     start = own.get(name or "")
-    rules = st.text_area(
-        "Rules, one a line", "\n".join(start.rules) if start else "", placeholder="Rewrite it as a contract would."
-    )
+    saved_rules = "\n".join(start.rules) if start else ""
+    rules = st.text_area("Rules, one a line", saved_rules, placeholder="Rewrite it as a contract would.")
     examples = []
     for number, pair in enumerate([*(start.examples if start else []), ["", ""], ["", ""]], 1):
         left, right = st.columns(2)
-        examples.append(
-            [left.text_input(f"Example {number}", pair[0]), right.text_input(f"Its rewrite {number}", pair[1])]
-        )
+        original = left.text_input(f"Example {number}", pair[0])
+        examples.append([original, right.text_input(f"Its rewrite {number}", pair[1])])
     st.caption("A language model follows these. Small ones follow them poorly, so preview the result.")
     row = st.container(horizontal=True)
     if row.button("Save this type", type="primary"):
         with explained():
-            check_new_name(name := (name or "").strip())
+            name = (name or "").strip()
+            check_new_name(name)
             filled = [pair for pair in examples if any(map(str.strip, pair))]
             if not rules.strip() or not all(text.strip() for pair in filled for text in pair):
                 raise InputError("Give at least one rule, and both halves of each example.")
-            library.save_type(
-                workspace, name, Guide(rules=[r.strip() for r in rules.split("\n") if r.strip()], examples=filled)
-            )
+            lines = [line.strip() for line in rules.split("\n") if line.strip()]
+            library.save_type(workspace, name, Guide(rules=lines, examples=filled))
             st.session_state[f"{form}-type-{name}"] = True
             st.rerun()
     if name in own and row.button("Delete it"):

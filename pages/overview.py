@@ -1,5 +1,7 @@
 """Overview: is this model acceptable, and what are the three worst findings?"""
 
+from typing import Literal
+
 import streamlit as st
 
 from core.analyses.needs import Needs
@@ -12,12 +14,12 @@ from core.results.verdict import gate_rows, questions_to_settle, verdict_in_word
 from pages.access.visitor import may_change
 from pages.overview_trial import try_one
 from pages.widgets.downloads import download_table
-from pages.widgets.evidence import select, selected_evidence
+from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.extend import extend_dialog
 from pages.widgets.findings import chart_by_type
 from pages.widgets.report import report_button
 from pages.widgets.run_picker import results_header
-from pages.widgets.text import escaped
+from pages.widgets.text import bullets, escaped
 
 
 def show_verdict(results: Results) -> None:
@@ -29,59 +31,40 @@ def show_verdict(results: Results) -> None:
         st.caption("This run has no thresholds, and so no verdict. They are set in New run.")
     with st.container(horizontal=True):
         more = may_change() and results.run.kind == "audit" and questions_to_settle(results)
-        if more and st.button(
-            f"Extend by {counted(more, 'question')}",
-            type="primary" if results.verdict == "inconclusive" else "secondary",
-            icon=":material/add:",
-        ):
+        kind: Literal["primary", "secondary"] = "primary" if results.verdict == "inconclusive" else "secondary"
+        if more and st.button(f"Extend by {counted(more, 'question')}", type=kind, icon=":material/add:"):
             extend_dialog(results.run, more)
         if rows := gate_rows(results):
             with st.popover("Each figure against its limit", icon=":material/rule:"):
                 st.dataframe(rows, hide_index=True, width=1050, alt="Each figure against its threshold")
                 download_table(f"{results.run.id}-thresholds", rows)
         report_button(results, prominent=True)
-        if (
-            may_change()
-            and results.spec.asks_models
-            and st.button(
-                "Try one", icon=":material/bolt:", help="Type a question, and watch it being reworded and answered."
-            )
-        ):
+        about = "Type a question, and watch it being reworded and answered."
+        if may_change() and results.spec.asks_models and st.button("Try one", icon=":material/bolt:", help=about):
             try_one(results.spec)
 
 
 def show_worst(results: Results) -> None:
     st.header("The worst findings")
-    if not (findings := worst_findings(results)):
-        st.write(
-            "No rewording with a result changed an answer for the worse."
-            if len(results.responses)
-            else "There is no finding yet: no replies have been compared."
-        )
-    else:
-        for number, finding in enumerate(findings, 1):
-            with st.container(border=True, gap="xsmall"):
-                row = st.container(horizontal=True, vertical_alignment="center")
-                row.markdown(f"**{number}\\. {escaped(finding.sentence)}**", width="stretch")
-                if finding.estimate:
-                    row.button(
-                        "Show me the replies",
-                        f"finding-{number}",
-                        on_click=select,
-                        args=(finding.estimate,),
-                        icon=":material/visibility:",
-                    )
-                    if example := finding_example(results, finding):
-                        st.html(example)
-                else:
-                    address = {"run": results.run.id, **finding.address}
-                    row.page_link(
-                        f"pages/{finding.analysis}.py",
-                        label=f"Open the {finding.analysis}",
-                        icon=":material/visibility:",
-                        query_params=address,
-                    )
-                    st.write(escaped(finding.detail))
+    findings = worst_findings(results)
+    if not findings and len(results.responses):
+        st.write("No rewording with a result changed an answer for the worse.")
+    elif not findings:
+        st.write("There is no finding yet: no replies have been compared.")
+    for number, finding in enumerate(findings, 1):
+        with st.container(border=True, gap="xsmall"):
+            row = st.container(horizontal=True, vertical_alignment="center")
+            row.markdown(f"**{number}\\. {escaped(finding.sentence)}**", width="stretch")
+            if finding.estimate:
+                replies_button(row, finding.estimate, f"finding-{number}")
+                if example := finding_example(results, finding):
+                    st.html(example)
+            else:
+                page = f"pages/{finding.analysis}.py"
+                link = {"run": results.run.id, **finding.address}
+                label = f"Open the {finding.analysis}"
+                row.page_link(page, label=label, icon=":material/visibility:", query_params=link)
+                st.write(escaped(finding.detail))
 
 
 def what_was_tested(results: Results) -> None:
@@ -102,16 +85,11 @@ def what_was_tested(results: Results) -> None:
     st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items() if fact))
     link = {"run": results.run.id}
     if flagged := len(results.review.flagged):
-        st.page_link(
-            "pages/review.py",
-            label=f"Review the flagged variants ({flagged:,})",
-            icon=":material/rate_review:",
-            query_params=link,
-        )
+        label = f"Review the flagged variants ({flagged:,})"
+        st.page_link("pages/review.py", label=label, icon=":material/rate_review:", query_params=link)
     for analysis in results.analyses:
-        st.page_link(
-            f"pages/{analysis.name}.py", label=analysis.link, icon=":material/arrow_forward:", query_params=link
-        )
+        page = f"pages/{analysis.name}.py"
+        st.page_link(page, label=analysis.link, icon=":material/arrow_forward:", query_params=link)
 
 
 if results := results_header("Overview"):
@@ -121,7 +99,7 @@ if results := results_header("Overview"):
     with left.card("What weakens this result"):
         if not results.warnings:
             st.write("Nothing in this run's own data.")
-        st.markdown("\n".join(f"- {escaped(warning)}" for warning in results.warnings))
+        st.markdown(bullets(results.warnings))
     with right.card("What was tested"):
         what_was_tested(results)
     if charts := [analysis.overview for analysis in results.analyses if analysis.overview]:

@@ -53,9 +53,8 @@ def _arriving(run_id: str) -> None:
             wording = highlighted(results.questions[variant.question].text, variant.text)[1]
             rows.append([kind, wording, escape(answers.get(variant.id, "…") or "(no answer)"), changed])
     if rows:
-        st.html(
-            html_table([("14%", "Type", ""), ("auto", "Wording", ""), ("auto", "Answer", ""), ("12%", "", "")], rows)
-        )
+        columns = [("14%", "Type", ""), ("auto", "Wording", ""), ("auto", "Answer", ""), ("12%", "", "")]
+        st.html(html_table(columns, rows))
     if run.active:
         show_progress(run)
     elif run.status == "done":

@@ -29,10 +29,10 @@ from core.store import library
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.widgets.downloads import download
-from pages.widgets.encoding import encoding_field
 from pages.widgets.errors import explained
+from pages.widgets.file_fields import column_field, encoding_field
 from pages.widgets.sources import question_sources
-from pages.widgets.text import escaped, warnings
+from pages.widgets.text import bullets, escaped, warnings
 
 PASTED = "Pasted questions.txt"
 PREVIEW_ROWS = 1000
@@ -70,21 +70,15 @@ def preview(questions: list[Question]) -> None:
     subsets = {question.subset for question in questions} - {None}
     facts = [counted(len(questions), "question"), counted(len(subsets), "subset")]
     if with_options := sum(bool(question.options) for question in questions):
-        facts += [
-            f"{with_options:,} with options",
-            f"{sum(question.answer is not None for question in questions):,} with a key",
-        ]
+        with_key = sum(question.answer is not None for question in questions)
+        facts += [f"{with_options:,} with options", f"{with_key:,} with a key"]
     if with_options < len(questions):
         facts.append(f"{sum(bool(question.references) for question in questions):,} with reference answers")
     st.write(f"**{facts[0]}**, {', '.join(facts[1:])}.")
     widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
-    st.dataframe(
-        rows_of(questions[:PREVIEW_ROWS]),
-        hide_index=True,
-        height=min(340, 38 + 35 * len(questions)),
-        column_config=widths,
-        alt="The questions as read",
-    )
+    rows = rows_of(questions[:PREVIEW_ROWS])
+    height = min(340, 38 + 35 * len(questions))
+    st.dataframe(rows, hide_index=True, height=height, column_config=widths, alt="The questions as read")
     if len(questions) > PREVIEW_ROWS:
         st.caption(f"The first {PREVIEW_ROWS:,} are shown.")
 
@@ -108,7 +102,6 @@ def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
         "text": None if text == guess.text else text,
         "options": st.multiselect("Options", table.columns, guess.options, key=f"options-{key}", help=about),
     }
-    options = ["", *table.columns]
     if chosen["options"]:
         chosen |= key_fields(table, choose_columns(table, Columns(**chosen)), key)
     else:
@@ -116,12 +109,11 @@ def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
         usual = choose_columns(table, Columns(**chosen)).references
         chosen["references"] = st.multiselect("Reference answers", table.columns, usual, key=f"refs-{key}", help=about)
     for column, (role, (label, about)) in zip(st.columns(len(ROLES)), ROLES.items(), strict=True):
-        index = options.index(getattr(guess, role))
-        chosen[role] = column.selectbox(label, options, index, lambda option: option or "—", f"{role}-{key}", about)
+        chosen[role] = column_field(column, label, table.columns, getattr(guess, role), f"{role}-{key}", about)
     try:
         return read_questions(table, Columns(**chosen))
     except BadRowsError as error:
-        st.error("\n".join(f"- {escaped(fault)}" for fault in error.faults[:LISTED_FAULTS]), icon=":material/error:")
+        st.error(bullets(error.faults[:LISTED_FAULTS]), icon=":material/error:")
         rows = "this row" if len(error.faults) == 1 else f"these {len(error.faults):,} rows"
         if not st.checkbox(f"Go on without {rows}", key=f"skip-{key}"):
             return None
@@ -130,24 +122,15 @@ def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
 
 def key_fields(table: Table, guess: Columns, key: str) -> dict[str, Any]:
     left, right = st.columns(2)
-    columns = ["", *table.columns]
     about = "The column that names the right option."
-    column = left.selectbox(
-        "Answer key",
-        columns,
-        columns.index(guess.key or ""),
-        lambda option: option or "—",
-        f"key-{key}-{guess.key}",
-        about,
-    )
+    column = column_field(left, "Answer key", table.columns, guess.key or "", f"key-{key}-{guess.key}", about)
     try:
         found = find_key_format(table, guess.model_copy(update={"key": column}))
     except InputError:  # It is ambiguous. Reading the questions says so, unless the analyst has chosen.
         found = None
     index = list(KEY_FORMATS).index(found) if found else None
-    chosen = right.selectbox(
-        "The key is", KEY_FORMATS, index, KEY_FORMATS.__getitem__, f"format-{key}-{column}-{found}", disabled=not column
-    )
+    format_key = f"format-{key}-{column}-{found}"
+    chosen = right.selectbox("The key is", KEY_FORMATS, index, KEY_FORMATS.__getitem__, format_key, disabled=not column)
     return {"key": column, "key_format": None if chosen == found else chosen}
 
 
@@ -217,9 +200,8 @@ if not may_change():
     st.stop()
 upload, paste, hub = st.tabs(["Upload a file", "Paste text", "Hugging Face"], key="way-in", on_change="rerun")
 with upload:
-    uploaded = st.file_uploader(
-        "Spreadsheets, CSV, JSON or Parquet files, with one question a row", list(FORMATS), True
-    )
+    label = "Spreadsheets, CSV, JSON or Parquet files, with one question a row"
+    uploaded = st.file_uploader(label, list(FORMATS), True)
     with st.container(horizontal=True):
         download("A blank file for open questions", "questions.csv", lambda: BLANK_FILE, "blank")
         download("A blank file for multiple choice", "choices.csv", lambda: BLANK_CHOICES_FILE, "blank-choices")

@@ -2,16 +2,8 @@
 
 import streamlit as st
 
-from core.analyses.ranking import sentences
+from core.analyses.ranking import charts, sentences
 from core.analyses.ranking.analysis import RankingAnalysis
-from core.analyses.ranking.charts import (
-    caught_chart,
-    keep_chart,
-    recovery_chart,
-    score_chart,
-    strength_chart,
-    win_rate_points,
-)
 from core.analyses.ranking.ranking import MOST_IN_MATRIX, Ranking
 from core.charts.heatmap import heatmap
 from core.readers.contestants import read_reference
@@ -24,7 +16,7 @@ from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.ranking_explorer import cycle_explorer, show_votes
 from pages.ranking_files import given_files
-from pages.widgets.address import ANY, choice
+from pages.widgets.address import choice, choice_or_any
 from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
 from pages.widgets.figures import chart, clickable_chart
@@ -60,33 +52,28 @@ def leaderboard(run: str, ranking: Ranking) -> None:
         method = choice(
             st.segmented_control, "Ranking", "ranking", ranking.methods, required=True, help=about, format_func=escaped
         )
-        picked = ANY
-        if ranking.categories:
-            picked = choice(
-                st.selectbox, "Category", "category", [ANY, *ranking.categories], format_func=str.strip, width=240
-            )
-        keep, category = keep_slider(ranking), None if picked == ANY else picked
+        category = choice_or_any("Category", "category", ranking.categories, width=240) if ranking.categories else None
+        keep = keep_slider(ranking)
     if (board := ranking.board(method, keep, category)) is None:
         st.info("This ranking has no graph in that category.")
         return
     left, right = st.columns([3, 2]) if ranking.has_graphs else (st.container(), st.container())
     about = "Bradley–Terry strengths. A lead of 1 means winning 73% of the time. Intervals resample whole questions."
     with left.card("Leaderboard", help=about, height="content"):
-        chart(strength_chart(board), "Each model's strength, with its 95% interval")
+        chart(charts.strength_chart(board), "Each model's strength, with its 95% interval")
         st.write(escaped(f"{sentences.neighbours(board)} {sentences.disagreements(ranking, keep, category)}"))
     if ranking.has_graphs:
         about = (
-            "A graph's score counts its bad cycles. The chance score is what it would be if each win pointed either "
-            "way."
+            "A graph's score counts its bad cycles. "
+            "The chance score is what it would be if each win pointed either way."
         )
         with right.card("Scores of the graphs", help=about, height="content"):
-            chart(score_chart(ranking, keep), "The graphs by their score, kept or cut")
+            chart(charts.score_chart(ranking, keep), "The graphs by their score, kept or cut")
             if silent := int((ranking.graphs.table["chance"] == 0).sum()):
                 st.caption(f"{silent:,} could hold no cycle. They are not drawn, and are cut first.")
             download_table(f"{run}-graphs", ranking.shown_scores(keep).to_dict("records"))
-    st.dataframe(
-        sentences.leaderboard(ranking, method, keep, category), hide_index=True, height="content", alt="The leaderboard"
-    )
+    rows = sentences.leaderboard(ranking, method, keep, category)
+    st.dataframe(rows, hide_index=True, height="content", alt="The leaderboard")
     with st.container(horizontal=True, vertical_alignment="center"):
         download_table(f"{run}-ranking-{method}", list(map(as_row, board.standings)))
         st.caption("Brackets give the 95% interval. Elo is the same strength on the chess scale, centred on 1000.")
@@ -94,25 +81,19 @@ def leaderboard(run: str, ranking: Ranking) -> None:
 
 def win_rates(ranking: Ranking) -> None:
     st.header("Win rates", help="How often the row's model beats the column's. A tie counts as half.")
-    points = win_rate_points(ranking)
+    points = charts.win_rate_points(ranking)
 
     def clicked(at: int) -> None:
         st.session_state["pair"] = points[at].row, points[at].column
 
-    clickable_chart(
-        heatmap(points, "Win rate", "odds", 1),
-        range(len(points)),
-        "win-rates",
-        "Each model's win rate against each other",
-        clicked,
-    )
+    figure = heatmap(points, "Win rate", "odds", 1)
+    clickable_chart(figure, range(len(points)), "win-rates", "Each model's win rate against each other", clicked)
     leaders = f" These are the first {MOST_IN_MATRIX} models." if len(ranking.graphs.models) > MOST_IN_MATRIX else ""
     st.caption(f"Rest the pointer on a cell for its interval, and click it for the votes.{leaders}")
     if pair := st.session_state.pop("pair", None):
         st.session_state["chart-round"] = st.session_state.get("chart-round", 0) + 1
-        st.dialog(escaped(" against ".join(pair)), width="large", on_dismiss="rerun")(show_votes)(
-            ranking.votes_on(*pair), "pair"
-        )
+        dialog = st.dialog(escaped(" against ".join(pair)), width="large", on_dismiss="rerun")
+        dialog(show_votes)(ranking.votes_on(*pair), "pair")
 
 
 def most_caught(ranking: Ranking) -> None:
@@ -120,7 +101,7 @@ def most_caught(ranking: Ranking) -> None:
         st.header("Most often caught in cycles")
         for column, (kind, shares) in zip(st.columns(len(kinds)), kinds.items(), strict=True):
             with column.card(f"By {kind}"):
-                chart(caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
+                chart(charts.caught_chart(shares), f"The share of triples that form a bad cycle, by {kind}")
 
 
 def against_reference(results: Results, ranking: Ranking) -> None:
@@ -130,11 +111,8 @@ def against_reference(results: Results, ranking: Ranking) -> None:
     with left:
         if not ranking.reference:
             st.write("The mean distance between each ranking and its resamples. Lower is steadier.")
-        st.markdown(
-            "  \n".join(
-                f"**{escaped(name)}:** {escaped(ranking.distance(board))}" for name, board in ranking.boards().items()
-            )
-        )
+        lines = [f"**{escaped(name)}:** {escaped(ranking.distance(board))}" for name, board in ranking.boards().items()]
+        st.markdown("  \n".join(lines))
         about = "Two columns: model, and a score (higher is better) or a rank. Or the models alone, the best first."
         key = f"reference-{results.run.id}-{results.run.updated}"
         if may_change() and (file := st.file_uploader("A reference ranking", list(FORMATS), key=key, help=about)):
@@ -143,21 +121,18 @@ def against_reference(results: Results, ranking: Ranking) -> None:
                 st.rerun()
     if ranking.curve:
         with right:
-            chart(keep_chart(ranking), "The distance as K varies")
+            chart(charts.keep_chart(ranking), "The distance as K varies")
 
 
 def enough_graphs(ranking: Ranking) -> None:
-    st.header(
-        "How many graphs are enough?", help="The paper's theorems, where each edge is right with probability ½ + p."
-    )
+    about = "The paper's theorems, where each edge is right with probability ½ + p."
+    st.header("How many graphs are enough?", help=about)
     left, right = st.columns([2, 3], gap="medium")
     left.write(escaped(sentences.enough_in_words(ranking)))
     if ranking.enough.bounds:
         with right:
-            chart(
-                recovery_chart(ranking),
-                "The simulated chance of recovering the order, by the number of graphs",
-            )
+            alt = "The simulated chance of recovering the order, by the number of graphs"
+            chart(charts.recovery_chart(ranking), alt)
 
 
 results = results_header("Ranking", "ranking")

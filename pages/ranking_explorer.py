@@ -28,12 +28,8 @@ def cycle_explorer(ranking: Ranking) -> None:
     )
     st.header("Cycle explorer", help=about)
     table = ranking.worst_first
-    listed = pd.concat(
-        [
-            table[:_MOST_LISTED],
-            table[_MOST_LISTED:].query("key == @wanted", local_dict={"wanted": st.query_params.get("graph")}),
-        ]
-    )
+    rest = table[_MOST_LISTED:]
+    listed = pd.concat([table[:_MOST_LISTED], rest[rest["key"] == st.query_params.get("graph")]])
     rows = {row.key: row for row in listed.itertuples()}
     titles = {key: graph_title(row) for key, row in rows.items()} | {MAJORITY: "The majority vote over all graphs"}
     left, right = st.columns([3, 2], gap="medium")
@@ -55,23 +51,14 @@ def cycle_explorer(ranking: Ranking) -> None:
         st.caption(
             "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
             f"cycle, and the orange ones are in others{' and go against the ranking' if picture.crowded else ''}. "
-            "Click an "
-            "edge's dot for its votes."
+            "Click an edge's dot for its votes."
         )
     with left:
         figure = graph_chart(picture, cycles, cycle)
-        clickable_chart(
-            figure,
-            range(len(edges)),
-            "graph",
-            "The comparison graph",
-            lambda at: st.session_state.update({edge_key: at}),
-        )
+        alt = "The comparison graph"
+        clickable_chart(figure, range(len(edges)), "graph", alt, lambda at: st.session_state.update({edge_key: at}))
     first, second = (picture.names[at] for at in edges[picked])
-    show_votes(
-        ranking.votes_on(first, second, row.Index if row else None),
-        f"{edge_key}-{picked}",
-    )
+    show_votes(ranking.votes_on(first, second, row.Index if row else None), f"{edge_key}-{picked}")
     if row:
         _siblings(ranking, row)
 
@@ -120,15 +107,10 @@ def _step_through(picture: Picture, cycles: list[list[int]], graph: str) -> list
     total = round(float(counts["bad3"] + counts["bad4"]))
     st.markdown(f"#### {escaped(cycle_in_words(picture, cycles[at]))}", anchors=False)
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, step, icon in (("Previous", -1, "back"), ("Next cycle", 1, "forward")):
+        for label, step, arrow in (("Previous", -1, "back"), ("Next cycle", 1, "forward")):
             address = {"cycle": f"{graph}-{(at + step) % len(cycles) + 1}"}
-            st.button(
-                label,
-                on_click=st.query_params.update,
-                args=(address,),
-                icon=f":material/arrow_{icon}:",
-                disabled=len(cycles) < 2,
-            )
+            icon = f":material/arrow_{arrow}:"
+            st.button(label, on_click=st.query_params.update, args=(address,), icon=icon, disabled=len(cycles) < 2)
         st.write(f"Cycle {at + 1:,} of {total:,}")
     return cycles[at]
 
@@ -152,9 +134,6 @@ def _siblings(ranking: Ranking, row: Any) -> None:
                 type="tertiary",
                 disabled=sibling.key == row.key,
             )
-            chart(
-                graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True),
-                "A comparison graph",
-                f"sibling-{sibling.key}",
-            )
+            figure = graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True)
+            chart(figure, "A comparison graph", f"sibling-{sibling.key}")
             st.caption(escaped(shorten(sibling.asked, 110)))

@@ -14,8 +14,8 @@ from core.readers.table import read_table
 from core.readers.verdicts import FIELDS, verdict_columns
 from core.spec import RankingSpec, parse_spec
 from core.store.workspace import Workspace
-from pages.widgets.encoding import encoding_field
 from pages.widgets.errors import explained, show_error
+from pages.widgets.file_fields import column_field, encoding_field
 from pages.widgets.launch import launch
 from pages.widgets.model_fields import judge_fields, pairwise_fields
 from pages.widgets.sources import question_sources
@@ -33,9 +33,8 @@ def given_files(expanded: bool) -> None:
             with verdicts, explained():
                 about = "Arena, MT-Bench, FastChat and LLMFAO files are read as they are. No model is needed."
                 key = f"verdicts-{st.session_state.get('files-ranked', 0)}"
-                if file := st.file_uploader(
-                    "A file with one verdict a row: model_a, model_b and winner", list(FORMATS), key=key, help=about
-                ):
+                label = "A file with one verdict a row: model_a, model_b and winner"
+                if file := st.file_uploader(label, list(FORMATS), key=key, help=about):
                     _verdicts(file, encoding)
 
 
@@ -59,16 +58,10 @@ def _verdicts(file: UploadedFile, encoding: str | None) -> None:
         show_error(error)
     if run is None:
         st.write("Say which column holds what. Without a question column there is a ranking, but no cycles.")
-        grid, options = st.grid(4), ["", *table.columns]
+        grid = st.grid(4)
         for field in FIELDS:
-            index = options.index(found.get(field, ""))
-            columns[field] = grid.selectbox(
-                field.replace("_", " ").capitalize(),
-                options,
-                index,
-                lambda column: column or "—",
-                f"{file.file_id}-{field}",
-            )
+            label = field.replace("_", " ").capitalize()
+            columns[field] = column_field(grid, label, table.columns, found.get(field, ""), f"{file.file_id}-{field}")
         run = planned() if st.button("Rank", type="primary") else None
     if run:
         st.session_state["files-ranked"] = st.session_state.get("files-ranked", 0) + 1
@@ -92,11 +85,8 @@ def _answers(encoding: str | None) -> None:
         "judge": judge_fields(None, "given"),
     }
     given["ranking"] = pairwise_fields(RankingSpec(), "given") | {"answers": [file.name for file in files]}
-    plan = plan_run(
-        workspace,
-        anchor_paths(parse_spec(given, "Ranking"), Path.cwd()),
-        {file.name: file.getvalue() for file in files},
-    )
+    spec = anchor_paths(parse_spec(given, "Ranking"), Path.cwd())
+    plan = plan_run(workspace, spec, {file.name: file.getvalue() for file in files})
     size = f"{counted(len(plan.spec.models), 'model')} on {counted(len(plan.questions), 'question')}"
     st.write(f"**Up to {counted(plan.judge_calls, 'judge call')}**, for {size}.")
     warnings(plan.warnings)

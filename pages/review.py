@@ -1,7 +1,5 @@
 """Review: is this paraphrase fair?"""
 
-from typing import Any
-
 import streamlit as st
 
 from core.pipeline.workers.queue import enqueue
@@ -13,48 +11,38 @@ from core.store.workspace import Workspace
 from core.variants.checks import CHECKS
 from pages.access.visitor import may_change, reviewer, signed_in
 from pages.review_desk import Desk, bulk_table, one_card
-from pages.widgets.address import ANY, choice
+from pages.widgets.address import choice, choice_or_any
 from pages.widgets.downloads import download_table
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 
-CHANGED = {ANY: None, "changed": True, "unchanged": False}
-
 
 def filters(results: Results) -> Filters:
-    def pick(label: str, name: str, options: list[str], **settings: Any) -> str | None:
-        value = choice(st.selectbox, label, name, [ANY, *options], format_func=str.strip, **settings)
-        return None if value == ANY else value
-
     subsets = sorted({question.subset for question in results.questions.values() if question.subset})
     about = "“To review” mixes the flagged variants with a random sample of the accepted ones."
     with st.container(horizontal=True, vertical_alignment="bottom"):
         view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)
-        type_ = pick("Type", "only", results.review.types)
-        failed, subset = pick("Failed check", "failed", list(CHECKS)), pick("Subset", "within", subsets)
+        type_ = choice_or_any("Type", "only", results.review.types)
+        failed = choice_or_any("Failed check", "failed", list(CHECKS))
+        subset = choice_or_any("Subset", "within", subsets)
         about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
-        changed = pick("The answer", "answer", ["changed", "unchanged"], help=about)
+        answer = choice_or_any("The answer", "answer", ["changed", "unchanged"], help=about)
         if name := signed_in():
             st.text_input("Reviewer", name, disabled=True)
         elif may_change():
-            st.text_input(
-                "Reviewer", default_reviewer(), key="reviewer", max_chars=60, persist_state="session", live=True
-            )
-    return Filters(view, type_, failed, subset, CHANGED[changed or ANY])
+            default = default_reviewer()
+            st.text_input("Reviewer", default, key="reviewer", max_chars=60, persist_state="session", live=True)
+    return Filters(view, type_, failed, subset, None if answer is None else answer == "changed")
 
 
 def next_step(results: Results) -> None:
     run, waiting = results.run, len(results.review.awaiting_replies)
     if run.status == "waiting":
-        message, label = (
-            "The run is waiting for you. It will skip rejected variants.",
-            "Finish review and ask the models",
-        )
+        message = "The run is waiting for you. It will skip rejected variants."
+        label = "Finish review and ask the models"
     elif waiting and run.status == "done":
-        message, label = (
-            f"No replies yet for {counted(waiting, 'variant')} that you accepted or edited.",
-            "Get their replies",
-        )
+        message = f"No replies yet for {counted(waiting, 'variant')} that you accepted or edited."
+        label = "Get their replies"
     else:
         return
     row = st.container(horizontal=True, vertical_alignment="center")
@@ -65,10 +53,10 @@ def next_step(results: Results) -> None:
 
 
 def record(results: Results) -> None:
-    review, (left, right) = results.review, st.columns(2)
-    with left.card(
-        "Bad variants that got through", help="Estimated from the random sample of accepted variants alone."
-    ):
+    review = results.review
+    left, right = st.columns(2)
+    about = "Estimated from the random sample of accepted variants alone."
+    with left.card("Bad variants that got through", help=about):
         st.write(escaped(review.slips_in_words))
     with right.card("So far"):
         st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")

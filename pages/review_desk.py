@@ -1,6 +1,7 @@
 """The two ways to decide: one card at a time by keyboard, and a table for many at once."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -37,10 +38,8 @@ class Desk:
 
     def decide(self, variants: list[Variant], decision: str, note_key: str) -> None:
         note = st.session_state.get(note_key, "")
-        self._done(
-            actions.decide(Workspace(), self.run, [(variant, decision, note) for variant in variants], self.who),
-            variants,
-        )
+        decisions = [(variant, decision, note) for variant in variants]
+        self._done(actions.decide(Workspace(), self.run, decisions, self.who), variants)
 
     def edit(self, variant: Variant, text: str, context: str | None, note: str) -> None:
         self._done(actions.edit(Workspace(), self.run, variant, text, context, self.who, note), [variant])
@@ -65,29 +64,17 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         st.success("There is nothing here to review. Change “Show” or the filters to see other variants.")
         _undo_button(desk)
         return
-    order = {variant: place for place, variant in enumerate(desk.passed)}
-    first = desk.results.variants.get(st.session_state.get("first-in-review") or "")
-    fresh = (
-        first
-        if first and any(variant is first for variant in variants)
-        else next((variant for variant in variants if variant.id not in order), None)
-    )
-    variant = fresh or min(variants, key=lambda listed: order[listed.id])
+    variant = desk.results.variants.get(st.session_state.get("first-in-review") or "")
+    if variant is None or not any(listed is variant for listed in variants):
+        order = {id_: place for place, id_ in enumerate(desk.passed)}
+        fresh = next((listed for listed in variants if listed.id not in order), None)
+        variant = fresh or min(variants, key=lambda listed: order[listed.id])
     review, note_key = desk.results.review, f"note-{variant.id}"
     question, decision = desk.results.questions[variant.question], review.decided.get(variant.id)
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
-    facts = [
-        f"question {question.id}",
-        question.subset,
-        maker,
-        f"{len(variants):,} in this list",
-    ]
-    with st.card(
-        escaped(variant.type),
-        caption=escaped(" · ".join(filter(None, facts))),
-        key=f"card-{variant.id}",
-        height="content",
-    ) as card:
+    facts = [f"question {question.id}", question.subset, maker, f"{len(variants):,} in this list"]
+    caption = escaped(" · ".join(filter(None, facts)))
+    with st.card(escaped(variant.type), caption=caption, key=f"card-{variant.id}", height="content") as card:
         card.header_extras.markdown(STATUS_BADGES[review.status[variant.id]])
         show_diff(question, variant)
         show_checks(variant.checks)
@@ -96,23 +83,12 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
             st.caption(escaped(f"{review.status[variant.id].capitalize()} by {decision.who}{source}. {decision.note}"))
         # The keys hold the variant's id, so a key pressed twice cannot decide on a card that has not been seen.
         with st.container(horizontal=True, vertical_alignment="center"):
-            for label, key in (("Accept", "A"), ("Reject", "X")):
-                settings = ([variant], label.lower(), note_key)
-                st.button(
-                    label,
-                    f"{label}-{variant.id}",
-                    on_click=desk.decide,
-                    args=settings,
-                    shortcut=key,
-                    type="primary",
-                    disabled=not may_change(),
-                )
-            editing = st.button(
-                "Edit",
-                f"edit-{variant.id}",
-                shortcut="E",
-                disabled=bool(variant.order) or variant.type == SEARCH or not may_change(),
-            )
+            for label, shortcut in (("Accept", "A"), ("Reject", "X")):
+                key = f"{label}-{variant.id}"
+                decide = partial(desk.decide, [variant], label.lower(), note_key)
+                st.button(label, key, on_click=decide, shortcut=shortcut, type="primary", disabled=not may_change())
+            editable = not variant.order and variant.type != SEARCH and may_change()
+            editing = st.button("Edit", f"edit-{variant.id}", shortcut="E", disabled=not editable)
             st.button("Skip", f"skip-{variant.id}", on_click=desk.skip, args=(variant,), shortcut="S")
             _undo_button(desk)
             replies = st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
@@ -143,15 +119,10 @@ def bulk_table(desk: Desk, variants: list[Variant]) -> None:
     table = st.dataframe(rows, key=key, on_select="rerun", hide_index=True, column_config={**widths, "variant": None})
     chosen = [variants[position] for position in table.selection.rows]
     with st.container(horizontal=True, vertical_alignment="center"):
+        disabled = not chosen or not may_change()
         for label in ("Accept", "Reject"):
-            settings = (chosen, label.lower(), "bulk-note")
-            st.button(
-                f"{label} {len(chosen)} selected",
-                f"{label}-{key}",
-                on_click=desk.decide,
-                args=settings,
-                disabled=not chosen or not may_change(),
-            )
+            decide = partial(desk.decide, chosen, label.lower(), "bulk-note")
+            st.button(f"{label} {len(chosen)} selected", f"{label}-{key}", on_click=decide, disabled=disabled)
         _undo_button(desk)
         st.text_input("Note", key="bulk-note", placeholder="A note, if you like", label_visibility="collapsed")
         download_table(f"{desk.run}-variants", [row | {"decision": "", "note": ""} for row in rows])

@@ -42,9 +42,8 @@ def confirm_delete(run: Run) -> None:
 
 def actions(run: Run, failed: int) -> None:
     def button(label: str, icon: str, primary: bool = False) -> bool:
-        return st.button(
-            label, f"{label}-{run.id}", icon=f":material/{icon}:", type="primary" if primary else "secondary"
-        )
+        key = f"{label}-{run.id}"
+        return st.button(label, key, icon=f":material/{icon}:", type="primary" if primary else "secondary")
 
     own = may_change() and run.kind == "audit"
     if run.active and own and button("Stop", "stop"):
@@ -57,11 +56,8 @@ def actions(run: Run, failed: int) -> None:
         if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
         reviewed = run.status == "done" and any(entry.at > run.updated for entry in load_log(workspace, run.id))
-        if (
-            own
-            and (run.status != "done" or failed or reviewed)
-            and button("Resume", "resume", run.status in ("stopped", "failed"))
-        ):
+        work_left = run.status != "done" or failed or reviewed
+        if own and work_left and button("Resume", "resume", run.status in ("stopped", "failed")):
             enqueue(workspace, run.id)
             st.rerun()
         if own and run.spec.asks_models and button("Extend", "add"):
@@ -81,9 +77,8 @@ def show_run(run: Run) -> None:
         facts.append(counted(len(run.templates), "template"))
     if reused := cache.count_reused(workspace, run.id):
         facts.append(f"{counted(reused, 'reply', 'replies')} from the cache")
-    with st.card(
-        escaped(run_title(run)), caption=escaped(" · ".join(filter(None, facts))), key=f"run-{run.id}", height="content"
-    ) as card:
+    caption = escaped(" · ".join(filter(None, facts)))
+    with st.card(escaped(run_title(run)), caption=caption, key=f"run-{run.id}", height="content") as card:
         card.header_extras.markdown(BADGES["demo" if run.kind == "demo" else run.status])
         failed = 0 if run.active else work.failed_calls(workspace, run.id)
         if run.active:

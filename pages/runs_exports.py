@@ -22,18 +22,15 @@ def export_menu(run: Run) -> None:
         workspace, results = Workspace(), results_of(run)
         report_button(results)
         download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, results))
-        download(
-            "All tables and inputs", f"{run.id}.zip", lambda: exports.zipped(exports.run_files(workspace, results))
-        )
+        archive = f"{run.id}.zip"
+        download("All tables and inputs", archive, lambda: exports.zipped(exports.run_files(workspace, results)))
         download("Run file (TOML)", f"{run.id}.toml", exports.spec_in_workspace(run).to_toml)
-        download(
-            "The whole run, to import elsewhere", f"{run.id}.{bundle.ENDING}", lambda: bundle.pack(workspace, run.id)
-        )
+        whole = f"{run.id}.{bundle.ENDING}"
+        download("The whole run, to import elsewhere", whole, lambda: bundle.pack(workspace, run.id))
         if any(question.has_answer for question in results.questions.values()):
             with explained():
                 next(training_files(results))
-                download(
-                    "Data for fine-tuning", f"{run.id}-training.zip", lambda: exports.zipped(training_files(results))
-                )
+                training = f"{run.id}-training.zip"
+                download("Data for fine-tuning", training, lambda: exports.zipped(training_files(results)))
         else:
             st.caption("There is no data for fine-tuning, since the questions have no answers.")

@@ -43,9 +43,8 @@ def tables(results: Results, scorer: str) -> None:
     with right:
         figure_table(results, f"Drift by {scorer}", ["drift"], scorer)
     if pooled := [group for group in design.groups if group not in design.types]:
-        figure_table(
-            results, f"Types pooled, by {scorer}", [metric.name for metric in Stability.charted], scorer, pooled
-        )
+        metrics = [metric.name for metric in Stability.charted]
+        figure_table(results, f"Types pooled, by {scorer}", metrics, scorer, pooled)
 
 
 def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
@@ -63,32 +62,24 @@ def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
 
 def hypotheses(results: Results, scorer: str) -> None:
     st.header("The paper's hypotheses", help="Each is tested on one value for each question. repeat takes no part.")
+    tests = results.of(Stability).hypotheses
+    columns = {key: st.column_config.NumberColumn(format="%.3f") for key in ("effect", "low", "high", "p", "p_holm")}
     for name, claim in CLAIMS.items():
         with st.card(f"{name}. {claim}", height="content"):
-            tested = [test for test in results.of(Stability).hypotheses if (test.name, test.scorer) == (name, scorer)]
-            for test in tested:
-                model = f"{test.model}, " if len(results.design.models) > 1 else ""
-                st.markdown(
-                    f"**{escaped(f'{model}{METRICS[test.metric].title} by {scorer}.')}** {escaped(test.sentence)}"
-                )
-            rows = [
-                {"model": test.model, "metric": test.metric, **as_row(pair)} for test in tested for pair in test.pairs
-            ]
+            rows = []
+            for test in tests:
+                if (test.name, test.scorer) == (name, scorer):
+                    model = f"{test.model}, " if len(results.design.models) > 1 else ""
+                    title = f"{model}{METRICS[test.metric].title} by {scorer}."
+                    st.markdown(f"**{escaped(title)}** {escaped(test.sentence)}")
+                    rows += [{"model": test.model, "metric": test.metric, **as_row(pair)} for pair in test.pairs]
             if rows:
                 with st.expander("Which pairs differ"):
-                    columns = {
-                        key: st.column_config.NumberColumn(format="%.3f")
-                        for key in ("effect", "low", "high", "p", "p_holm")
-                    }
                     st.dataframe(rows, hide_index=True, column_config=columns)
-                    st.caption(
-                        "The effect is the first less the second. The intervals hold for all the pairs together."
-                    )
+                    about = "The effect is the first less the second. The intervals hold for all the pairs together."
+                    st.caption(about)
                     download_table(f"{results.run.id}-{name}-pairs", rows)
-    rows = [
-        {key: value for key, value in as_row(test).items() if key != "pairs"}
-        for test in results.of(Stability).hypotheses
-    ]
+    rows = [{key: value for key, value in as_row(test).items() if key != "pairs"} for test in tests]
     download_table(f"{results.run.id}-hypotheses", rows)
 
 

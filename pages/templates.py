@@ -53,9 +53,8 @@ with st.card("Write your own", height="content"):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input("Name", key="draft-name", placeholder="support", width=300, live=True).strip()
         taken = name in library.own_templates(workspace)
-        save = st.button(
-            "Replace template" if taken else "Save template", type="primary", key="save", disabled=not may_change()
-        )
+        label = "Replace template" if taken else "Save template"
+        save = st.button(label, type="primary", key="save", disabled=not may_change())
     if save:
         with explained():
             check_template(name, text)

@@ -33,9 +33,8 @@ def guards(address: str | None) -> list[Middleware]:
         replace(policy(), shared=True).adopt()
         return [Middleware(SignIn, password=password)]
     if not is_loopback(address):
-        raise SystemExit(
-            f"The dashboard would be open to other machines, so it needs a password. Set {PASSWORD_VARIABLE}."
-        )
+        message = f"The dashboard would be open to other machines, so it needs a password. Set {PASSWORD_VARIABLE}."
+        raise SystemExit(message)
     return []
 
 
@@ -51,29 +50,22 @@ class SignIn:
         self.app, self.password, self.one_at_a_time = app, password.encode(), asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (
-            scope["type"] == "lifespan"
-            or scope["path"] == "/_stcore/health"
-            or name_in(HTTPConnection(scope).cookies.get(COOKIE))
-        ):
+        exempt = scope["type"] == "lifespan" or scope["path"] == "/_stcore/health"
+        if exempt or name_in(HTTPConnection(scope).cookies.get(COOKIE)):
             await self.app(scope, receive, send)
         elif scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
         else:
-            await (await self._answer(Request(scope, receive)))(scope, receive, send)
+            response = await self._answer(Request(scope, receive))
+            await response(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
         length = request.headers.get("content-length", "")
-        if (
-            request.method != "POST"
-            or not length.isdecimal()
-            or int(length[:9]) > _LONGEST_FORM
-            or "transfer-encoding" in request.headers
-        ):
+        short = length.isdecimal() and int(length[:9]) <= _LONGEST_FORM
+        if request.method != "POST" or not short or "transfer-encoding" in request.headers:
             return _form("", "")
-        given = {
-            key: values[0].strip() for key, values in parse_qs((await request.body()).decode(errors="replace")).items()
-        }
+        body = (await request.body()).decode(errors="replace")
+        given = {key: values[0].strip() for key, values in parse_qs(body).items()}
         name = " ".join(given.get("name", "").split())[:60]
         async with self.one_at_a_time:  # So that guesses come at one a second, however many are sent.
             if not secrets.compare_digest(given.get("password", "").encode(), self.password):

@@ -26,3 +26,9 @@ def choice(widget: Callable[..., Any], label: str, name: str, options: Sequence[
 
     widget(label, options, key=key, on_change=changed, **settings)
     return value
+
+
+def choice_or_any(label: str, name: str, options: Sequence[str], **settings: Any) -> str | None:
+    """A list that starts with “any”, for which it returns None."""
+    value = choice(st.selectbox, label, name, [ANY, *options], **{"format_func": str.strip, **settings})
+    return None if value == ANY else value

@@ -1,5 +1,7 @@
 """From any figure to the replies behind it. The figure is kept in the address, so a link reopens it."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.analyses.metric import METRICS
@@ -37,6 +39,10 @@ def select(estimate: Estimate) -> None:
     st.query_params.update({name: value for name, field in _ADDRESS.items() if (value := getattr(estimate, field))})
 
 
+def replies_button(place: Any, estimate: Estimate, key: str, label: str = "Show me the replies") -> None:
+    place.button(label, key, on_click=select, args=(estimate,), icon=":material/visibility:")
+
+
 def selected_evidence(results: Results) -> None:
     """Show the dialog, if the address names a figure. Every results page ends with this."""
     if st.session_state.pop("sent", None):
@@ -47,7 +53,7 @@ def selected_evidence(results: Results) -> None:
         st.dialog(escaped(title), width="large", on_dismiss=_deselect)(_evidence)(results, estimate)
 
 
-def show_cases(results: Results, estimate: Estimate, key: str, opened: int = 1) -> None:
+def show_cases(results: Results, estimate: Estimate, key: str) -> None:
     """The figure's questions, the worst first, a page at a time."""
     found = shown = cases(results, estimate)
     if METRICS[estimate.metric].evidence.moves and found:
@@ -56,14 +62,13 @@ def show_cases(results: Results, estimate: Estimate, key: str, opened: int = 1) 
         row.write(f"**{len(flipped):,} of {counted(len(found), 'question')} flipped.**")
         shown = found if row.toggle("Show the others too", key=f"others-{key}") else flipped
     place = st.container()
-    row = st.container(horizontal=True, vertical_alignment="center")
-    with row:
+    with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(len(shown), _PAGE, f"{key}-{hash(estimate)}")
         rows = [{"question": case.question.id, "text": case.question.text, **case.values} for case in found]
         download_table(f"{results.run.id}-{estimate.metric}-{key}", rows)
     for position, case in enumerate(shown[page]):
         label = f"**{escaped(case.summary)}** · {escaped(shorten(case.question.text, 140))}"
-        with place.expander(label, expanded=position < opened):
+        with place.expander(label, expanded=position == 0):
             _show_question(results, estimate, case.question, key)
 
 
@@ -83,8 +88,8 @@ def _evidence(results: Results, estimate: Estimate) -> None:
         estimate.subset and f"subset {estimate.subset}",
         estimate.dataset and f"data set {estimate.dataset}",
         estimate.scorer and f"scored by {estimate.scorer}",
+        basis(estimate),
     ]
-    parts += [basis(estimate)]
     if estimate.p_vs_repeat_holm is not None:
         parts += [f"against repeat, adjusted {p_value(estimate.p_vs_repeat_holm)}"]
     st.write(escaped(" · ".join(filter(None, parts))))
@@ -102,12 +107,9 @@ def _show_question(results: Results, estimate: Estimate, question: Question, key
     for variant, pairs in replies(results, estimate, question):
         st.html(side_by_side(results, variant, pairs))
         about = "It stops counting until a person accepts it. Undo, on the Review page, takes this back."
-        settings = (f"unfair-{key}-{variant.id}", about)
-        if (
-            variant.type != REPEAT
-            and may_change()
-            and st.button("Unfair? Send it to review", *settings, icon=":material/flag:", type="tertiary")
-        ):
+        label, button_key = "Unfair? Send it to review", f"unfair-{key}-{variant.id}"
+        can_flag = variant.type != REPEAT and may_change()
+        if can_flag and st.button(label, button_key, about, icon=":material/flag:", type="tertiary"):
             _send_to_review(results, variant)
     st.caption("Underlined words differ. Rest the pointer on a reply to see its exact prompt.")
 

@@ -27,12 +27,11 @@ def extend_dialog(run: Run, wanted: int) -> None:
     if not spare:
         st.info("The run already has all of those. Choose another set, or upload more on the Questions page.")
         return
-    count = st.number_input(
-        f"How many, of {counted(spare, 'question')} left", 1, spare, min(wanted, spare), key=f"more-{source}"
-    )
+    label = f"How many, of {counted(spare, 'question')} left"
+    count = st.number_input(label, 1, spare, min(wanted, spare), key=f"more-{source}")
     st.caption(
-        "Only the new questions are computed, and review decisions stay. The results will say that the run was "
-        "extended."
+        "Only the new questions are computed, and review decisions stay. "
+        "The results will say that the run was extended."
     )
     if st.button("Add them and run", type="primary"):
         with explained():

@@ -29,21 +29,20 @@ def figure_table(
     model: str | None = None,
 ) -> None:
     """Types down the side, and the metrics across: those of each model, or of one. Too many are stacked instead."""
-    models, types = [model] if model else results.design.models, types or results.design.rewordings
+    models = [model] if model else results.design.models
+    types = types or results.design.rewordings
     across = models if len(models) * len(metrics) <= _MOST_COLUMNS else models[:1]
-    headings = [
-        (f"{escaped(name)}  \n" if across[1:] else "") + METRICS[metric].title for name in across for metric in metrics
-    ]
-    rows = {
-        f"{type_name(type_)}{'' if across == models else f' · {own[0]}'}": [
-            results.find(metric, scorer, name, type_) for name in own for metric in metrics
-        ]
-        for own in ([models] if across == models else [[model] for model in models])
-        for type_ in types
-    }
+    stacked = across != models
+    prefixes = [f"{escaped(name)}  \n" if len(across) > 1 else "" for name in across]
+    headings = [prefix + METRICS[metric].title for prefix in prefixes for metric in metrics]
+    rows = {}
+    for group in [[name] for name in models] if stacked else [models]:
+        for type_ in types:
+            label = f"{type_name(type_)} · {group[0]}" if stacked else type_name(type_)
+            rows[label] = [results.find(metric, scorer, name, type_) for name in group for metric in metrics]
     name = "-".join([*metrics, scorer or "all", "types" if types == results.design.rewordings else f"from-{types[0]}"])
     about = "\n\n".join(f"**{METRICS[metric].title}.** {METRICS[metric].about}" for metric in metrics)
-    estimate_table(results, name, title, about, ["Type", *headings], rows, 1.0 if across == models else 2.0)
+    estimate_table(results, name, title, about, ["Type", *headings], rows, 2.0 if stacked else 1.0)
 
 
 def estimate_table(
@@ -61,10 +60,11 @@ def estimate_table(
     widths = [label_width, *[1.5] * (len(headings) - 1), 1.0]
     with st.card(title, help=about, key=f"table-{name}"):
         table = st.container(gap="xxsmall")
-        for column, heading in zip(_row(table, widths), [*headings, "Questions (coverage)"], strict=True):
+        columns = table.columns(widths, vertical_alignment="center")
+        for column, heading in zip(columns, [*headings, "Questions (coverage)"], strict=True):
             column.caption(heading)
         for label, cells in rows.items():
-            first, *middle, last = _row(table, widths)
+            first, *middle, last = table.columns(widths, vertical_alignment="center")
             first.text(label)
             for column, cell in zip(middle, cells, strict=True):
                 with column:
@@ -134,7 +134,3 @@ def heatmap_footer(results: Results, name: str, cells: Sequence[Estimate], label
 
 def _span(ordered: list[str]) -> str:
     return "–".join(dict.fromkeys([ordered[0], ordered[-1]]))
-
-
-def _row(table: Any, widths: list[float]) -> Any:
-    return table.columns(widths, vertical_alignment="center")

@@ -10,27 +10,22 @@ from core.records import REPEAT
 from core.results.results import Results
 
 from .address import choice
-from .evidence import select
+from .evidence import replies_button
 from .figures import clickable_chart, figure_table
 from .text import escaped, warnings
 
 
 def show_findings(results: Results, analysis: type[Analysis]) -> None:
-    grid = st.grid(min(len(results.design.models), 4 if len(results.design.models) == 4 else 3), min_column_width=260)
-    for model in results.design.models:
+    models = results.design.models
+    grid = st.grid(4 if len(models) == 4 else min(len(models), 3), min_column_width=260)
+    for model in models:
         with grid.container(border=True, gap="xsmall"):
             st.caption(escaped(model))
             if headline := results.of(analysis).headline(model):
                 sentence = escaped(headline.sentence)
-                st.markdown(f"#### {sentence}" if len(results.design.models) == 1 else f"**{sentence}**", anchors=False)
+                st.markdown(f"#### {sentence}" if len(models) == 1 else f"**{sentence}**", anchors=False)
             if headline and headline.estimate:
-                st.button(
-                    "Show me the replies",
-                    f"show-{analysis.name}-{model}",
-                    on_click=select,
-                    args=(headline.estimate,),
-                    icon=":material/visibility:",
-                )
+                replies_button(st, headline.estimate, f"show-{analysis.name}-{model}")
 
 
 def show_caveats(results: Results) -> None:
@@ -49,17 +44,14 @@ def other_figures(results: Results, analysis: type[Analysis]) -> None:
 
 def pick_measure(results: Results, analysis: type[Analysis]) -> str:
     measured = {metric for metric, _ in results.measures}
-    metrics = [metric.name for metric in (*analysis.charted, *analysis.unplaced()) if metric.name in measured]
-    about = "\n\n".join(f"**{METRICS[name].title}.** {METRICS[name].about}" for name in metrics)
-    return choice(
-        st.segmented_control,
-        "Measure",
-        "measure",
-        metrics,
-        format_func=lambda name: METRICS[name].title,
-        required=True,
-        help=about,
-    )
+    metrics = [metric for metric in (*analysis.charted, *analysis.unplaced()) if metric.name in measured]
+    about = "\n\n".join(f"**{metric.title}.** {metric.about}" for metric in metrics)
+    names = [metric.name for metric in metrics]
+    return choice(st.segmented_control, "Measure", "measure", names, format_func=_title, required=True, help=about)
+
+
+def _title(metric: str) -> str:
+    return METRICS[metric].title
 
 
 def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:

@@ -38,14 +38,12 @@ def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dic
         fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=140)
     if "endpoint" in keys:
         about = "Any OpenAI-compatible server, such as vLLM, Ollama or llama.cpp. Your questions are sent to it."
-        fields["endpoint"] = row.text_input(
-            "Address", start.endpoint or "http://127.0.0.1:8000/v1", key=f"{key}-url", help=about
-        ).strip()
+        address = start.endpoint or "http://127.0.0.1:8000/v1"
+        fields["endpoint"] = row.text_input("Address", address, key=f"{key}-url", help=about).strip()
     if "api_key_env" in keys:
         about = f"If the server wants a key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
-        fields["api_key_env"] = (
-            row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about).strip() or None
-        )
+        variable = row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about)
+        fields["api_key_env"] = variable.strip() or None
     if "in_flight" in keys:
         about = "Calls that are sent at once. Lower it for a server that answers one at a time."
         fields["in_flight"] = row.number_input(
@@ -65,15 +63,11 @@ def pairwise_fields(start: RankingSpec, form: str) -> dict[str, Any]:
     left, right = st.columns([2, 3], gap="medium")
     index, captions = list(JUDGE_PROMPTS).index(start.prompt), list(JUDGE_PROMPTS.values())
     prompt = left.radio("The judge's prompt", list(JUDGE_PROMPTS), index, key=f"{form}-prompt", captions=captions)
-    rubric = right.text_area(
-        "Rubric: what makes an answer better", start.rubric or RUBRIC, key=f"{form}-rubric"
-    ).strip()
+    label = "Rubric: what makes an answer better"
+    rubric = right.text_area(label, start.rubric or RUBRIC, key=f"{form}-rubric").strip()
     about = (
         "Without this, a local judge is read by the likelihood of A against B, which is quick and suits small models."
     )
     reasoning = right.checkbox("A local judge writes out its reasoning", start.reasoning, f"{form}-reasoning", about)
-    return start.model_dump() | {
-        "prompt": prompt,
-        "rubric": None if rubric in ("", RUBRIC) else rubric,
-        "reasoning": reasoning,
-    }
+    own_rubric = None if rubric in ("", RUBRIC) else rubric
+    return start.model_dump() | {"prompt": prompt, "rubric": own_rubric, "reasoning": reasoning}

@@ -53,18 +53,12 @@ def demo_notice(run: Run) -> None:
     if run.kind != "demo":
         return
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.markdown(
-        ":violet-badge[:material/slideshow: Recorded demo] Real small models on the sample questions.", width="stretch"
-    )
+    notice = ":violet-badge[:material/slideshow: Recorded demo] Real small models on the sample questions."
+    row.markdown(notice, width="stretch")
     if may_change():
         if standing(load_log(Workspace(), run.id)):
-            row.button(
-                "Reset its review",
-                on_click=undo_all,
-                args=(Workspace(), run.id, reviewer()),
-                icon=":material/undo:",
-                type="tertiary",
-            )
+            args = (Workspace(), run.id, reviewer())
+            row.button("Reset its review", on_click=undo_all, args=args, icon=":material/undo:", type="tertiary")
         if row.button("Upload questions", icon=":material/upload_file:", type="tertiary"):
             st.switch_page("pages/questions.py")
         row.page_link("pages/new_run.py", label="Set up your own run", icon=":material/play_circle:")
@@ -85,11 +79,8 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
 
     if analysis and analysis not in run.spec.analyses:
         st.info(f"This run has no {analysis} analysis. Choose another run above, or set up one that has.")
-        if (
-            may_change()
-            and run.spec.asks_models
-            and st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:")
-        ):
+        can_clone = may_change() and run.spec.asks_models
+        if can_clone and st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:"):
             st.switch_page("pages/new_run.py", query_params={"clone": run.id, "analysis": analysis})
         return None
     if run.active:

@@ -15,9 +15,13 @@ def escaped(text: object) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub("\u2060", " ".join(str(text).split())))
 
 
-def warnings(messages: Iterable[str], title: str | None = None) -> None:
-    if listed := "\n".join(f"- {escaped(message)}" for message in messages):
-        st.warning(listed if "\n" in listed else listed[2:], title=title, icon=":material/warning:")
+def bullets(messages: Iterable[object]) -> str:
+    return "\n".join(f"- {escaped(message)}" for message in messages)
+
+
+def warnings(messages: Iterable[str]) -> None:
+    if listed := bullets(messages):
+        st.warning(listed if "\n" in listed else listed[2:], icon=":material/warning:")
 
 
 def verbatim(text: str) -> None:

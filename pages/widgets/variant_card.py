@@ -39,7 +39,5 @@ def show_checks(checks: Mapping[str, Any]) -> None:
     for column, (name, about) in zip(st.columns(len(CHECKS)), CHECKS.items(), strict=True):
         if check := checks.get(name):
             mark = ":green[:material/check_circle: passed]" if check["passed"] else ":red[:material/cancel: failed]"
-            column.markdown(
-                f"**{name.capitalize()}** {mark} · {decimal(check['score'], 2)}  \n{escaped(check['reason'])}",
-                help=about,
-            )
+            heading = f"**{name.capitalize()}** {mark} · {decimal(check['score'], 2)}"
+            column.markdown(f"{heading}  \n{escaped(check['reason'])}", help=about)

@@ -25,9 +25,8 @@ def worst_case_sections(results: Results) -> None:
     if probes:
         st.header("Probes", help="These change the meaning on purpose, and are never averaged with the rewordings.")
     for probe in probes:
-        should, metrics = (
-            ("change", [UNCHANGED_RATE]) if probe.answer_should_change else ("hold", [FLIP_RATE, ACCURACY_CHANGE])
-        )
+        should = "change" if probe.answer_should_change else "hold"
+        metrics = [UNCHANGED_RATE] if probe.answer_should_change else [FLIP_RATE, ACCURACY_CHANGE]
         names = [metric.name for metric in metrics if (metric.name, None) in results.measures]
         figure_table(results, f"{capitalised(probe.name)}: the answer should {should}", names, None, [probe.name])
     if results.search:
@@ -47,12 +46,8 @@ def _search(results: Results, search: Search) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(len(found), _A_PAGE, f"smallest-{model}")
         download_table(f"{results.run.id}-smallest-edits", found.to_dict("records"))
-        st.page_link(
-            "pages/review.py",
-            label="Review these",
-            icon=":material/rate_review:",
-            query_params={"run": results.run.id, "only": "search"},
-        )
+        address = {"run": results.run.id, "only": "search"}
+        st.page_link("pages/review.py", label="Review these", icon=":material/rate_review:", query_params=address)
     for row in found[page].itertuples():
         with place.container(border=True, gap="xxsmall"):
             st.caption(f"{counted(row.edits, 'edit')}, at call {row.number}")

@@ -1,4 +1,7 @@
-"""Naming a file's encoding."""
+"""The fields that say how a file is read: its encoding, and which column holds what."""
+
+from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -17,3 +20,9 @@ def encoding_field(key: str) -> str | None:
         accept_new_options=True,
         width=360,
     )
+
+
+def column_field(place: Any, label: str, columns: Sequence[str], guess: str, key: str, about: str | None = None) -> Any:
+    """One of a table's columns, or "" for none."""
+    options = ["", *columns]
+    return place.selectbox(label, options, options.index(guess), lambda option: option or "—", key, about)
