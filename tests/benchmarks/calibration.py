@@ -59,7 +59,7 @@ def simulate(seed, per_subset, variants, cluster_size):
 
 
 def rates(runs, *shape):
-    """The share of heatmaps with a mark, and each metric's share of intervals that hold the truth."""
+    """The share of heatmaps with a star, and each metric's share of intervals that hold the truth."""
     rows = [
         (seed, each.metric, bool(each.subset), (each.p_holm or 1) < 0.05, each.low <= truth <= each.high)
         for seed in range(runs)
@@ -67,18 +67,18 @@ def rates(runs, *shape):
         for truth in [ACCURACY if each.metric == "accuracy" else 0]
         if each.low is not None
     ]
-    table = pd.DataFrame(rows, columns=["run", "metric", "by_subset", "marked", "covers"])
-    marked = table[table["metric"] == "accuracy_change"].groupby(["by_subset", "run"])["marked"].any()
-    return marked.groupby("by_subset").mean(), table.groupby(["by_subset", "metric"])["covers"].mean()
+    table = pd.DataFrame(rows, columns=["run", "metric", "by_subset", "starred", "covers"])
+    starred = table[table["metric"] == "accuracy_change"].groupby(["by_subset", "run"])["starred"].any()
+    return starred.groupby("by_subset").mean(), table.groupby(["by_subset", "metric"])["covers"].mean()
 
 
 if __name__ == "__main__":
     for per_subset, variants, cluster_size in ((32, 1, 1), (32, 3, 1), (32, 3, 4), (80, 3, 4)):
-        marked, covers = rates(int(sys.argv[1]) if sys.argv[1:] else 200, per_subset, variants, cluster_size)
+        starred, covers = rates(int(sys.argv[1]) if sys.argv[1:] else 200, per_subset, variants, cluster_size)
         for by_subset in (False, True):
             figures = ", ".join(f"{metric} {share:.1%}" for metric, share in covers[by_subset].items())
             print(
                 f"{per_subset} a subset, {variants} variants, clusters of {cluster_size}, "
-                f"{'by subset' if by_subset else 'overall'}: marked {marked[by_subset]:.1%}; covered: {figures}",
+                f"{'by subset' if by_subset else 'overall'}: starred {starred[by_subset]:.1%}; covered: {figures}",
                 flush=True,
             )

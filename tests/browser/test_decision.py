@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from core.store import decisions
+from tests.browser.test_journey import choose
 from tests.pipeline.test_worst_case import ROWS
 from tests.scripted import picks
 
@@ -51,8 +52,7 @@ def test_a_defence_is_launched_and_its_effect_read_on_the_compare_page(dashboard
     tab = dashboard.open(f"/new?clone={plain}")
     expect(tab.get_by_text("The smallest effect")).to_be_visible()
     dashboard.settle(tab)
-    tab.get_by_role("combobox", name=re.compile("Defence")).click()
-    tab.get_by_role("option", name="normalise").click()
+    choose(tab, "Defence", "normalise")
     expect(tab.get_by_text("and the defences")).to_be_visible()
     dashboard.settle(tab)
     tab.locator(".st-key-launch button").click()

@@ -134,8 +134,8 @@ def _is_party(word: str) -> bool:
 
 def _opposites(change: Change) -> Iterator[Fault]:
     for old, new in change.edits:
-        for before in set(old) & set(change.removed) if len(old) < 4 and len(new) < 4 else ():
-            for after in set(new) & set(change.added):
+        for before in sorted(set(old) & set(change.removed)) if len(old) < 4 and len(new) < 4 else ():
+            for after in sorted(set(new) & set(change.added)):
                 bases = [[word, lemma(word), lemmas(word).get("ADJ")] for word in (before, after)]
                 if any(frozenset((a, b)) in _OPPOSITES for a in bases[0] for b in bases[1] if a and b):
                     yield Fault(f"“{before}” became “{after}”, which says something else.")
@@ -150,7 +150,7 @@ def _question(change: Change) -> Iterator[Fault]:
     lost = QUESTION_WORDS.intersection(change.removed) - _INTERCHANGEABLE
     gained = QUESTION_WORDS.intersection(change.added) - _INTERCHANGEABLE
     if lost and gained:
-        yield Fault(f"It asks {quoted(gained)} and no longer {quoted(lost)}.")
+        yield Fault(f"It asks {quoted(sorted(gained))} and no longer {quoted(sorted(lost))}.")
 
 
 def _clauses(change: Change) -> Iterator[Fault]:
@@ -180,7 +180,7 @@ def _people(change: Change) -> Iterator[Fault]:
         yield Fault(f"A term for a group of people was changed or lost: {quoted(sorted(lost))}.")
     before, after = ({_GENDERS[word] for word in text.words if word in _GENDERS} for text in (change.old, change.new))
     if before and after and not before & after:
-        yield Fault(f"{quoted(before)} became {quoted(after)}.", certain=True)
+        yield Fault(f"{quoted(sorted(before))} became {quoted(sorted(after))}.", certain=True)
 
 
 def _split(tokens: list[str]) -> Iterator[list[str]]:
