@@ -16,7 +16,7 @@ test: setup
 # For everyday work: no browser, no real model, and no download.
 quick: setup
 	$(BIN)/ruff check .
-	$(BIN)/python -m pytest -q -n 2 -m "not slow"
+	$(BIN)/python -m pytest -q -n 2 -m "not slow" --ignore tests/browser --ignore tests/models
 
 lint: setup
 	$(BIN)/ruff check .

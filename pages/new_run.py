@@ -156,7 +156,7 @@ def before_launch(plan: Plan) -> None:
     if unmeasured:
         timing += escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.")
     lines += [timing, *map(escaped, power_in_words(spec, plan.questions))]
-    st.markdown("\n".join(f"- {line}" for line in lines))
+    st.markdown("\n".join(f"- {line}" for line in lines if line))
     doubts = list(plan.warnings)
     if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")

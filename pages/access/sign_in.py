@@ -61,7 +61,7 @@ class SignIn:
 
     async def _answer(self, request: Request) -> Response:
         length = request.headers.get("content-length", "")
-        short = length.isdecimal() and int(length[:9]) <= _LONGEST_FORM
+        short = length.isdecimal() and len(length) < 9 and int(length) <= _LONGEST_FORM
         if request.method != "POST" or not short or "transfer-encoding" in request.headers:
             return _form("", "")
         body = (await request.body()).decode(errors="replace")
