@@ -54,7 +54,6 @@ if __name__ == "__main__":
             "perturbations": ["repeat", "typo"],
         }
         run = store_run(workspace, plan_run(workspace, parse_spec(given, "")))
-        import core.models.endpoint  # noqa: F401  # So that its import is not timed.
 
         assert not execute(
             workspace, run, lambda progress: progress.stage == "responses" and times.append(time.perf_counter())

@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import tenacity
@@ -153,9 +154,12 @@ class EndpointModel:
             raise self._useless(f"{self.failed} calls in a row failed. {result.error}")
 
     def _call(self, request: Request, sampling: Sampling, flight: _Flight) -> Reply:
+        if (first := self._attempt(request, sampling, flight)).status is None:
+            return first.reply  # Going through tenacity on every call would cost a tenth of the rate.
+        attempts = chain([first], (self._attempt(request, sampling, flight) for _ in count()))
         after_limits = _retrying(_Attempt.is_rate_limit, RATE_LIMIT_RETRIES, self.throttle.limited)
         after_faults = _retrying(_Attempt.is_server_fault, RETRIES, flight.abandoned.wait)
-        return after_faults(lambda: after_limits(self._attempt, request, sampling, flight)).reply
+        return after_faults(lambda: after_limits(next, attempts)).reply
 
     def _attempt(self, request: Request, sampling: Sampling, flight: _Flight) -> _Attempt:
         body = {"model": self.spec.name, "messages": request.messages, self.length_field: sampling.max_new_tokens}
