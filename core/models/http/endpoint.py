@@ -159,7 +159,8 @@ class EndpointModel:
         attempts = chain([first], (self._attempt(request, sampling, flight) for _ in count()))
         after_limits = _retrying(_Attempt.is_rate_limit, RATE_LIMIT_RETRIES, self.throttle.limited)
         after_faults = _retrying(_Attempt.is_server_fault, RETRIES, flight.abandoned.wait)
-        return after_faults(lambda: after_limits(next, attempts)).reply
+        last: _Attempt = after_faults(after_limits, next, attempts)
+        return last.reply
 
     def _attempt(self, request: Request, sampling: Sampling, flight: _Flight) -> _Attempt:
         body = {"model": self.spec.name, "messages": request.messages, self.length_field: sampling.max_new_tokens}
