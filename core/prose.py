@@ -6,6 +6,11 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def questions_in_groups(questions: int, groups: int) -> str:
+    """The groups are named only where some questions share one."""
+    return counted(questions, "question") + (f" in {counted(groups, 'related group')}" if groups < questions else "")
+
+
 def decimal(value: float, places: int = 3) -> str:
     """A figure with a true minus sign, and none on a rounded zero."""
     return f"{value:z.{places}f}".replace("-", "−")

@@ -10,7 +10,7 @@ from ..analyses.estimates import Estimates
 from ..analyses.metric import METRICS
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
-from ..prose import counted, percent
+from ..prose import counted, percent, questions_in_groups
 from ..records import EDITED, LETTERS, MARKS, ORIGINAL, REPEAT, SEARCH
 from ..review.state import Review
 from ..stats.resampling import count_units, rate_interval
@@ -78,7 +78,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
     yield from filter(None, (METRICS[metric].caveat(figures) for metric, _ in figures.measures))
     if (units := count_units(np.ones(size), design.units(np.ones(size, bool)))) < FEW_QUESTIONS:
-        basis = counted(size, "question") + (f" in {counted(units, 'related group')}" if units < size else "")
+        basis = questions_in_groups(size, units)
         yield f"With {basis}, intervals are rough and may be too narrow. A decision needs more."
 
 

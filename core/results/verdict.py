@@ -6,7 +6,7 @@ from typing import Any
 from ..analyses.metric import METRICS, limits_of
 from ..analyses.needs import Needs
 from ..analyses.wording import figure
-from ..prose import counted, decimal, percent
+from ..prose import counted, decimal, percent, questions_in_groups
 from ..records import REPEAT, Question
 from ..spec import Spec
 from ..stats.power import CHURN, smallest_effect
@@ -59,8 +59,7 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
 def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
     """What can be said before launch. Questions that are resampled together count as one."""
     units = len({question.cluster or question.id for question in questions})
-    groups = f" in {counted(units, 'related group')}" if units < len(questions) else ""
-    basis = counted(len(questions), "question") + groups
+    basis = questions_in_groups(len(questions), units)
     if Needs(spec).by_type:
         effect = smallest_effect(units, len(spec.models) * max(len(set(spec.perturbations) - {REPEAT}), 1))
         if effect is None:
