@@ -205,6 +205,8 @@ class Spec(Section):
     scorers: Annotated[Names, Field(min_length=1)] = ["embedding"]
     scoring: Scoring | None = None
     marking: Literal["match", "judge"] = "match"
+    tolerance: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    refusals: Annotated[list[Text], BeforeValidator(_as_list)] = []
     protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
     columns: Columns = Columns()
     custom_templates: dict[str, str] = {}
