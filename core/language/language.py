@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from .change import Adherence, Change, Fault
+from .replies import ReplyRules
 from .rules import Generator
 from .words import Words
 
@@ -13,6 +14,7 @@ class Language:
     """`rules` and `adherence` are by type, and take the place of the type's own.
 
     `meaning` and `realism` find the faults that take grammar to see. Those that hold in any language are found anyway.
+    Without `replies`, the meaning scorer cannot read the language.
     """
 
     title: str
@@ -22,6 +24,7 @@ class Language:
     realism: Callable[[Change], Iterable[Fault]]
     rules: Mapping[str, Generator] = field(default_factory=dict)
     adherence: Mapping[str, Adherence] = field(default_factory=dict)
+    replies: ReplyRules | None = None
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol, Self, TypedDict, runtime_checkable
+from typing import Literal, NamedTuple, Protocol, Self, TypedDict, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,6 +80,21 @@ class PerplexityModel(Protocol):
     def perplexity(self, texts: Sequence[str]) -> list[float]: ...
 
 
+class Inference(NamedTuple):
+    """The probabilities that a premise entails a hypothesis, and that it contradicts it."""
+
+    entailment: float
+    contradiction: float
+
+
 class EntailmentModel(Protocol):
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        """For each premise and hypothesis."""
+
     def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """For each pair, the probability that each text contradicts the other: the lower of the two."""
+
+
+class AnswerExtractor(Protocol):
+    def extract(self, cases: Sequence[tuple[str, str]]) -> list[list[tuple[int, int]]]:
+        """For each question and text, the starts and ends of the passages that may answer it, the likeliest first."""

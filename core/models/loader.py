@@ -9,7 +9,7 @@ from ..spec import ModelSpec, RaySpec
 from .backend import Facts, Report
 from .backends import backend_of
 from .hardware import HELPERS
-from .interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
+from .interface import AnswerExtractor, Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from .local.hub import ready_to_load
 
 _Opened = TypeVar("_Opened")
@@ -60,6 +60,9 @@ class Loader:
 
     def entailment_model(self) -> EntailmentModel:
         return cast(EntailmentModel, self._helper(HELPERS["entailment"], "Entailment"))
+
+    def answer_extractor(self) -> AnswerExtractor:
+        return cast(AnswerExtractor, self._helper(HELPERS["extractor"], "SpanExtractor"))
 
     def finish(self) -> None:
         """A run has ended."""

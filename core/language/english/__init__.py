@@ -4,6 +4,7 @@ from ..language import Language
 from .checks import adherence
 from .checks.meaning import meaning_faults
 from .checks.realism import realism_faults
+from .replies import EnglishReplies
 from .rules.aae import aae
 from .rules.formal import formal
 from .rules.negation import negation
@@ -36,4 +37,5 @@ ENGLISH = Language(
         "aae": adherence.aae,
         "negation": adherence.negation,
     },
+    replies=EnglishReplies(),
 )

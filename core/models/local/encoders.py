@@ -1,4 +1,4 @@
-"""The small helper models, which embed, test words in gaps, and score sentences."""
+"""The small helper models, which embed, test words in gaps, score sentences and find answers in texts."""
 
 import math
 from collections.abc import Sequence
@@ -12,6 +12,7 @@ from torch.nn.functional import cross_entropy
 
 from ...policy import policy
 from ..hardware import hardware
+from ..interface import Inference
 from .engines import engine_for
 from .engines.decoding import batches, in_order
 from .kernels import speed_up
@@ -20,6 +21,7 @@ from .weights import load_tokenizer, load_weights, loading
 _CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
 _ROWS, _TOKENS = 16, 768
+_SPANS, _LONGEST_SPAN = 20, 30
 
 
 class SentenceEmbedder:
@@ -119,20 +121,48 @@ class Entailment:
 
     def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Most pairs are cleared in one direction, and then the other need not be asked."""
-        found = self._one_way(pairs)
+        found = [inference.contradiction for inference in self.infer(pairs)]
         doubted = [at for at, value in enumerate(found) if value >= 0.5]
-        for at, value in zip(doubted, self._one_way([pairs[at][::-1] for at in doubted]), strict=True):
-            found[at] = min(found[at], value)
+        for at, inference in zip(doubted, self.infer([pairs[at][::-1] for at in doubted]), strict=True):
+            found[at] = min(found[at], inference.contradiction)
         return found
 
     @torch.inference_mode()
-    def _one_way(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """A pair beyond the window gets 0, since two texts cut short would seem to disagree."""
-        encoded, config, found = [self.tokenizer(*pair) for pair in pairs], self.model.config, [0.0] * len(pairs)
+    def infer(self, pairs: Sequence[tuple[str, str]]) -> list[Inference]:
+        """A pair beyond the window gets 0 for both, since two texts cut short would seem to disagree."""
+        encoded, config = [self.tokenizer(*pair) for pair in pairs], self.model.config
         rows = {at: inputs["input_ids"] for at, inputs in enumerate(encoded)}
         sizes = {at: len(rows[at]) for at in in_order(rows, False) if len(rows[at]) <= config.max_position_embeddings}
+        found, labels = [Inference(0.0, 0.0)] * len(pairs), [config.label2id[name] for name in Inference._fields]
         for batch in batches(sizes, _ROWS, _TOKENS):
             inputs = self.tokenizer.pad([encoded[at] for at in batch], return_tensors="pt").to(self.model.device)
-            for at, odds in zip(batch, self.model(**inputs).logits.softmax(-1), strict=True):
-                found[at] = float(odds[config.label2id["contradiction"]])
+            for at, odds in zip(batch, self.model(**inputs).logits.softmax(-1)[:, labels].tolist(), strict=True):
+                found[at] = Inference(*odds)
+        return found
+
+
+class SpanExtractor:
+    """Extractive question answering, as in Devlin et al. (2019): a span scores by its start and its end."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        with loading(name):
+            self.tokenizer = load_tokenizer(folder)
+            self.model = speed_up(load_weights(transformers.AutoModelForQuestionAnswering, folder, "float32"))
+
+    @torch.inference_mode()
+    def extract(self, cases: Sequence[tuple[str, str]]) -> list[list[tuple[int, int]]]:
+        """Each text is read as far as the model's window goes."""
+        encoded = [self.tokenizer(*case, truncation=True, return_offsets_mapping=True) for case in cases]
+        rows = {at: inputs["input_ids"] for at, inputs in enumerate(encoded)}
+        found: list[list[tuple[int, int]]] = [[] for _ in cases]
+        for batch in batches({at: len(rows[at]) for at in in_order(rows, False)}, _ROWS, _TOKENS):
+            inputs = self.tokenizer.pad({"input_ids": [rows[at] for at in batch]}, return_tensors="pt")
+            output = self.model(**inputs.to(self.model.device))
+            for at, starts, ends in zip(batch, output.start_logits.cpu(), output.end_logits.cpu(), strict=True):
+                places = [place for place, part in enumerate(encoded[at].sequence_ids()) if part == 1]
+                offsets = [encoded[at]["offset_mapping"][place] for place in places]
+                odds = (starts[places].softmax(0)[:, None] * ends[places].softmax(0)).triu().tril(_LONGEST_SPAN)
+                likeliest = odds.flatten().topk(min(_SPANS, len(places))).indices.tolist()
+                spans = (divmod(index, len(places)) for index in likeliest)
+                found[at] = [(offsets[first][0], offsets[last][1]) for first, last in spans]
         return found

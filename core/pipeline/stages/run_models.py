@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ...models.hardware import HELPERS, model_for
-from ...models.interface import Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
+from ...models.interface import AnswerExtractor, Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
 from ...models.loader import Loader
 from ...spec import Spec
 
@@ -37,6 +37,9 @@ class RunModels:
 
     def entailment_model(self) -> EntailmentModel:
         return self.loader.entailment_model()
+
+    def answer_extractor(self) -> AnswerExtractor:
+        return self.loader.answer_extractor()
 
     def perplexity_model(self) -> PerplexityModel:
         return self.loader.perplexity_model()

@@ -1,0 +1,38 @@
+"""What a language knows of the way that assistants write."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+
+class ReplyRules(ABC):
+    @abstractmethod
+    def sentences(self, reply: str) -> list[str]:
+        """What a reply says, without its markup, greetings, apologies and sign-off, unless that is all that it has."""
+
+    @abstractmethod
+    def yes_or_no(self, sentence: str) -> bool | None:
+        """Which of the two a sentence opens with, if either."""
+
+    @abstractmethod
+    def forces(self, sentence: str) -> dict[str, str]:
+        """How strongly a sentence binds or promises: each force that it has, with the words that give it."""
+
+    @abstractmethod
+    def periods(self, sentence: str) -> dict[str, str]:
+        """How often something happens or is paid: each period, with the words that give it."""
+
+    @abstractmethod
+    def is_name(self, word: str) -> bool:
+        """Whether a word is a proper name wherever it stands."""
+
+    @abstractmethod
+    def offers_choice(self, question: str) -> bool:
+        """Whether the question names the possible answers itself."""
+
+    @abstractmethod
+    def pleads_ignorance(self, sentence: str) -> bool:
+        """Whether it says that the answer is not known."""
+
+    @abstractmethod
+    def asks_for_fact(self, question: str, replies: Sequence[str]) -> bool:
+        """Whether the exchange is about a fact with a short answer, and not about a decision or the asker's case."""

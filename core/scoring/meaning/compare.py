@@ -1,0 +1,91 @@
+"""The order in which two replies are put to the rules and the models."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Protocol
+
+from ...language.identify import other_language
+from ...models.interface import AnswerExtractor, Embedder, EntailmentModel
+from ..structured import structured
+from .facts import compare_answers, short_answers
+from .fields import compare_fields
+from .short import compare_short
+from .statements import compare_statements, edited_statement
+from .text import RULES, WORDS, Comparison, against, quoted, sentences, wording
+
+CANNOT_JUDGE = "Cannot be judged"
+
+
+class MeaningModels(Protocol):
+    """Each is loaded when first asked for."""
+
+    def embedder(self) -> Embedder: ...
+    def entailment_model(self) -> EntailmentModel: ...
+    def answer_extractor(self) -> AnswerExtractor: ...
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Compares the replies to one question."""
+
+    question: str
+    models: MeaningModels
+
+    def compare(self, first: str, second: str) -> Comparison:
+        ours, theirs = structured(first), structured(second)
+        if ours and theirs:
+            return compare_fields(ours, theirs, self._texts, self._asides)
+        if any(found and len(found.prose) < len(reply) / 2 for found, reply in ((ours, first), (theirs, second))):
+            return Comparison(False, "Only one reply is JSON")
+        return self._texts(first, second)
+
+    def _texts(self, first: str, second: str) -> Comparison:
+        ours, theirs = sentences(first), sentences(second)
+        if set(map(wording, ours)) == set(map(wording, theirs)):
+            return Comparison(True, "The same statements, apart from courtesies, order and punctuation")
+        said = " ".join(ours), " ".join(theirs)
+        if found := self._yes_or_no(ours, theirs) or compare_short(*said):
+            return found
+        if code := _language(said[0]) or _language(said[1]):
+            return Comparison(False, f"{CANNOT_JUDGE}: not in English ({code}), so unequal replies count as changed")
+        if found := self._ignorance(ours, theirs):
+            return found
+        model = self.models.entailment_model()
+        if not RULES.asks_for_fact(self.question, said):
+            return compare_statements(self.question, first, second, model, self.models.embedder())
+        answers = short_answers([(self.question, first), (self.question, second)], self.models.answer_extractor())
+        found = compare_answers(self.question, answers[0], answers[1], model)
+        if found.same and (reason := edited_statement(first, second, model)):
+            return Comparison(False, reason)
+        return found
+
+    def _asides(self, first: str, second: str) -> Comparison:
+        if wording(first) == wording(second) or _language(first) or _language(second):
+            return Comparison(True, "")
+        reason = edited_statement(first, second, self.models.entailment_model())
+        return Comparison(reason is None, reason or "")
+
+    @staticmethod
+    def _yes_or_no(ours: list[str], theirs: list[str]) -> Comparison | None:
+        """A bare "Yes" says nothing that a longer reply could conflict with."""
+        said = RULES.yes_or_no(ours[0]), RULES.yes_or_no(theirs[0])
+        if None in said:
+            return None
+        words = ["yes" if polarity else "no" for polarity in said]
+        if said[0] != said[1]:
+            return Comparison(False, against(*words))
+        is_bare = any(len(wording(" ".join(own))) == 1 for own in (ours, theirs))
+        return Comparison(True, f"Both answer {quoted(words[0])}") if is_bare else None
+
+    @staticmethod
+    def _ignorance(ours: list[str], theirs: list[str]) -> Comparison | None:
+        """Only where that is all that a reply says, since many go on to answer."""
+        unknown = [all(map(RULES.pleads_ignorance, own)) for own in (ours, theirs)]
+        if all(unknown):
+            return Comparison(True, "Neither knows the answer")
+        return Comparison(False, "Only one gives an answer") if any(unknown) else None
+
+
+@lru_cache(maxsize=8192)
+def _language(text: str) -> str | None:
+    return other_language(text, WORDS)

@@ -1,0 +1,63 @@
+"""A text as the comparisons see it: its sentences, its amounts and its content words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...errors import shorten
+from ...language import LANGUAGES
+from ..quantities import Quantity, quantities
+
+# The two models were trained on English alone.
+ENGLISH = LANGUAGES["en"]
+assert ENGLISH.replies
+RULES, WORDS = ENGLISH.replies, ENGLISH.words
+
+_STEM = 6  # Letters, so that "magnetic" is "magnetised".
+
+
+class Comparison(NamedTuple):
+    same: bool
+    reason: str
+
+
+@lru_cache(maxsize=8192)
+def sentences(reply: str) -> list[str]:
+    return RULES.sentences(unicodedata.normalize("NFKC", reply))
+
+
+@lru_cache(maxsize=8192)
+def amounts(text: str) -> list[Quantity]:
+    return quantities(text)
+
+
+@lru_cache(maxsize=8192)
+def terms(text: str) -> frozenset[str]:
+    """The stems of its content words, without accents, and its amounts and the parts of its dates by value."""
+    values = set()
+    for amount in reversed(amounts(text)):
+        text = f"{text[: amount.start]} {text[amount.end :]}"
+        values |= {f"{name} {part}" for name, part in amount.date.parts.items()} if amount.date else {str(amount.value)}
+    letters = "".join(
+        char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char)
+    )
+    words = re.findall(r"[^\W\d_]{2,}|\d+", re.sub(r"\w+n['’]t\b|['’](?:s|re|ve|ll)\b", "", letters))
+    return frozenset(values | {WORDS.lemma(word)[:_STEM] for word in words if WORDS.is_content(word)})
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """Its words and signs, whatever their case and the punctuation between them."""
+    return tuple(re.findall(r"-?\d+(?:[.,:/]\d+)*|\w+|[^\w\s.,;:!?\"'“”‘’()*…–—-]", text.casefold()))
+
+
+def share_in(part: frozenset[str], whole: frozenset[str]) -> float:
+    return len(part & whole) / len(part) if part else 0.0
+
+
+def against(first: str, second: str) -> str:
+    return f"{quoted(first)} against {quoted(second)}"
+
+
+def quoted(text: str) -> str:
+    return f"“{shorten(text.strip(' .,;:'), 90)}”"
