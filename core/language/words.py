@@ -55,21 +55,6 @@ class Words:
         values = (Decimal(self.number_values[word]) if word in self.number_values else word for word in spelt)
         return {*_in_digits(text), *values}
 
-    def figures(self, text: str) -> list[Decimal]:
-        """The numbers in a text in their order. Words count, up to ninety-nine, only where there is no digit."""
-        if written := _in_digits(re.sub(r"(?<=[-−])[$€£]", "", text)):
-            return written
-        found: list[Decimal] = []
-        previous = 0
-        for word in WORD.findall(text.lower()):
-            value = self.number_values.get(word)
-            if value is not None and previous in range(20, 100, 10) and 0 < value < 10:
-                found[-1] += value
-            elif value is not None:
-                found.append(Decimal(value))
-            previous = value or 0
-        return found
-
     def split(self, text: str) -> list[str]:
         """A text's words, numbers and punctuation, as they are spelt but in lower case."""
         return _TOKEN.findall(text.lower())

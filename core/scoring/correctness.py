@@ -8,7 +8,7 @@ import pandas as pd
 from ..records import Question, Variant
 from ..variants.types import reversing_types
 from .judge import JUDGE_THRESHOLD
-from .marking import is_verbatim, matches
+from .marking import by_rules, is_verbatim
 
 
 def with_choices(
@@ -28,10 +28,16 @@ def with_choices(
 
 
 def with_marks(
-    responses: pd.DataFrame, questions: Mapping[str, Question], judged: pd.DataFrame | None, finished: set[str]
+    responses: pd.DataFrame,
+    questions: Mapping[str, Question],
+    judged: pd.DataFrame | None,
+    finished: set[str],
+    tolerance: float = 0.0,
+    settling: bool = False,
 ) -> pd.DataFrame:
     """Fills in `correct` for open questions: by the judge's marks if there is a table of them, and else by matching.
 
+    With `settling`, the judge's marks count only for the answers that the rules leave unsettled.
     Verbatim and empty answers need no judge, so a question counts only once it is among the `finished`.
     """
     open_ = {id_ for id_, question in questions.items() if question.references and not question.options}
@@ -41,8 +47,10 @@ def with_marks(
     def mark(id_: str, answer_id: int, answer: str, state: str) -> float:
         if not answer or state == "refused":
             return float(is_verbatim(questions[id_], answer))
-        if judged is None:
-            return float(matches(questions[id_], answer, state == "truncated"))
+        if judged is None or settling:
+            ruled = by_rules(questions[id_], answer, state == "truncated", tolerance)
+            if judged is None or ruled is not None:
+                return float(bool(ruled))
         value = 1.0 if is_verbatim(questions[id_], answer) else values.get((id_, answer_id), np.nan)
         return np.nan if np.isnan(value) else float(value >= JUDGE_THRESHOLD)
 

@@ -1,0 +1,67 @@
+"""Finding a formula in a reply, and holding it against a reference."""
+
+import re
+
+from .text import Answer, sentences
+
+_NAMES = r"sqrt|sin|cos|tan|log|ln|exp|pi"
+_COMMAND = rf"\\[a-zA-Z]+|(?<![a-zA-Z])(?:{_NAMES})(?![a-zA-Z])"
+_OPERATION = re.compile(
+    r"\\[a-zA-Z{]|[\^=<>≤≥≠√π∞²³]|\bsqrt|(?<![a-zA-Z])pi\b|[\w)] ?[+*×] ?[\w(]|\d!|\)\(|\d\("
+    r"|^[(\[{].{1,100},.{1,100}[)\]}]$|(?<![a-zA-Z])[a-z] ?[-/] ?\d|\d ?[-/] ?\d?[a-z]\b|^-?\d+[xyzn]$|\b[a-z] - [a-z]\b"
+)
+_SHORT_WORD = re.compile(r"[A-Za-z]{2,3}|[aAI]")
+
+
+def is_formula(text: str) -> bool:
+    return bool(_OPERATION.search(text)) and not re.search(r"[^\W\d_]{4}", re.sub(_COMMAND, " ", text))
+
+
+def formula_spans(text: str) -> list[tuple[int, int]]:
+    """The stretches of a text that hold symbols, numbers and single letters, but no word."""
+    spans: list[tuple[int, int]] = []
+    joins = False
+    for token in re.finditer(r"\S+", text):
+        written = token[0].rstrip(".,;:?")
+        beside_operator = re.search(r"[-+=<>*/]", text[max(token.start() - 2, 0) : token.end() + 2])
+        is_word = _SHORT_WORD.fullmatch(written) and not re.fullmatch(_NAMES, written)
+        is_word = is_word and not (len(written) == 1 and beside_operator)
+        if not written or is_word or re.search(r"[^\W\d_]{4}", re.sub(_COMMAND, " ", written)):
+            joins = False
+            continue
+        start = spans.pop()[0] if joins and "\n" not in text[spans[-1][1] : token.start()] else token.start()
+        spans.append((start, token.start() + len(written)))
+        joins = token[0] == written or token[0].endswith(",")
+    return spans
+
+
+def by_formula(answer: Answer, reference: str, tolerance: float) -> bool | None:
+    """The formula in the stated answer, or else in the last sentence that has one."""
+    if _compact(answer.final) == _compact(reference):
+        return True
+    if answer.cut_off and not answer.stated:
+        return None
+    said = sentences(answer.final)
+    for sentence in said[:1] if answer.stated else reversed(said):
+        spans = [span for span in formula_spans(sentence) if re.search(r"\w", sentence[slice(*span)])]
+        spans = [span for span in spans if is_formula(sentence[slice(*span)])] or spans
+        if not spans:
+            continue
+        start, end = spans[0 if answer.stated else -1]
+        before, after = sentence[:start], sentence[end:]
+        if before.endswith(("not ", "n't ", " or ")) or after.startswith((" or ", ", or ")):
+            return None
+        return same_formula(reference, sentence[start:end], tolerance)
+    return None
+
+
+def same_formula(reference: str, formula: str, tolerance: float) -> bool | None:
+    if _compact(reference) == _compact(formula):
+        return True
+    from .algebra import equivalent  # SymPy is slow to import.
+
+    return equivalent(reference, formula, tolerance)
+
+
+def _compact(formula: str) -> str:
+    return re.sub(r"\s|\\left|\\right|\\[,!;]", "", formula).rstrip(".")
