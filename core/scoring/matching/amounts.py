@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
-from ..dates import Date, Time
+from ..quantities.dates import Date, Time
 from ..quantities import Quantity, quantities
-from ..units import UNIT_PATTERN, conversion, unit_named
+from ..quantities.units import UNIT_PATTERN, conversion, unit_named
 from .formulas import formula_spans, same_formula
 from .text import ENGLISH, Answer, sentences, topic, words
 

@@ -1,4 +1,4 @@
-"""The amounts, dates and clock times in a text, by value, so that "$1.2bn" is "1,200 million dollars"."""
+"""A number with its sign, scale and unit, or a date or time, and whether two of them agree."""
 
 import re
 from dataclasses import dataclass, replace
