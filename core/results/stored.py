@@ -69,7 +69,9 @@ class StoredRun:
         """Names and answers are categories, since each recurs in many pairs."""
         table = with_choices(self._responses, self.questions, self.variants)
         if self.needs.marks:
-            table = with_marks(table, self.questions, self.scores.get(MARKS), self._usable(MARKS), self.run.spec.tolerance)
+            table = with_marks(
+                table, self.questions, self.scores.get(MARKS), self._usable(MARKS), self.run.spec.tolerance
+            )
         categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer"], "category")
         return table[MARKED_RESPONSES].astype(categories)
 

@@ -1,18 +1,20 @@
 """Whether the answer to an open question agrees with one of its references."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from string import ascii_uppercase
 
 from ..models.interface import Model
 from ..records import Question
 from .flips import normalise
 from .judge import Scores, ask_judge
-from .matching.amounts import as_amount, by_amount
+from .matching.amounts import as_amounts, by_amount, number_language
+from .matching.answer import Answer, read
 from .matching.formulas import by_formula, is_formula
 from .matching.labels import TRUTH, by_option, by_truth, listed_options, option_named
+from .matching.mentions import Asked
 from .matching.phrases import by_phrase
-from .matching.text import Answer, plain, read, words
+from .matching.text import plain, words
 
 MARKINGS = {
     "match": "An answer is right if it states a reference's text or number. It suits references of a few words.",
@@ -26,24 +28,17 @@ def matches(question: Question, answer: str, cut_off: bool, tolerance: float = 0
     return by_rules(question, answer, cut_off, tolerance) is True
 
 
-def is_settled(question: Question, answer: str, cut_off: bool, tolerance: float = 0.0) -> bool:
-    """Whether the rules find a match or a plain conflict, so that a judge has nothing to add."""
-    return by_rules(question, answer, cut_off, tolerance) is not None
-
-
 def by_rules(question: Question, answer: str, cut_off: bool, tolerance: float = 0.0) -> bool | None:
     """True if the answer matches a reference, False if it conflicts with every one, and else None."""
     if is_verbatim(question, answer):
         return True
-    given, asked = read(answer, cut_off), plain(question.text)
+    given = read(answer, cut_off)
     if not given.whole:
         return False
-    outcomes = set()
-    for reference in question.references:
-        if outcome := _against(plain(reference), question.references, given, asked, tolerance):
-            return True
-        outcomes.add(outcome)
-    return None if None in outcomes else False
+    references = [plain(reference) for reference in question.references]
+    text = plain(question.text)
+    asked = Asked(text, number_language(f"{text} {given.whole}"))
+    return _best(_against(reference, references, given, asked, tolerance) for reference in references)
 
 
 def is_verbatim(question: Question, answer: str) -> bool:
@@ -67,17 +62,28 @@ def suits_matching(questions: Sequence[Question]) -> bool:
     return short >= 0.8 * len(lengths) and long_first <= len(lengths) / 2
 
 
-def _against(reference: str, references: Sequence[str], answer: Answer, question: str, tolerance: float) -> bool | None:
+def _against(reference: str, references: Sequence[str], answer: Answer, asked: Asked, tolerance: float) -> bool | None:
     """By the rule for the reference's kind."""
-    options = listed_options(question)
+    options = listed_options(asked.text)
     if not options and re.fullmatch(r"\([A-Z]\)", reference):
         options = list(ascii_uppercase)
     if (right := option_named(reference, options)) is not None:
         return by_option(answer, options, right)
     if (truth := TRUTH.get(normalise(reference))) is not None:
         return by_truth(answer, truth)
-    if amount := as_amount(reference, question):
-        return by_amount(answer, amount, question, tolerance)
+    if amounts := as_amounts(reference, asked):
+        return _best(by_amount(answer, amount, asked, tolerance) for amount in amounts)
     if is_formula(reference) or not words(reference):
         return by_formula(answer, reference, tolerance)
-    return by_phrase(answer, reference, references, question, tolerance)
+    return by_phrase(answer, reference, references, asked.text, tolerance)
+
+
+def _best(outcomes: Iterable[bool | None]) -> bool | None:
+    """A match outweighs a doubt, and a doubt outweighs a conflict."""
+    best: bool | None = False
+    for outcome in outcomes:
+        if outcome:
+            return True
+        if outcome is None:
+            best = None
+    return best

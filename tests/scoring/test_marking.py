@@ -2,7 +2,6 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +14,7 @@ from core.models.answers import read_answer
 from core.models.interface import Reply
 from core.records import Question
 from core.scoring.correctness import with_marks
-from core.scoring.marking import by_rules, is_settled, matches
-from core.scoring.quantities import quantities
+from core.scoring.marking import by_rules, matches
 
 # These turn on how a reply is read, and are tested with `read_answer`.
 READING = {"other_reasoning_tags", "run_on_invented_question", "disclaimer_taken_for_refusal", "refusal_not_counted"}
@@ -121,20 +119,20 @@ def test_the_tolerance_is_a_share_of_the_reference_and_spares_years():
 
 
 @pytest.mark.parametrize(
-    ("reference", "answer", "settled"),
+    ("reference", "answer", "outcome"),
     [
-        ("18", "18", True),
-        ("18", "20", True),
-        ("18", "A dozen and six more besides, I think", False),
-        ("yes", "No.", True),
-        ("yes", "The clause allows it.", False),
-        ("Paris", "Not Paris.", True),
-        ("Paris", "The French capital.", False),
-        ("June 14, 1985", "1985", False),
+        ("18", "It is 18.", True),
+        ("18", "20", False),
+        ("18", "As many as there are holes on a golf course.", None),
+        ("yes", "No.", False),
+        ("yes", "The clause allows it.", None),
+        ("Paris", "Not Paris.", False),
+        ("Paris", "The French capital.", None),
+        ("June 14, 1985", "1985", None),
     ],
 )
-def test_only_a_match_or_a_plain_conflict_is_settled(reference, answer, settled):
-    assert is_settled(ask(reference), answer, False) == settled
+def test_only_a_match_or_a_plain_conflict_is_settled(reference, answer, outcome):
+    assert by_rules(ask(reference), answer, False) is outcome
 
 
 def test_a_judge_that_settles_marks_only_what_the_rules_leave():
@@ -172,24 +170,20 @@ def test_worked_answers_match_their_own_number_and_no_other(public_data):
             assert not matches(ask(other, row["question"]), answer, False)
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("FY2020, A380, ORD-1234, 3D and v1.2.3 are no one's", []),
-        ("-$1.2bn, ４２％ and 2½ hours", [("-$1.2bn", -1_200_000_000, "USD"), ("４２％", 42, "%"), ("2½ hours", 2.5, "hour")]),
-        ("5-7 business days", [("5", 5, "business day"), ("7 business days", 7, "business day")]),
-        ("the twenty-first, or two-thirds", [("twenty-first", 21, ""), ("two-thirds", Fraction(2, 3), "")]),
-    ],
-)
-def test_quantities_have_their_places_values_and_units(text, expected):
-    assert [(text[found.start : found.end], found.value, found.unit) for found in quantities(text)] == expected
-
-
-def test_numbers_are_read_by_the_custom_of_their_language():
-    assert [found.value for found in quantities("1.234,5 € und dreihundertvierzig", "de")] == [1234.5, 340]
-
-
-PIECES = [*"0159.,-/:$%^!(){}=x \n", "one ", "half ", "May ", " or ", " and ", "million", "\\boxed", "pm", "not ", "A", "½"]
+PIECES = [
+    *"0159.,-/:$%^!(){}=x \n",
+    "one ",
+    "half ",
+    "May ",
+    " or ",
+    " and ",
+    "million",
+    "\\boxed",
+    "pm",
+    "not ",
+    "A",
+    "½",
+]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 

@@ -11,6 +11,7 @@ import re
 import threading
 from fractions import Fraction
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import sympy
@@ -27,6 +28,7 @@ _COMMANDS |= {"sin", "cos", "tan", "log", "ln", "cup", "in", "alpha", "beta", "t
 _SYMBOLS = {"**": "^", "²": "^2", "³": "^3", "π": r"\pi ", "∞": r"\infty ", "×": "*", "·": "*", "÷": "/", "√": "sqrt"}
 _SYMBOLS |= {"<=": r"\le ", ">=": r"\ge ", "≤": r"\le ", "≥": r"\ge ", "≠": r"\ne ", "!=": r"\ne ", "∪": r"\cup "}
 _EXPONENT = re.compile(r"\^ ?(\{(?:[^{}^!]|\{[^{}^!]*\})*\}|[a-zA-Z])(?! ?[\^!])")
+_SMALL_FACTORIAL = re.compile(r"(?<![\d.])\d\d?!")
 _POINTS = (0.731, 1.377, -0.613)
 _PARSING = threading.Lock()  # ANTLR's parsers share their tables.
 
@@ -70,24 +72,21 @@ def _as_latex(formula: str) -> str:
 
 def _is_small(latex: str) -> bool:
     """Known commands, shallow brackets, no tower of powers, and no large exponent or factorial."""
-    depth = deepest = 0
-    for character in latex:
-        depth += (character in "([{") - (character in ")]}")
-        deepest = max(deepest, depth)
+    if not _COMMANDS.issuperset(re.findall(r"\\([a-zA-Z]+)", latex)):
+        return False
+    depths = accumulate((character in "([{") - (character in ")]}") for character in latex)
+    if max(depths, default=0) > DEEPEST or latex.count("|") > 2:
+        return False
+    if latex.count("!") > len(_SMALL_FACTORIAL.findall(latex)) or re.search(r"\d[eE][-+]?\d", latex):
+        return False
     exponents = _EXPONENT.findall(latex)
-    sizes = [max(float(number), 1 / (float(number) or 1)) for number in re.findall(r"\d*\.?\d+", " ".join(exponents))]
-    return (
-        set(re.findall(r"\\([a-zA-Z]+)", latex)) <= _COMMANDS
-        and deepest <= DEEPEST
-        and latex.count("|") <= 2
-        and len(exponents) == latex.count("^")
-        and math.prod(sizes) <= HIGHEST_POWER
-        and latex.count("!") == len(re.findall(r"(?<![\d.])\d\d?!", latex))
-        and not re.search(r"\d[eE][-+]?\d", latex)
-    )
+    numbers = [float(number) for number in re.findall(r"\d*\.?\d+", " ".join(exponents))]
+    power = math.prod(max(number, 1 / number) for number in numbers if number)
+    return len(exponents) == latex.count("^") and power <= HIGHEST_POWER
 
 
 def _same(wanted: Any, given: Any, tolerance: float) -> bool | None:
+    """An equation such as "x = 5" stands for its right side, when the other formula is none."""
     if isinstance(wanted, sympy.Expr) and isinstance(given, sympy.And | sympy.Eq):
         last = getattr(given, "_unsorted_args", [given])[-1]
         given = last.rhs if isinstance(last, sympy.Eq) else given
@@ -120,10 +119,10 @@ def _value(expression: Any, values: dict[Any, float]) -> complex:
     """In machine floats, step by step, so that a huge value overflows at once."""
     if expression.is_Atom:
         return complex(values.get(expression, expression))
-    arguments = [sympy.Float(value.real) + sympy.I * value.imag for value in (_value(part, values) for part in expression.args)]
+    arguments = [_value(part, values) for part in expression.args]
     if expression.is_Pow:
-        return complex(arguments[0]) ** complex(arguments[1])
-    value = complex(expression.func(*arguments))
+        return arguments[0] ** arguments[1]
+    value = complex(expression.func(*(sympy.Float(part.real) + sympy.I * part.imag for part in arguments)))
     if cmath.isnan(value):
         raise ArithmeticError
     return value
@@ -134,7 +133,9 @@ def _is_simple(formula: Any) -> bool:
     if not isinstance(formula, sympy.Expr):
         return len(formula.free_symbols) <= 3 and all(map(_is_simple, formula.args))
     powers = formula.atoms(sympy.Pow)
-    if formula.atoms(sympy.Function) or len(powers) > 3 or any(power.exp not in (-1, 2, sympy.S.Half) for power in powers):
+    if formula.atoms(sympy.Function) or len(powers) > 3:
+        return False
+    if any(power.exp not in (-1, 2, sympy.S.Half) for power in powers):
         return False
     symbols = formula.free_symbols
     if not symbols:

@@ -2,19 +2,25 @@
 
 import re
 
-from .text import Answer, sentences
+from .answer import Answer
+from .text import statements
 
 _NAMES = r"sqrt|sin|cos|tan|log|ln|exp|pi"
-_COMMAND = rf"\\[a-zA-Z]+|(?<![a-zA-Z])(?:{_NAMES})(?![a-zA-Z])"
+_COMMAND = re.compile(rf"\\[a-zA-Z]+|(?<![a-zA-Z])(?:{_NAMES})(?![a-zA-Z])")
 _OPERATION = re.compile(
-    r"\\[a-zA-Z{]|[\^=<>≤≥≠√π∞²³]|\bsqrt|(?<![a-zA-Z])pi\b|[\w)] ?[+*×] ?[\w(]|\d!|\)\(|\d\("
-    r"|^[(\[{].{1,100},.{1,100}[)\]}]$|(?<![a-zA-Z])[a-z] ?[-/] ?\d|\d ?[-/] ?\d?[a-z]\b|^-?\d+[xyzn]$|\b[a-z] - [a-z]\b"
+    r"""\\[a-zA-Z{] | [\^=<>≤≥≠√π∞²³] | \bsqrt | (?<![a-zA-Z])pi\b | \d!
+    | [\w)]\ ?[+*×]\ ?[\w(]
+    | [\d)]\( | ^-?\d+[xyzn]$  # A product without its sign.
+    | ^[(\[{] .{1,100} , .{1,100} [)\]}]$  # An interval, a point or a set.
+    # A hyphen or a slash is an operator only beside a lone letter.
+    | (?<![a-zA-Z])[a-z]\ ?[-/]\ ?\d | \d\ ?[-/]\ ?\d?[a-z]\b | \b[a-z]\ -\ [a-z]\b
+    """,
+    re.VERBOSE,
 )
-_SHORT_WORD = re.compile(r"[A-Za-z]{2,3}|[aAI]")
 
 
 def is_formula(text: str) -> bool:
-    return bool(_OPERATION.search(text)) and not re.search(r"[^\W\d_]{4}", re.sub(_COMMAND, " ", text))
+    return bool(_OPERATION.search(text)) and not _has_long_word(text)
 
 
 def formula_spans(text: str) -> list[tuple[int, int]]:
@@ -23,16 +29,26 @@ def formula_spans(text: str) -> list[tuple[int, int]]:
     joins = False
     for token in re.finditer(r"\S+", text):
         written = token[0].rstrip(".,;:?")
-        beside_operator = re.search(r"[-+=<>*/]", text[max(token.start() - 2, 0) : token.end() + 2])
-        is_word = _SHORT_WORD.fullmatch(written) and not re.fullmatch(_NAMES, written)
-        is_word = is_word and not (len(written) == 1 and beside_operator)
-        if not written or is_word or re.search(r"[^\W\d_]{4}", re.sub(_COMMAND, " ", written)):
+        surroundings = text[max(token.start() - 2, 0) : token.end() + 2]
+        if not written or _is_word(written, surroundings):
             joins = False
             continue
-        start = spans.pop()[0] if joins and "\n" not in text[spans[-1][1] : token.start()] else token.start()
+        start = spans.pop()[0] if joins else token.start()
         spans.append((start, token.start() + len(written)))
         joins = token[0] == written or token[0].endswith(",")
     return spans
+
+
+def _is_word(written: str, surroundings: str) -> bool:
+    if written in ("a", "A", "I"):
+        return not re.search(r"[-+=<>*/]", surroundings)
+    if re.fullmatch(r"[A-Za-z]{2,3}", written):
+        return not _COMMAND.fullmatch(written)
+    return _has_long_word(written)
+
+
+def _has_long_word(text: str) -> bool:
+    return bool(re.search(r"[^\W\d_]{4}", _COMMAND.sub(" ", text)))
 
 
 def by_formula(answer: Answer, reference: str, tolerance: float) -> bool | None:
@@ -41,7 +57,7 @@ def by_formula(answer: Answer, reference: str, tolerance: float) -> bool | None:
         return True
     if answer.cut_off and not answer.stated:
         return None
-    said = sentences(answer.final)
+    said = statements(answer.final)
     for sentence in said[:1] if answer.stated else reversed(said):
         spans = [span for span in formula_spans(sentence) if re.search(r"\w", sentence[slice(*span)])]
         spans = [span for span in spans if is_formula(sentence[slice(*span)])] or spans

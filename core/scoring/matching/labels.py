@@ -5,29 +5,36 @@ from string import ascii_uppercase
 
 from ...models.interface import Reply
 from ..choices import read_choice
-from .text import Answer, fold, sentences, words
+from .answer import Answer
+from .text import fold, statements, words
 
 TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 
-_YES = "yes|yeah|yep|true|correct|indeed|oui|ja|s[ií]|sim|да|はい|是的|是|对"
-_NO = "no|nope|false|untrue|incorrect|non|nein|nee|não|нет|いいえ|不是|不对|否"
+_YES = "yes|yeah|yep|true|correct|indeed|absolutely|definitely|oui|ja|s[ií]|sim|да|はい|是的|是|对"
+_NO = r"no|nope|false|untrue|incorrect|(?:\w+ly|of\ course)\ not|non|nein|nee|não|нет|いいえ|不是|不对|否"
 _OPENING = re.compile(
-    rf"(?:(?:so|well|therefore|thus|hence|in short|overall|actually)[,:]? )?\W{{0,3}}(?:(?P<yes>{_YES})|{_NO})"
-    r"(?= ?(?:[^\w\s-]|- |$)| (?:i|it|he|she|they|we|you|there|this|that|the|an?|because|since|and|but|or)\b)",
-    re.IGNORECASE,
+    rf"""(?: (?:so|well|therefore|thus|hence|in\ short|overall|\w+ly) [,:]?\  )? \W{{0,3}}
+    (?: (?P<yes>{_YES}) | {_NO} )
+    # A mark or a new clause must follow, or it is the "no" of "no idea".
+    (?= \ ?(?:[^\w\s-]|-\ |$) | \ (?:i|it|he|she|they|we|you|there|this|that|the|an?|because|since|and|but|or)\b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 _VERDICT = re.compile(
-    r"(?:\b(?:that|this|it|statement|claim|sentence)(?: is|'s)(?P<denied> not|n't)? |, so |\bsay )"
-    r"(?:(?P<yes>yes|true|correct)|no|false|untrue|incorrect)(?= ?(?:[.,;:!]|$)| because\b)",
-    re.IGNORECASE,
+    r"""(?: \b(?:that|this|it|statement|claim|sentence) (?:\ is|'s) (?P<denied>\ not|n't)? | ,\ so | \bsay ) \s
+    (?: (?P<yes>yes|true|correct) | no | false | untrue | incorrect )
+    (?= \ ?(?:[.,;:!]|$) | \ because\b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_DOUBT = re.compile(r"(?i)\b(?:if|whether|not|cannot)\b|n't")
 _BOTH = re.compile(r"(?i)\b(?:yes|true|no|false),?(?: or | and |/)(?:maybe |perhaps )?(?:yes|true|no|false)\b(?! \w)")
 _LABEL = re.compile(r"(?:(?<!\S)\(?([A-Z])\)|^([A-Z])[.:]) ", re.MULTILINE)
 
 
 def by_truth(answer: Answer, reference: bool) -> bool | None:
     """The reply must say yes or no in its first or last sentence, and not the opposite in the other."""
-    said = [sentence for sentence in sentences(answer.final) if not sentence.endswith("?")]
+    said = statements(answer.final)
     if said and _BOTH.search(said[0]):
         return False
     deciding = said[:1] if answer.stated or answer.cut_off else said[:1] + said[-1:]
@@ -63,7 +70,8 @@ def option_named(reference: str, options: list[str]) -> int | None:
 
 
 def by_option(answer: Answer, options: list[str], right: int) -> bool | None:
-    choice, _ = read_choice(Reply(answer.whole, "truncated") if answer.cut_off else Reply(answer.whole), options)
+    reply = Reply(answer.whole, "truncated") if answer.cut_off else Reply(answer.whole)
+    choice, _ = read_choice(reply, options)
     return None if choice is None else choice == right
 
 
@@ -71,6 +79,6 @@ def _truth(sentence: str) -> bool | None:
     if opening := _OPENING.match(sentence):
         return bool(opening["yes"])
     verdict = _VERDICT.search(sentence)
-    if verdict is None or re.search(r"(?i)\b(?:if|whether|not|cannot)\b|n't", sentence[: verdict.start()]):
+    if verdict is None or _DOUBT.search(sentence, 0, verdict.start()):
         return None
     return bool(verdict["yes"]) != bool(verdict["denied"])

@@ -1,8 +1,7 @@
-"""A reply as plain text, the part of it that is stated as the answer, and its sentences and words."""
+"""A text without its markup, and its sentences and words."""
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from functools import lru_cache
 
 from ...language import LANGUAGES
@@ -10,39 +9,50 @@ from ...language import LANGUAGES
 ENGLISH = LANGUAGES["en"].words
 
 # Scripts that put no space between words, or between a word and its particle. Each character counts as a word.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff]|(?<=n)'(?=t\b))+(?:[+#]+(?!\w))?")
-SENTENCE_END = re.compile(r"(?<!\b[A-Z])(?<!\b(?:Dr|Mr|Ms|St|Mt|Jr|vs|pp))(?<!\bp)\.(?=\s|$)|[!?](?=\s|$)|[\n。]")
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # Their vowel signs are no letters to `\w`.
+WORD = re.compile(
+    rf"""[{_UNSPACED}]
+    | (?: [^\W_{_UNSPACED}] | [{_INDIC}] | (?<=n)'(?=t\b) )+
+      (?: [+\#]+ (?!\w) )?  # C++ is not C.
+    """,
+    re.VERBOSE,
+)
+_ABBREVIATIONS = ("[A-Z]", "p", "Dr|Mr|Ms|St|Mt|Jr|vs|pp", "Mrs|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec")
+_FULL_STOP = "".join(rf"(?<!\b(?:{same_length}))" for same_length in _ABBREVIATIONS) + r"\."
+SENTENCE_END = re.compile(rf"(?:{_FULL_STOP}|[!?])(?=\s|$)|[\n。]")
 
 _TYPOGRAPHY = str.maketrans("‘’“”−–‐‑⁄", "''\"\"----/")
 _LIGATURES = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
+# Only these are normalised, since NFKC would also turn 6² into 62.
 _WIDE = re.compile(r"[\uff00-\uffef\u00a0\u2000-\u200a\u202f\u3000\u2080-\u2089\ufb00-\ufb06]+")
 _CITATION = re.compile(
-    r"(?<=[\w.,] )\[\d\d?\]|(?<=[\w.,\]])(?<!sqrt)\[\^?\d\d?\^?\]|【[^【】]{1,40}】|https?://\S+"
-    r"|(?<=[a-z]{5})[¹²³⁴-⁹]+"
+    r"""(?<=[\w.,][ ]) \[\d\d?\]
+    | (?<=[\w.,\]]) (?<!sqrt) \[\^?\d\d?\^?\]
+    | (?<=[a-z]{5}) [¹²³⁴-⁹]+
+    | 【[^【】]{1,40}】
+    | https?://\S+
+    """,
+    re.VERBOSE,
 )
-_MARKUP = re.compile(r"(?<![\w)])\*\*|\*\*(?![\w(])|__|`|\\[()\[\]]|\$\$|<<[^<>]{1,80}>>")
+_INLINE_MATH = re.compile(
+    r"""(?<![\w\\]) \$ (?=\S)
+    ( (?: [^$\n] | (?<=\\)\$ ){1,200}? )
+    (?<=[^\s\\=(*+/-]) \$ (?!\.?\d)  # The second sign of "$5 + $6" closes nothing.
+    """,
+    re.VERBOSE,
+)
+_MARKUP = re.compile(
+    r"""(?<![\w)]) \*\* | \*\* (?![\w(])  # Bold, but not the power in x**2.
+    | __ | ` | \\[()\[\]] | \$\$
+    | <<[^<>]{1,80}>>  # A call to a calculator.
+    """,
+    re.VERBOSE,
+)
 _TEXT_COMMAND = re.compile(r"\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]{0,200})\}")
-_INLINE_MATH = re.compile(r"(?<![\w\\])\$(?=\S)((?:[^$\n]|(?<=\\)\$){1,200}?)(?<=[^\s\\=(*+/-])\$(?![\d.]\d|\d)")
+_DEGREE = re.compile(r"\^\{?\\circ\}?")
 _SHORT_YEARS = re.compile(r"(?<![\w-])(1\d|20)(\d\d)-(1[3-9]|[2-9]\d)(?![\w=-]| =)")  # As in 1951-52.
-_STATEMENT = re.compile(
-    r"(?<!this )(?<!that )(?<!your )\banswer\"?"
-    r"(?: (?:is|would be|should be)\b(?! \w+ed (?:on|from|by|in|as|to|using)\b| (?:correct|right)\b):?| ?[:=])"
-    r"|^####(?=[^\n]{0,200}\Z| ?\W?[\d,.]{1,40}$)|<answer>|\\boxed\b|答案[是为:]|答えは"
-    r"|\b(?:no,? wait|correction|on second thoughts?|on reflection)[,:.]",
-    re.IGNORECASE | re.MULTILINE,
-)
-_NEGATIONS = frozenset(("pas", "nicht", "kein", "keine", "niet", "não", "不", "非"))
-
-
-@dataclass(frozen=True)
-class Answer:
-    """`final` is what follows the last "the answer is" or the like, if the reply has one, and else all of it."""
-
-    whole: str
-    final: str
-    stated: bool
-    cut_off: bool
+_FOREIGN_NEGATIONS = frozenset(("pas", "nicht", "kein", "keine", "niet", "não", "не", "不", "非"))
 
 
 @lru_cache(maxsize=4096)
@@ -50,20 +60,13 @@ def plain(text: str) -> str:
     """Without markup and citation marks, and with ordinary characters for typographic and full-width ones."""
     text = _WIDE.sub(lambda wide: unicodedata.normalize("NFKC", wide[0].replace("，", ", ")), text)
     text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY)
-    text = _TEXT_COMMAND.sub(r" \1", _INLINE_MATH.sub(r"\1", _CITATION.sub("", text)))
-    text = re.sub(r"\^\{?\\circ\}?", "°", _MARKUP.sub("", text)).replace("\\$", "$").replace("\\ ", " ")
+    text = _CITATION.sub("", text)
+    text = _INLINE_MATH.sub(r"\1", text)
+    text = _TEXT_COMMAND.sub(r" \1", text)
+    text = _MARKUP.sub("", text)
+    text = _DEGREE.sub("°", text).replace("\\$", "$").replace("\\ ", " ")
     text = _SHORT_YEARS.sub(r"\1\2-\1\3", text)
     return re.sub(r"[^\S\n]+", " ", text).strip()
-
-
-def read(reply: str, cut_off: bool) -> Answer:
-    whole = plain(reply)
-    for statement in reversed(list(_STATEMENT.finditer(whole))[-3:]):
-        rest = whole[statement.end() :].partition("</answer>")[0].lstrip()
-        final = _braced(rest) if statement[0] == "\\boxed" else rest
-        if final.strip(" ."):
-            return Answer(whole, final.strip(), True, cut_off)
-    return Answer(whole, whole, False, cut_off)
 
 
 def sentences(text: str) -> list[str]:
@@ -73,12 +76,18 @@ def sentences(text: str) -> list[str]:
     return [piece for piece in pieces if WORD.search(piece)]
 
 
+def statements(text: str) -> list[str]:
+    """The sentences that are not questions."""
+    return [sentence for sentence in sentences(text) if not sentence.endswith("?")]
+
+
 @lru_cache(maxsize=65_536)
 def fold(word: str) -> str:
     """Without letter case and accents, and in American spelling."""
-    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold().translate(_LIGATURES)))
+    decomposed = unicodedata.normalize("NFD", word.casefold().translate(_LIGATURES))
+    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
     bare = re.sub(r"(?<=\w{3})is(?=e[ds]?$|ing$|ations?$)", "iz", bare)
-    return re.sub(r"(?<=\w{3})our(?=s?$)", "or", unicodedata.normalize("NFC", bare))
+    return re.sub(r"(?<=\w{3})our(?=s?$)", "or", bare)
 
 
 def words(text: str) -> list[str]:
@@ -86,22 +95,9 @@ def words(text: str) -> list[str]:
 
 
 def topic(text: str) -> set[str]:
-    """A text's content words, cut short so that the forms of a word count as one."""
-    content = (word for word in words(text) if word not in ENGLISH.function_words and not word.isdigit())
-    return {word.removesuffix("s")[:5] for word in content}
+    """The base forms of a text's content words."""
+    return {ENGLISH.lemma(word) for word in words(text) if word not in ENGLISH.function_words and not word.isdigit()}
 
 
 def is_negation(word: str) -> bool:
-    return ENGLISH.is_negation(word) or word in _NEGATIONS
-
-
-def _braced(text: str) -> str:
-    """What the opening brace of a text encloses."""
-    if not text.startswith("{"):
-        return text
-    depth = 0
-    for brace in re.finditer(r"[{}]", text):
-        depth += 1 if brace[0] == "{" else -1
-        if depth == 0:
-            return text[1 : brace.start()]
-    return text[1:]
+    return ENGLISH.is_negation(word) or word in _FOREIGN_NEGATIONS

@@ -13,21 +13,25 @@ _MONTH = rf"(?:{_NAMES})\b\.?"
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"[12]\d{3}"
 _MERIDIEM = r"\s?[ap](?:\.m\.?|m\b)"
-_MOMENT = re.compile(
-    rf"""(?<![a-z\d_$£€])(?<!\d[.,:/])(?:
-        (?P<numeric>\d\d?(?P<mark>[-/.])\d\d?(?P=mark){_YEAR}|\d\d?/\d\d?/\d\d)
-        |{_YEAR}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?(?:T[\d:]{{5,8}}Z?)?
-        |{_YEAR}年\d\d?月(?:\d\d?日)?
-        |{_DAY}(?:\s(?:day\s)?of\s|\.?\s|-){_MONTH}(?:,?\s{_YEAR}|-{_YEAR})?
-        |{_MONTH}\s(?:the\s)?{_DAY}(?:\s?,\s?{_YEAR}|\s{_YEAR})?
-        |{_MONTH}(?:\s?,|\sof)?\s{_YEAR}
-        |{_YEAR}\s{_MONTH}\s{_DAY}
-        |(?P<time>[012]?\d:[0-5]\d(?::[0-5]\d)?(?:{_MERIDIEM})?
-            |[01]?\d(?:\.[0-5]\d)?{_MERIDIEM}|1?\d\so['’]clock|(?:12\s)?(?:noon|midday|midnight))
-    )(?![a-z\d%]|[.,:/]\d(?!\d{{3}}))""",
-    re.IGNORECASE | re.VERBOSE,
+_DATES = (
+    rf"(?P<numeric>\d\d?(?P<mark>[-/.])\d\d?(?P=mark){_YEAR}|\d\d?/\d\d?/\d\d)",  # 14/06/1985
+    rf"{_YEAR}(?P<iso>[-/.])\d\d?(?P=iso)\d\d?(?:T[\d:]{{5,8}}Z?)?",  # 1985-06-14
+    rf"{_YEAR}年\d\d?月(?:\d\d?日)?",
+    rf"{_DAY}(?:\s(?:day\s)?of\s|\.?\s|-){_MONTH}(?:,?\s{_YEAR}|-{_YEAR})?",  # 14th of June, 1985
+    rf"{_MONTH}\s(?:the\s)?{_DAY}(?:\s?,\s?{_YEAR}|\s{_YEAR})?",  # June 14, 1985
+    rf"{_MONTH}(?:\s?,|\sof)?\s{_YEAR}",  # June 1985
+    rf"{_YEAR}\s{_MONTH}\s{_DAY}",  # 1985 June 14
 )
-_VERB = re.compile(r"\b(?:may|march|mar)\b")
+_TIMES = (
+    rf"[012]?\d:[0-5]\d(?::[0-5]\d)?(?:{_MERIDIEM})?",  # 15:30
+    rf"[01]?\d(?:\.[0-5]\d)?{_MERIDIEM}",  # 3.30 pm
+    r"1?\d\so['’]clock",
+    r"(?:12\s)?(?:noon|midday|midnight)",
+)
+# A date or time is no part of a longer word or number.
+_START, _END = r"(?<![a-z\d_$£€])(?<!\d[.,:/])", r"(?![a-z\d%]|[.,:/]\d(?!\d{3}))"
+_MOMENT = re.compile(rf"{_START}(?:{'|'.join(_DATES)}|(?P<time>{'|'.join(_TIMES)})){_END}", re.IGNORECASE)
+_VERB = re.compile(r"\b(?:may|march|mar)\b")  # Without a capital or a year, these are no months.
 # Both are leap years and long months, so that every day is valid. A part that follows them was not in the text.
 _DEFAULTS = (datetime(4, 1, 1), datetime(8, 3, 2))
 

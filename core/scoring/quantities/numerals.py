@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from text_to_num import alpha2digit, find_numbers
@@ -13,6 +14,7 @@ from .units import CURRENCY_PATTERN
 
 DECIMAL_COMMA = frozenset(("de", "es", "fr", "it", "nl", "pt"))
 _SPELT_IN = DECIMAL_COMMA | {"en"}  # The languages that text2num reads.
+_LONGEST_LINK = len(" virgule ")  # Between two words of one number.
 
 _VULGAR = "[¼-¾⅐-⅞]"
 # The letters of scripts that put spaces between words. In the others, a letter beside a digit makes no identifier.
@@ -26,8 +28,11 @@ _PRONOUN_AFTER = re.compile(r"(?i) (?:of|another|who|can|could|might|may|must|sh
 _PARTS = {"half": 2, "halve": 2, "third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7}
 _PARTS |= {"eighth": 8, "ninth": 9, "tenth": 10}
 _FRACTION = re.compile(
-    rf"(?i)\b(?:(?P<above>one|two|three|four|five|six|seven|eight|nine)[- ](?P<below>{'|'.join(_PARTS)})s?\b"
-    r"|an? (?P<part>third|quarter|fifth|tenth)(?= of\b|\.|$)|(?<!first )(?<!second )(?<!the )(?:a )?half\b(?!-))"
+    rf"""\b(?: (?P<above>one|two|three|four|five|six|seven|eight|nine) [-\ ] (?P<below>{"|".join(_PARTS)}) s?\b
+    | an?\ (?P<part>third|quarter|fifth|tenth) (?= \ of\b | \. | $ )  # But not "a third time".
+    | (?<!first\ )(?<!second\ )(?<!the\ ) (?:a\ )? half\b (?!-) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -45,26 +50,27 @@ def numerals(text: str, language_code: str) -> list[Numeral]:
     if language_code == "en":
         found += _spelt_fractions(text)
     if language_code in _SPELT_IN:
-        found += _in_words(text, language_code)
+        found += _with_years(text, list(_in_words(text, language_code)))
     return sorted(found, key=lambda numeral: (numeral.start, -numeral.end))
 
 
 @cache
 def _digits_pattern(decimal_comma: bool) -> re.Pattern[str]:
     group, point = (r"\.", ",") if decimal_comma else (",", r"\.")
-    gap = rf"(?:{group}|\{{{group}\}}|\\,|{group}\\!|['’ ])"
-    whole = rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}}){{1,12}}(?!\d)|\d\d?(?:,\d\d){{1,5}},\d{{3}}(?!\d)|\d{{1,40}}"
-    return re.compile(
-        rf"""(?=[\d.\\]|{_VULGAR})(?<!\d)(?<!\d\.)(?:
-            (?:(?P<units>\d{{1,9}})(?:[ -]|[ ]and[ ])??)??(?:
-                (?<!\d)(?P<above>\d{{1,9}})[/⁄](?P<below>[1-9]\d{{0,8}})(?![/⁄]\d|,\d{{3}})
-                |\\[dt]?frac\{{(?P<top>-?\d{{1,9}})\}}\{{(?P<bottom>[1-9]\d{{0,8}})\}}
-                |(?P<vulgar>{_VULGAR}))
-            |(?:(?P<whole>{whole})|(?<![\w.])(?=\.\d))(?:(?:{point}|\.)(?P<decimals>\d{{1,40}}))?
-                (?:(?:[eE]|[ ]?(?:[x×*]|\\times|\\cdot)[ ]?10\^\{{?)(?P<power>[-+]?\d\d?)\}}?)?
-        )(?!\.?\d)""",
-        re.VERBOSE,
-    )
+    gap = rf"(?:{group}|\{{{group}\}}|\\,|{group}\\!|['’ ])"  # LaTeX has three ways to write it.
+    thousands = rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}}){{1,12}}(?!\d)"
+    lakhs = r"\d\d?(?:,\d\d){1,5},\d{3}(?!\d)"
+    whole = rf"(?P<whole>{thousands}|{lakhs}|\d{{1,40}})"
+    no_whole = r"(?<![\w.])(?=\.\d)"
+    decimals = rf"(?:{point}|\.)(?P<decimals>\d{{1,40}})"
+    power = r"(?:[eE]| ?(?:[x×*]|\\times|\\cdot) ?10\^\{?)(?P<power>[-+]?\d\d?)\}?"
+    decimal = rf"(?:{whole}|{no_whole})(?:{decimals})?(?:{power})?"
+
+    units = r"(?P<units>\d{1,9})(?:[ -]| and )??"  # The 2 of 2½.
+    slashed = r"(?<!\d)(?P<above>\d{1,9})[/⁄](?P<below>[1-9]\d{0,8})(?![/⁄]\d|,\d{3})"
+    latex = r"\\[dt]?frac\{(?P<top>-?\d{1,9})\}\{(?P<bottom>[1-9]\d{0,8})\}"
+    fraction = rf"(?:{units})??(?:{slashed}|{latex}|(?P<vulgar>{_VULGAR}))"
+    return re.compile(rf"(?=[\d.\\]|{_VULGAR})(?<!\d)(?<!\d\.)(?:{fraction}|{decimal})(?!\.?\d)")
 
 
 def _in_digits(text: str, decimal_comma: bool) -> Iterator[Numeral]:
@@ -116,16 +122,16 @@ def _is_number_word(word: str, language_code: str) -> bool:
     return not vague and alpha2digit(word, language_code, 0) != word
 
 
-def _runs(text: str, language_code: str) -> list[list[int]]:
+def _runs(text: str, language_code: str) -> list[tuple[int, int]]:
     """The stretches that hold number words, since text2num is slow over a whole reply."""
-    runs: list[list[int]] = []
+    runs: list[tuple[int, int]] = []
     for word in _WORD.finditer(text):
         if not _is_number_word(word[0], language_code):
             continue
-        if runs and word.start() - runs[-1][1] <= len(" virgule "):
-            runs[-1][1] = word.end()
+        if runs and word.start() - runs[-1][1] <= _LONGEST_LINK:
+            runs[-1] = (runs[-1][0], word.end())
         else:
-            runs.append([word.start(), word.end()])
+            runs.append(word.span())
     return runs
 
 
@@ -136,6 +142,14 @@ def _in_words(text: str, language_code: str) -> Iterator[Numeral]:
             start, end = tokens[number.start].start(), tokens[number.end - 1].end()
             if not _is_no_amount(text, start, end):
                 yield Numeral(start, end, Fraction(str(number.value)), spelt=True, ordinal=number.is_ordinal)
+
+
+def _with_years(text: str, spelt: list[Numeral]) -> Iterator[Numeral]:
+    """text2num reads "nineteen eighty-nine" as two numbers."""
+    yield from spelt
+    for first, second in pairwise(spelt):
+        if text[first.end : second.start] == " " and 11 <= first.value <= 20 and 10 <= second.value <= 99:
+            yield Numeral(first.start, second.end, 100 * first.value + second.value, spelt=True)
 
 
 def _is_no_amount(text: str, start: int, end: int) -> bool:

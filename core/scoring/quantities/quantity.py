@@ -26,8 +26,10 @@ _ORDINAL = re.compile(rf"(?i:st|nd|rd|th){_END}")
 _DECADE = re.compile(r"(?<=[12]\d\d0)['’]?s\b")
 _UNIT = re.compile(rf"(?:(?<=half) an? |[ -]?)({UNIT_PATTERN}){_END}(?!(?<=[$£€¥])\d)")
 _BEFORE = re.compile(
-    rf"(?P<sign>(?<![\w)\]%+-])(?<!\d )-|(?<!\d )(?i:\b(?:minus|negative) ))?"
-    rf"(?:(?<![{LETTER}])\\?(?P<currency>{CURRENCY_PATTERN}) ?(?P<inner>-)?)?$"
+    rf"""(?P<sign> (?<!\d\ ) (?: (?<![\w)\]%+-])- | \b(?i:minus|negative)\  ) )?  # After a number, it subtracts.
+    (?: (?<![{LETTER}]) \\? (?P<currency>{CURRENCY_PATTERN}) \ ? (?P<inner>-)? )? $
+    """,
+    re.VERBOSE,
 )
 _RANGE = re.compile(r" ?- ?| to | and | or ")
 _JOINED = re.compile(f"[{LETTER}]")
@@ -50,7 +52,8 @@ class Quantity:
         """The date that this is, or the year that it could be."""
         if not isinstance(self.value, Fraction):
             return self.value if isinstance(self.value, Date) else None
-        bare = self.end - self.start == 4 and not self.unit and self.scale == 1 and self.value.denominator == 1
+        ungrouped = self.spelt or self.end - self.start == 4
+        bare = ungrouped and not self.unit and self.scale == 1 and self.value.denominator == 1
         return Date(int(self.value)) if bare and 1000 <= self.value <= 2100 else None
 
     def agrees(self, other: "Quantity", tolerance: float = 0.0) -> bool:
