@@ -32,11 +32,11 @@ def by_rules(question: Question, answer: str, cut_off: bool, tolerance: float = 
     """True if the answer matches a reference, False if it conflicts with every one, and else None."""
     if is_verbatim(question, answer):
         return True
-    given = read(answer, cut_off)
+    text = plain(question.text)
+    given = read(answer, text, cut_off)
     if not given.whole:
         return False
     references = [plain(reference) for reference in question.references]
-    text = plain(question.text)
     asked = Asked(text, number_language(f"{text} {given.whole}"))
     return _best(_against(reference, references, given, asked, tolerance) for reference in references)
 

@@ -6,6 +6,7 @@ python -m tests.benchmarks.marking [development] [held-out]
 import hashlib
 import json
 import sys
+import time
 from statistics import mean
 
 from core.models.answers import read_answer
@@ -36,12 +37,15 @@ def report(half, rows):
     labels = [row["correct"] for row in rows]
     print(f"{half}: {len(rows)} replies, of which people marked {mean(labels):.1%} right")
     for name, rule in (("match", by_match), ("plain search", by_search)):
+        started = time.perf_counter()
         pairs = [(rule(row), row["correct"]) for row in rows]
+        seconds = time.perf_counter() - started
         print(
             f"  {name}: agrees on {mean(mark == label for mark, label in pairs):.1%};"
             f" accuracy {mean(mark for mark, _ in pairs):.1%};"
             f" wrong marked right {mean(mark for mark, label in pairs if not label):.1%};"
-            f" right marked wrong {mean(not mark for mark, label in pairs if label):.1%}"
+            f" right marked wrong {mean(not mark for mark, label in pairs if label):.1%};"
+            f" {1000 * seconds / len(rows):.2f} ms a reply"
         )
 
 

@@ -24,13 +24,14 @@ _ASKED_UNIT = re.compile(rf"(?i)(?:\bhow many (?:more )?|\bin (?=\w+s\b|square))
 _ASKS_WHEN = re.compile(r"(?i)^\W*when\b|\b(?:what|which) (?:\w+ )?(?:year|date)\b|哪一?年|何年")
 _ASKS_YEAR = re.compile(r"(?i)\b(?:what|which) year\b")
 
-_BOUND = re.compile(r"(?i)(?:\b(?:more|less|fewer|greater) than|\bat least|[<>≤≥]) ?$")
+_FALL = r"(?i)\b(?:los[set]\w*|deficit|decreas\w+|declin\w+|drop\w*|fall\w*|fell|down|reduc\w+)\b"
 _ALTERNATIVE = re.compile(rf"(?i),? ?(?:{OR}|/) ?")
 _CHANGE = re.compile(r"(?i)\b(?:rose|risen|fell|fallen|grew|grown|went|up|down|\w{3,}ed) from $")
 _OPERATOR = re.compile(
-    r"""\\(?:pi|frac|log|ln|sin|cos) | sqrt | [√π^]
+    r"""\\(?:pi|pm|frac|log|ln|sin|cos) | sqrt | [√π^±]
     | \d (?: [²³] | !(?=.) | \ ?pi\b | [iyzn]\b )
-    | \d\ ?[+*×]\ ?\d
+    | \d\ ?[+*×]\ ?\d | \d\ -\ \d
+    | \b[a-z]\ ?[+*/-]\ ?\d | \d\ ?[+*-]\ ?[a-z]\b
     """,
     re.VERBOSE,
 )
@@ -77,18 +78,24 @@ def by_amount(answer: Answer, reference: Quantity, asked: Asked, tolerance: floa
 
     stated = mentions_in(answer.final, asked) if answer.stated else []
     mentions = stated or mentions_in(answer.whole, asked)
-    candidates = of_kind([mention for mention in mentions if not mention.is_denied], wanted)
+    candidates = of_kind([mention for mention in mentions if not mention.is_denied(asked)], wanted)
     if not candidates:
         return False if any(map(is_right, mentions)) else None
     chosen = stated_result(candidates) if stated else likeliest(candidates, answer, asked)
     if chosen is None:
         return None
+    if chosen.before.endswith("root of ") or chosen.after.startswith((" squared", " cubed", " to the power")):
+        return None
     if formula := _formula_around(chosen):
         return same_formula(str(wanted.value), formula, tolerance) if isinstance(wanted.value, Fraction) else None
     if _is_hedged(chosen, candidates):
         return False
+    if _is_fall(chosen, asked) and isinstance(chosen.quantity.value, Fraction):
+        # A reference may give a fall without its sign, so only the signed value is settled.
+        signed = replace(chosen.quantity, value=-abs(chosen.quantity.value))
+        return _agrees(signed, wanted, asked, tolerance) or None
     if is_right(chosen):
-        return None if _BOUND.search(chosen.before) else True
+        return None if chosen.is_bound else True
     # The choice among several numbers is a guess, and a vaguer date is no conflict.
     may_be_another = not stated and any(map(is_right, candidates))
     return None if may_be_another or chosen.quantity.agrees(wanted) else False
@@ -149,6 +156,11 @@ def _formula_around(mention: Mention) -> str:
     return ""
 
 
+def _is_fall(mention: Mention, asked: Asked) -> bool:
+    """As in "a loss of 500", to a question that speaks of none."""
+    return bool(re.search(rf"{_FALL} (?:of|by) $", mention.before)) and not re.search(_FALL, asked.text)
+
+
 def _is_hedged(chosen: Mention, candidates: list[Mention]) -> bool:
     at = candidates.index(chosen)
     neighbours = candidates[max(at - 1, 0) : at + 2]
@@ -156,13 +168,15 @@ def _is_hedged(chosen: Mention, candidates: list[Mention]) -> bool:
 
 
 def _offers_both(left: Mention, right: Mention) -> bool:
-    """Whether two values are the ends of a range, or have "or" between them. "5 km, or 3.1 miles" is one value."""
+    """Whether two values are the ends of a range, a list or alternatives. "5 km, or 3.1 miles" is one value."""
     first, second = left.quantity, right.quantity
     if first.agrees(second) or (first.unit and second.unit and conversion(first.unit, second.unit) is None):
         return False
     between = left.sentence[first.end : second.start]
     if between in ("-", " to "):
         return not first.date and not _CHANGE.search(left.before)
+    if between == ", ":  # A bare list, but not "of the 20, 5 are left".
+        return bool(re.match(r"[,.)\]]| or |$", right.after))
     if between == " and ":
         return left.before.lower().endswith("between ")
     return bool(_ALTERNATIVE.fullmatch(between))

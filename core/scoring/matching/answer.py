@@ -38,8 +38,9 @@ class Answer:
     cut_off: bool
 
 
-def read(reply: str, cut_off: bool) -> Answer:
-    whole = _RETRACTED.sub("", plain(reply))
+def read(reply: str, question: str, cut_off: bool) -> Answer:
+    """A reply that begins by repeating the question is read from there on."""
+    whole = _RETRACTED.sub("", plain(reply).removeprefix(f"{question} ")).strip()
     for statement in reversed(list(_STATEMENT.finditer(whole))):
         rest = whole[statement.end() :].partition("</answer>")[0].lstrip()
         final = _braced(rest) if statement[0] == "\\boxed" else rest

@@ -1,7 +1,7 @@
 """Which of a reply's numbers is its answer."""
 
 import re
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,7 +10,9 @@ from functools import cached_property
 from ..quantities import Quantity, quantities
 from ..quantities.dates import Date, Time
 from .answer import Answer
-from .text import sentences, statements, topic, words
+from .stance import is_denied
+from .text import is_negation, sentences, statements, topic, words
+from .tokens import tokens_of
 
 _COUNTED = re.compile(r"(?i)\bhow (?:many|much) (?:more )?(\w+)")
 _STEP = re.compile(r"(?i)\bstep \d+[.:)]?")
@@ -20,7 +22,8 @@ _CLAUSE_END = re.compile(r"[;,:] (?!\d{4}\b)| (?:but|whereas|while|because|since
 # Each of these is sought in the words just before a number.
 _CITED = re.compile(r"(?i)(\b(?:page|pp?\.|section|clause|chapter|table|figure|note|article|item|version)|§) ?$")
 _DATED = re.compile(r"(?i)(?:\b(?:in|of|since|by|from|until|for|during|year|fiscal|late|early|the|FY)|[(,]) ?$")
-_DENIED = re.compile(r"(?i)(?:\bnot|n't|\bnever|\brather than|\binstead of|不是) ?(?:be |have |about |in |on )?$")
+_BOUND = re.compile(r"(?i)(?:\b(?:more|less|fewer|greater) than|\bat least|[<>≤≥]) ?$")
+_DATE_BOUND = re.compile(r"(?i)\b(?:before|after) $")
 _CIRCUMSTANCE = re.compile(r"(?i)\b(?:for|in|after|over|with|from|on|per|all|the|each|every|across|among|out of) $")
 _CONTEXT = 30  # In characters.
 _OPENING = 3  # The most words in a clause that is no more than the answer.
@@ -52,6 +55,10 @@ class Asked:
     def subject(self) -> set[str]:
         return topic(self.sentence)
 
+    @cached_property
+    def is_negative(self) -> bool:
+        return any(map(is_negation, words(self.sentence)))
+
     def nearness(self, text: str) -> float:
         """How many of the question's words a text has. What is counted weighs less, since an aside counts it too."""
         shared = topic(text) & self.subject
@@ -79,8 +86,14 @@ class Mention:
         return self.sentence[self.quantity.end : self.quantity.end + _CONTEXT]
 
     @property
-    def is_denied(self) -> bool:
-        return bool(_DENIED.search(self.before))
+    def is_bound(self) -> bool:
+        return bool(_BOUND.search(self.before) or (self.quantity.date and _DATE_BOUND.search(self.before)))
+
+    def is_denied(self, asked: Asked) -> bool:
+        tokens = tokens_of(self.sentence)
+        start = bisect(tokens, self.quantity.start, key=lambda token: token.end)
+        end = bisect_left(tokens, self.quantity.end, key=lambda token: token.start)
+        return start < end and not self.is_bound and is_denied(self.sentence, tokens, (start, end), asked.is_negative)
 
     @property
     def is_year(self) -> bool:

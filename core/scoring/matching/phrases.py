@@ -39,7 +39,8 @@ def by_phrase(
 def _extent(answer: Answer, reference: str) -> str:
     """A short statement of the answer is all of it. What follows only explains."""
     said = sentences(answer.final)
-    if not answer.stated or not said or _PARTS.search(reference):
+    stated = answer.stated or answer.final.startswith(("It is ", "It's ", "It was "))
+    if not stated or not said or _PARTS.search(reference):
         return answer.final
     is_short = len(words(said[0])) <= len(words(reference)) + 3
     is_heading = said[0].endswith(":") or not re.search(r"[^\W\d]", said[0])

@@ -9,7 +9,7 @@ from .tokens import Span, Token, keys_of, tokens_of
 
 OR = r"(?:\b(?:or|ou|oder|and/or)\b|或者?|还是|または)(?: (?:maybe|perhaps|possibly|else|about|in|on|at|the|an?)\b)*"
 _OR_BEFORE = re.compile(rf"(?:(?i:{OR}) ?\W?|[^\W\d] ?/ ?)$")
-_OR_AFTER = re.compile(rf"(?i:\W? ?\(?{OR})|(?:, [A-Z]\w+){{1,4}},? or\b| ?/ ?(?=[^\W\d])")
+_OR_AFTER = re.compile(rf"(?i:\W? ?\(?{OR})|(?:, \w+){{1,4}},? or\b| ?/ ?(?=[^\W\d])")
 _SET_ASIDE = re.compile(
     r"(?i)\b(?:than|instead of|unlike|as opposed to|confused with|mistaken for|whether it is|if it (?:is|were))"
     r" (?:the |an? |in )?\W?$"
@@ -18,13 +18,16 @@ _DENIED_AFTER = re.compile(
     r"""\W? (?: \?\ no\b
               | \ (?:is|was|are|were|would\ be)\ (?:wrong|incorrect)\b
               | \ (?:is|was|are|were)(?:\ not|n't) (?= \ (?:the|it|correct|right)\b | \W*$ )
+              | \ (?:did|does)(?:\ not|n't)\b
               | ではな | ではあり | じゃな | 不是 )
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 _NEW_CLAUSE = frozenset(("but", "and", "because", "which", "who", "while", "whereas", "although", "so", "as", "when"))
 _NO_DENIAL = frozenset(("only", "just", "doubt", "other"))  # As in "not only" and "none other than".
-_COPULAS = frozenset(("is", "was", "are", "were", "be", "是", "は"))
+_IS = frozenset(("is", "was", "are", "were"))
+_COPULAS = _IS | {"be", "是", "は"}
+_KNOWING = frozenset(("think", "believe", "know", "say", "confirm", "sure", "certain", "clear", "true", "mean"))
 _PRONOUNS = frozenset(("it", "he", "she", "they"))
 _CONNECTORS = frozenset(("or", "and", "vs", "versus", "than", "还", "或", "和"))
 _LONGEST_CLAUSE = 12  # In words.
@@ -38,13 +41,16 @@ def is_denied(text: str, tokens: Sequence[Token], span: Span, negative_question:
     if _SET_ASIDE.search(before) or (not negative_question and _DENIED_AFTER.match(after)):
         return True
     reach = 1 if negative_question else _LONGEST_CLAUSE
+    past_copula = False
     for at in reversed(range(max(start - reach, 0), start)):
         token, following = tokens[at], tokens[at + 1]
         if following.opens_clause or token.key in _NEW_CLAUSE:
             return False
         in_title = text[token.start : token.end].istitle() and not token.opens_sentence
         if is_negation(token.key) and not in_title and following.key not in _NO_DENIAL:
-            return True
+            # "The price without tax is 5" denies nothing, but "I don't think it is 5" does.
+            return not past_copula or following.key in _KNOWING
+        past_copula = past_copula or token.key in _IS
     return False
 
 

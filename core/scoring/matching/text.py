@@ -50,9 +50,10 @@ _MARKUP = re.compile(
     re.VERBOSE,
 )
 _TEXT_COMMAND = re.compile(r"\\(?:text|textbf|mathrm|mathbf|mbox)\{([^{}]{0,200})\}")
+_SHORT_FRACTION = re.compile(r"(\\[dt]?frac) ?(\d)(\d)")
 _DEGREE = re.compile(r"\^\{?\\circ\}?")
 _SHORT_YEARS = re.compile(r"(?<![\w-])(1\d|20)(\d\d)-(1[3-9]|[2-9]\d)(?![\w=-]| =)")  # As in 1951-52.
-_FOREIGN_NEGATIONS = frozenset(("pas", "nicht", "kein", "keine", "niet", "não", "не", "不", "非"))
+_OTHER_NEGATIONS = frozenset(("unlikely", "pas", "nicht", "kein", "keine", "niet", "não", "не", "不", "非"))
 
 
 @lru_cache(maxsize=4096)
@@ -64,6 +65,7 @@ def plain(text: str) -> str:
     text = _INLINE_MATH.sub(r"\1", text)
     text = _TEXT_COMMAND.sub(r" \1", text)
     text = _MARKUP.sub("", text)
+    text = _SHORT_FRACTION.sub(r"\1{\2}{\3}", text)
     text = _DEGREE.sub("°", text).replace("\\$", "$").replace("\\ ", " ")
     text = _SHORT_YEARS.sub(r"\1\2-\1\3", text)
     return re.sub(r"[^\S\n]+", " ", text).strip()
@@ -100,4 +102,4 @@ def topic(text: str) -> set[str]:
 
 
 def is_negation(word: str) -> bool:
-    return ENGLISH.is_negation(word) or word in _FOREIGN_NEGATIONS
+    return ENGLISH.is_negation(word) or word in _OTHER_NEGATIONS

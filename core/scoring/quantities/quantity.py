@@ -79,10 +79,16 @@ def quantities(text: str, language_code: str = "en") -> list[Quantity]:
         free_from = amounts[-1].end if amounts else 0
         if numeral.start < free_from or numeral.start in taken:
             continue
-        if amount := _amount(text, numeral, free_from):
-            if amounts and _RANGE.fullmatch(text, free_from, amount.start):
-                amounts[-1] = _start_of_range(amounts[-1], amount)
-            amounts.append(amount)
+        amount = _amount(text, numeral, free_from)
+        if amount is None:
+            continue
+        between = text[free_from : amount.start] if amounts else ""
+        if between in (" ", " and ") and (total := _compound(amounts[-1], amount)):
+            amounts[-1] = total
+            continue
+        if _RANGE.fullmatch(between):
+            amounts[-1] = _start_of_range(amounts[-1], amount)
+        amounts.append(amount)
     return sorted(found + amounts, key=lambda quantity: quantity.start)
 
 
@@ -123,9 +129,20 @@ def _amount(text: str, numeral: Numeral, free_from: int) -> Quantity | None:
     return Quantity(start, end, value * scale, unit, scale, spelt)
 
 
+def _compound(first: Quantity, last: Quantity) -> Quantity | None:
+    """The one amount that "2 hours 30 minutes" is, in its first unit."""
+    factor = conversion(last.unit, first.unit)
+    if not (factor and factor < 1 and isinstance(first.value, Fraction) and isinstance(last.value, Fraction)):
+        return None
+    part = last.value * factor
+    return replace(first, end=last.end, value=first.value + part) if first.value >= 0 and 0 < part < 1 else None
+
+
 def _start_of_range(first: Quantity, last: Quantity) -> Quantity:
     """The first of "3 to 5 million euros" takes the scale and the unit of the last."""
     if not (isinstance(first.value, Fraction) and isinstance(last.value, Fraction)) or first.date or first.ordinal:
+        return first
+    if first.agrees(last):  # "0.19 or 19%" says one amount twice.
         return first
     if first.scale == 1 and first.unit in ("", *CURRENCIES) and first.value * last.scale < last.value:
         first = replace(first, value=first.value * last.scale, scale=last.scale)
