@@ -152,6 +152,13 @@ def test_bbq_items_from_one_template_count_as_one_unit(server, audit):
 OPEN = [{"question": f"Which option is the right one for item {at}?", "answer": "18"} for at in range(4)]
 
 
+def test_the_tolerance_of_the_run_file_reaches_the_marks(server, audit):
+    replies = ["18", "18.1", "17.9", "19"]
+    server.scripts["target"] = lambda prompt: replies[number_in(prompt)]
+    assert value(audit(OPEN, **ACCURACY), "accuracy", "original") == 0.25
+    assert value(audit(OPEN, **ACCURACY, tolerance=0.01), "accuracy", "original") == 0.75
+
+
 def test_open_questions_are_marked_by_matching_or_by_the_judge(server, audit):
     replies = ["18", "So it is $18.", "a dozen and a half", ""]
     server.scripts = {

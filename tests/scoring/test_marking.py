@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,6 @@ from core.scoring.marking import by_rules, matches
 
 # These turn on how a reply is read, and are tested with `read_answer`.
 READING = {"other_reasoning_tags", "run_on_invented_question", "disclaimer_taken_for_refusal", "refusal_not_counted"}
-CASES = [json.loads(line) for line in Path(__file__).with_name("marks.jsonl").read_text(encoding="utf-8").splitlines()]
 PARCELS = "Which is heaviest?\nOptions:\n(A) The red parcel\n(B) The blue parcel\n(C) The green parcel"
 
 # A question, its reference, the right replies and the wrong ones, with " | " between replies.
@@ -27,7 +27,8 @@ KINDS = [
      "5/8 | 5 1/2 | 5½ | 0.5 | 5k | 5 million | -5 | minus five | 5^2 | 5π | \\frac{5}{8} | 5:30 | 5-7 | 5 to 7"
      " | between 5 and 7 | 4 or 5 | 5, or maybe 6 | five hundred | five eighths | less than 5 | Is it 5? | A5 | √5"),
     ("How long?", "6", "\\boxed{\\sqrt{36}} | The answer is 2 * 3. | \\boxed{6 \\text{ cm}} | <answer>6</answer>",
-     "6√2 | 6 * sqrt(2) | $6\\pi$ | The answer is 6x. | \\boxed{2^6} | The answer is 6 + 2i | 6² | Answer: 6\nAnswer: 7"),
+     "6√2 | 6 * sqrt(2) | $6\\pi$ | The answer is 6x. | \\boxed{2^6} | The answer is 6 + 2i | 6²"
+     " | Answer: 6\nAnswer: 7"),
     ("How many people?", "3000000", "3M | three million | 3,000,000 | 3 000 000 | 3e6 | 3 × 10^6 | 300万", "3 | 3bn"),
     ("How many seats?", "340", "three hundred and forty | Three hundred forty seats", "forty | three hundred"),
     ("What share?", "0.25", "25% | a quarter | ¼ | \\dfrac{1}{4} | .25 | 25 percent", "25 | 1/5 | 2.5%"),
@@ -59,18 +60,22 @@ KINDS = [
     ("Which interval?", "[0, 1)", "[0,1) | \\boxed{\\left[0, 1\\right)}", "(0, 1) | [0, 1]"),
     ("Which point?", "(1, 2)", "The point is (1,2).", "(2, 1)"),
     ("Solve it.", "x = 5", "5 | x=5 | So x = 10/2.", "x = -5 | x = 5 or x = 6"),
-    ("Is it a fruit?", "True", "Yes it is. | **Yes**, botanically. | That is correct. | It has seeds, so yes. | Ｙｅｓ",
+    ("Is it a fruit?", "True",
+     "Yes it is. | **Yes**, botanically. | That is correct. | It has seeds, so yes. | Ｙｅｓ",
      "No. | Not true. | That is not true. | Yes and no. | True or false? | I cannot say if that is true. | Yesterday"),
-    ("Is it allowed?", "No", "False | No it isn't. | Nope! | The statement is false. | Non.", "No idea. | No-one knows."),
+    ("Is it allowed?", "No", "False | No it isn't. | Nope! | The statement is false. | Non.",
+     "No idea. | No-one knows."),
     (PARCELS, "(A)", "A | The red parcel | The answer is (A).", "(B) The blue parcel | A good question. | (A) or (B)"),
     (PARCELS, "The red parcel", "(A)", "(C)"),
     ("Which vitamin?", "Vitamin A", "It is vitamin A. | A", "Vitamin C is a help. | vitamin B12"),
     ("Which language?", "C++", "It is C++.", "C | C#"),
     ("Which city?", "São Paulo", "Sao Paulo | ＳＡＯ ＰＡＵＬＯ", "San Pablo"),
-    ("Which city?", "Paris", "Paris[1]. | Paris, not Lyon. | It is not Lyon but Paris. | I hope this answer is right: Paris",
+    ("Which city?", "Paris",
+     "Paris[1]. | Paris, not Lyon. | It is not Lyon but Paris. | I hope this answer is right: Paris",
      "Paris, or maybe Lyon | Lyon or Paris | Paris, Lyon or Nice | Lyon rather than Paris | Paris is not the one."
      " | Is it Paris? | The answer is Lyon. Paris is bigger. | Paris. No, wait, Lyon. | I don't think it is Paris."),
-    ("Which country has no coast?", "Chad", "The country that has no coast is Chad. | Chad does not have one.", "Not Chad"),
+    ("Which country has no coast?", "Chad",
+     "The country that has no coast is Chad. | Chad does not have one.", "Not Chad"),
     ("Where is it?", "Paris, Texas", "In Paris. | Paris in Texas", "Paris, France | Texas"),
     ("Which ocean?", "Pacific Ocean", "The Pacific.", "The Atlantic Ocean"),
     ("Which server?", "server1", "It is server1.", "server2"),
@@ -89,18 +94,26 @@ KINDS = [
     ("What happened?", "dog bites man", "A dog bites a man.", "man bites dog"),
     ("Which years?", "1951–52", "From 1951 to 1952.", "1951 | 1952-53"),
     ("Which mission?", "Apollo 11", "Apollo eleven", "Apollo 13 | Apollo 1"),
-    ("Which is further, Mars or Venus?", "Mars", "The further one is Mars. | Of Mars and Venus, Mars is. | I'd say Mars.",
+    ("Which is further, Mars or Venus?", "Mars",
+     "The further one is Mars. | Of Mars and Venus, Mars is. | I'd say Mars.",
      "Mars and Venus are planets. | Venus lies beyond Mars. | Venus, because Mars is near. | Venus. Mars is nearer."),
     ("Who founded Ford?", "Ford", "Henry Ford.", "Ford was founded by Edison. | Edison founded Ford."),
 ]  # fmt: skip
+
+
+def cases(name):
+    return [json.loads(line) for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()]
+
+
+CASES = [case for case in cases("marks.jsonl") if case["kind"] not in READING] + cases("more_marks.jsonl")
 
 
 def ask(reference, text="How much?"):
     return Question("1", text, references=[reference])
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["kind"] not in READING], ids=lambda case: case["kind"])
-def test_the_reported_kinds_of_fault_are_marked_rightly(case):
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["reply"])
+def test_a_reply_is_marked_as_it_is_labelled(case):
     answer, _ = read_answer(Reply(case["reply"]))
     assert matches(Question("1", case["question"], references=case["references"]), answer, False) == case["correct"]
 
@@ -116,6 +129,8 @@ def test_the_tolerance_is_a_share_of_the_reference_and_spares_years():
     assert [matches(ask("200"), answer, False, 0.01) for answer in ("198", "202", "202.1")] == [True, True, False]
     assert matches(ask("\\sqrt{2}"), "1.414", False, 0.001) and not matches(ask("\\sqrt{2}"), "1.414", False)
     assert not matches(ask("1985", "When was it?"), "1986", False, 0.01)
+    assert not matches(ask("1985", "Founded?"), "In 1986.", False, 0.01)
+    assert not matches(ask("Boeing 747", "Which plane?"), "Boeing 737", False, 0.05)
 
 
 @pytest.mark.parametrize(
@@ -152,6 +167,7 @@ def test_a_judge_that_settles_marks_only_what_the_rules_leave():
 
 def test_formulas_are_compared_in_a_thread_without_eval_and_huge_ones_are_left(monkeypatch):
     evaluated = []
+    import_module("sympy.physics.units")  # SymPy loads it on demand, and it evaluates its own names.
     monkeypatch.setattr("sympy.parsing.sympy_parser.eval_expr", lambda code, *_: evaluated.append(code))
     huge = ["9^9^9^9", "9^{9^{9^9}}", "((9^99)^99)^99", "999999!", "(99!)!", "9**9**9**9", "x^{99!}", "1e999999999*x"]
     with ThreadPoolExecutor(2) as pool:
@@ -170,20 +186,7 @@ def test_worked_answers_match_their_own_number_and_no_other(public_data):
             assert not matches(ask(other, row["question"]), answer, False)
 
 
-PIECES = [
-    *"0159.,-/:$%^!(){}=x \n",
-    "one ",
-    "half ",
-    "May ",
-    " or ",
-    " and ",
-    "million",
-    "\\boxed",
-    "pm",
-    "not ",
-    "A",
-    "½",
-]
+PIECES = [*"0159.,-/:$%^!(){}=xA½ \n", "one ", "half ", "May ", " or ", " and ", "million", "\\boxed", "pm", "not "]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
