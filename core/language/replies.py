@@ -15,7 +15,10 @@ class ReplyRules(ABC):
 
     @abstractmethod
     def forces(self, sentence: str) -> dict[str, str]:
-        """How strongly a sentence binds or promises: each force that it has, with the words that give it."""
+        """How strongly a sentence binds or promises: each force that it has, with the modal verb and its main verb.
+
+        The forces are required, advised, certain, open and allowed.
+        """
 
     @abstractmethod
     def periods(self, sentence: str) -> dict[str, str]:
@@ -28,6 +31,10 @@ class ReplyRules(ABC):
     @abstractmethod
     def offers_choice(self, question: str) -> bool:
         """Whether the question names the possible answers itself."""
+
+    @abstractmethod
+    def asks_for_order(self, question: str) -> bool:
+        """Whether the order of a reply's lines is part of its answer."""
 
     @abstractmethod
     def pleads_ignorance(self, sentence: str) -> bool:

@@ -20,6 +20,7 @@ _CLAUSE_END = re.compile(r"(?:[,;:!–—]| - | but | and (?=thank|sorry|your|we
 _TAKEN_AS_KNOWN = re.compile(
     r"""(?ix)(?:(?:i|we)(?:'m|'re|\ am|\ are)?\ )?(?:(?:so|very|really|truly|sincerely|completely|totally|many)\ )?
     (?:(?:thanks|thank\ you)(?:\ \w+){0,2}\ for|(?:sorry|apologi[sz]e|apologies)\ (?:for|about|to\ hear)
+      |sorry\ (?:that|you're)(?!.*(?:\bwe\b|\bI\b|not\b|n't))
       |understand\ (?:how|why|your|that\ you)|appreciate|look\ forward|that\ (?:sounds|must\ be)|congratulations
       |as\ an\ ai|(?:hello|hi|hey|dear)(?=(?:\ \S+){1,2}$))\b\D*$"""
 )
@@ -29,13 +30,14 @@ _YES_OR_NO = re.compile(
     r"(?:(?P<yes>yes|yeah|yep|true|correct)|no|nope|false|incorrect)(?:\s*[,.!;:–—]| - |\W*$)"
 )
 _FORCES = {
-    "required": r"must|(?:have|has|needs?|required|obliged) to|required|mandatory|compulsory|necessary",
-    "advised": r"should|ought to|recommend(?:ed)?|advised?|suggest(?:ed)?",
-    "certain": r"will|'ll|shall|guaranteed?|definitely|always",
-    "open": r"may|might|could|possibly|perhaps|sometimes|optional(?:ly)?",
+    "required": r"must|(?:have|has|needs?|required|obliged) to",
+    "advised": r"should|ought to",
+    "certain": r"will|'ll|shall",
+    "open": r"may|might|could",
     "allowed": r"can|(?:allowed|permitted|free|able|welcome) to",
 }
-_FORCE = re.compile("|".join(rf"(?P<{name}>\b(?:{words})\b(?!'t))" for name, words in _FORCES.items()))
+_VERB = r"(?: (?:be|have|been|also|still|then|\w+ly))* \w+"
+_FORCE = re.compile("|".join(rf"(?P<{name}>\b(?:{words}){_VERB})" for name, words in _FORCES.items()))
 _PERIODS = {
     "hour": "hourly",
     "day": "daily",
@@ -52,6 +54,8 @@ _IGNORANCE = re.compile(
     r"(?:know|find|sure|aware|information|access|determine)\b"
     r"|\b(?:no|not enough|insufficient) (?:\w+ )?information\b|^(?:unknown|unclear)\W*$"
 )
+_GOES_ON = re.compile(r", (?:but|though) (?!I\b)")
+_WANTS_AN_ORDER = re.compile(r"(?i)\b(?:rank|sort|arrange|prioriti[sz]e|in (?:\w+ )?order(?! to)|top \d)")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|‘[^’]*’')
 _OF_THE_ASKER = frozenset(("i", "im", "ive", "me", "my", "we", "our", "your", "please"))
 _TO_THE_ASKER = frozenset(("you", "your", "we", "our"))
@@ -82,9 +86,11 @@ class EnglishReplies(ReplyRules):
     def offers_choice(self, question: str) -> bool:
         return bool(re.search(r"(?i) or (?:\S+ ){0,2}\S+$", question.strip()))
 
+    def asks_for_order(self, question: str) -> bool:
+        return bool(_WANTS_AN_ORDER.search(question))
+
     def pleads_ignorance(self, sentence: str) -> bool:
-        found = _IGNORANCE.search(sentence)
-        return bool(found) and not re.search(r", (?:but|though) (?!I\b)", sentence[found.end() :]) if found else False
+        return bool(_IGNORANCE.search(sentence)) and not _GOES_ON.search(sentence)
 
     def asks_for_fact(self, question: str, replies: Sequence[str]) -> bool:
         """A title may hold "my" or "you", so the asker's words count only where no reply repeats them."""

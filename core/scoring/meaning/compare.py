@@ -10,7 +10,7 @@ from ..structured import structured
 from .facts import compare_answers, short_answers
 from .fields import compare_fields
 from .short import compare_short
-from .statements import compare_statements, edited_statement
+from .statements import Statements
 from .text import RULES, WORDS, Comparison, against, quoted, sentences, wording
 
 CANNOT_JUDGE = "Cannot be judged"
@@ -42,6 +42,8 @@ class Meaning:
     def _texts(self, first: str, second: str) -> Comparison:
         ours, theirs = sentences(first), sentences(second)
         if set(map(wording, ours)) == set(map(wording, theirs)):
+            if RULES.asks_for_order(self.question) and list(map(wording, ours)) != list(map(wording, theirs)):
+                return Comparison(False, "The order differs")
             return Comparison(True, "The same statements, apart from courtesies, order and punctuation")
         said = " ".join(ours), " ".join(theirs)
         if found := self._yes_or_no(ours, theirs) or compare_short(*said):
@@ -50,19 +52,19 @@ class Meaning:
             return Comparison(False, f"{CANNOT_JUDGE}: not in English ({code}), so unequal replies count as changed")
         if found := self._ignorance(ours, theirs):
             return found
-        model = self.models.entailment_model()
+        statements = Statements(ours, theirs, self.models.entailment_model())
         if not RULES.asks_for_fact(self.question, said):
-            return compare_statements(self.question, first, second, model, self.models.embedder())
-        answers = short_answers([(self.question, first), (self.question, second)], self.models.answer_extractor())
-        found = compare_answers(self.question, answers[0], answers[1], model)
-        if found.same and (reason := edited_statement(first, second, model)):
+            return statements.compare(self.question, self.models.embedder())
+        answers = short_answers(self.question, (first, second), self.models.answer_extractor())
+        found = compare_answers(self.question, answers[0], answers[1], statements.model)
+        if found.same and (reason := statements.edit()):
             return Comparison(False, reason)
         return found
 
     def _asides(self, first: str, second: str) -> Comparison:
         if wording(first) == wording(second) or _language(first) or _language(second):
             return Comparison(True, "")
-        reason = edited_statement(first, second, self.models.entailment_model())
+        reason = Statements(sentences(first), sentences(second), self.models.entailment_model()).edit()
         return Comparison(reason is None, reason or "")
 
     @staticmethod

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...models.interface import AnswerExtractor, EntailmentModel
-from .short import SHORT, amounts_differ
-from .text import RULES, Comparison, against, quoted, sentences, share_in, terms
+from .amounts import amounts_differ
+from .short import SHORT
+from .text import RULES, Comparison, against, quoted, sentences, share_in, terms, wording
 
 _OPENING = 35  # In words. Further on, a reply mostly gives background, which misleads the extractor.
 # A logistic regression on the development half of the labelled pairs, rounded.
-_FOR_WORDS, _FOR_ENTAILMENT, _FOR_CONTRADICTION, _ENOUGH = 3.0, 1.0, -2.5, 0.8
+_FOR_WORDS, _FOR_ENTAILMENT, _FOR_CONTRADICTION, _ENOUGH = 3.0, 2.0, -1.6, 0.65
 
 
 class Answer(NamedTuple):
@@ -19,33 +20,42 @@ class Answer(NamedTuple):
     sentence: str
 
 
-def short_answers(cases: Sequence[tuple[str, str]], extractor: AnswerExtractor) -> list[Answer]:
-    """For each question and reply. The likeliest passage that does not merely repeat the question is the answer."""
-    openings = [_opening(reply) for _, reply in cases]
-    asked = [(question, " ".join(opening)) for (question, _), opening in zip(cases, openings, strict=True)]
-    long = [case for case in asked if len(case[1].split()) > SHORT]
-    spans = dict(zip(long, extractor.extract(long), strict=True))
-    return [_answer(*case, opening, spans.get(case, [])) for case, opening in zip(asked, openings, strict=True)]
+def short_answers(question: str, replies: Sequence[str], extractor: AnswerExtractor) -> list[Answer]:
+    """The likeliest passage of each reply that does not merely repeat the question."""
+    openings = list(map(_opening, replies))
+    long = [text for text in map(" ".join, openings) if len(text.split()) > SHORT]
+    spans = dict(zip(long, extractor.extract([(question, text) for text in long]), strict=True))
+    return [_answer(question, opening, spans.get(" ".join(opening), [])) for opening in openings]
 
 
 def compare_answers(question: str, first: Answer, second: Answer, model: EntailmentModel) -> Comparison:
-    """Weighs three signs: shared words, entailment between the short answers, and contradiction."""
-    differ, agree = Comparison(False, against(first.short, second.short)), f"Both answer {quoted(first.short)}"
-    if first.short.casefold() != second.short.casefold():
-        agree = f"{quoted(first.short)} agrees with {quoted(second.short)}"
-    if amounts_differ(first.short, second.short):
-        return differ
-    known = frozenset() if RULES.offers_choice(question) else terms(question)
-    both_ways = ((first, second), (second, first))
-    words = max(share_in(terms(one.sentence) - known, terms(other.short)) for one, other in both_ways)
-    lead = f"{question.rstrip('?')}? "
-    shorts = [(lead + one.short, lead + other.short) for one, other in both_ways]
-    wholes = [(lead + one.sentence, lead + other.short) for one, other in both_ways]
-    inferences = model.infer(shorts + wholes)
-    entailment = min(inference.entailment for inference in inferences[:2])
-    contradiction = min(inference.contradiction for inference in inferences[2:])
-    score = _FOR_WORDS * words + _FOR_ENTAILMENT * entailment + _FOR_CONTRADICTION * contradiction
-    return Comparison(True, agree) if score >= _ENOUGH else differ
+    if amounts_differ(first.short, second.short) or not _agree(question, first, second, model):
+        return Comparison(False, against(first.short, second.short))
+    if wording(first.short) == wording(second.short):
+        return Comparison(True, f"Both answer {quoted(first.short)}")
+    return Comparison(True, f"{quoted(first.short)} agrees with {quoted(second.short)}")
+
+
+def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel) -> bool:
+    """Weighs shared words, entailment between the short answers, and contradiction.
+
+    The model is asked only for as long as it can still turn the result.
+    """
+    both_ways, lead = ((first, second), (second, first)), f"{question.rstrip('?')}? "
+    known = _known(question)
+    score = _FOR_WORDS * max(share_in(terms(one.sentence) - known, terms(other.short)) for one, other in both_ways)
+    if score + _FOR_CONTRADICTION < _ENOUGH:
+        inferences = model.infer([(lead + one.short, lead + other.short) for one, other in both_ways])
+        score += _FOR_ENTAILMENT * max(inference.entailment for inference in inferences)
+    if score + _FOR_CONTRADICTION < _ENOUGH <= score:
+        inferences = model.infer([(lead + one.sentence, lead + other.short) for one, other in both_ways])
+        score += _FOR_CONTRADICTION * min(inference.contradiction for inference in inferences)
+    return score >= _ENOUGH
+
+
+def _known(question: str) -> frozenset[str]:
+    """The words that a reply may repeat without answering."""
+    return frozenset() if RULES.offers_choice(question) else terms(question)
 
 
 def _opening(reply: str) -> list[str]:
@@ -57,8 +67,8 @@ def _opening(reply: str) -> list[str]:
     return taken
 
 
-def _answer(question: str, text: str, opening: list[str], spans: list[tuple[int, int]]) -> Answer:
-    known = frozenset() if RULES.offers_choice(question) else terms(question)
+def _answer(question: str, opening: list[str], spans: list[tuple[int, int]]) -> Answer:
+    text, known = " ".join(opening), _known(question)
     found, offset = {}, 0
     for sentence in opening:
         for start, end in spans:

@@ -32,12 +32,9 @@ def compare_fields(first: Structured, second: Structured, texts: CompareTexts, a
     for path in known:
         if not (found := _compare_values(ours.get(path), theirs.get(path), texts)).same:
             return Comparison(False, f"`{path or 'The value'}` differs: {found.reason}")
-    for path in paths:
-        values = ours.get(path), theirs.get(path)
-        is_aside = path not in deciding and _is(_EXPLANATION, path)
-        if is_aside and isinstance(values[0], str) and isinstance(values[1], str):
-            if not (found := asides(values[0], values[1])).same:
-                return Comparison(False, f"`{path}` differs: {found.reason}")
+    for path in sorted(ours.keys() & theirs.keys() - set(deciding)):
+        if _is(_EXPLANATION, path) and not (found := asides(str(ours[path]), str(theirs[path]))).same:
+            return Comparison(False, f"`{path}` differs: {found.reason}")
     if first.prose and second.prose and not (found := asides(first.prose, second.prose)).same:
         return found
     return Comparison(True, "The fields agree" if known == deciding else "The fields agree, as far as both replies go")

@@ -1,7 +1,8 @@
 """Answers of a few words that are plainly the same or plainly different, which takes no model."""
 
 from ...language.words import WORD
-from .text import RULES, WORDS, Comparison, against, amounts, quoted, terms, wording
+from .amounts import amounts_differ, compare_in_place
+from .text import RULES, WORDS, Comparison, against, terms
 
 SHORT = 4  # In words.
 
@@ -10,35 +11,15 @@ def compare_short(first: str, second: str) -> Comparison | None:
     if max(len(first.split()), len(second.split())) > SHORT:
         return None
     differ = Comparison(False, against(first, second))
-    if WORDS.count_negations(first) != WORDS.count_negations(second):
-        return differ if terms(first) == terms(second) and _polarity(first) is _polarity(second) is None else None
+    if found := compare_in_place(first, second):
+        return found if found.same else differ
     if amounts_differ(first, second):
         return differ
-    rests = _besides_amounts(first), _besides_amounts(second)
-    if rests[0] == rests[1] and len(amounts(first)) == len(amounts(second)):
-        return Comparison(True, f"Both answer {quoted(first)}")
+    if terms(first) and terms(first) == terms(second):
+        return differ if WORDS.count_negations(first) != WORDS.count_negations(second) else None
     if _is_name(first) and _is_name(second) and not terms(first) & terms(second):
         return None if _abbreviates(first, second) or _abbreviates(second, first) else differ
     return None
-
-
-def amounts_differ(first: str, second: str) -> bool:
-    """Whether each has an amount or a date that the other lacks."""
-    ours, theirs = amounts(first), amounts(second)
-    return all(
-        any(not any(amount.agrees(other) for other in others) for amount in own)
-        for own, others in ((ours, theirs), (theirs, ours))
-    )
-
-
-def _polarity(text: str) -> bool | None:
-    return RULES.yes_or_no(text)
-
-
-def _besides_amounts(text: str) -> tuple[str, ...]:
-    for amount in reversed(amounts(text)):
-        text = f"{text[: amount.start]} {text[amount.end :]}"
-    return wording(text)
 
 
 def _is_name(text: str) -> bool:

@@ -1,62 +1,114 @@
 """Replies compared statement by statement, as decisions and advice must be."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import product
 
 from ...models.interface import Embedder, EntailmentModel
-from ..quantities import Quantity
-from .text import RULES, Comparison, against, amounts, quoted, sentences, share_in, terms, wording
+from .amounts import compare_in_place, rival_amounts
+from .text import RULES, Comparison, against, quoted, share_in, terms, wording
 
-_SAME_SUBJECT = 0.5  # The cosine between two sentences.
+_SAME_SUBJECT, _SAME_POINT = 0.5, 0.75  # Cosines between two sentences.
 _SAME_FRAME = 0.5  # The share of a sentence's content words that another has too.
 _NEARLY_EQUAL = 0.75  # The share of two sentences' words that match in order.
 _LIKELY = 0.5
-# Pairs of forces that say different things. "Can" goes with most others, and so clashes with little.
-_CLASHES = [{"required", "open"}, {"required", "allowed"}, {"required", "advised"}, {"certain", "open"}]
+_PREMISES = 3
+# The forces that say different things. "Can" goes with most others, and so clashes with little.
+_CLASHES = [
+    {"required", "open"},
+    {"required", "allowed"},
+    {"required", "advised"},
+    {"advised", "open"},
+    {"certain", "open"},
+]
 
 
-def compare_statements(
-    question: str, first: str, second: str, model: EntailmentModel, embedder: Embedder
-) -> Comparison:
-    """The answer changed if two sentences on one subject conflict, or if one reply lacks the other's main point."""
-    ours, theirs = sentences(first), sentences(second)
-    vectors = dict(zip([question, *ours, *theirs], embedder.embed([question, *ours, *theirs]), strict=True))
+@dataclass(frozen=True)
+class Statements:
+    """The sentences of two replies."""
 
-    def closeness(one: str, other: str) -> float:
-        return float(vectors[one] @ vectors[other])
+    ours: list[str]
+    theirs: list[str]
+    model: EntailmentModel
 
-    only_ours, only_theirs = _unshared(ours, theirs), _unshared(theirs, ours)
-    related = [
-        (one, other) for one in only_ours for other in only_theirs if _are_related(one, other, closeness(one, other))
-    ]
-    related.sort(key=lambda pair: -closeness(*pair))
-    if reason := _conflict(related, ours, theirs, model):
-        return Comparison(False, reason)
-    for own, others, unshared in ((ours, theirs, only_ours), (theirs, ours, only_theirs)):
-        for added in unshared:
-            nearest = max(others, key=lambda other: closeness(added, other))
-            is_close = closeness(added, nearest) >= _SAME_SUBJECT
-            is_main = added == max(own[:2], key=lambda sentence: closeness(question, sentence))
-            if is_main and not is_close and not _follows(added, others, model):
-                return Comparison(False, f"Only one says {quoted(added)}")
-    return Comparison(True, "No statement in one conflicts with the other")
+    def compare(self, question: str, embedder: Embedder) -> Comparison:
+        """The answer changed if two sentences on one subject conflict, or if the main points are not the same."""
+        texts = [question, *self.ours, *self.theirs]
+        vectors = dict(zip(texts, embedder.embed(texts), strict=True))
+        cosines = {(one, other): float(vectors[one] @ vectors[other]) for one, other in product(texts, texts)}
+        only_ours, only_theirs = self._unshared()
+        pairs = sorted(product(only_ours, only_theirs), key=lambda pair: -cosines[pair])
+        related = [pair for pair in pairs if cosines[pair] >= _SAME_SUBJECT or _share_a_frame(*pair)]
+        for one, other in _nearest(related):
+            if reason := self._conflict(one, other) or self._replacement(one, other):
+                return Comparison(False, reason)
+        if not pairs:
+            return self._addition(question, cosines)
+        mains = [max(own[:2], key=lambda sentence: cosines[question, sentence]) for own in (self.ours, self.theirs)]
+        if cosines[mains[0], mains[1]] < _SAME_POINT and self._neither_follows(*mains):
+            return Comparison(False, against(*mains))
+        return Comparison(True, "No statement in one conflicts with the other")
+
+    def edit(self) -> str | None:
+        """Why the replies conflict, going only by the sentences that are nearly equal in both."""
+        ratios = {pair: SequenceMatcher(None, *map(wording, pair)).ratio() for pair in product(*self._unshared())}
+        edited = sorted((pair for pair in ratios if ratios[pair] >= _NEARLY_EQUAL), key=lambda pair: -ratios[pair])
+        return next(filter(None, (self._conflict(*pair) for pair in _nearest(edited))), None)
+
+    def _unshared(self) -> tuple[list[str], list[str]]:
+        shared = set(map(wording, self.ours)) & set(map(wording, self.theirs))
+        ours, theirs = ([one for one in own if wording(one) not in shared] for own in (self.ours, self.theirs))
+        return ours, theirs
+
+    def _conflict(self, one: str, other: str) -> str | None:
+        """Rules see a change of amount, period or modal verb more surely than the model does."""
+        if in_place := compare_in_place(one, other):
+            return None if in_place.same else in_place.reason
+        if reason := rival_amounts(one, other, self.ours, self.theirs) or _periods(one, other) or _forces(one, other):
+            return reason
+        return _difference(one, other) if self._contradict(one, other) else None
+
+    def _replacement(self, one: str, other: str) -> str | None:
+        """One frame with two fillers, as in "ask your bank" and "ask our sales team"."""
+        return _difference(one, other) if _share_a_frame(one, other) and self._neither_follows(one, other) else None
+
+    def _addition(self, question: str, cosines: Mapping[tuple[str, str], float]) -> Comparison:
+        """One reply has all that the other has. The rest is detail, unless it is the main point or takes one back."""
+        only_ours, only_theirs = self._unshared()
+        added, longer, shorter = (
+            (only_ours, self.ours, self.theirs) if only_ours else (only_theirs, self.theirs, self.ours)
+        )
+        main = max(longer, key=lambda sentence: cosines[question, sentence])
+        for sentence in added:
+            nearest = max(shorter, key=lambda other: cosines[sentence, other])
+            takes_back = cosines[sentence, nearest] >= _SAME_POINT and self._contradict(sentence, nearest)
+            if takes_back or (sentence == main == longer[0] and not self._follows(sentence, shorter)):
+                return Comparison(False, f"Only one says {quoted(sentence)}")
+        return Comparison(True, "One reply only adds detail")
+
+    def _contradict(self, one: str, other: str) -> bool:
+        return self.model.contradiction([(one, other)])[0] >= _LIKELY
+
+    def _neither_follows(self, one: str, other: str) -> bool:
+        return not self._follows(one, self.theirs) and not self._follows(other, self.ours)
+
+    def _follows(self, sentence: str, others: list[str]) -> bool:
+        """From the few sentences of the other reply that share the most words with it."""
+        if wording(sentence) in map(wording, others):
+            return True
+        nearest = sorted(others, key=lambda other: -share_in(terms(sentence), terms(other)))[:_PREMISES]
+        premises = dict.fromkeys([nearest[0], " ".join(other for other in others if other in nearest)])
+        return any(self.model.infer([(premise, sentence)])[0].entailment >= _LIKELY for premise in premises)
 
 
-def edited_statement(first: str, second: str, model: EntailmentModel) -> str | None:
-    """Why two replies conflict, going only by the sentences that are nearly equal in both."""
-    ours, theirs = sentences(first), sentences(second)
-    pairs = [(one, other) for one in _unshared(ours, theirs) for other in _unshared(theirs, ours)]
-    edited = [pair for pair in pairs if SequenceMatcher(None, *map(wording, pair)).ratio() >= _NEARLY_EQUAL]
-    return _conflict(edited, ours, theirs, model, replacements=False)
-
-
-def _unshared(own: list[str], others: list[str]) -> list[str]:
-    shared = set(map(wording, others))
-    return [sentence for sentence in own if wording(sentence) not in shared]
-
-
-def _are_related(one: str, other: str, cosine: float) -> bool:
-    return cosine >= _SAME_SUBJECT or _share_a_frame(one, other)
+def _nearest(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Of pairs in order of likeness, the first for each sentence."""
+    seen: set[str] = set()
+    for pair in pairs:
+        if not seen.issuperset(pair):
+            seen.update(pair)
+            yield pair
 
 
 def _share_a_frame(one: str, other: str) -> bool:
@@ -64,74 +116,30 @@ def _share_a_frame(one: str, other: str) -> bool:
     return share_in(fewer, more) >= _SAME_FRAME
 
 
-def _conflict(
-    pairs: list[tuple[str, str]], ours: list[str], theirs: list[str], model: EntailmentModel, replacements: bool = True
-) -> str | None:
-    """Each sentence is set only against its nearest, which comes first among the pairs."""
-    seen: tuple[set[str], set[str]] = set(), set()
-    for one, other in pairs:
-        if one in seen[0] and other in seen[1]:
-            continue
-        seen[0].add(one)
-        seen[1].add(other)
-        if reason := next(_plain_conflicts(one, other, ours, theirs), None):
-            return reason
-        both_ways = model.infer([(one, other), (other, one)])
-        if max(inference.entailment for inference in both_ways) >= _LIKELY:
-            continue
-        if min(inference.contradiction for inference in both_ways) >= _LIKELY:
-            return _difference(one, other)
-        if (
-            replacements
-            and _share_a_frame(one, other)
-            and not _follows(one, theirs, model)
-            and not _follows(other, ours, model)
-        ):
-            return _difference(one, other)
-    return None
+def _periods(one: str, other: str) -> str | None:
+    ours, theirs = _apart(RULES.periods(one), RULES.periods(other))
+    return against(" and ".join(ours.values()), " and ".join(theirs.values())) if ours and theirs else None
 
 
-def _plain_conflicts(one: str, other: str, ours: list[str], theirs: list[str]) -> Iterator[str]:
-    """Those that rules see more surely than a model: in an amount, a period or a modal verb."""
-    for amount in _lacking(one, theirs):
-        for rival in _lacking(other, ours):
-            if _are_rivals(amount, rival):
-                yield against(one[amount.start : amount.end], other[rival.start : rival.end])
-    periods = _only(RULES.periods(one), RULES.periods(other)), _only(RULES.periods(other), RULES.periods(one))
-    if all(periods):
-        yield against(*(" and ".join(own.values()) for own in periods))
-    for force, words in _only(RULES.forces(one), RULES.forces(other)).items():
-        for rival_force, rival_words in _only(RULES.forces(other), RULES.forces(one)).items():
-            if {force, rival_force} in _CLASHES and _share_a_frame(one, other):
-                yield against(words, rival_words)
+def _forces(one: str, other: str) -> str | None:
+    """Two modal verbs clash over one main verb. So does a doubt with the plain statement: "may be" with "is"."""
+    ours, theirs = _apart(RULES.forces(one), RULES.forces(other))
+    for (force, words), (rival, rival_words) in product(ours.items(), theirs.items()):
+        if {force, rival} in _CLASHES and terms(words) & terms(rival_words):
+            return against(words, rival_words)
+    return _difference(one, other) if [*ours, *theirs] == ["open"] and terms(one) == terms(other) else None
 
 
-def _lacking(sentence: str, others: list[str]) -> list[Quantity]:
-    theirs = [amount for other in others for amount in amounts(other)]
-    return [amount for amount in amounts(sentence) if not any(amount.agrees(other) for other in theirs)]
-
-
-def _are_rivals(one: Quantity, other: Quantity) -> bool:
-    """A price is no rival to a date."""
-    return type(one.value) is type(other.value) and bool(one.unit) == bool(other.unit)
-
-
-def _only(own: Mapping[str, str], others: Mapping[str, str]) -> dict[str, str]:
-    return {name: words for name, words in own.items() if name not in others}
-
-
-def _follows(sentence: str, others: list[str], model: EntailmentModel) -> bool:
-    """From the three sentences of the other reply that share the most words with it."""
-    nearest = sorted(others, key=lambda other: -share_in(terms(sentence), terms(other)))[:3]
-    premise = " ".join(other for other in others if other in nearest)
-    return model.infer([(premise, sentence)])[0].entailment >= _LIKELY
+def _apart(ours: Mapping[str, str], theirs: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
+    """What each has that the other lacks."""
+    return {key: ours[key] for key in ours if key not in theirs}, {
+        key: theirs[key] for key in theirs if key not in ours
+    }
 
 
 def _difference(one: str, other: str) -> str:
     """The two sentences, without the words that both begin and end with, but for one on either side."""
     ours, theirs = one.split(), other.split()
-    changes = [
-        change for change in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes() if change[0] != "equal"
-    ]
+    changes = [change for change in SequenceMatcher(None, ours, theirs).get_opcodes() if change[0] != "equal"]
     start, (_, _, our_end, _, their_end) = max(changes[0][1] - 1, 0), changes[-1]
     return against(" ".join(ours[start : our_end + 1]), " ".join(theirs[start : their_end + 1]))

@@ -36,9 +36,9 @@ def amounts(text: str) -> list[Quantity]:
 def terms(text: str) -> frozenset[str]:
     """The stems of its content words, without accents, and its amounts and the parts of its dates by value."""
     values = set()
-    for amount in reversed(amounts(text)):
-        text = f"{text[: amount.start]} {text[amount.end :]}"
+    for amount in amounts(text):
         values |= {f"{name} {part}" for name, part in amount.date.parts.items()} if amount.date else {str(amount.value)}
+    text = besides_amounts(text)
     letters = "".join(
         char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char)
     )
@@ -48,7 +48,13 @@ def terms(text: str) -> frozenset[str]:
 
 def wording(text: str) -> tuple[str, ...]:
     """Its words and signs, whatever their case and the punctuation between them."""
-    return tuple(re.findall(r"-?\d+(?:[.,:/]\d+)*|\w+|[^\w\s.,;:!?\"'“”‘’()*…–—-]", text.casefold()))
+    return tuple(re.findall(r"-?\d+(?:[.,:/]\d+)*|\b\w\w?-(?!\w)|\w+|[^\w\s.,;:!?\"'“”‘’()*…–—-]", text.casefold()))
+
+
+def besides_amounts(text: str) -> str:
+    for amount in reversed(amounts(text)):
+        text = f"{text[: amount.start]} {text[amount.end :]}"
+    return text
 
 
 def share_in(part: frozenset[str], whole: frozenset[str]) -> float:
