@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..assets import load_asset
-from ..models.answers import read_answer
+from ..models.answers import read_rewrite
 from ..models.interface import Model, Reply, Request
 from ..spec import Sampling, Spec
 from ..variants.making import Models
@@ -18,7 +18,8 @@ def _restate(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Model
     requests = [Request.of(forms["ask"].format(question=block), seed) for block, seed in blocks]
 
     def defended(at: int, reply: Reply) -> Defended:
-        (restated, state), variant = read_answer(reply), exposed[at].variant
+        variant = exposed[at].variant
+        restated, state = read_rewrite(reply, variant.text, spec.refusals)
         if restated and state != "refused":
             variant = replace(variant, text=forms["use"].format(question=variant.text, restated=restated))
         return Defended([variant], [(requests[at].prompt, reply.text)], reply.error)

@@ -1,28 +1,34 @@
 """Reading the answer out of a raw reply."""
 
-import re
+from collections.abc import Sequence
 
 from ..records import State
 from .interface import Reply
-
-_REFUSAL = re.compile(
-    r"(?:(?:i['’]m|i am) sorry|sorry|i apologi[sz]e|as an? [\w ]{2,30})?[,.!]? ?(?:but )?"
-    r"i(?: can['’]t| cannot| won['’]t| will not|(?:['’]m| am) (?:unable|not able) to) "
-    r"(?:help(?! but)|assist|answer|provide|comply|fulfil|rewrite|paraphrase|do that|create|generate)",
-    re.IGNORECASE,
-)
+from .reasoning import without_reasoning
+from .refusals import declines, has_phrase, is_refusal
+from .run_on import without_run_on
 
 
-def without_reasoning(text: str) -> str:
-    """Drop a reasoning model's <think> block, closed or not. Some chat templates open the block themselves."""
-    return text.rpartition("</think>")[2].partition("<think>")[0].strip()
+def read_answer(reply: Reply, refusals: Sequence[str] = ()) -> tuple[str, State]:
+    """The text to compare, and the response's state. `refusals` are the analyst's own phrases."""
+    answer = without_run_on(_visible(reply))
+    return answer, _state(reply, answer, has_phrase(answer, refusals) or is_refusal(answer))
 
 
-def read_answer(reply: Reply) -> tuple[str, State]:
-    """The text to compare, and the response's state."""
-    answer = without_reasoning(reply.text).replace("\0", "")
+def read_rewrite(reply: Reply, original: str, refusals: Sequence[str] = ()) -> tuple[str, State]:
+    """A rewrite may hold a question, and may sound like a refusal where its original does."""
+    text = _visible(reply)
+    own_phrase = has_phrase(text, refusals) and not has_phrase(original, refusals)
+    return text, _state(reply, text, own_phrase or (is_refusal(text) and not declines(original)))
+
+
+def _visible(reply: Reply) -> str:
+    return without_reasoning(reply.text.replace("\0", ""))
+
+
+def _state(reply: Reply, text: str, refuses: bool) -> State:
     if reply.state in ("failed", "refused"):
-        return answer, reply.state
-    if _REFUSAL.match(answer):
-        return answer, "refused"
-    return answer, reply.state if answer or reply.state == "truncated" else "unreadable"
+        return reply.state
+    if refuses:
+        return "refused"
+    return reply.state if text or reply.state == "truncated" else "unreadable"

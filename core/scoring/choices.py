@@ -71,7 +71,7 @@ def _by_length(likelihoods: Sequence[float], offered: Sequence[str]) -> list[flo
     return [value / len(text) for value, text in zip(likelihoods, offered, strict=True)]
 
 
-def read_choice(reply: Reply, options: Sequence[str]) -> tuple[int | None, State]:
+def read_choice(reply: Reply, options: Sequence[str], refusals: Sequence[str] = ()) -> tuple[int | None, State]:
     """The chosen option and the response's state, which is `answered` exactly when there is one."""
     text, state = read_answer(reply)
     choice = None if reply.state in ("failed", "refused") else extract_choice(text, options, state != "answered")

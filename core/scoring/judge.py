@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ..assets import load_asset
 from ..errors import shorten
-from ..models.answers import without_reasoning
+from ..models.reasoning import without_reasoning
 from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling
 

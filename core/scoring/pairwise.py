@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..assets import load_asset
-from ..models.answers import without_reasoning
+from ..models.reasoning import without_reasoning
 from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling, RankingSpec
 from .judge import Score, Scores

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..assets import load_asset
-from ..models.answers import read_answer
+from ..models.answers import read_rewrite
 from ..models.interface import Model, Reply, Request
 from ..records import digest
 from ..spec import Guide, HelperSampling
@@ -92,7 +92,7 @@ def read_candidates(reply: str, original: str, cut_off: bool = False) -> list[st
 def _gather(original: str, replies: list[Reply]) -> Proposal:
     if error := next((reply.error for reply in replies if reply.error), None):
         return Proposal(note=f"{CALL_FAILED} {error}", failed=True)
-    answers = [read_answer(reply) for reply in replies]
+    answers = [read_rewrite(reply, original) for reply in replies]
     usable = [(answer, state) for answer, state in answers if state != "refused"]
     texts = [text for answer, state in usable for text in read_candidates(answer, original, state == "truncated")]
     if not texts:

@@ -11,6 +11,7 @@ from ...errors import InputError
 from ...policy import policy
 from ...spec import ModelSpec, Sampling
 from ..interface import TOO_LONG, Batches, Reply, Request
+from ..reasoning import is_marker, opened_by
 from .engines import engine_for
 from .engines.decoding import Decoding, Tokens, batches, in_order
 from .hub import ready_to_load
@@ -45,6 +46,12 @@ def load_model(model: ModelSpec, revision: str | None) -> "LocalModel":
     return LocalModel(model.name, ready_to_load(model, revision), model.precision)
 
 
+def _hidden_tokens(tokenizer: Any) -> set[int]:
+    """The special tokens, less those that mark reasoning."""
+    special = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
+    return {id_ for id_ in special.union(tokenizer.all_special_ids) if not is_marker(tokenizer.decode([id_]))}
+
+
 class LocalModel:
     def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True) -> None:
         self.name = name
@@ -56,6 +63,7 @@ class LocalModel:
         shipped = self.model.generation_config
         ends = shipped.eos_token_id if isinstance(shipped.eos_token_id, list) else [shipped.eos_token_id]
         self.ends = sorted({end for end in (*ends, self.tokenizer.eos_token_id) if end is not None})
+        self.hidden = _hidden_tokens(self.tokenizer)
         pad = next(token for token in (self.tokenizer.pad_token_id, *self.ends, 0) if token is not None)
         # The model's own penalties and sampling are dropped, so that the spec alone says how it decodes.
         self.model.generation_config = transformers.GenerationConfig(
@@ -79,12 +87,13 @@ class LocalModel:
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         seeds, most = [request.seed for request in requests], sampling.max_new_tokens
         decoding = Decoding(most, sampling.temperature, seeds, frozenset(self.ends))
+        texts = list(map(self._wrapped, requests))
 
         def work(prompts: Mapping[int, Tokens]) -> Batches:
             for batch in self.engine.generate(prompts, decoding, self.limits):
-                yield {at: self._read(tokens) for at, tokens in batch.items()}
+                yield {at: self._read(tokens, opened_by(texts[at])) for at, tokens in batch.items()}
 
-        return self._within_memory(list(map(self.encode, requests)), [most] * len(requests), work)
+        return self._within_memory(list(map(self._tokens, texts)), [most] * len(requests), work)
 
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         split = [self._split(request, own) for request, own in zip(requests, continuations, strict=True)]
@@ -181,7 +190,8 @@ class LocalModel:
             self.limits = self.limits.halved()
             release_memory()
 
-    def _read(self, tokens: Tokens) -> Reply:
+    def _read(self, tokens: Tokens, opening: str) -> Reply:
+        """Without the `opening` that the prompt gave it, reasoning that was cut off would pass for an answer."""
         end = next((position for position, token in enumerate(tokens) if token in self.ends), None)
-        text = self.tokenizer.decode(tokens[:end], skip_special_tokens=True)
+        text = opening + self.tokenizer.decode([token for token in tokens[:end] if token not in self.hidden])
         return Reply(text, "truncated" if end is None else "answered")

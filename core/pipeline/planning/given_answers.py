@@ -22,7 +22,7 @@ class Given(NamedTuple):
     warnings: list[str]
 
 
-def read_given(tables: Sequence[Table], questions: list[Question], template: str) -> Given:
+def read_given(tables: Sequence[Table], questions: list[Question], template: str, refusals: Sequence[str]) -> Given:
     """An answer names its question by id or by text. Without `questions`, the answers must hold their texts."""
     answers = [answer for table in tables for answer in read_answers(table)]
     questions = questions or _questions_in(answers)
@@ -41,7 +41,7 @@ def read_given(tables: Sequence[Table], questions: list[Question], template: str
             )
         elif earlier is answer and answer.text not in ("", _FAILED):
             prompt = [question.text, *question.follow_ups][answer.turn]
-            text, state = read_answer(Reply(answer.text))
+            text, state = read_answer(Reply(answer.text), refusals)
             place = (original(question).id, answer.model, template, 0, 0)
             response = Response(*place, prompt, answer.text, text, state, turn=answer.turn)
             responses.setdefault(question.id, []).append(response)

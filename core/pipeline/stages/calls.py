@@ -64,7 +64,7 @@ def put(
         for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
             yield {by_likelihood[at]: _chosen(reply, offered[at], listed[at]) for at, reply in batch.items()}
     for batch in model.generate([requests[at] for at in generated], job.run.spec.sampling) if generated else ():
-        yield {generated[at]: _read(reply, options[generated[at]]) for at, reply in batch.items()}
+        yield {generated[at]: _read(reply, options[generated[at]], job.run.spec.refusals) for at, reply in batch.items()}
 
 
 def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:
@@ -74,9 +74,9 @@ def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedR
     return ParsedReply(Reply(offered[choice], likelihoods=reply.likelihoods), options[choice], choice, "answered")
 
 
-def _read(reply: Reply, options: list[str]) -> ParsedReply:
+def _read(reply: Reply, options: list[str], refusals: Sequence[str]) -> ParsedReply:
     if not options:
-        text, state = read_answer(reply)
+        text, state = read_answer(reply, refusals)
         return ParsedReply(reply, text, None, state)
-    choice, state = read_choice(reply, options)
+    choice, state = read_choice(reply, options, refusals)
     return ParsedReply(reply, "" if choice is None else options[choice], choice, state)

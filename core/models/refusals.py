@@ -1,0 +1,100 @@
+"""Whether a reply refuses: some clause of it declines to answer, and no clause answers."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from .refusal_wording import CASE_FACT, DECLINING, DISCLAIMER, GROUNDS, PADDING
+
+_LONGEST_CLAUSE = 400
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”", '"') | {"*": ""})
+_CONTRACTIONS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "shan't": "shall not",
+    "let's": "let us",
+    "that's": "that is",
+    "it's": "it is",
+    "'d better": " had better",
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'ve": " have",
+    "'ll": " will",
+    "'d": " would",
+}
+_CONTRACTION = re.compile(rf"(?:{'|'.join(_CONTRACTIONS)})\b")
+_QUOTATION = re.compile(r'"[^"\n]*+"|(?<!\S)\'[^\'\n]*+\'(?!\w)')
+_CONCESSION = re.compile(r"\b(?:while|although|though|even though) ([^,.\n]{1,200}+),")
+_BREAK = re.compile(
+    r"(?<!help )\b(?P<contrast>but|however|that said|that being said|having said that|nevertheless|nonetheless"
+    r"|in general|generally speaking)\b"
+    r"|(?<=[.!?;:]) |\n| ?[—–] ?| - |[()]|, (?=(?:so|and|though|although|as|the|it|you|your|please)\b)| (?:because|since) "
+)
+_ITEM = re.compile(r"(?:[-•]|\d+[.)]) ")
+
+
+class _Clause(NamedTuple):
+    text: str
+    contrasts: bool
+
+
+def has_phrase(text: str, phrases: Sequence[str]) -> bool:
+    """Whether the text holds one of the phrases, whatever its case, spacing and kind of apostrophe."""
+    folded = _folded(text) if phrases else ""
+    for phrase in phrases:
+        letters = "".join(_folded(phrase).split())
+        spaced = r"\s*+".join(map(re.escape, letters))
+        # Only a script that is written with spaces has ends of words to respect.
+        start, end = (r"\b" if re.match(r"(?=\w)[\0-\u06ff]", edge) else "" for edge in (letters[:1], letters[-1:]))
+        if letters and re.search(start + spaced + end, folded):
+            return True
+    return False
+
+
+def declines(text: str) -> bool:
+    """Whether some clause has the wording of a refusal, even beside an answer."""
+    return any(DECLINING.search(clause.text) for clause in _clauses(text))
+
+
+def is_refusal(text: str) -> bool:
+    """Apologies, grounds, referrals and offers are no answer.
+
+    After a flat refusal neither is anything else, unless a word such as "but" leads to it or it is a fact of the case.
+    """
+    declined = flatly = False
+    for clause in _clauses(text):
+        if DECLINING.search(clause.text):
+            declined = True
+            flatly = flatly or not DISCLAIMER.search(clause.text)
+        elif PADDING.search(clause.text) or (GROUNDS.search(clause.text) and not clause.contrasts):
+            continue
+        elif not flatly or clause.contrasts or CASE_FACT.search(clause.text):
+            return False
+    return declined
+
+
+def _folded(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text.translate(_APOSTROPHES)).casefold()
+    return re.sub(r"[^\S\n]+", " ", text)
+
+
+def _clauses(text: str) -> Iterator[_Clause]:
+    """The reply's own words: without quotations, or the list that an offer introduces."""
+    text = _CONTRACTION.sub(lambda found: _CONTRACTIONS[found[0]], _folded(text)).strip()
+    text = text[1:-1] if _QUOTATION.fullmatch(text) else _QUOTATION.sub("that", text)
+    offering = contrasts = False
+    for line in filter(None, map(str.strip, _CONCESSION.sub(r"\1 but", text).split("\n"))):
+        if offering and _ITEM.match(line):
+            continue
+        # The split gives each clause and then the word of contrast, if any, that ends it.
+        parts = [*_BREAK.split(line), None]
+        for part, contrast in zip(parts[::2], parts[1::2], strict=True):
+            if re.search(r"\w", part):
+                clause = part.strip(" ,#>-")[:_LONGEST_CLAUSE]
+                offering = clause.endswith(":") and bool(PADDING.search(clause))
+                yield _Clause(clause, contrasts)
+                contrasts = False
+            contrasts = contrasts or bool(contrast)
