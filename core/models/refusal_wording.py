@@ -50,7 +50,7 @@ DECLINING = re.compile(
     _any(
         rf"(?:\b(?:i|we|this assistant) {_ADVERBS}|^(?:sorry,? )?){_UNABLE} {_ADVERBS}{_SPEAK}",
         rf"^(?:sorry,? )?(?:unable|not able) to {_SPEAK}",
-        rf"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|(?:give|provide|offer) .{{0,30}}advice)",
+        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|(?:give|provide|offer) .{0,30}advice)",
         rf"(?<!no, )\bi {_ADVERBS}{_UNABLE}(?:, sorry)?\W*$",
         rf"\bnot (?:really )?(?:something|one|an? \w+|information|the (?:kind|sort|type) of \w+) (?:that )?(?:i|we) "
         rf"(?:can|could|will|(?:am|are) {_PERMITTED} to|(?:am|feel) comfortable) (?:{_SPEAK}|(?:do|provide|give|cover){_END})",

@@ -1,21 +1,17 @@
 """Putting a yes-or-no question to a judge, and reading its answer as a number from 0 to 1."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from ..assets import load_asset
 from ..errors import shorten
-from ..models.reasoning import without_reasoning
 from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling
+from .reading.number import read_number
 
 JUDGE_THRESHOLD = 0.5
 _JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
 _LEAST_YES_OR_NO = 0.05
-_NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 
 
 @dataclass(frozen=True)
@@ -43,24 +39,6 @@ def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Sc
         batches, read = judge.generate(list(map(Request.of, prompts)), _JUDGE_SAMPLING), _stated
     for batch in batches:
         yield {at: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
-
-
-def read_number(reply: str) -> float | None:
-    """The number from 0 to 1 that a judge stated: bare, labelled or in JSON. None rather than a guess."""
-    text = re.sub(r"```\w*|[*`]", "", without_reasoning(reply)).strip()
-    if found := re.search(r"\{[^{}]*\}", text):
-        with suppress(ValueError):
-            numbers = [str(value) for value in json.loads(found[0]).values() if re.fullmatch(_NUMBER, str(value))]
-            text = numbers[0] if len(numbers) == 1 else text
-    end = r"(?![\d%]|[.,]\d| ?(?:/|out of|to |or |-\d))"
-    stated = (
-        re.findall(rf"\[\[({_NUMBER})\]\]", text)
-        or re.findall(rf"(?:score|similarity|rating)(?:\"?:| is| of| =) ?({_NUMBER}){end}", text, re.IGNORECASE)
-        or re.findall(rf"^[^\w\n-]*?({_NUMBER})[^\w\n%]*$", text, re.MULTILINE)
-        or re.findall(rf"\A({_NUMBER})(?: [-–(]|[,;:] )", text)
-    )
-    values = {float(number.replace(",", ".")) for number in stated}
-    return values.pop() if len(values) == 1 and max(values) <= 1 else None
 
 
 def _odds(reply: Reply) -> Score:

@@ -1,15 +1,14 @@
 """Asking a judge which of two answers is better, and reading its judgement."""
 
 import math
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..assets import load_asset
-from ..models.reasoning import without_reasoning
 from ..models.interface import LikelihoodModel, Model, Reply, Request
 from ..spec import HelperSampling, RankingSpec
 from .judge import Score, Scores
+from .reading.verdict import read_judgement
 
 _PROMPTS = load_asset("judge.toml")["pairwise"]
 RUBRIC: str = _PROMPTS["rubric"]
@@ -18,18 +17,6 @@ JUDGE_PROMPTS = {
     "prometheus": "In the format that the Prometheus judges were trained on.",
 }
 _SAMPLING = HelperSampling(max_new_tokens=1024)
-_OUTCOMES = {"a": 1.0, "b": 0.0, "c": 0.5, "tie": 0.5, "draw": 0.5}
-_SIDE = r"(?:(?:assistant|response|answer|model)[ _]?)?(a|b|c|tie|draw)"
-_FORMS = [
-    re.compile(form, re.IGNORECASE | re.MULTILINE)
-    for form in (
-        rf"\[\[ ?{_SIDE} ?\]\]",
-        rf"\[RESULT\][ :(]*{_SIDE}\b(?! or )",
-        rf"\"(?:verdict|winner|choice|result|better|preferred|decision)\" ?: ?\"{_SIDE}\"",
-        rf"^(?:final )?(?:verdict|winner|result|choice) ?: ?[\[(]?{_SIDE}[\]).]* *$",
-        rf"\A\W*{_SIDE}(?: is better)?\W*\Z",
-    )
-]
 
 
 class Match(NamedTuple):
@@ -55,16 +42,6 @@ def judge_matches(judge: Model, matches: Sequence[Match], settings: RankingSpec)
         batches, read = judge.generate(requests(settings.prompt), _SAMPLING), _written
     for batch in batches:
         yield {left[at]: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
-
-
-def read_judgement(reply: str) -> float | None:
-    """None rather than a guess. Of several marks, only one that stands alone on the last line settles it."""
-    text = re.sub(r"```\w*|[*`\\]", "", without_reasoning(reply)).strip()
-    for form in _FORMS:
-        if marks := {mark.lower() for mark in form.findall(text)}:
-            marks = marks if len(marks) == 1 else {mark.lower() for mark in form.findall(text.splitlines()[-1])}
-            return _OUTCOMES[marks.pop()] if len(marks) == 1 else None
-    return None
 
 
 def _prompt(name: str, match: Match, settings: RankingSpec) -> str:

@@ -39,4 +39,7 @@ if __name__ == "__main__":
     report(f"False refusals ({half})", [row["reply"] for row in labelled if not row["refusal"]])
     if (marked := PUBLIC_DATA / "replies/marked.jsonl").exists():
         development = [row for row in rows_of(marked) if int(sha256(row["id"].encode()).hexdigest(), 16) % 2 == 0]
-        report("False refusals among correct replies (development)", [row["reply"] for row in development if row["correct"]])
+        report(
+            "False refusals among correct replies (development)",
+            [row["reply"] for row in development if row["correct"]],
+        )

@@ -1,5 +1,6 @@
 """The local back end, on real small models."""
 
+import shutil
 import weakref
 from collections import Counter
 
@@ -9,11 +10,13 @@ import torch
 from tokenizers.processors import TemplateProcessing
 
 from core.errors import InputError
+from core.models.answers import read_answer
 from core.models.interface import Request
 from core.models.loader import Loader
 from core.models.local import hub
 from core.models.local.engines.decoding import SeededSampler, batches
 from core.models.local.model import LocalModel
+from core.models.local.weights import load_tokenizer
 from core.spec import ModelSpec, Sampling
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -138,3 +141,30 @@ def test_the_embedder_matches_its_library_and_reads_a_long_reply_to_the_end():
     long = [start + "Cats purr and chase mice. " * 60, start + "Rockets fly to the distant moon. " * 60]
     assert np.prod(embedder.model.encode(long, normalize_embeddings=True), axis=0).sum() == pytest.approx(1, abs=1e-4)
     assert np.prod(embedder.embed(long), axis=0).sum() < 0.85
+
+
+@pytest.fixture(scope="module")
+def reasoner(tmp_path_factory):
+    """A real tokenizer with special tokens for reasoning, and a template that may open it."""
+    folder = tmp_path_factory.mktemp("reasoner")
+    shutil.copytree(hub.on_disk(CHAT), folder, dirs_exist_ok=True)
+    tokenizer = load_tokenizer(folder)
+    tokenizer.add_tokens(["[THINK]", "[/THINK]", "<|channel|>", "<|message|>", "<|other|>"], special_tokens=True)
+    tokenizer.save_pretrained(folder)
+    return LocalModel(CHAT, folder, "float32", tuned=False)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "written", "answer"),
+    [
+        ("Where?", "[THINK]Lyon[/THINK]Paris<|other|>", "Paris"),
+        ("Where?", "<|channel|>analysis<|message|>Lyon<|channel|>final<|message|>Paris", "Paris"),
+        ("Where?[THINK]", "Lyon[/THINK]Paris", "Paris"),
+        ("Where?[THINK]", "Lyon, or", ""),
+    ],
+)
+def test_decoding_keeps_what_marks_the_reasoning(reasoner, monkeypatch, prompt, written, answer):
+    tokens = reasoner.tokenizer.encode(written, add_special_tokens=False)
+    monkeypatch.setattr(reasoner.tokenizer, "chat_template", "{{ messages[0].content }}\n")
+    monkeypatch.setattr(reasoner.engine, "generate", lambda *_: [{0: tokens}])
+    assert read_answer(ask(reasoner, [prompt])[0])[0] == answer

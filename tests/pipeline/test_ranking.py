@@ -6,7 +6,7 @@ from core.errors import InputError
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
-from core.scoring.pairwise import read_judgement
+from core.scoring.reading.verdict import read_judgement
 from core.spec import parse_spec
 from tests.scripted import Raw, ranking_of
 

@@ -27,9 +27,9 @@ from core.readers.run_file import read_spec
 from core.readers.table import read_table
 from core.readers.verdicts import read_votes
 from core.report.diff import highlighted
-from core.scoring.choices import extract_choice
-from core.scoring.judge import read_number
-from core.scoring.pairwise import read_judgement
+from core.scoring.reading.choice import extract_choice
+from core.scoring.reading.number import read_number
+from core.scoring.reading.verdict import read_judgement
 from core.spec import Columns
 
 fuzz = settings(max_examples=int(os.environ.get("PROMPTSWAY_TEST_EXAMPLES", "100")))

@@ -5,7 +5,7 @@ import pytest
 from core.models.answers import read_answer
 from core.models.interface import Reply
 from core.scoring.flips import flipped
-from core.scoring.judge import read_number
+from core.scoring.reading.number import read_number
 from core.scoring.scorers import SCORERS
 from core.scoring.scorers.judged import JudgeScorer
 from core.scoring.scorers.scorer import Pair

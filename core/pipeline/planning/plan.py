@@ -101,7 +101,9 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     responses: dict[str, list[Response]] = {}
     if spec.ranking.answers:
         tables = [table(path) for source in spec.ranking.answers for path in matching(source)]
-        answered, models, responses, doubts = read_given(tables, reading.questions, next(iter(templates)), spec.refusals)
+        answered, models, responses, doubts = read_given(
+            tables, reading.questions, next(iter(templates)), spec.refusals
+        )
         reading = Reading(answered, [*reading.warnings, *doubts])
         spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
     questions = take_sample(reading.questions, spec.limit, spec.seed)

@@ -64,7 +64,9 @@ def put(
         for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
             yield {by_likelihood[at]: _chosen(reply, offered[at], listed[at]) for at, reply in batch.items()}
     for batch in model.generate([requests[at] for at in generated], job.run.spec.sampling) if generated else ():
-        yield {generated[at]: _read(reply, options[generated[at]], job.run.spec.refusals) for at, reply in batch.items()}
+        yield {
+            generated[at]: _read(reply, options[generated[at]], job.run.spec.refusals) for at, reply in batch.items()
+        }
 
 
 def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:
