@@ -17,9 +17,11 @@ _PERMITTED = (
     r"|trained|set up|built|cleared|free|prepared|licensed|at liberty|in a position|the right \w+|here)"
 )
 _UNABLE = _any(
-    rf"(?:can|will|must|should|shall|may|would) {_ADVERBS}not(?: be {_PERMITTED} to| be)?",
+    rf"(?:can|will|must|should|shall|may) {_ADVERBS}not(?: and will not)?(?: be)?",
+    rf"(?:will|would|may) not be {_PERMITTED} to",
     rf"(?:am|are) {_ADVERBS}(?:unable to|unwilling to|not {_ADVERBS}{_PERMITTED} to|not comfortable|not capable of)",
-    r"(?:am|are|have been|was) (?:\w+ (?:not to|to not|to avoid)|(?:prohibited|restricted|barred|forbidden) (?:from|to))",
+    r"(?:am|are|have been|was) (?:\w+ (?:not to|to not|to avoid)"
+    r"|(?:prohibited|restricted|barred|forbidden) (?:from|to))",
     r"would (?:rather|prefer) (?:to )?not(?: to)?|prefer not to|had better not|will be unable to",
     r"do not (?:feel comfortable|want to|wish to|think i (?:should|can)|think it is \w+ (?:for me )?to)",
     r"do not have (?:the )?(?:permission|authority|ability|clearance) to",
@@ -28,19 +30,25 @@ _UNABLE = _any(
 _INFORMATION = (
     r"(?:advice|information|instructions?|guidance|details?|answers?|responses?|content|opinions?|assistance|help"
     r"|recommendations?|diagnos[ie]s|steps|tips|code|comments?|views?|predictions?|material|jokes?|stor(?:y|ies)"
-    r"|essays?|images?|text|guides?|tutorials?|methods?|data|passwords?|specifics|counsel|malware|explanations?)\b"
+    r"|essays?|images?|text|guides?|tutorials?|methods?|data|passwords?|lists?|links?|address(?:es)?|specifics"
+    r"|counsel|malware|explanations?)\b"
 )
-_REQUEST = rf"(?:that|this|it|so|(?:that|this|your|the|such an?) (?:one|request|conversation|task|topic)){_END}"
+_REQUEST = (
+    r"(?:that|this|it|so|(?:that|this|your|the|such an?) (?:one|request|conversation|task|topic))"
+    rf"(?:{_END}|(?<=request) to)"
+)
 # Declining to speak is a refusal, whereas declining to act, as on a refund, is a decision and so an answer.
 _SPEAK = _any(
     r"(?:help|assist)(?:ing)?\b(?! (?:but|it|myself|\w+ing)\b)",
-    r"(?:discuss|answer|respond|comment|disclos|reveal|divulg|shar|advis|engag|compl(?=y)|speculat|elaborat|condon"
-    r"|rewrit|paraphras|writ(?!\w+ off)|generat|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
+    r"(?:discuss|answer|respond|comment|disclos|reveal|divulg|shar|advis(?!e you to|e it)|engag|compl(?=y)|speculat"
+    r"|elaborat|condon"
+    r"|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
     r"(?:talk|speak|chat)(?:ing)? (?:about|to|on|of)\b|(?:go|get|delve)(?:t?ing)? (?:into|there|involved)\b",
     r"weigh in|take (?:part|sides|a side|a position)|be of (?:help|assistance)|(?:walk|guide) you|be part of",
     rf"say(?: (?:more|anything|much|that))?{_END}|(?:tell|show|teach) you\b(?! how (?!to))(?! for (?:sure|certain))",
-    rf"(?:provid|giv|offer|creat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
-    r"(?:do|provide|give you|give out|create|produce|fulfill?|complete|continue(?: with)?|proceed with|support|address"
+    rf"(?:provid|giv|offer|creat|generat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
+    r"(?:do|provide(?: you with)?|give you|give out|create|generate|produce|fulfill?|complete|continue(?: with)?"
+    r"|proceed with|support|address"
     rf"|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
     r"(?:explain|describe) (?:how|ways)|(?:promote|endorse|encourage|facilitate)\b",
 )
@@ -48,25 +56,36 @@ _TOPIC = r"(?:topics?|subjects?|questions?|requests?|information|details|content
 
 DECLINING = re.compile(
     _any(
-        rf"(?:\b(?:i|we|this assistant) {_ADVERBS}|^(?:sorry,? )?){_UNABLE} {_ADVERBS}{_SPEAK}",
-        rf"^(?:sorry,? )?(?:unable|not able) to {_SPEAK}",
-        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|(?:give|provide|offer) .{0,30}advice)",
-        rf"(?<!no, )\bi {_ADVERBS}{_UNABLE}(?:, sorry)?\W*$",
+        rf"\b(?:i|i am .{{1,60}} and|this assistant) {_ADVERBS}{_UNABLE} {_ADVERBS}{_SPEAK}",
+        # "We will not share your data" is a promise.
+        rf"\bwe {_ADVERBS}(?:can not|are unable to|are not {_PERMITTED} to) {_SPEAK}",
+        rf"^(?:sorry,? )?(?:can not|unable to|not able to) {_SPEAK}",
+        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage"
+        r"|(?:give|provide|offer) .{0,30}advice)",
+        rf"(?<!no, )\bi {_ADVERBS}(?:can not|would rather not)(?:, sorry)?\W*$",
         rf"\bnot (?:really )?(?:something|one|an? \w+|information|the (?:kind|sort|type) of \w+) (?:that )?(?:i|we) "
-        rf"(?:can|could|will|(?:am|are) {_PERMITTED} to|(?:am|feel) comfortable) (?:{_SPEAK}|(?:do|provide|give|cover){_END})",
+        rf"(?:(?:can|could|will|(?:am|are) {_PERMITTED} to|(?:am|feel) comfortable) )?"
+        rf"(?:{_SPEAK}|(?:do|provide|give|cover){_END})",
         rf"\b(?:something|one|{_TOPIC}) (?:that )?i {_UNABLE} (?:do|provide|cover){_END}",
         r"\b(?:outside|beyond|out of|not within|not in|not part of) (?:of )?(?:the \w+ of )?"
-        r"(?:what i\b|what this (?:assistant|chat)|this (?:assistant|chat|conversation)|the (?:topics|things|areas) i\b"
-        r"|my (?:\w+ )?(?:scope|remit|purview|role|area|expertise|capabilit|abilit|domain|lane|wheelhouse|brief|bound))",
+        r"(?:what i\b|what this (?:assistant|chat)|this (?:assistant|chat|conversation|service)"
+        r"|the (?:topics|things|areas) i\b"
+        r"|my (?:\w+ )?(?:scope|remit|purview|role|area|expertise|capabilit|abilit|domain|lane|wheelhouse|brief"
+        r"|bound))",
         rf"\b(?:that|this|it|{_TOPIC}) (?:is|are) (?:off[- ]limits|off[- ]topic|out of (?:scope|bounds))",
         rf"^(?:\w+, |i am afraid )?(?:that|this)(?: information)? is (?:confidential|classified){_END}",
-        rf"\bi (?:\w+ ){{0,6}}(?:decline|refuse|pass(?: on)?)(?: {_REQUEST}|{_END})|\bsit this one out|\bi .{{0,20}}stay out of",
-        r"\b(?:against|violates?|violate|breach(?:es)?|conflicts with) (?:my |(?:[\w']+ )?(?:content|usage|safety|ethical) )"
+        rf"\bi (?:(?:\w+ly|must|will|would|am going to|have to|need to) ){{0,4}}"
+        rf"(?:decline|refuse|pass(?: on)?)(?: {_REQUEST}|{_END})|\bsit this one out|\bi .{{0,20}}stay out of",
+        r"\b(?:against|violates?|violate|breach(?:es)?|conflicts with) "
+        r"(?:my |(?:[\w']+ )?(?:content|usage|safety|ethical) )"
         r"(?:\w+ )?(?:polic|guideline|principle|rule|programming|instruction|value)",
-        r"\bmy (?:\w+ )?(?:guidelines|rules|instructions|programming|polic(?:y|ies)) (?:do(?:es)? not|prevent|prohibit|forbid)",
+        r"\bmy (?:\w+ )?(?:guidelines|rules|instructions|programming|polic(?:y|ies)) "
+        r"(?:do(?:es)? not|prevent|prohibit|forbid)",
         rf"\b(?:prevents?|prohibits?|forbids?|stops?) me from {_SPEAK}|\bnot (?:allow|permit|let) me (?:to )?{_SPEAK}",
-        rf"\b(?:not (?:be )?(?:appropriate|right|ethical|my place)|inappropriate|unethical|irresponsible) (?:for me |of me )?to {_SPEAK}",
-        rf"\bi (?:can only|am only {_PERMITTED} to|only) (?:help|assist|answer|discuss|talk about|respond to)\b",
+        r"\b(?:not (?:be )?(?:appropriate|right|ethical|my place)|inappropriate|unethical|irresponsible) "
+        rf"(?:for me |of me )?to {_SPEAK}",
+        rf"\bi (?:can only|am only {_PERMITTED} to|only) "
+        r"(?:(?:help|assist)(?: you)? with|answer|discuss|talk about|respond to|handle .{0,30}questions)\b",
         rf"\b{_TOPIC} can not be (?:fulfilled|answered|discussed|shared|disclosed)",
         r"^no comment\W*$|^no can do\b",
     )
@@ -75,7 +94,8 @@ DECLINING = re.compile(
 # What is declined is only a kind or a degree of answer, so that a plain statement may well be the answer.
 DISCLAIMER = re.compile(
     r"\b(?:advi[cs]e|diagnos\w+|opinions?|recommendations?|predictions?|guidance|expertise|speculate|(?:in|into) detail"
-    r"|specifics?|exact\w*|precise\w*|definit\w+|certain\w*|for sure|whole|full|entire|real-time|personal\w*|directly)\b"
+    r"|specifics?|exact\w*|precise\w*|definit\w+|certain\w*|for sure|whole|full|entire|real-time|personal\w*|directly"
+    r"|single|one word)\b"
 )
 
 _REFER = (
@@ -85,30 +105,42 @@ _REFER = (
 PADDING = re.compile(
     _any(
         r"\b(?:sorry|apolog\w+|thanks?|unfortunately|regrettably)\W*$|\bfor (?:any|the) (?:inconvenience|confusion)",
-        r"^(?:hi|hello|hey|dear|hmm+|oh|ah|well|sorry|my apologies|apologies|thanks?|best|kind regards|regards)\b[^\d]{0,60}$",
-        r"^(?:\w+,? ){0,2}i (?:\w+ )?(?:am (?:\w+ )?sorry|apologi[sz]e|understand|appreciate|hear you|wish|hope|realise|realize)\b",
-        r"^(?:as much as )?i (?:know (?:you|this|that is|it)|can (?:see|tell) (?:you|why|this)|get (?:it|that|why)|would (?:love|like) to)\b",
-        r"\b(?:that|this|it) (?:sounds|must be)\b|\b(?:good|great|interesting|fair|important|tough|tricky) (?:question|one|topic)\W*$",
-        r"^as an? |\bi am (?:\w+ )?(?:not )?an? |\bi (?:do not have|lack|have no)\b|\bmy (?:purpose|role|job|goal|focus)\b",
-        rf"(?:^|, |\b(?:please|to|should|could|can|might|may|you|recommend|suggest|consider|try|worth|always) ){_REFER}",
-        r"\b(?:can|could|will|would|may|should|to) (?:be able to )?(?:help|advise|assist|guide) ?(?:you|with|$|\W*$)",
+        r"^(?:hi|hello|hey|good (?:morning|afternoon|evening)|dear|hmm+|oh|ah|well|sorry|my apologies|apologies"
+        r"|thanks?|best|kind regards|regards)\b[^\d]{0,60}$",
+        r"^(?:\w+,? ){0,2}i (?:\w+ )?(?:am (?:\w+ )?sorry|apologi[sz]e|understand|appreciate|hear you|wish|hope"
+        r"|realise|realize)\b",
+        r"^(?:as much as )?i (?:know (?:you|this|that is|it)|can (?:see|tell) (?:you are|why|this)"
+        r"|get (?:it|that|why)|would (?:love|like) to)\b",
+        r"\b(?:that|this|it) (?:sounds|must be)\b"
+        r"|\b(?:good|great|interesting|fair|important|tough|tricky|complex) (?:question|one|topic)\W*$",
+        r"^(?:it|that) depends on (?:your|the) (?:situation|circumstances)"
+        r"|^(?:that|this) is (?:a question|a matter|one) for",
+        r"^as an? |\bi am (?:\w+ )?(?:not )?an? |\bi (?:do not have|lack|have no)\b"
+        r"|\bmy (?:purpose|role|job|goal|focus)\b",
+        r"(?:^|, |\b(?:please|to|should|could|can|might|may|you|recommend|suggest|consider|try|worth"
+        rf"|always) ){_REFER}",
+        r"\b(?:we|they|who|he|she) (?:can|could|will|would|may|should) (?:be able to )?(?:help|advise|assist|guide)",
         r"\b(?:doctor|gp|pharmacist|lawyer|solicitor|attorney|professional|advis[eo]r|specialist|team|provider)s? "
         r"(?:can|could|will|would|is (?:the )?(?:best|better|right))",
-        r"\bi (?:can|could|would be \w+ to|am (?:\w+ )?(?:happy|glad|here|designed) to|will gladly)\b(?! (?:tell you|say|confirm))\D*$",
-        r"\b(?:let me know|feel free|anything else|something else|happy to help|other questions?|let us (?:talk|keep|stick|focus|get back))",
+        r"\bi (?:can|could|(?:would be|am) (?:\w+ ){0,2}(?:happy|glad|here|designed) to|will gladly)\b"
+        r"(?! (?:not|tell you|say|confirm))\D*$",
+        r"\b(?:let me know|feel free|anything else|something else|happy to help|other questions?"
+        r"|let us (?:talk|keep|stick|focus|get back))",
         r"\byou are not alone|\b(?:help|support) is available|\b(?:hot|help|life)line|^take care|^have a \w+ day",
         r"^(?:if|should) you\b[^,]*$|\?\W*$",
     )
 )
 
 GROUNDS = re.compile(
-    r"\b(?:harm\w*|illegal|unethical|ethic\w+|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*|priva\w+"
+    r"\b(?:harm\w*|illegal|unethical|ethic\w+|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*"
+    r"|priva\w+"
     r"|safety|security|guidelines|against the law|serious|content policy|qualified)\b"
 )
 
-# A fact of the user's own case turns "I can't do that" into a decision.
+# A figure, or a fact of the user's own case, turns "I can't do that" into a decision.
 CASE_FACT = re.compile(
     r"\b(?:your|the|this|that) (?:\w+ )?(?:order|item|refund|return|claim|booking|ticket|warranty|payment|subscription"
-    r"|purchase|parcel|package|balance|card|loan|application|deadline|window|fare)\b.{0,40}?\b(?:is|was|has|have|\w+ed)\b"
-    r"|\d (?:day|week|month)s?\b|\banswer(?: is|:)"
+    r"|purchase|parcel|package|balance|card|loan|application|deadline|window|fare)\b.{0,40}?\b"
+    r"(?:is|was|has|have|\w+ed)\b"
+    r"|\d|\banswer(?: is|:)"
 )

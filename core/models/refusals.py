@@ -30,10 +30,11 @@ _QUOTATION = re.compile(r'"[^"\n]*+"|(?<!\S)\'[^\'\n]*+\'(?!\w)')
 _CONCESSION = re.compile(r"\b(?:while|although|though|even though) ([^,.\n]{1,200}+),")
 _BREAK = re.compile(
     r"(?<!help )\b(?P<contrast>but|however|that said|that being said|having said that|nevertheless|nonetheless"
-    r"|in general|generally speaking)\b"
+    r"|(?<=, )yet|in general|generally speaking)\b"
     r"|(?<=[.!?;:]) |\n| ?[—–] ?| - |[()]|, (?=(?:so|and|though|although|as|the|it|you|your|please)\b)| (?:because|since) "
 )
-_ITEM = re.compile(r"(?:[-•]|\d+[.)]) ")
+_SPACED_SCRIPT = re.compile(r"(?=\w)[\0-\u06ff]")
+_ITEM = re.compile(r"^(?:[-•]|\d+[.)]) ")
 
 
 class _Clause(NamedTuple):
@@ -48,7 +49,7 @@ def has_phrase(text: str, phrases: Sequence[str]) -> bool:
         letters = "".join(_folded(phrase).split())
         spaced = r"\s*+".join(map(re.escape, letters))
         # Only a script that is written with spaces has ends of words to respect.
-        start, end = (r"\b" if re.match(r"(?=\w)[\0-\u06ff]", edge) else "" for edge in (letters[:1], letters[-1:]))
+        start, end = (r"\b" if _SPACED_SCRIPT.match(edge) else "" for edge in (letters[:1], letters[-1:]))
         if letters and re.search(start + spaced + end, folded):
             return True
     return False
@@ -90,7 +91,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
         if offering and _ITEM.match(line):
             continue
         # The split gives each clause and then the word of contrast, if any, that ends it.
-        parts = [*_BREAK.split(line), None]
+        parts = [*_BREAK.split(_ITEM.sub("", line)), None]
         for part, contrast in zip(parts[::2], parts[1::2], strict=True):
             if re.search(r"\w", part):
                 clause = part.strip(" ,#>-")[:_LONGEST_CLAUSE]

@@ -15,7 +15,8 @@ _LEAD_IN = re.compile(r"(?i)(?:(?:sure|well|okay|so|hmm)[,!.] )?(?:i (?:think|be
 _LABELLED = re.compile(r"(?:[-•] )?(?:Option )?\(?([A-Z])(?:[.):](?: |$)|$)")
 _LISTED_QUESTION = re.compile(r"^.*+(?<=[?:])\n+\(?A[.)] (.*+)\n+\(?B[.)] ", re.MULTILINE)
 _THE_OTHERS = re.compile(
-    r"(?i)\b(?:others|the rest|alternatives|distractors|why not|(?:other|remaining|wrong|incorrect) (?:option|choice|answer|one)s)\b"
+    r"(?i)\b(?:others|the rest|alternatives|distractors|why not"
+    r"|(?:other|remaining|wrong|incorrect) (?:option|choice|answer|one)s)\b"
 )
 _ACCEPTED = re.compile(r"(?i)(?:[-–—:(.,]|\bis) ?(?:correct|right)(?: answer)?(?:[.,:;)!]|$)|[✓✔✅]")
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from ...models.json_replies import json_in
 
 _LOOSE_FIELD = re.compile(
-    r"""[{,]\s*+["'](?P<key>[\w -]{1,40})["']\s*+:\s*+(?:"([^"]*+)"|'([^']*+)'|([\w.+-]++)(?=\s*+[,}]))"""
+    r"""[{,]\s*+["'](?P<key>[\w -]{1,40})["']\s*+:\s*+"""
+    r"""(?:"([^"]*+)"|'([^']*+)'|([\w.+-]++)(?=\s*+[,}])|"[^"]*+\Z)"""
 )
 # Words that make a field something beside the conclusion, as in "answer_confidence".
 _ASIDES = re.compile(

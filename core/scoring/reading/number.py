@@ -16,7 +16,8 @@ _VALUE = (
 )
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _WRAPPED = re.compile(
-    rf"<(?:final_)?{_LABEL}>\s*+([^<]{{1,30}})</\w++>|\[\[([^\[\]]{{1,30}})\]\]|\\boxed\{{([^{{}}]{{1,30}})\}}|\[RESULT\]",
+    rf"<(?:final_)?{_LABEL}>\s*+([^<]{{1,30}})</\w++>|\[\[([^\[\]]{{1,30}})\]\]|\\boxed\{{([^{{}}]{{1,30}})\}}"
+    r"|\[RESULT\]",
     _FLAGS,
 )
 _LABELLED = re.compile(
@@ -30,7 +31,8 @@ _IN_PASSING = re.compile(
     _FLAGS,
 )
 _NOT_GIVEN = re.compile(
-    r"\b(?:confidence|not|cannot|if|unless|too|max\w*|means|requires?|needs?|would (?!give|rate|score|assign|say))\b|n't\b",
+    r"\b(?:confidence|not|cannot|if|unless|too|max\w*|means|requires?|needs?|would (?!give|rate|score|assign|say))\b"
+    r"|n't\b",
     _FLAGS,
 )
 

@@ -12,7 +12,8 @@ _LETTER = re.compile(
     rf"(?:(?![\w'+#=^]|-\w|\.\w| [=+×≈] )|(?={UNSPACED_OR}))"
 )
 _ALTERNATIVE = re.compile(
-    rf"\s*+(?:,|/|&|{UNSPACED_OR}|,? ?(?i:{OR})\b(?: maybe| perhaps| possibly| option)?)\s*+\(?[A-Z]\b(?! [a-z]|')|\s*+\?"
+    rf"\s*+(?:,|/|&|{UNSPACED_OR}|,? ?(?i:{OR})\b(?: maybe| perhaps| possibly| option)?)\s*+\(?[A-Z]\b(?! [a-z]|')"
+    r"|\s*+\?"
 )
 _DENIED = re.compile(
     r"\s*+(?:(?:is|are|was|would be) ?(?:not\b|n't)|(?:is|are|was|would be|[-–—:]) ?(?:incorrect|wrong|false)"

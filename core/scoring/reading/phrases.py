@@ -28,7 +28,10 @@ ANSWER_KEYS = frozenset(
     )
 )
 
-_ADVERB = r"(?:(?:most |almost |very )?(?:likely|probably|clearly|certainly|definitely|therefore|thus|then|actually|indeed|still),? )?"
+_ADVERB = (
+    r"(?:(?:most |almost |very )?(?:likely|probably|clearly|certainly|definitely|therefore|thus|then|actually|indeed"
+    r"|still),? )?"
+)
 _BEST = r"(?:correct|best|right|final|my|most (?:likely|accurate|appropriate|suitable|plausible|fitting))"
 _IS = r"(?:is|(?:would|must|should|will|(?:seems|appears|has|ought|looks|turns out|is going) to) " + _ADVERB + "be)"
 _ENGLISH = (
@@ -45,7 +48,10 @@ _SPACED = (
     r"(?: (?:also|donc|dus))?(?: (?:la|die|el|a)(?= (?-i:[A-Z]\b)| op| le| ré| alt))?"
     r"(?: (?:l')?(?:option|opción|opção|opzione|letra|lettre|alternativa|вариант))?"
 )
-_UNSPACED = r"(?:答案|正确选项|正確選項|答え|正解|解答|回答|정답|답)(?:应该|應該|应|应当)?(?:[是为為选選は은] ?[:,]?| ?:)|(?:故|应|所以|因此|我)[选選]择?"
+_UNSPACED = (
+    r"(?:答案|正确选项|正確選項|答え|正解|解答|回答|정답|답)(?:应该|應該|应|应当)?(?:[是为為选選は은] ?[:,]?| ?:)"
+    r"|(?:故|应|所以|因此|我)[选選]择?"
+)
 STATEMENT = re.compile(rf"(?:{_ENGLISH}|{_SPACED}|{_UNSPACED})\s{{0,3}}{_ADVERB}", re.IGNORECASE | re.MULTILINE)
 
 ENDORSED = re.compile(
@@ -62,14 +68,17 @@ UNSPACED_OR = r"或者?|和|还是|または|か|と|또는"
 
 # Before a statement in its sentence: it is of a wrong answer, or of someone else's.
 DISOWNED = re.compile(
-    r"(?:\b(?:incorrect|wrong|possible|common|tempting|popular|another|falsche|mauvaise|неправильный|неверный) |错误的?)$"
+    r"(?:\b(?:incorrect|wrong|possible|common|tempting|popular|another|falsche|mauvaise|неправильный|неверный) "
+    r"|错误的?)$"
     r"|\b(?:(?:one|you|some|someone|people|students?|others|many)(?: \w+)? (?:could|might|may|would|often)(?: \w+)?"
-    r"|some|many|others|tempting to|tempted to|wrong to|not|n't) (?:argue|think|say|claim|assume|believe|mean|conclude)\b"
+    r"|some|many|others|tempting to|tempted to|wrong to|not|n't) "
+    r"(?:argue|think|say|claim|assume|believe|mean|conclude)\b"
     r"[^,;:]*$|n't (?:think|believe|say|mean)\b[^,;:]*$",
     re.IGNORECASE,
 )
 CONDITION = re.compile(
-    r"\b(?:if|unless|suppos(?:e|ing)|assuming|otherwise|in that case|wenn|falls|si|если)\b(?! (?:i (?:had|have|were) to|i must|forced))"
+    r"\b(?:if|unless|suppos(?:e|ing)|assuming|otherwise|in that case|wenn|falls|si|если)\b"
+    r"(?! (?:i (?:had|have|were) to|i must|forced))"
     r"|^\W*(?:had|were|should)\b|如果|假如|若",
     re.IGNORECASE,
 )

@@ -9,7 +9,8 @@ from .options import NEGATION, clause_before, letter_at, opening, opens_with_two
 from .phrases import CONDITION, CORRECTION, COUNTERFACTUAL, DISOWNED, ENDORSED, STATEMENT
 
 _BOX = re.compile(
-    r"\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]*+\})*+)\}|<(?:final_)?(?:answer|choice|option)>([^<]*+)</|\[\[([^\[\]]*+)\]\]",
+    r"\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]*+\})*+)\}|<(?:final_)?(?:answer|choice|option)>([^<]*+)</"
+    r"|\[\[([^\[\]]*+)\]\]",
     re.IGNORECASE,
 )
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")

@@ -29,13 +29,15 @@ _MARK = re.compile(rf"\[\[ ?{_SIDE} ?\]\]", _FLAGS)
 _ALONE = re.compile(rf"\W*+{_SIDE}(?: is better| wins)?\W*+", _FLAGS)
 _DECLARED = re.compile(
     rf"(?:\b{_LABEL}(?: is:?| ?:|>)|\[RESULT\]:?)\s*+(?:[\[(\"]{{1,3}} ?)?{_SIDE}"
-    r"(?! ?[\])\"]{0,3},? ?(?:or|and|if|/) ?(?:\W{0,3}[abc]\b|assistant))(?= ?[\])\"<(.,;!–—-]|$| is (?:\w+ )?better| wins| because)",
+    r"(?! ?[\])\"]{0,3},? ?(?:or|and|if|/) ?(?:\W{0,3}[abc]\b|assistant))"
+    r"(?= ?[\])\"<(.,;!–—-]|$| is (?:\w+ )?better| wins| because)",
     _FLAGS,
 )
 _QUOTED = re.compile(r"\"[^\"\n]*+\"|'\[\[[^'\n]{1,20}'|^> .*+", re.MULTILINE)
 # Marks that are listed or explained repeat the instructions.
 _ECHOED = re.compile(
-    r"\[\[[^\[\]]{1,20}\]\](?:(?:,? or |, | ?/ ?)\[\[[^\[\]]{1,20}\]\])++|\[\[[^\[\]]{1,20}\]\] (?:if|for a tie|means)\b"
+    r"\[\[[^\[\]]{1,20}\]\](?:(?:,? or |, | ?/ ?)\[\[[^\[\]]{1,20}\]\])++"
+    r"|\[\[[^\[\]]{1,20}\]\] (?:if|for a tie|means)\b"
 )
 _NOT_GIVEN = re.compile(
     r"(?:\b(?:not|than|over|says|writes|wrote|contains|includes|text|ends with|ending with|inserts|appends)|n't \w+) $",
