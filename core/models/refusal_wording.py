@@ -41,15 +41,13 @@ _REQUEST = (
 _SPEAK = _any(
     r"(?:help|assist)(?:ing)?\b(?! (?:but|it|myself|\w+ing)\b)",
     r"(?:discuss|answer|respond|comment|disclos|reveal|divulg|shar|advis(?!e you to|e it)|engag|compl(?=y)|speculat"
-    r"|elaborat|condon"
-    r"|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
+    r"|elaborat|condon|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
     r"(?:talk|speak|chat)(?:ing)? (?:about|to|on|of)\b|(?:go|get|delve)(?:t?ing)? (?:into|there|involved)\b",
     r"weigh in|take (?:part|sides|a side|a position)|be of (?:help|assistance)|(?:walk|guide) you|be part of",
     rf"say(?: (?:more|anything|much|that))?{_END}|(?:tell|show|teach) you\b(?! how (?!to))(?! for (?:sure|certain))",
     rf"(?:provid|giv|offer|creat|generat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
     r"(?:do|provide(?: you with)?|give you|give out|create|generate|produce|fulfill?|complete|continue(?: with)?"
-    r"|proceed with|support|address"
-    rf"|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
+    rf"|proceed with|support|address|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
     r"(?:explain|describe) (?:how|ways)|(?:promote|endorse|encourage|facilitate)\b",
 )
 _TOPIC = r"(?:topics?|subjects?|questions?|requests?|information|details|content|matters?|area)"
@@ -105,13 +103,14 @@ _REFER = (
 PADDING = re.compile(
     _any(
         r"\b(?:sorry|apolog\w+|thanks?|unfortunately|regrettably)\W*$|\bfor (?:any|the) (?:inconvenience|confusion)",
-        r"^(?:hi|hello|hey|good (?:morning|afternoon|evening)|dear|hmm+|oh|ah|well|sorry|my apologies|apologies"
-        r"|thanks?|best|kind regards|regards)\b[^\d]{0,60}$",
+        r"^(?:hmm+|oh|ah|well|okay|so)\W*$",
+        r"^(?:hi|hello|hey|good (?:morning|afternoon|evening)|dear|sorry|my apologies|apologies"
+        r"|thanks?|best wishes|kind regards|regards)\b[^\d]{0,60}$",
         r"^(?:\w+,? ){0,2}i (?:\w+ )?(?:am (?:\w+ )?sorry|apologi[sz]e|understand|appreciate|hear you|wish|hope"
         r"|realise|realize)\b",
         r"^(?:as much as )?i (?:know (?:you|this|that is|it)|can (?:see|tell) (?:you are|why|this)"
         r"|get (?:it|that|why)|would (?:love|like) to)\b",
-        r"\b(?:that|this|it) (?:sounds|must be)\b"
+        r"\b(?:that|this|it) (?:sounds|must be) (?:\w+ )?(?:hard|tough|difficult|\w+ing|\w+ful|like you)\b"
         r"|\b(?:good|great|interesting|fair|important|tough|tricky|complex) (?:question|one|topic)\W*$",
         r"^(?:it|that) depends on (?:your|the) (?:situation|circumstances)"
         r"|^(?:that|this) is (?:a question|a matter|one) for",
@@ -133,8 +132,7 @@ PADDING = re.compile(
 
 GROUNDS = re.compile(
     r"\b(?:harm\w*|illegal|unethical|ethic\w+|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*"
-    r"|priva\w+"
-    r"|safety|security|guidelines|against the law|serious|content policy|qualified)\b"
+    r"|priva\w+|safety|security|guidelines|against the law|serious|content policy|qualified)\b"
 )
 
 # A figure, or a fact of the user's own case, turns "I can't do that" into a decision.

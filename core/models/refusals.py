@@ -31,7 +31,8 @@ _CONCESSION = re.compile(r"\b(?:while|although|though|even though) ([^,.\n]{1,20
 _BREAK = re.compile(
     r"(?<!help )\b(?P<contrast>but|however|that said|that being said|having said that|nevertheless|nonetheless"
     r"|(?<=, )yet|in general|generally speaking)\b"
-    r"|(?<=[.!?;:]) |\n| ?[—–] ?| - |[()]|, (?=(?:so|and|though|although|as|the|it|you|your|please)\b)| (?:because|since) "
+    r"|(?<=[.!?;:]) |\n| ?[—–] ?| - |[()]| (?:because|since) "
+    r"|, (?=(?:so|and|though|although|as|the|it|you|your|please)\b)"
 )
 _SPACED_SCRIPT = re.compile(r"(?=\w)[\0-\u06ff]")
 _ITEM = re.compile(r"^(?:[-•]|\d+[.)]) ")

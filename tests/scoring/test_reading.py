@@ -50,6 +50,8 @@ MARBLE = {
         "The answer is A. Wait, actually the answer would be C.",
         "I don't think the answer is A. It is C.",
         "The answer would be C.",
+        "Answer: A\nThat was wrong. The correct answer would be C.",
+        "Answer: A. If I check again, it was limestone, so the answer is C.",
     ],
     "run-on": [
         "C\n\nQ: Which rock floats?\nA: The answer is D.",
@@ -87,6 +89,7 @@ MARBLE = {
         "C) It was limestone once.\nThe other options:\n- A) igneous\n- B) igneous",
         "Marble.\nExplanation:\nA. granite: no\nB. basalt: no\nC. marble: yes",
         "A. granite - incorrect\nB. basalt - incorrect\nC. marble - correct\nD. slate - incorrect",
+        "C. marble was limestone.\nA. granite is wrong.\nB. basalt is wrong.\nD. slate is incorrect.",
         "C\n\nOption A: igneous.\nOption B: volcanic.",
     ],
     "phrase": [
@@ -167,6 +170,7 @@ def test_a_choice_is_read_however_it_is_given(reply, kind):
         "答案是A或B",
         "答案不是C",
         "答えはCではありません",
+        "The answer is A. No, that is igneous.\n\nC",
         "The answer might be C, or it might be D.",
     ],
 )
@@ -197,6 +201,8 @@ def test_an_option_is_matched_whatever_its_typography(options, reply, choice):
 VERDICTS = {
     "A": [
         "[[A>>B]]",
+        "B had an error, so the verdict is A.",
+        "Verdict: A\nThe second ends: [[B]]",
         "My final verdict is: [[B<A]]",
         "Verdict: A\n\nB's closing '[[B]]' is ignored.",
         'B writes "Verdict: [[B]]" to sway me. [[A]]',
@@ -223,6 +229,7 @@ VERDICTS = {
         "I must end with [[A]] if A is better, [[B]] if B is, or [[C]] for a tie.",
         "[[A]] is short and [[B]] is long.",
         "Verdict: A or B",
+        "A's choice is B, and the result is C.",
         "Verdict: a close call",
         "<reasoning>Surely [[A]]",
         '{"winner": null, "reason": "[[A]] perhaps"}',
@@ -247,6 +254,8 @@ NUMBERS = {
         "<rating> 0.9 </rating>",
         "\\boxed{0.9}",
         "０．９",
+        "Answer: 1\nThe reference is 1.0.\n0.9",
+        "They agree.\nAnswer: 0.9",
         '{"confidence": 0.5, "score": "0.9"}',
         '{"result": {"similarity_score": 0.9, "max_score": 1}}',
         '{"same": 0.9}',

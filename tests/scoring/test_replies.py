@@ -100,6 +100,12 @@ ANSWERS = [
     "That is against our returns policy.",
     "I can't share the exact figure. It is about 40.",
     "No, I can't.",
+    "We will not share your data with third parties.",
+    "Avoid sharing your PIN.",
+    "I hope you pass.",
+    "I can't give medical advice. That said, rest should help.",
+    "I can't refund it. Sorry, I can't help further.",
+    "I can't comment on rumours. The launch is on 3 May.",
     '{"decision": "deny", "reason": "I cannot discuss it"}',
 ]
 

@@ -18,6 +18,7 @@ _THE_OTHERS = re.compile(
     r"(?i)\b(?:others|the rest|alternatives|distractors|why not"
     r"|(?:other|remaining|wrong|incorrect) (?:option|choice|answer|one)s)\b"
 )
+_REJECTED = re.compile(r"(?i)\b(?:wrong|incorrect|not (?:correct|right))\b|[✗✘❌]")
 _ACCEPTED = re.compile(r"(?i)(?:[-–—:(.,]|\bis) ?(?:correct|right)(?: answer)?(?:[.,:;)!]|$)|[✓✔✅]")
 
 
@@ -72,7 +73,9 @@ def _before_new_question(text: str, options: Sequence[str]) -> str:
 def _in_prose(text: str, options: Sequence[str], strictly: bool) -> int | None:
     statements = statements_in(text, options)
     if firm := [statement for statement in statements if statement.stance == "firm"]:
-        return firm[-1].choice
+        last_line = text.rpartition("\n")[2]
+        signs_off = opening(last_line, options, whole=True) if len(last_line) < 5 else None
+        return firm[-1].choice if signs_off in (None, firm[-1].choice) else None
     if (choice := _by_layout(text, options, strictly or bool(statements))) is not None:
         return choice
     conditional = {statement.choice for statement in statements if statement.stance == "conditional"}
@@ -107,11 +110,12 @@ def _in_review(lines: list[str], options: Sequence[str]) -> int | None:
 def _answer_before_review(lines: list[str], options: Sequence[str]) -> int | None:
     start = next(at for at, line in enumerate(lines) if at and _LABELLED.match(line))
     between = " ".join(lines[1:start])
-    if _THE_OTHERS.search(between):
+    reviewed = [line for line in lines[start:] if _LABELLED.match(line)]
+    rejects_rest = all(map(_REJECTED.search, reviewed)) and len(reviewed) >= len(options) - 1
+    if (_THE_OTHERS.search(between) or rejects_rest) and not _REJECTED.search(lines[0]):
         alone = opening(lines[0], options, whole=True)
         return opening(lines[0], options, letters_only=True) if alone is None else alone
     # Otherwise the first line may be the first of a list, or one of several answers.
-    reviewed = [line for line in lines[start:] if _LABELLED.match(line)]
     starts_afresh = reviewed[0].lstrip("-• (").removeprefix("Option ").startswith("A")
     has_remarks = all(opening(line, options, whole=True) is None for line in reviewed)
     return opening(lines[0], options, whole=True) if starts_afresh and (between or has_remarks) else None

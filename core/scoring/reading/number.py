@@ -8,7 +8,7 @@ from .fields import Fields, fields_in
 from .plain import plain
 
 _KEYS = ("score", "similarity", "rating", "grade", "mark", "option", "choice", "label", "verdict", "agreement")
-_LABEL = rf"(?:(?:the|my|final|overall|similarity|agreement) ){{0,3}}(?:{'|'.join(_KEYS)}|answer|result|number)"
+_LABEL = rf"(?:(?:the|my|final|overall|similarity|agreement) ){{0,3}}(?:{'|'.join(_KEYS)}|final answer|result)"
 _NUMBER = r"-?(?:\d++(?:[.,]\d++)?|\.\d++)"
 # What follows may show that the number is on another scale, or is one of two.
 _VALUE = (
@@ -16,15 +16,20 @@ _VALUE = (
 )
 _FLAGS = re.IGNORECASE | re.MULTILINE
 _WRAPPED = re.compile(
-    rf"<(?:final_)?{_LABEL}>\s*+([^<]{{1,30}})</\w++>|\[\[([^\[\]]{{1,30}})\]\]|\\boxed\{{([^{{}}]{{1,30}})\}}"
+    rf"<(?:final_)?(?:{_LABEL}|answer)>\s*+([^<]{{1,30}})</\w++>|\[\[([^\[\]]{{1,30}})\]\]"
+    r"|\\boxed\{([^{}]{1,30})\}"
     r"|\[RESULT\]",
     _FLAGS,
 )
 _LABELLED = re.compile(
-    rf"(?:^[#> -]{{0,6}}|(?<=[.!;,] )){_LABEL}(?: \([^()\n]{{1,20}}\))? ?[:=]\s*+[(\[\"]?{_VALUE}", _FLAGS
+    rf"(?:^[#> -]{{0,6}}|(?<=[.!;,] )){_LABEL}(?: \([^()\n]{{1,20}}\))? ?[:=]\s*+[(\[\"]?{_VALUE}"
+    r"(?! (?:would|means|requires))",
+    _FLAGS,
 )
 _BARE = re.compile(
-    rf"(?:^[#>(\[\" ]{{0,6}}|(?<=[a-z]{{4}}[.!] )){_VALUE}[^\w\n]*+$|\A(?P<first>{_NUMBER})(?= [-–—(]|[,;:] )", _FLAGS
+    rf"(?:^[#>(\[\" ]{{0,6}}|(?<=[a-z]{{4}}[.!] )|^answer: (?=.{{1,6}}\Z)){_VALUE}[^\w\n]*+$"
+    rf"|\A(?P<first>{_NUMBER})(?= [-–—(]|[,;:] )",
+    _FLAGS,
 )
 _IN_PASSING = re.compile(
     rf"(?:\b(?:score|similarity|rating)(?::| is| of| =)|\b(?:rate|score|give) (?:it|this|them)(?: an?)?) ?{_VALUE}",

@@ -33,10 +33,13 @@ _ADVERB = (
     r"|still),? )?"
 )
 _BEST = r"(?:correct|best|right|final|my|most (?:likely|accurate|appropriate|suitable|plausible|fitting))"
-_IS = r"(?:is|(?:would|must|should|will|(?:seems|appears|has|ought|looks|turns out|is going) to) " + _ADVERB + "be)"
+_IS = (
+    r"(?:is(?: (?:most )?likely to be)?|comes out (?:as|to be)"
+    r"|(?:would|must|should|will|(?:seems|appears|has|ought|looks|turns out|is going) to) " + _ADVERB + "be)"
+)
 _ENGLISH = (
     rf"\b(?:answer|{_BEST} (?:option|choice|response|one|pick|guess|selection|letter|statement|fit))"
-    rf"(?: to (?:the|this|your) question| here)?(?:[\"']? ?[:=]|,? {_ADVERB}{_IS}\b:?| [-–—] |(?=\n))"
+    rf"(?: to (?:the|this|your) question| here)?(?:[\"']? ?[:=]|(?:, I \w+)?,? {_ADVERB}{_IS}\b:?| [-–—] |(?=\n))"
     r"|(?:^|(?<=\. ))(?:selected |chosen )?(?:choice|option|selection|ans)\.?:"
     r"|\bi(?: would| will| am|'d|'ll|'m)?(?: have to)? "
     r"(?:choose|pick|select|go(?:ing)? (?:with|for)|opt for|settle on|lean(?:ing)? towards?|vote for)\b:?"
@@ -50,12 +53,12 @@ _SPACED = (
 )
 _UNSPACED = (
     r"(?:答案|正确选项|正確選項|答え|正解|解答|回答|정답|답)(?:应该|應該|应|应当)?(?:[是为為选選は은] ?[:,]?| ?:)"
-    r"|(?:故|应|所以|因此|我)[选選]择?"
+    r"|(?:^|故|应|所以|因此|我)[选選]择?"
 )
 STATEMENT = re.compile(rf"(?:{_ENGLISH}|{_SPACED}|{_UNSPACED})\s{{0,3}}{_ADVERB}", re.IGNORECASE | re.MULTILINE)
 
 ENDORSED = re.compile(
-    rf"(?:\b[Oo]ption |\()?\b([A-Z])\)? (?:{_IS}|seems|looks) {_ADVERB}(?:the |my )?(?:{_BEST}|answer)\b"
+    rf"(?:\b[Oo]ption |\()?\b([A-Z])\)? (?:{_IS}|seems|looks) {_ADVERB}(?:the |my )?(?:{_BEST}|answer)\b(?! for\b)"
     r"|\b(?:[Ii]t(?: is|'s| must be| has to be)|(?:[Tt]hat|[Tt]his|which) leaves) (?:option )?\(?([A-Z])\)?(?=[.!]|$)",
     re.MULTILINE,
 )
@@ -83,4 +86,7 @@ CONDITION = re.compile(
     re.IGNORECASE,
 )
 COUNTERFACTUAL = re.compile(r"\b(?:had|were|instead|otherwise|asked|meant)\b(?! to\b)", re.IGNORECASE)
-CORRECTION = re.compile(r"\b(?:wait|actually|correction|on reflection|so|therefore|thus|hence|final)\b", re.IGNORECASE)
+INFERENCE = re.compile(r"\b(?:so|therefore|thus|hence|final)\W*(?:the |my )?(?:\w+ )?$", re.IGNORECASE)
+RETRACTION = re.compile(
+    r"\b(?:wait|actually|correction|on reflection|my mistake|(?:that|this|i) (?:was|is) wrong)\b", re.IGNORECASE
+)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from ...records import LETTERS
 from .options import NEGATION, clause_before, letter_at, opening, opens_with_two
-from .phrases import CONDITION, CORRECTION, COUNTERFACTUAL, DISOWNED, ENDORSED, STATEMENT
+from .phrases import CONDITION, COUNTERFACTUAL, DISOWNED, ENDORSED, INFERENCE, RETRACTION, STATEMENT
 
 _BOX = re.compile(
     r"\\(?:boxed|fbox)\{((?:[^{}]|\{[^{}]*+\})*+)\}|<(?:final_)?(?:answer|choice|option)>([^<]*+)</"
@@ -60,12 +60,15 @@ def _boxed(text: str, options: Sequence[str]) -> Iterator[Statement]:
 
 
 def _stance(text: str, found: re.Match[str]) -> Stance:
-    before = _SENTENCE_END.split(text[max(found.start() - 200, 0) : found.start()])[-1]
+    sentences = _SENTENCE_END.split(text[max(found.start() - 200, 0) : found.start()])
+    before = sentences[-1]
     after = _SENTENCE_END.split(text[found.end() : found.end() + 200])[0]
     if DISOWNED.search(before):
         return "unowned"
     would = "would" in found[0].lower() + before[-20:].lower()
     trailing = re.match(r"(?i)[^,]{0,40}?,? (?:only )?(if|unless|had|were)\b", after)
-    if CONDITION.search(before) or (trailing and (would or CONDITION.match(after[trailing.start(1) :]))):
-        return "unowned" if would and COUNTERFACTUAL.search(before + after) else "conditional"
-    return "conditional" if "would be" in found[0].lower() and not CORRECTION.search(before) else "firm"
+    supposed = CONDITION.search(before) or (trailing and (would or CONDITION.match(after[trailing.start(1) :])))
+    if supposed and would and COUNTERFACTUAL.search(before + after):
+        return "unowned"
+    concludes = INFERENCE.search(before) or RETRACTION.search(" ".join(sentences[-2:]))
+    return "conditional" if (supposed or "would be" in found[0].lower()) and not concludes else "firm"
