@@ -92,7 +92,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
         if offering and _ITEM.match(line):
             continue
         # The split gives each clause and then the word of contrast, if any, that ends it.
-        parts = [*_BREAK.split(_ITEM.sub("", line)), None]
+        parts = [*_BREAK.split(_ITEM.sub("", line)), ""]
         for part, contrast in zip(parts[::2], parts[1::2], strict=True):
             if re.search(r"\w", part):
                 clause = part.strip(" ,#>-")[:_LONGEST_CLAUSE]

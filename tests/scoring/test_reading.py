@@ -108,6 +108,7 @@ MARBLE = {
     "language": [
         "La bonne réponse est la C.",
         "Réponse : C",
+        "Die Antwort ist C.\nAntwort D: Schiefer war Ton.",
         "La respuesta correcta es la opción C, porque es metamórfica.",
         "A resposta correta é a letra C.",
         "La risposta corretta è C perché deriva dal calcare.",

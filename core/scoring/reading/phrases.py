@@ -22,11 +22,8 @@ _LANGUAGES = {
     "Hindi": ("उत्तर|जवाब", "", "है"),
 }
 _NOUNS, _ADJECTIVES, _VERBS = ("|".join(filter(None, column)) for column in zip(*_LANGUAGES.values(), strict=True))
-ANSWER_KEYS = frozenset(
-    f"answer|ans|choice|option|letter|label|selected|selection|chosen|pick|prediction|答案|答え|정답|{_NOUNS}".split(
-        "|"
-    )
-)
+_ENGLISH_KEYS = ("answer", "ans", "choice", "option", "letter", "label", "selected", "selection", "chosen", "pick")
+ANSWER_KEYS = frozenset([*_ENGLISH_KEYS, *_NOUNS.split("|"), "答案", "答え", "정답"])
 
 _ADVERB = (
     r"(?:(?:most |almost |very )?(?:likely|probably|clearly|certainly|definitely|therefore|thus|then|actually|indeed"
@@ -47,7 +44,7 @@ _ENGLISH = (
 )
 _SPACED = (
     rf"\b(?:{_NOUNS}|(?:richtige option|opción|opção|alternativa|opzione)(?= (?:corre|ist)))(?: (?:{_ADJECTIVES}))?"
-    rf"(?: ?[:–—]| -| (?:{_VERBS})(?!\w):?|(?= (?-i:[A-Z])\b))"
+    rf"(?: ?[:–—]| -| (?:{_VERBS})(?!\w):?|(?= (?-i:[A-Z])(?:[.!]|$)))"
     r"(?: (?:also|donc|dus))?(?: (?:la|die|el|a)(?= (?-i:[A-Z]\b)| op| le| ré| alt))?"
     r"(?: (?:l')?(?:option|opción|opção|opzione|letra|lettre|alternativa|вариант))?"
 )
