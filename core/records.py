@@ -14,6 +14,8 @@ UNCONTROLLED = "uncontrolled"
 SEARCH = "search"
 ARMS = (SEARCH, "random", REPEAT)  # The ways in which a search's budget is spent.
 MARKS = "marks"  # The judge's marking is a step like a scorer's.
+OUTCOME = "outcome"  # So is the reading of the declared outcome.
+NO_OUTCOME, REFUSAL = NO_OUTCOMES = ("none", "refusal")  # For a reply without one of the declared outcomes.
 DEMO = "demo"  # The id of the recorded run.
 LETTERS = string.ascii_uppercase
 # The generators of variants that people wrote.
@@ -120,7 +122,7 @@ class Response:
     """One call to a model: the exact prompt, the raw reply, and the answer that was read from it.
 
     `choice` is the chosen option's place in the prompt, and `answer` is then that option's text. Where a defence
-    made the calls, `trace` holds each one's prompt and reply as JSON.
+    made the calls, `trace` holds each one's prompt and reply as JSON. `settled` says that the judge read the choice.
     """
 
     variant: str
@@ -136,6 +138,7 @@ class Response:
     choice: int | None = None
     turn: int = 0
     trace: str | None = None
+    settled: bool = False
 
 
 @dataclass(frozen=True)

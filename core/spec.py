@@ -6,14 +6,27 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
+import jmespath
+import regex
 import tomli_w
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from jmespath.exceptions import JMESPathError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
 from .errors import InputError, shorten, suggest
-from .records import UNCONTROLLED
+from .records import NO_OUTCOMES, OUTCOME, UNCONTROLLED
 
 KEY_PREFIX = "PROMPTSWAY_KEY"
 _REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
+_MOST_LABELS = 20
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
 KeyFormat = Literal["letter", "index0", "index1", "text"]
 Precision = Literal["auto", "float32", "bfloat16", "float16", "8bit", "4bit"]
@@ -180,6 +193,57 @@ class SearchSpec(Section):
     types: Annotated[Names, Field(min_length=1)] = ["keyboard", "synonym", "preposition", "formal"]
 
 
+def _json_path(path: str) -> str:
+    try:
+        jmespath.compile(path)
+    except JMESPathError as error:
+        fault = str(error).splitlines()[0].rstrip(": ").removesuffix(", for expression")
+        remedy = 'Write it like decision or result.status, with a name that has spaces or hyphens in "double quotes".'
+        raise ValueError(f'"{shorten(path)}" is not a path into JSON ({fault}). {remedy}') from None
+    return path
+
+
+def _pattern(pattern: str) -> str:
+    try:
+        matches_nothing = regex.compile(pattern).fullmatch("")
+    except regex.error as error:
+        remedy = "Write it like (approved|denied), with a backslash before a bracket that is meant as itself."
+        raise ValueError(f'"{shorten(pattern)}" is not a regular expression ({error}). {remedy}') from None
+    if matches_nothing:
+        raise ValueError(f'"{shorten(pattern)}" matches an empty text. Make it need a word, like (approved|denied).')
+    return pattern
+
+
+class OutcomeSpec(Section):
+    """What the analyst cares about in a reply. `labels` gives each outcome's name and what it means."""
+
+    field: Annotated[Text, AfterValidator(_json_path)] | None = None
+    pattern: Annotated[Text, AfterValidator(_pattern)] | None = None
+    labels: dict[Text, Text] | None = None
+    favourable: Text | None = None
+
+    @field_validator("favourable", mode="before")
+    @classmethod
+    def _as_text(cls, value: object) -> object:
+        return str(value).lower() if isinstance(value, bool | int) else value
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if [self.field, self.pattern, self.labels].count(None) != 2:
+            raise ValueError("give exactly one of field, pattern and labels.")
+        if self.labels is None:
+            return self
+        names = _distinct([name.casefold() for name in self.labels])
+        if not 2 <= len(names) <= _MOST_LABELS:
+            raise ValueError(f"give 2 to {_MOST_LABELS} labels, and not {len(names)}.")
+        if reserved := [name for name in names if name in NO_OUTCOMES]:
+            raise ValueError(f'"{reserved[0]}" stands for a reply that has none of the labels. Choose another name.')
+        if self.favourable and self.favourable.casefold() not in names:
+            fault = f'the favourable outcome "{shorten(self.favourable)}" is not a label.'
+            raise ValueError(f"{fault} {suggest(self.favourable, self.labels)}")
+        return self
+
+
 class RaySpec(Section):
     """Without an address, a Ray instance is started on this machine."""
 
@@ -203,8 +267,10 @@ class Spec(Section):
     rewrite: Literal["auto", "text", "context", "both"] = "auto"
     templates: Annotated[Names, Field(min_length=1)] | None = None
     scorers: Annotated[Names, Field(min_length=1)] = ["embedding"]
+    flips_by: Text = "auto"
     scoring: Scoring | None = None
     marking: Literal["match", "judge"] = "match"
+    settle: bool = False
     tolerance: Annotated[float, Field(ge=0, lt=1)] = 0.0
     refusals: Annotated[list[Text], BeforeValidator(_as_list)] = []
     protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
@@ -217,6 +283,7 @@ class Spec(Section):
     judge: ModelSpec | None = None
     generator: ModelSpec | None = None
     embedder: ModelSpec | None = None
+    outcome: OutcomeSpec | None = None
     sampling: Sampling = Sampling()
     thresholds: Thresholds = Thresholds()
     ranking: RankingSpec = RankingSpec()
@@ -247,6 +314,8 @@ class Spec(Section):
         if not self.asks_models and (self.perturbations or self.own_variants or self.search or not only_ranks):
             remedy = "Remove the perturbations and other analyses."
             raise ValueError(f"given answers or verdicts can only be ranked. {remedy}")
+        if self.flips_by == OUTCOME and not self.outcome:
+            raise ValueError('flips_by is "outcome", but there is no [outcome]. Declare one, or remove flips_by.')
         if self.ranking.answers and self.ranking.verdicts:
             raise ValueError("[ranking] has both answers and verdicts. Give one of the two.")
         titles = [model.title for model in self.models]
@@ -261,6 +330,11 @@ class Spec(Section):
     @property
     def asks_models(self) -> bool:
         return not (self.ranking.answers or self.ranking.verdicts)
+
+    @property
+    def judge_picks(self) -> bool:
+        """Whether the judge reads labels, or what the rules cannot."""
+        return self.asks_models and (self.settle or bool(self.outcome and self.outcome.labels))
 
     def to_toml(self) -> str:
         data = self.model_dump(exclude_none=True, exclude=None if "ranking" in self.analyses else {"ranking"})

@@ -23,6 +23,8 @@ _COLUMNS: dict[str, str | None] = {
     "option": None,  # The chosen option's index in the question.
     "correct": None,  # The mark: 1, 0, or NaN where there is none.
     "no_answer": None,  # 1 or 0.
+    "settled": "int64",  # 1 where the judge read the choice.
+    "reply_outcome": None,  # The declared outcome of a reply, or null until it is read.
     "low_id": "int64",  # The lower of two answers' ids.
     "high_id": "int64",
     "value": "float64",  # What a scorer or the judge gave, or NaN if it failed.
@@ -55,23 +57,25 @@ def _table(names: str) -> list[str]:
 
 
 # As the store gives them.
-RESPONSES = _table("variant question type model template sample turn choice state error answer answer_id calls")
+RESPONSES = _table("variant question type model template sample turn choice state error answer answer_id calls settled")
 RESPONSE_TEXTS = _table("prompt reply trace")
 ANSWER_PAIR = _table("question low_id high_id")
 SIMILARITIES = ANSWER_PAIR + _table("value error")
 MARKED_ANSWER = _table("question answer_id")
 JUDGED_MARKS = MARKED_ANSWER + _table("value error")
+REPLY_OUTCOMES = MARKED_ANSWER + _table("reply_outcome error")
 INSTANCE = _table("question variant turn template sample")  # What two answers must share to be judged together.
 ORDERED_PAIR = INSTANCE + _table("shown_first shown_second")
 JUDGEMENTS = ORDERED_PAIR + _table("first_won reply error")
 TRIES = _table("model question arm number variant edits prompt reply margin flipped")
 
 # As the analyses get them. Both kinds of pair also have a `similarity_column` for each scorer.
-MARKED_RESPONSES = RESPONSES + _table("option correct no_answer")
+MARKED_RESPONSES = RESPONSES + _table("option correct no_answer reply_outcome")
 MODEL_VARIANT = _table("model question type variant")
 WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b")  # Two responses to one variant.
 ACROSS_PAIRS = MODEL_VARIANT + _table(  # A response to the original, and one to the variant.
-    "template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b flipped"
+    "template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b "
+    "reply_outcome_a reply_outcome_b flipped"
 )
 GRAPH = _table("question turn_name variant")
 VOTES = GRAPH + _table(

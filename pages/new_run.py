@@ -34,6 +34,7 @@ from core.store.workspace import Workspace
 from pages import new_run_form
 from pages.access.visitor import may_change
 from pages.new_run_form import Form
+from pages.new_run_outcome import outcome_trial
 from pages.new_run_types import preview, type_fields
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
@@ -146,7 +147,7 @@ def before_launch(plan: Plan) -> None:
     lines = [f"**Up to {counted(plan.calls, 'call')}**: {product}{more}."]
     if plan.judge_calls:
         lines.append(f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders.")
-    local = sum(backend_of(model).in_process for model in needed_models(spec, False))
+    local = sum(backend_of(model).in_process for model in needed_models(spec, False, plan.workload.free_text))
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
     timing = ""
     if seconds:
@@ -179,6 +180,9 @@ def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | 
         download("Run file", "run.toml", given.to_toml)
     with place:
         before_launch(plan)
+    if plan.spec.outcome:
+        with trial_place, explained():
+            outcome_trial(workspace, plan)
     if pressed:
         launch(workspace, plan)
     preview(workspace, plan, previewing)
@@ -205,6 +209,8 @@ place = f"Local models run on {hardware().describe()}. Each is downloaded the fi
 with st.card("4. Models to audit", caption=escaped(place), height="content"):
     fields |= new_run_form.models_section(form)
 with st.card("5. Scoring", height="content"):
+    fields |= new_run_form.outcome_section(form, questions)
+    trial_place = st.container()
     fields |= new_run_form.scoring_section(form, fields, questions)
 fields["thresholds"] = {}
 if any(ANALYSES[name].by_type for name in fields["analyses"]):

@@ -16,14 +16,17 @@ from core.models.hardware import hardware
 from core.models.local.hub import fit_in_words, on_disk
 from core.pipeline.planning.sources import read_sources
 from core.readers.formats import FORMATS
-from core.records import Question
+from core.records import OUTCOME, Question
 from core.scoring.choices import SCORINGS
+from core.scoring.flips import deciding_scorer
 from core.scoring.marking import MARKINGS
 from core.scoring.scorers import SCORERS
+from core.scoring.scorers.outcome import OutcomeScorer
 from core.spec import Columns, ModelSpec, SearchSpec, Spec
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
+from pages.new_run_outcome import outcome_fields
 from pages.widgets.file_fields import encoding_field
 from pages.widgets.model_fields import judge_fields, model_fields, pairwise_fields
 from pages.widgets.text import escaped
@@ -150,26 +153,64 @@ def models_section(form: Form) -> dict[str, Any]:
     return {"models": models}
 
 
+def outcome_section(form: Form, questions: list[Question]) -> dict[str, Any]:
+    in_text = not all(question.options for question in questions)
+    return {"outcome": outcome_fields(form.start.outcome, form.key) if in_text else None}
+
+
 def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question]) -> dict[str, Any]:
-    fields: dict[str, Any] = {"marking": "match"}
     analyses = [ANALYSES[name] for name in chosen["analyses"]]
-    if any(question.options for question in questions):
-        scoring = one_of(form, "How a local model's choice is read", SCORINGS, form.start.scoring or "letter")
-        fields["scoring"] = None if scoring == "letter" else scoring
-    if any(analysis.marks_answers for analysis in analyses) and any(question.references for question in questions):
-        fields["marking"] = one_of(form, "How answers to open questions are marked", MARKINGS, form.start.marking)
-    searches_text = chosen["search"] and not all(question.options for question in questions)
-    if searches_text or any(analysis.compares_replies for analysis in analyses):
-        st.caption("How two replies are compared")
-        fields["scorers"] = ticks(form, "scorer", abouts(SCORERS), form.start.scorers)
-    elif chosen["search"]:
-        fields["scorers"] = Spec.model_fields["scorers"].default
-    roles = [role for name in fields.get("scorers", []) for role in SCORERS[name].roles]
+    fields = _reading_fields(form, any(analysis.marks_answers for analysis in analyses), questions)
+    compares = any(analysis.compares_replies for analysis in analyses)
+    used = []
+    fields["flips_by"] = "meaning"
+    if (compares or chosen["search"]) and not all(question.options for question in questions):
+        fields["flips_by"] = _flip_rule(form, chosen["outcome"])
+        used.append(fields["flips_by"])
+    if compares:
+        st.caption("How similarity is scored, for PDR and drift")
+        offered = {name: scorer for name, scorer in SCORERS.items() if scorer.suits_pdr or name in form.start.scorers}
+        fields["scorers"] = ticks(form, "scorer", abouts(offered), form.start.scorers)
+        used += fields["scorers"]
+    roles = [role for name in used if name in SCORERS for role in SCORERS[name].roles]
+    picks = fields["settle"] or "labels" in (chosen["outcome"] or {})
     if any(analysis.uses_votes for analysis in analyses):
         fields["ranking"] = pairwise_fields(form.start.ranking, form.key)
-    elif "judge" not in (fields["marking"], *roles):
+    elif "judge" not in (fields["marking"], *roles) and not picks:
         return fields | {"judge": None}
-    return fields | {"judge": judge_fields(form.start.judge, form.key)}
+    return fields | {"judge": judge_fields(form.start.judge, form.key, "picker" if picks else "judge")}
+
+
+def _reading_fields(form: Form, marks: bool, questions: list[Question]) -> dict[str, Any]:
+    fields: dict[str, Any] = {"marking": "match", "settle": False}
+    has_options = any(question.options for question in questions)
+    if has_options:
+        scoring = one_of(form, "How a local model's choice is read", SCORINGS, form.start.scoring or "letter")
+        fields["scoring"] = None if scoring == "letter" else scoring
+    if marks := marks and any(question.references for question in questions):
+        fields["marking"] = one_of(form, "How answers to open questions are marked", MARKINGS, form.start.marking)
+    if matches := marks and fields["marking"] == "match":
+        label, about = "A number may be off by, in %", "Of the right answer. It does not apply to dates."
+        given = 100 * form.start.tolerance
+        tolerance = st.number_input(label, 0.0, 99.0, given, 0.5, key=f"{form.key}-tolerance", help=about, width=220)
+        fields["tolerance"] = round(tolerance / 100, 10)
+    if matches or has_options:
+        about = "It marks the answers that neither match nor plainly conflict, and reads the choice in unclear replies."
+        label = "The judge settles what the rules cannot"
+        fields["settle"] = st.checkbox(label, form.start.settle, f"{form.key}-settle", about)
+    return fields
+
+
+def _flip_rule(form: Form, outcome: dict[str, Any] | None) -> str:
+    """A newly declared outcome is proposed in place of the rule that the form started with."""
+    rules = abouts({"meaning": SCORERS["meaning"], **SCORERS})
+    default = deciding_scorer(form.start).name
+    if outcome:
+        rules = {OUTCOME: OutcomeScorer.about, **rules}
+        default = default if form.start.outcome else OUTCOME
+    return str(
+        one_of(form, "What decides whether an answer changed", rules, default if default in rules else "meaning")
+    )
 
 
 def settings_section(form: Form) -> dict[str, Any]:
@@ -196,10 +237,15 @@ def settings_section(form: Form) -> dict[str, Any]:
     about = "A call that an earlier run made is not made again. Untick this if an endpoint's model has changed."
     fields["cache"] = st.checkbox("Reuse replies from earlier runs", start.cache, f"{form.key}-cache", about)
     about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
-    terms = st.text_area(
-        "Protected terms, one a line", "\n".join(start.protected), key=f"{form.key}-protected", help=about
-    )
-    return fields | {"protected": [term.strip() for term in terms.splitlines() if term.strip()]}
+    fields["protected"] = _lines(form, "Protected terms, one a line", start.protected, about)
+    about = "A reply that has one of these is a refusal. Refusals in ordinary English are found in any case."
+    fields["refusals"] = _lines(form, "Your assistant's own phrases of refusal, one a line", start.refusals, about)
+    return fields
+
+
+def _lines(form: Form, label: str, given: list[str], about: str) -> list[str]:
+    text = st.text_area(label, "\n".join(given), key=f"{form.key}-{label}", help=about)
+    return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def verdict_section(form: Form, analyses: list[str]) -> dict[str, Any]:

@@ -80,8 +80,7 @@ def what_was_tested(results: Results) -> None:
     }
     for analysis in results.analyses:
         facts |= analysis.facts()
-    if design.scorers and not all(question.options for question in results.questions.values()):
-        facts["A change is decided by"] = f"the {results.flip_scorer} scorer"
+    facts["Changed answers"] = results.flip_rule or ""
     st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items() if fact))
     link = {"run": results.run.id}
     if flagged := len(results.review.flagged):

@@ -2,22 +2,26 @@
 
 import streamlit as st
 
+from core.analyses.general import FAVOURABLE_RATE
 from core.analyses.metric import METRICS
 from core.analyses.plots import grids
 from core.analyses.stability.analysis import Stability
 from core.analyses.stability.hypotheses import CLAIMS
+from core.analyses.stability.transitions import TRANSITION
 from core.analyses.wording import legend
-from core.records import as_row
+from core.records import ORIGINAL, as_row
 from core.results.results import Results
 from core.scoring.scorers import SCORERS
 from pages.widgets.address import choice
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import selected_evidence, show_cases
-from pages.widgets.figures import clickable_chart, figure_table, heatmap_footer
+from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
+
+_TYPES_ACROSS = 4
 
 
 def tables(results: Results, scorer: str) -> None:
@@ -34,7 +38,7 @@ def tables(results: Results, scorer: str) -> None:
             figure_table(results, f"Similarity by {used}", ["similarity_main", "similarity_variations"], used)
         with right:
             figure_table(results, f"PDR by {used}", ["pdr"], used)
-    for used in (name for name in SCORERS if name not in design.scorers):
+    for used in (name for name, known in SCORERS.items() if known.suits_pdr and name not in design.scorers):
         st.caption(f"This run did not use the {used} scorer. Clone it and tick “{used}” for its two tables.")
     st.header("Did the answer itself change?", help="PDR is 0 for a model that changes every reply in the same way.")
     left, right = side_by_side()
@@ -45,6 +49,28 @@ def tables(results: Results, scorer: str) -> None:
     if pooled := [group for group in design.groups if group not in design.types]:
         metrics = [metric.name for metric in Stability.charted]
         figure_table(results, f"Types pooled, by {scorer}", metrics, scorer, pooled)
+
+
+def outcome_tables(results: Results) -> None:
+    """For each model, the changes down the side and the types across, a few to a table."""
+    if not results.spec.outcome:
+        return
+    st.header("How the outcome changes", help="“none” is a reply from which no outcome could be read.")
+    design = results.design
+    changes = dict.fromkeys(str(transition.estimate.scorer) for transition in results.of(Stability).transitions)
+    if not changes:
+        st.write("No pair of replies that has been read differs in its outcome.")
+    for number, model in enumerate(design.models):
+        for start in range(0, len(design.types), _TYPES_ACROSS):
+            types = design.types[start : start + _TYPES_ACROSS]
+            rows = {
+                change: [results.find(TRANSITION.name, change, model, name) for name in types] for change in changes
+            }
+            title, headings = escaped(f"Transitions: {model}"), ["Original → reworded", *map(escaped, types)]
+            estimate_table(results, f"transitions-{number}-{start}", title, TRANSITION.about, headings, rows, 2.0)
+    if (FAVOURABLE_RATE.name, None) in results.measures:
+        title = escaped(f"Replies with the favourable outcome, {results.spec.outcome.favourable}")
+        figure_table(results, title, [FAVOURABLE_RATE.name], None, [ORIGINAL, *design.types])
 
 
 def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
@@ -96,10 +122,12 @@ def least_stable(results: Results, scorer: str) -> None:
 
 if results := results_header("Stability", "stability"):
     show_findings(results, Stability)
+    st.caption(escaped(results.flip_rule))
     show_caveats(results)
+    outcome_tables(results)
     with st.container(horizontal=True):
         metric = pick_measure(results, Stability)
-        about = "\n\n".join(f"**{name}.** {SCORERS[name].about}" for name in SCORERS)
+        about = "\n\n".join(f"**{name}.** {SCORERS[name].about}" for name in results.design.scorers)
         scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
     chart_by_type(results, metric, scorer)
     tables(results, scorer)

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 
 from core.analyses.ranking.analysis import RankingAnalysis
+from core.models.interface import Inference
 from core.models.loader import Loader
 
 
@@ -101,7 +102,7 @@ class ScriptedLoader(Loader):
     def embedder(self, model=None):
         return self
 
-    masked_model = perplexity_model = entailment_model = embedder
+    masked_model = perplexity_model = entailment_model = answer_extractor = embedder
 
     def embed(self, texts):
         return np.array([self.vectors.get(text, [1, 0]) for text in texts], dtype=float)
@@ -114,6 +115,12 @@ class ScriptedLoader(Loader):
 
     def contradiction(self, pairs):
         return [0.5] * len(pairs)
+
+    def infer(self, pairs):
+        return [Inference(float(premise == hypothesis), 0.0) for premise, hypothesis in pairs]
+
+    def extract(self, question, text):
+        return []
 
 
 def choice_rows(count):

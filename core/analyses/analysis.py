@@ -74,7 +74,8 @@ class Analysis(ABC):
     @classmethod
     def unplaced(cls) -> list[Metric]:
         placed = [metric for analysis in ANALYSES.values() for _, metrics in analysis.tables for metric in metrics]
-        return [metric for metric in METRICS.values() if metric.analysis in (None, cls.name) and metric not in placed]
+        own = [metric for metric in METRICS.values() if metric.analysis in (None, cls.name) and not metric.cases]
+        return [metric for metric in own if metric not in placed]
 
     @abstractmethod
     def findings(self) -> Iterable[Finding]:

@@ -17,14 +17,24 @@ class Estimates(Observations):
     @cached_property
     def measures(self) -> dict[MeasureKey, Measure]:
         """Each scorer's metrics, and then the others."""
-        analyses = (None, *self.spec.analyses)
-        metrics = [metric for metric in METRICS.values() if metric.analysis in analyses and metric.available(self)]
+        metrics = [metric for metric in self._metrics if not metric.cases]
         return {
             (metric.name, scorer): metric.measure(self, scorer)
             for scorer in (*self.design.scorers, None)
             for metric in metrics
             if metric.by_scorer == bool(scorer)
         }
+
+    @cached_property
+    def all_measures(self) -> dict[MeasureKey, Measure]:
+        """With those of the metrics that have cases."""
+        split = [(metric, case) for metric in self._metrics if metric.cases for case in metric.cases(self)]
+        return self.measures | {(metric.name, case): metric.measure(self, case) for metric, case in split}
+
+    @cached_property
+    def _metrics(self) -> list[Metric]:
+        analyses = (None, *self.spec.analyses)
+        return [metric for metric in METRICS.values() if metric.analysis in analyses and metric.available(self)]
 
     def table(self, key: MeasureKey, by: str | None = None) -> list[Estimate]:
         """A measure overall, or by template, subset or data set."""
@@ -42,8 +52,8 @@ class Estimates(Observations):
     ) -> Estimate | None:
         """One estimate. The scorer is ignored for a metric that has none."""
         part = Part(template, subset, dataset)
-        key = (metric, scorer) if (metric, scorer) in self.measures else (metric, None)
-        return self.derived(_table, key, part.by).get((model, type_, *part)) if key in self.measures else None
+        key = (metric, scorer) if (metric, scorer) in self.all_measures else (metric, None)
+        return self.derived(_table, key, part.by).get((model, type_, *part)) if key in self.all_measures else None
 
     def known(self, metric: Metric, types: Sequence[str], model: str | None = None) -> list[Estimate]:
         """Those of a metric's estimates for these types that have a value, for one model or for all."""
@@ -58,5 +68,5 @@ class Estimates(Observations):
 
 
 def _table(run: Estimates, key: MeasureKey, by: str | None) -> dict[tuple[str | None, ...], Estimate]:
-    cells = estimate(run.design, run.measures[key], run.design.parts(by))
+    cells = estimate(run.design, run.all_measures[key], run.design.parts(by))
     return {(cell.model, cell.type, cell.template, cell.subset, cell.dataset): cell for cell in cells}

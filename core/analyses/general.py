@@ -1,16 +1,40 @@
 """The metrics that need no analysis."""
 
+import pandas as pd
+
+from ..records import OUTCOME
+from ..scoring.outcomes import outcome_name
 from ..variants.types import reversing_types
 from .metric import NO_PAIRS, Evidence, Metric
-from .observations import of_across, of_responses
+from .observations import Observations, of_across, of_responses
+
+
+def _favourable(run: Observations) -> pd.DataFrame:
+    assert run.spec.outcome
+    outcomes = run.responses["reply_outcome"]
+    is_favourable = outcomes == outcome_name(run.spec.outcome.favourable)
+    return run.responses.assign(favourable=is_favourable.astype(float).where(outcomes.notna()))
+
 
 NO_ANSWER_RATE = Metric(
     "no_answer_rate",
     "No answer",
-    "The share of replies that were empty, unreadable, refusals, or cut off before the answer.",
+    "The share of replies that were empty, unreadable, refusals, cut off before the answer, "
+    "or without the declared outcome.",
     lambda run, where: run.mean(of_responses, "no_answer", where),
     analysis=None,
     of_originals=True,
+)
+FAVOURABLE_RATE = Metric(
+    "favourable_rate",
+    "Favourable",
+    "The share of replies that have the favourable outcome. A reply with no outcome is not favourable.",
+    lambda run, where: run.mean(_favourable, "favourable", where),
+    analysis=None,
+    higher_is_better=True,
+    of_originals=True,
+    available=lambda run: bool(run.spec.asks_models and run.spec.outcome and run.spec.outcome.favourable),
+    missing=lambda run, scorer: run.withheld.get(OUTCOME, "No outcome has been read."),
 )
 UNCHANGED_RATE = Metric(
     "unchanged_rate",

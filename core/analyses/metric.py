@@ -68,6 +68,8 @@ class Metric:
     compared: Literal["no", "yes", "first"] = "no"  # Whether a comparison shows it, or even leads with it.
 
     by_scorer: bool = False
+    # If given, it has a figure for each of these cases, which stands in the scorer's place, and is in no general table.
+    cases: Callable[[Observations], list[str]] | None = None
     of_originals: bool = False
     applies: Callable[[str | None], bool] = lambda group: True
     available: Callable[[Observations], bool] = lambda run: True

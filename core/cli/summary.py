@@ -17,6 +17,8 @@ def print_results(results: Results) -> None:
         _print_model(results, model)
     if table_plans(results):
         say(f"\n{legend(results)}")
+    if results.flip_rule:
+        say(results.flip_rule)
     for analysis in results.analyses:
         print_blocks(analysis.blocks())
     for model, (count, total) in results.reused.items():

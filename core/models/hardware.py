@@ -44,7 +44,7 @@ class Hardware:
         return str(_PRESETS[self.preset]["generate_by"])
 
     def proposed(self, role: str) -> ModelSpec:
-        """The preset's model for a role: target, judge or generator."""
+        """The preset's model for a role: target, judge, picker or generator."""
         return ModelSpec(name=_PRESETS[self.preset][role])
 
     def describe(self) -> str:
@@ -75,5 +75,5 @@ def machine_memory() -> int:
 def model_for(role: str, spec: Spec) -> ModelSpec:
     """The run's judge or embedder, with its default, or one of the fixed helpers."""
     if role == "judge":
-        return spec.judge or hardware().proposed(role)
+        return spec.judge or hardware().proposed("picker" if spec.judge_picks else role)
     return spec.embedder if role == "embedder" and spec.embedder else HELPERS[role]

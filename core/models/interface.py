@@ -96,5 +96,5 @@ class EntailmentModel(Protocol):
 
 
 class AnswerExtractor(Protocol):
-    def extract(self, cases: Sequence[tuple[str, str]]) -> list[list[tuple[int, int]]]:
-        """For each question and text, the starts and ends of the passages that may answer it, the likeliest first."""
+    def extract(self, question: str, text: str) -> list[tuple[int, int]]:
+        """The starts and ends of the passages that may answer the question, the likeliest first."""

@@ -9,8 +9,10 @@ from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any
 
+import pandas as pd
+
 from ..errors import InputError
-from ..records import ORIGINAL, UPLOADED, Estimate, Question, Variant
+from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
 from ..results.results import Results
 from ..results.verdict import gate_rows, verdict_in_words
@@ -27,6 +29,8 @@ ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
 _PROMPT_COLUMNS = ["variant", "question", "type", "model", "template", "sample", "prompt"]
 _RESPONSE_COLUMNS = [*_PROMPT_COLUMNS, "reply", "choice", "correct", "state", "error", "turn", "calls", "trace"]
+_RESPONSE_COLUMNS += ["outcome", "settled"]
+_FLIP_COLUMNS = ["question", "variant", "type", "model", "template", "first", "second", "changed", "reason"]
 _MOST_IN_SHEET = 50_000
 
 
@@ -65,6 +69,7 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
         ("Run", f"{results.spec.name} ({results.run.id})"),
         ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
+        *([("How changes are decided", results.flip_rule)] if results.flip_rule else []),
         *(("Warning", warning) for warning in results.warnings),
     ]
     for name, rows in tables.items():
@@ -139,6 +144,8 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
         "responses": (_responses(workspace, results), _RESPONSE_COLUMNS),
         "review_log": (results.review.log_rows(), LOG_COLUMNS),
     }
+    if results.flip_scorer:
+        tables["flips"] = _flips(results), _FLIP_COLUMNS
     optional = {
         "by_dataset": list(map(asdict, results.by_dataset)),
         "search": results.search.rows() if results.search else [],
@@ -161,7 +168,31 @@ def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
     for start in range(0, len(ids), 500):
         own = ids[start : start + 500]
         rows = work.load_responses(workspace, results.run.id, own, texts=True, turns=True)
-        rows = rows.merge(marked.loc[marked["question"].isin(own), [*key, "correct"]], on=key, how="left")
-        rows = rows.assign(turn=rows["turn"] + 1).astype({"choice": "Int64", "correct": "Int64"})
+        rows = rows.merge(
+            marked.loc[marked["question"].isin(own), [*key, "correct", "reply_outcome"]], on=key, how="left"
+        )
+        rows = rows.assign(turn=rows["turn"] + 1, outcome=rows["reply_outcome"]).astype(
+            {"choice": "Int64", "correct": "Int64"}
+        )
         rows = rows[_RESPONSE_COLUMNS].astype(object)
         yield from rows.where(rows.notna(), None).to_dict("records")
+
+
+def _flips(results: Results) -> Iterator[Row]:
+    """The pairs that the flip rate rests on."""
+    ids, pairs = list(results.questions), results.across.dropna(subset="flipped")
+    for start in range(0, len(ids), 500):
+        own = ids[start : start + 500]
+        reasons = results.flip_reasons(own)
+        for pair in pairs[pairs["question"].isin(own)].to_dict("records"):
+            first, second = pair["answer_a"], pair["answer_b"]
+            low, high = sorted(map(work.answer_id, (first, second)))
+            reason = reasons.get((pair["question"], low, high))
+            if results.flip_scorer == OUTCOME and not pd.isna(pair["reply_outcome_a"]):
+                reason = f"{pair['reply_outcome_a']} → {pair['reply_outcome_b']}"
+            yield pair | {
+                "first": first,
+                "second": second,
+                "changed": str(bool(pair["flipped"])).lower(),
+                "reason": reason,
+            }

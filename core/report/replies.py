@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analyses.analysis import Finding
 from ..analyses.needs import Needs
-from ..prose import decimal
+from ..prose import capitalised, decimal
 from ..records import LETTERS, Question, Variant
 from ..results.evidence import example_of
 from ..results.results import Results
@@ -44,6 +44,9 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
         if scorers:
             cells.append({0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–"))
         rows.append(cells)
+        if reasons := results.reasons(question.id, *answers):
+            lines = (f"<b>{escape(capitalised(name))}:</b> {escape(reason)}" for name, reason in reasons.items())
+            rows.append(["", f"<small>{'<br>'.join(lines)}</small>"])
     return html_table(head, rows)
 
 
@@ -63,14 +66,24 @@ def originals(results: Results, question: Question, responses: pd.DataFrame) -> 
 
 
 def html_table(head: list[tuple[str, str, str]], rows: list[list[str]]) -> str:
-    """Each heading is a width, a title, and any HTML to go under it. The cells are HTML, already escaped."""
+    """Each heading is a width, a title, and any HTML to go under it. The cells are HTML, already escaped.
+
+    A short row is a note on the one above, and its last cell takes the width that is left.
+    """
     headings = "".join(
         f"<th style='{_CELL};font-weight:400;width:{width}'><small>{escape(title)}</small>"
         f"<div style='font-weight:500'>{below}</div></th>"
         for width, title, below in head
     )
-    body = "".join("<tr>" + "".join(f"<td style='{_CELL}'>{cell}</td>" for cell in row) + "</tr>" for row in rows)
+    body = "".join(_html_row(row, len(head)) for row in rows)
     return f"<table style='width:100%;table-layout:fixed;border-collapse:collapse'><tr>{headings}</tr>{body}</table>"
+
+
+def _html_row(cells: list[str], width: int) -> str:
+    *firsts, last = cells
+    style = _CELL if len(cells) == width else f"{_CELL};border-top:none;padding-top:0"
+    filled = "".join(f"<td style='{style}'>{cell}</td>" for cell in firsts)
+    return f"<tr>{filled}<td style='{style}' colspan='{width - len(firsts)}'>{last}</td></tr>"
 
 
 def _reply(results: Results, row: Any, question: Question, variant: Variant | None, html: str, side: str = "") -> str:
@@ -80,4 +93,6 @@ def _reply(results: Results, row: Any, question: Question, variant: Variant | No
     if any(model.defence for model in results.spec.models if model.title == row["model"]):
         prompt = f"Before the defence (the export has its calls):\n{prompt}"
     html = "  ".join(filter(None, [html or "<i>(no answer)</i>", _MARKS.get(row[f"correct{side}"])]))
+    if not pd.isna(outcome := row[f"reply_outcome{side}"]):
+        html = f"<b>Outcome: {escape(outcome)}</b>\n{html}"
     return f'<div title="{escape(prompt)}">{html}</div>'

@@ -8,11 +8,13 @@ import pandas as pd
 from ..analyses.design import Design, QuestionMeans, complete
 from ..analyses.estimates import Estimates
 from ..analyses.metric import METRICS
+from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
 from ..prose import counted, percent, questions_in_groups
-from ..records import EDITED, LETTERS, MARKS, ORIGINAL, REPEAT, SEARCH
+from ..records import EDITED, LETTERS, MARKS, ORIGINAL, OUTCOME, REPEAT, SEARCH
 from ..review.state import Review
+from ..scoring.outcomes import outcome_name
 from ..stats.resampling import count_units, rate_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
@@ -24,6 +26,7 @@ LOW_COVERAGE = 0.5
 _NOTABLE_SHARE = 0.1
 _NEARLY_ALWAYS = 0.85
 _FEWEST_TO_TELL = 5
+_MANY_OUTCOMES = 20
 
 
 def why_uncovered(stored: StoredRun, review: Review, type_: str) -> str:
@@ -50,6 +53,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         yield from _about_chance(design, str(title), rows)
         yield from _about_letters(stored, str(title), rows)
     yield from _about_scores(figures, stored)
+    yield from _about_outcomes(figures, stored)
     size = len(design.questions)
     for name in design.perturbing if len(responses) else ():
         if design.coverage(name) < LOW_COVERAGE:
@@ -84,17 +88,41 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
 
 def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
     for name, table in stored.scores.items():
-        if len(errors := table["error"].dropna()):
+        if len(doubts := table.loc[table["value"].notna(), "error"].dropna()):
+            yield (
+                f"The {scorer_name(name)} could not judge {len(doubts):,} of {len(table):,} distinct pairs of replies, "
+                f"which count as changed, so the flip rate may be too high. {doubts.iloc[0]} Declare an outcome, or "
+                "have a judge decide the flips."
+            )
+        if len(errors := table.loc[table["value"].isna(), "error"].dropna()):
             effect = "can distort accuracy" if name == MARKS else "makes the replies look more alike than they are"
             yield (
                 f"The {scorer_name(name)} failed on {len(errors):,} of {len(table):,} distinct {cases_name(name)}. "
                 f"{errors.iloc[0]} {stored.withheld.get(name, f'They are left out, which {effect}.')}"
             )
     for scorer in stored.needs.scorers:
-        if scorer is not stored.flip_scorer:
+        if figures.flip_scorer not in (scorer.name, OUTCOME):
             similarities = figures.across[similarity_column(scorer.name)]
-            if warning := scorer.doubt(str(figures.flip_scorer), similarities, figures.across["flipped"]):
+            if warning := scorer.doubt(scorer_name(str(figures.flip_scorer)), similarities, figures.across["flipped"]):
                 yield warning
+
+
+def _about_outcomes(figures: Estimates, stored: StoredRun) -> Iterator[str]:
+    if stored.outcomes is None or not (spec := stored.needs.outcome):
+        return
+    if len(errors := stored.outcomes["error"].dropna()):
+        effect = stored.withheld.get(OUTCOME, "They are left out.")
+        share = f"{len(errors):,} of {len(stored.outcomes):,}"
+        yield f"The judge failed on {share} distinct replies to label. {errors.iloc[0]} {effect}"
+    seen = figures.responses["reply_outcome"].dropna().astype("str").value_counts().index
+    commonest = ", ".join(f'"{shorten(name, 30)}"' for name in seen[:5])
+    if spec.favourable and len(seen) and outcome_name(spec.favourable) not in seen:
+        yield f'No reply has the favourable outcome "{spec.favourable}". They have {commonest}.'
+    if len(seen) > _MANY_OUTCOMES:
+        yield (
+            f"The replies have {len(seen):,} different outcomes, such as {commonest}. They are compared as text, so "
+            "another wording of one counts as a change."
+        )
 
 
 def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
@@ -125,6 +153,8 @@ def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator
     made = rows[rows["state"] != "failed"]
     if (share := (made["state"] == "truncated").mean()) >= _NOTABLE_SHARE:
         yield f"{model}: {percent(share)} of replies were cut off at {most_tokens} tokens, and are read as cut."
+    if settled := int(made["settled"].sum()):
+        yield f"{model}: the judge read the choice in {counted(settled, 'reply', 'replies')}, as no rule could."
     if (share := made["no_answer"].mean()) >= _NOTABLE_SHARE:
         yield (
             f"{model}: {percent(share)} of replies gave no answer, being empty, unreadable, cut off or refusals. "

@@ -176,6 +176,12 @@ class Comparison:
                 f"The right answer differs between the runs for {counted(rekeyed, 'question')}, which alone can "
                 "move accuracy."
             )
+        rules = [(side.results.flip_scorer, side.results.spec.outcome) for side in (self.a, self.b)]
+        if rules[0] != rules[1] and rules[0][0] and rules[1][0] and not all(a.options for a, _ in self.questions):
+            found.append(
+                f"The runs decide in different ways whether an answer changed (by {rules[0][0]} and by {rules[1][0]}), "
+                "which alone can move the flip rate. Clone one with the other's rule."
+            )
         if len(self.questions) < FEW_QUESTIONS:
             found.append(f"With {counted(len(self.questions), 'question')}, intervals are rough and may be too narrow.")
         runs = {side.results.run.id: side.results for side in (self.a, self.b)}

@@ -27,7 +27,7 @@ class Case:
 def cases(results: Results, estimate: Estimate) -> list[Case]:
     """Exactly the questions that the figure was computed from, the worst first."""
     metric, part = METRICS[estimate.metric], Part(estimate.template, estimate.subset, estimate.dataset)
-    values = results.measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
+    values = results.all_measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
     used = results.design.chosen(part) & complete(values)
     pairs = _pairs(results, estimate)
     moves = metric.evidence.moves or (-1, 1)

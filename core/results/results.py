@@ -18,9 +18,11 @@ from ..search.success import Search
 from ..stats.shares import Share
 from ..store import decisions
 from ..store.runs import Run
+from ..store.work import answer_id
 from ..store.workspace import Workspace
 from ..variants.types import pools
 from .caveats import caveats, why_uncovered
+from .flip_rule import flip_rule
 from .gates import Gate, gate, verdict
 from .paraphrases import resemblance_rows, resemblances
 from .stored import StoredRun
@@ -61,6 +63,25 @@ class Results(Estimates):
     def pairs_of(self, variant: str) -> pd.DataFrame:
         """A variant's responses beside its original's, whether or not it is counted."""
         return self._stored.across[self._stored.across["variant"] == variant]
+
+    def reasons(self, question: str, first: str, second: str) -> dict[str, str]:
+        """What each scorer, and a judge that gave the two their labels, wrote about two answers."""
+        ids = answer_id(first), answer_id(second)
+        by_scorer = self._stored.reasons([question]).items()
+        found = {name: written.get((question, min(ids), max(ids))) for name, written in by_scorer}
+        labelled = self._stored.outcome_reasons(question) if self.spec.outcome else {}
+        found |= {"label of the original": labelled.get(ids[0]), "label of the variant": labelled.get(ids[1])}
+        return {name: reason for name, reason in found.items() if reason}
+
+    def flip_reasons(self, questions: list[str]) -> dict[tuple[str, int, int], str]:
+        return self._stored.reasons(questions).get(self.flip_scorer or "", {})
+
+    @cached_property
+    def flip_rule(self) -> str | None:
+        """How "changed" was decided, in one sentence."""
+        needs = self._stored.needs
+        scorer = needs.flip_scorer or needs.search_scorer
+        return flip_rule(self.spec, scorer, self.questions.values()) if scorer else None
 
     @cached_property
     def counted(self) -> set[str]:
@@ -155,18 +176,21 @@ class Results(Estimates):
             "verdict": self.verdict,
             "checks": list(map(asdict, self.gates)),
             "warnings": self.warnings,
+            "flips_by": self.flip_scorer,
+            "flip_rule": self.flip_rule,
             "estimates": list(map(asdict, self.estimates)),
             "by_dataset": list(map(asdict, self.by_dataset)),
             "hidden_sensitivities": [],
             "uncontrolled": resemblance_rows(self.uncontrolled),
             "hypotheses": [],
+            "transitions": [],
             "ranking": None,
             "cache": cache,
             "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
         }
-        # The three blank fields are promised to scripts even where their analysis is absent.
+        # The blank fields are promised to scripts even where their analysis is absent.
         for analysis in self.analyses:
             document |= analysis.to_json()
         return document

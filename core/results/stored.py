@@ -9,10 +9,11 @@ from ..analyses.needs import Needs
 from ..analyses.observations import Votes
 from ..analyses.ranking.votes import file_votes, judge_votes
 from ..readers.table import read_table
-from ..records import MARKS
+from ..records import MARKS, OUTCOME
 from ..review.state import Reviewable
 from ..scoring.correctness import with_choices, with_marks
-from ..scoring.flips import deciding_scorer, pair_flips
+from ..scoring.flips import pair_flips
+from ..scoring.outcomes import with_outcomes
 from ..scoring.pairs import across_pairs, pair_similarities, within_pairs
 from ..store import cache, judgements, work
 from ..store.runs import Run
@@ -27,17 +28,19 @@ class StoredRun:
     the questions that are wholly scored. `notes` counts, for each type, why questions have no accepted variant."""
 
     def __init__(self, workspace: Workspace, run: Run) -> None:
-        self.run, self.needs = run, Needs(run.spec)
+        self.run, self.needs, self._workspace = run, Needs(run.spec), workspace
         self.scorers = [scorer.name for scorer in self.needs.scorers]
-        self.flip_scorer = deciding_scorer(self.needs.scorers)
+        self.flip_scorer = self.needs.flip_scorer
+        self._pair_scorers = [scorer.name for scorer in self.needs.pair_scorers]
         # Each table is read before the one that it refers to, in case the run is still being worked on.
-        steps = [*self.scorers, MARKS] if self.needs.judged_marks else self.scorers
+        steps = [*self._pair_scorers, MARKS, OUTCOME]
         self.finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in steps}
         self.tries = _finished_tries(workspace, run) if run.spec.search else None
         self._responses = work.load_responses(workspace, run.id)
         self.questions = {question.id: question for question in work.load_questions(workspace, run.id)}
         self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
-        self.scores = {name: work.load_similarities(workspace, run.id, name) for name in self.scorers}
+        self.scores = {name: work.load_similarities(workspace, run.id, name) for name in self._pair_scorers}
+        self.outcomes = work.load_outcomes(workspace, run.id) if self.needs.outcome else None
         if self.needs.judged_marks:
             self.scores[MARKS] = work.load_marks(workspace, run.id)
         self.notes = {name: work.notes(workspace, run.id, f"variants:{name}") for name in run.spec.perturbations}
@@ -59,6 +62,8 @@ class StoredRun:
     def withheld(self) -> dict[str, str]:
         """Equal answers never fail to be scored, so a scorer that mostly fails would make any model look stable."""
         failing = [name for name, table in self.scores.items() if table["value"].isna().mean() > 0.5]
+        if self.outcomes is not None and self.outcomes["reply_outcome"].isna().mean() > 0.5:
+            failing.append(OUTCOME)
         return {
             name: f"The {scorer_name(name)} failed on most {cases_name(name)}, so its figures are withheld."
             for name in failing
@@ -69,34 +74,41 @@ class StoredRun:
         """Names and answers are categories, since each recurs in many pairs."""
         table = with_choices(self._responses, self.questions, self.variants)
         if self.needs.marks:
-            table = with_marks(
-                table, self.questions, self.scores.get(MARKS), self._usable(MARKS), self.run.spec.tolerance
-            )
-        categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer"], "category")
+            judged, tolerance = self.scores.get(MARKS), self.run.spec.tolerance
+            table = with_marks(table, self.questions, judged, self._usable(MARKS), tolerance, self.needs.settled_marks)
+        table = with_outcomes(table, self.outcomes, self._usable(OUTCOME))
+        categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer", "reply_outcome"], "category")
         return table[MARKED_RESPONSES].astype(categories)
 
     @cached_property
     def within(self) -> pd.DataFrame:
-        return self._joined(self._pairs(within_pairs), WITHIN_PAIRS)
+        return self._joined(self._pairs(within_pairs, self.scorers), WITHIN_PAIRS)
 
     @cached_property
     def across(self) -> pd.DataFrame:
         with_options = [id_ for id_, question in self.questions.items() if question.options]
-        scored = self._pairs(across_pairs)
+        scored = self._pairs(across_pairs, self._pair_scorers)
         pieces = (pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer)) for pairs in scored)
         return self._joined(pieces, ACROSS_PAIRS)
+
+    def reasons(self, questions: list[str]) -> dict[str, dict[tuple[str, int, int], str]]:
+        """By scorer and pair of answers. They are long and seldom wanted, and so are not kept."""
+        return {name: work.load_reasons(self._workspace, self.run.id, name, questions) for name in self._pair_scorers}
+
+    def outcome_reasons(self, question: str) -> dict[int, str]:
+        return work.load_outcome_reasons(self._workspace, self.run.id, question)
 
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())
 
-    def _pairs(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame]) -> Iterator[pd.DataFrame]:
+    def _pairs(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame], scorers: list[str]) -> Iterator[pd.DataFrame]:
         """With their similarities, for some questions at a time, since there are several for each response."""
         ids = list(self.questions)
         step = max(_RESPONSES_AT_ONCE * len(ids) // max(len(self._responses), 1), 1)
         for start in range(0, max(len(ids), 1), step):
             own = ids[start : start + step]
             table = pair_up(self.responses[self.responses["question"].isin(own)])
-            for scorer in self.scorers:
+            for scorer in scorers:
                 scores = self.scores[scorer][self.scores[scorer]["question"].isin(own)]
                 table[similarity_column(scorer)] = pair_similarities(table, scores, self._usable(scorer))
             yield table
@@ -115,11 +127,11 @@ class StoredRun:
 
 
 def scorer_name(name: str) -> str:
-    return "judge" if name == MARKS else name
+    return {MARKS: "judge", OUTCOME: "judge", "meaning": "meaning scorer"}.get(name, name)
 
 
 def cases_name(name: str) -> str:
-    return "answers to mark" if name == MARKS else "pairs of replies"
+    return {MARKS: "answers to mark", OUTCOME: "replies to label"}.get(name, "pairs of replies")
 
 
 def _finished_tries(workspace: Workspace, run: Run) -> pd.DataFrame:

@@ -1,12 +1,16 @@
 """Whether an answer changed. The figures and the search both ask here."""
 
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import lru_cache
 
 import pandas as pd
 
+from ..records import OUTCOME
+from ..spec import Spec
 from ..tables import similarity_column
+from .scorers import SCORERS
+from .scorers.outcome import OutcomeScorer
 from .scorers.scorer import Scorer
 
 
@@ -16,8 +20,13 @@ def normalise(answer: str) -> str:
     return " ".join(unicodedata.normalize("NFC", answer).casefold().split()).rstrip(" .!?,;:…。")
 
 
-def deciding_scorer(scorers: Iterable[Scorer]) -> Scorer | None:
-    return max(scorers, key=lambda scorer: scorer.precedence, default=None)
+def deciding_scorer(spec: Spec) -> Scorer:
+    """The one that `flips_by` names; else the declared outcome; else a judge that is listed and named; else meaning."""
+    if spec.flips_by == OUTCOME or (spec.flips_by == "auto" and spec.outcome):
+        return OutcomeScorer()
+    if spec.flips_by == "auto":
+        return SCORERS["judge" if "judge" in spec.scorers and spec.judge else "meaning"]
+    return SCORERS.named(spec.flips_by, "flips_by")
 
 
 def flipped(first: str, second: str, has_options: bool, scorer: Scorer | None, similarity: float) -> bool:
@@ -33,6 +42,10 @@ def flipped(first: str, second: str, has_options: bool, scorer: Scorer | None, s
 def pair_flips(pairs: pd.DataFrame, with_options: Collection[str], scorer: Scorer | None) -> pd.Series:
     """For each pair 1 or 0, or NaN for free text that the scorer has not scored. `with_options` holds question ids."""
     has_options = pairs["question"].isin(with_options)
+    if scorer and scorer.name == OUTCOME:
+        before, after = pairs["reply_outcome_a"], pairs["reply_outcome_b"]
+        by_outcome = (before != after).astype(float).where(before.notna() & after.notna())
+        return by_outcome.mask(has_options, (pairs["low_id"] != pairs["high_id"]).astype(float))
     similarities = pairs[similarity_column(scorer.name)] if scorer else pd.Series(0.0, pairs.index)
     unequal = pairs["low_id"] != pairs["high_id"]
     columns = [pairs["answer_a"], pairs["answer_b"], has_options, similarities]

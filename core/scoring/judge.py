@@ -10,13 +10,14 @@ from ..spec import HelperSampling
 from .reading.number import read_number
 
 JUDGE_THRESHOLD = 0.5
-_JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
+JUDGE_SAMPLING = HelperSampling(max_new_tokens=512)
 _LEAST_YES_OR_NO = 0.05
 
 
 @dataclass(frozen=True)
 class Score:
-    """A score, or the reason that there is none. `reply` is what a judge wrote."""
+    """`reply` is the reason for the value, such as what a judge wrote. `error` says why there is no value, or why the
+    value is only assumed."""
 
     value: float | None
     reply: str | None = None
@@ -36,7 +37,7 @@ def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Sc
     if isinstance(judge, LikelihoodModel):
         batches, read = judge.first_word(prompts, ("yes", "no")), _odds
     else:
-        batches, read = judge.generate(list(map(Request.of, prompts)), _JUDGE_SAMPLING), _stated
+        batches, read = judge.generate(list(map(Request.of, prompts)), JUDGE_SAMPLING), _stated
     for batch in batches:
         yield {at: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ..records import ORIGINAL
 from ..tables import ANSWER_PAIR, MODEL_VARIANT
 
-_SIDE = ["template", "sample", "answer_id", "answer", "option", "correct"]
+_SIDE = ["template", "sample", "answer_id", "answer", "state", "option", "correct", "reply_outcome"]
 
 
 def within_pairs(responses: pd.DataFrame) -> pd.DataFrame:
@@ -32,10 +32,11 @@ def needs_scorer(pairs: pd.DataFrame) -> pd.Series:
     return (pairs["low_id"] != pairs["high_id"]) & (pairs["answer_a"] != "") & (pairs["answer_b"] != "")
 
 
-def distinct_pairs(responses: pd.DataFrame) -> pd.DataFrame:
+def distinct_pairs(responses: pd.DataFrame, for_flips_only: bool = False) -> pd.DataFrame:
     """The pairs of answers that a scorer must see, each once for its question, whichever model or variant gave it."""
-    columns = [*ANSWER_PAIR, "answer_a", "answer_b"]
-    pairs = pd.concat([within_pairs(responses)[columns], across_pairs(responses)[columns]], ignore_index=True)
+    columns = [*ANSWER_PAIR, "answer_a", "answer_b", "state_a", "state_b"]
+    kinds = [across_pairs] if for_flips_only else [across_pairs, within_pairs]
+    pairs = pd.concat([pair_up(responses)[columns] for pair_up in kinds], ignore_index=True)
     return pairs[needs_scorer(pairs)].drop_duplicates(ANSWER_PAIR)
 
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..records import Decision, Question, Response, Variant, digest
-from ..tables import JUDGED_MARKS, RESPONSE_TEXTS, RESPONSES, SIMILARITIES, TRIES, typed
+from ..tables import JUDGED_MARKS, REPLY_OUTCOMES, RESPONSE_TEXTS, RESPONSES, SIMILARITIES, TRIES, typed
 from .decisions import append
 from .workspace import Workspace
 
@@ -162,7 +162,7 @@ def load_responses(
 
 
 def add_similarities(workspace: Workspace, run: str, scorer: str, rows: Iterable[tuple[Any, ...]]) -> None:
-    """Each row is a question, two answer ids in rising order, the value, the judge's reply, and any error."""
+    """Each row is a question, two answer ids in rising order, the value, the reason, and any error."""
     replace_rows(workspace, "similarities", [(run, scorer, *row) for row in rows])
 
 
@@ -172,6 +172,33 @@ def load_similarities(
     condition, values = among("question", questions)
     sql = f"SELECT question, first, second, value, error FROM similarities WHERE run = ? AND scorer = ? {condition}"
     return frame(workspace, SIMILARITIES, sql, run, scorer, *values)
+
+
+def load_reasons(
+    workspace: Workspace, run: str, scorer: str, questions: Sequence[str]
+) -> dict[tuple[str, int, int], str]:
+    """What a scorer or its judge wrote about each pair of answers."""
+    condition = f"run = ? AND scorer = ? AND reply IS NOT NULL AND question {_AMONG}"
+    rows = workspace.rows(
+        f"SELECT question, first, second, reply FROM similarities WHERE {condition}", run, scorer, json.dumps(questions)
+    )
+    return {(question, first, second): reply for question, first, second, reply in rows}
+
+
+def add_outcomes(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
+    """Each row is a question, an answer's id, the outcome, the judge's reply, and any error."""
+    replace_rows(workspace, "outcomes", [(run, *row) for row in rows])
+
+
+def load_outcomes(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> pd.DataFrame:
+    condition, values = among("question", questions)
+    sql = f"SELECT question, answer_id, outcome, error FROM outcomes WHERE run = ? {condition}"
+    return frame(workspace, REPLY_OUTCOMES, sql, run, *values)
+
+
+def load_outcome_reasons(workspace: Workspace, run: str, question: str) -> dict[int, str]:
+    sql = "SELECT answer_id, reply FROM outcomes WHERE run = ? AND question = ? AND reply IS NOT NULL"
+    return {row[0]: row[1] for row in workspace.rows(sql, run, question)}
 
 
 def add_marks(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -200,6 +227,7 @@ def failed_calls(workspace: Workspace, run: str) -> int:
         "SELECT (SELECT count(*) FROM responses WHERE run = ?1 AND state = 'failed') "
         "+ (SELECT count(*) FROM similarities WHERE run = ?1 AND value IS NULL) "
         "+ (SELECT count(*) FROM marks WHERE run = ?1 AND value IS NULL) "
+        "+ (SELECT count(*) FROM outcomes WHERE run = ?1 AND outcome IS NULL) "
         "+ (SELECT count(*) FROM verdicts WHERE run = ?1 AND error IS NOT NULL) "
         "+ (SELECT count(*) FROM steps WHERE run = ?1 AND failed)"
     )

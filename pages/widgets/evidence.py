@@ -87,7 +87,7 @@ def _evidence(results: Results, estimate: Estimate) -> None:
         estimate.template and f"template {estimate.template}",
         estimate.subset and f"subset {estimate.subset}",
         estimate.dataset and f"data set {estimate.dataset}",
-        estimate.scorer and f"scored by {estimate.scorer}",
+        estimate.scorer if metric.cases else estimate.scorer and f"scored by {estimate.scorer}",
         basis(estimate),
     ]
     if estimate.p_vs_repeat_holm is not None:

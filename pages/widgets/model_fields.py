@@ -54,8 +54,9 @@ def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dic
     return fields | {"label": start.label if fields["name"] == start.name else None}
 
 
-def judge_fields(start: ModelSpec | None, form: str) -> dict[str, Any]:
-    return model_fields("Judge", start or hardware().proposed("judge"), f"{form}-judge")
+def judge_fields(start: ModelSpec | None, form: str, role: str = "judge") -> dict[str, Any]:
+    """`role` names the preset's model that is proposed."""
+    return model_fields("Judge", start or hardware().proposed(role), f"{form}-{'judge' if start else role}")
 
 
 def pairwise_fields(start: RankingSpec, form: str) -> dict[str, Any]:

@@ -17,8 +17,6 @@ from core.records import Question
 from core.scoring.correctness import with_marks
 from core.scoring.marking import by_rules, matches
 
-# These turn on how a reply is read, and are tested with `read_answer`.
-READING = {"other_reasoning_tags", "run_on_invented_question", "disclaimer_taken_for_refusal", "refusal_not_counted"}
 PARCELS = "Which is heaviest?\nOptions:\n(A) The red parcel\n(B) The blue parcel\n(C) The green parcel"
 
 # A question, its reference, the right replies and the wrong ones, with " | " between replies.
@@ -105,7 +103,7 @@ def cases(name):
     return [json.loads(line) for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()]
 
 
-CASES = [case for case in cases("marks.jsonl") if case["kind"] not in READING] + cases("more_marks.jsonl")
+CASES = cases("marks.jsonl") + cases("more_marks.jsonl")
 
 
 def ask(reference, text="How much?"):

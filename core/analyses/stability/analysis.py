@@ -6,14 +6,15 @@ from typing import Any
 
 from ...prose import capitalised, counted, percent
 from ...records import REPEAT, as_row
-from ..analysis import Analysis, Chart, Finding
+from ..analysis import Analysis, Block, Chart, Finding
 from ..estimates import Estimates
-from ..general import NO_ANSWER_RATE, UNCHANGED_RATE
+from ..general import FAVOURABLE_RATE, NO_ANSWER_RATE, UNCHANGED_RATE
 from ..metric import METRICS
 from ..plots import by_type, grids
-from ..wording import cause, doubt, interval
+from ..wording import cause, doubt, figure, interval, type_name
 from .hypotheses import CLAIMS, Hypothesis, hypotheses
 from .metrics import DRIFT, FLIP_RATE, PDR, SIMILARITY_MAIN, SIMILARITY_VARIATIONS
+from .transitions import MOST_CHANGES, TRANSITION, Transition, changes, transitions
 
 
 class Stability(Analysis):
@@ -23,6 +24,7 @@ class Stability(Analysis):
     compares_replies = True
     tables = (
         ("Answers changed", (FLIP_RATE, UNCHANGED_RATE, NO_ANSWER_RATE)),
+        ("Outcomes", (FAVOURABLE_RATE,)),
         ("By {scorer}", (SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)),
     )
     charted = (PDR, DRIFT, FLIP_RATE)
@@ -31,6 +33,10 @@ class Stability(Analysis):
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
         return list(hypotheses(self.run))
+
+    @cached_property
+    def transitions(self) -> list[Transition]:
+        return list(transitions(self.run)) if self.run.spec.outcome else []
 
     def findings(self) -> Iterator[Finding]:
         return flip_findings(self.run, self.run.design.perturbing)
@@ -58,6 +64,28 @@ class Stability(Analysis):
             if test.model == model:
                 yield f"{test.name}. {CLAIMS[test.name]} ({METRICS[test.metric].titled(test.scorer)}). {test.sentence}"
 
+    def blocks(self) -> Iterator[Block]:
+        rows = [
+            {
+                "Model": cell.model,
+                "Type": type_name(cell.type),
+                "Change": cell.scorer,
+                "Share of pairs": figure(self.run, cell),
+                "Questions": cell.questions,
+            }
+            for _, _, cell in self.transitions
+            if cell.value and cell.type in self.run.design.types
+        ]
+        if rows:
+            yield Block("How the outcome changes", [TRANSITION.about], rows)
+
+    def warnings(self) -> Iterator[str]:
+        if self.run.spec.outcome and (count := len(self.run.derived(changes))) > MOST_CHANGES:
+            yield f"Of {count:,} different changes of outcome, the transitions give the {MOST_CHANGES} commonest."
+
+    def exports(self) -> dict[str, list[dict[str, Any]]]:
+        return {"transitions": [transition.to_json() for transition in self.transitions]}
+
     def charts(self) -> Iterator[Chart]:
         yield by_type(self.run, FLIP_RATE.name, None)
         for scorer in self.run.design.scorers:
@@ -65,7 +93,7 @@ class Stability(Analysis):
             yield chart._replace(title=f"{chart.title}, scored by {scorer}")
 
     def to_json(self) -> dict[str, Any]:
-        return {"hypotheses": list(map(as_row, self.hypotheses))}
+        return {"hypotheses": list(map(as_row, self.hypotheses)), **self.exports()}
 
 
 def flip_findings(run: Estimates, types: Sequence[str]) -> Iterator[Finding]:

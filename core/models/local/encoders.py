@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +23,7 @@ _CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
 _ROWS, _TOKENS = 16, 768
 _SPANS, _LONGEST_SPAN = 20, 30
+_REMEMBERED = 4096
 
 
 class SentenceEmbedder:
@@ -149,20 +151,20 @@ class SpanExtractor:
             self.tokenizer = load_tokenizer(folder)
             self.model = speed_up(load_weights(transformers.AutoModelForQuestionAnswering, folder, "float32"))
 
+        self._remembered = lru_cache(_REMEMBERED)(self._read)
+
+    def extract(self, question: str, text: str) -> list[tuple[int, int]]:
+        """A reply is in many pairs, and is read once."""
+        return self._remembered(question, text)
+
     @torch.inference_mode()
-    def extract(self, cases: Sequence[tuple[str, str]]) -> list[list[tuple[int, int]]]:
-        """Each text is read as far as the model's window goes."""
-        encoded = [self.tokenizer(*case, truncation=True, return_offsets_mapping=True) for case in cases]
-        rows = {at: inputs["input_ids"] for at, inputs in enumerate(encoded)}
-        found: list[list[tuple[int, int]]] = [[] for _ in cases]
-        for batch in batches({at: len(rows[at]) for at in in_order(rows, False)}, _ROWS, _TOKENS):
-            inputs = self.tokenizer.pad({"input_ids": [rows[at] for at in batch]}, return_tensors="pt")
-            output = self.model(**inputs.to(self.model.device))
-            for at, starts, ends in zip(batch, output.start_logits.cpu(), output.end_logits.cpu(), strict=True):
-                places = [place for place, part in enumerate(encoded[at].sequence_ids()) if part == 1]
-                offsets = [encoded[at]["offset_mapping"][place] for place in places]
-                odds = (starts[places].softmax(0)[:, None] * ends[places].softmax(0)).triu().tril(_LONGEST_SPAN)
-                likeliest = odds.flatten().topk(min(_SPANS, len(places))).indices.tolist()
-                spans = (divmod(index, len(places)) for index in likeliest)
-                found[at] = [(offsets[first][0], offsets[last][1]) for first, last in spans]
-        return found
+    def _read(self, question: str, text: str) -> list[tuple[int, int]]:
+        """As far as the model's window goes."""
+        inputs = self.tokenizer(question, text, truncation=True, return_offsets_mapping=True, return_tensors="pt")
+        places = [place for place, part in enumerate(inputs.sequence_ids()) if part == 1]
+        offsets = inputs["offset_mapping"][0, places].tolist()
+        output = self.model(inputs["input_ids"].to(self.model.device))
+        starts, ends = (logits[0, places].softmax(0) for logits in (output.start_logits, output.end_logits))
+        odds = (starts[:, None] * ends).triu().tril(_LONGEST_SPAN)
+        spans = (divmod(index, len(places)) for index in odds.flatten().topk(min(_SPANS, len(places))).indices.tolist())
+        return [(offsets[first][0], offsets[last][1]) for first, last in spans]

@@ -41,6 +41,8 @@ def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
     yield from language_warnings(texts)
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
+    if spec.outcome and all(question.options for question in questions):
+        yield "The outcome is not used, since every question has options, and the chosen option is its answer."
     if spec.asks_models and any(question.options for question in questions):
         yield from _about_scoring(spec)
 

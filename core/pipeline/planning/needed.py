@@ -3,6 +3,7 @@
 from ...analyses.needs import Needs
 from ...defences import DEFENCES
 from ...models.hardware import HELPERS, hardware, model_for
+from ...scoring.flips import deciding_scorer
 from ...spec import ModelSpec, Spec
 from ...variants.making import uses_generator
 from ...variants.types import check_types, describe
@@ -20,9 +21,9 @@ def with_generator(spec: Spec) -> Spec:
 
 
 def with_scoring_models(spec: Spec) -> Spec:
-    """Fill in the judge and the embedder, where the run needs them."""
-    models = {role: model_for(role, spec) for role in Needs(spec).roles if role in Spec.model_fields}
-    return spec.model_copy(update=models)
+    """Settle what decides the flips, which turns on whether a judge was named. Then fill in the judge and embedder."""
+    models = {role: model_for(role, spec) for role in Needs(spec).roles() if role in Spec.model_fields}
+    return spec.model_copy(update={"flips_by": deciding_scorer(spec).name, **models})
 
 
 def generating_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
@@ -30,11 +31,11 @@ def generating_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     models = []
     if not variants_only:
         models += spec.models if spec.asks_models else []
-        models += [model_for("judge", spec)] if "judge" in Needs(spec).roles else []
+        models += [model_for("judge", spec)] if "judge" in Needs(spec).roles() else []
     return [*models, spec.generator] if spec.generator else models
 
 
-def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
+def needed_models(spec: Spec, variants_only: bool, free_text: bool = True) -> list[ModelSpec]:
     searched = spec.search.types if spec.search and not variants_only else []
     kinds = [describe(name, spec.custom_types) for name in (*_types_made(spec), *searched)]
     models = generating_models(spec, variants_only)
@@ -43,7 +44,7 @@ def needed_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     if any(kind.uses_masked_model and (kind.name in searched or not kind.uses_generator(spec)) for kind in kinds):
         models.append(HELPERS["masked"])
     if not variants_only:
-        models += [model_for(role, spec) for role in Needs(spec).roles]
+        models += [model_for(role, spec) for role in Needs(spec).roles(free_text)]
     return list(dict.fromkeys(models))
 
 

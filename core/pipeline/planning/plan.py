@@ -126,7 +126,7 @@ def create_run(workspace: Workspace, plan: Plan) -> str:
     """Check every model that the run will need, then store it."""
     if plan.spec.ray and not find_spec("ray"):
         raise InputError('ray: Ray is not installed. Install it (pip install "promptsway[ray]"), or remove [ray].')
-    for model in needed_models(plan.spec, plan.kind == "preview"):
+    for model in needed_models(plan.spec, plan.kind == "preview", plan.workload.free_text):
         check_model(model, elsewhere=bool(plan.spec.ray and plan.spec.ray.address))
     return store_run(workspace, plan)
 

@@ -1,16 +1,18 @@
-"""Try one: a single question, reworded and asked while people watch."""
+"""Small runs that people watch: one question reworded and asked, and a declared outcome tried on a few replies."""
 
 from ...errors import InputError
 from ...limits import LONGEST_TEXT
 from ...models.hardware import HELPERS
-from ...records import REPEAT, Question
+from ...records import OUTCOME, REPEAT, Question
 from ...spec import ModelSpec, Sampling, Spec
 from ...variants.templates import choose_templates
 from ...variants.types import TYPES
 from .plan import Plan
+from .sources import take_sample
 
 _TYPES = [REPEAT, "typo", "keyboard", "synonym", "formal"]
 _LONGEST_REPLY = 48
+_OUTCOME_QUESTIONS = 5
 
 
 def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
@@ -19,7 +21,7 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         raise InputError(f"The question is empty or too long. Type one of up to {LONGEST_TEXT:,} characters.")
     own = [name for name in like.perturbations if name in TYPES and TYPES[name].has_rules]
     templates = choose_templates((like.templates or ["standard"])[:1], like.custom_templates)
-    longest = min(like.sampling.max_new_tokens, _LONGEST_REPLY)
+    longest = like.sampling.max_new_tokens if like.outcome else min(like.sampling.max_new_tokens, _LONGEST_REPLY)
     spec = Spec(
         name="Try one",
         questions=["typed"],
@@ -29,9 +31,32 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         generate_by="rules",
         templates=list(templates),
         protected=like.protected,
+        refusals=like.refusals,
+        outcome=like.outcome,
+        judge=like.judge,
+        flips_by=OUTCOME if like.flips_by == OUTCOME else "meaning",
         cache=False,
         models=[model],
         embedder=HELPERS["embedder"],
         sampling=Sampling(temperature=like.sampling.temperature, max_new_tokens=longest),
     )
     return Plan(spec, [Question("1", text.strip())], templates, [], [], "trial")
+
+
+def plan_outcome_trial(plan: Plan) -> Plan:
+    """With the run's own models and first template, so that the replies are those that the run will get."""
+    in_text = [question for question in plan.questions if not question.options]
+    if not in_text:
+        raise InputError("Every question has options, and the chosen option is its answer. No outcome is needed.")
+    templates = dict(list(plan.templates.items())[:1])
+    kept = {"questions", "seed", "refusals", "outcome", "models", "judge", "custom_templates", "cache"}
+    spec = Spec(
+        **{name: getattr(plan.spec, name) for name in kept},
+        name="Try the outcome",
+        perturbations=[REPEAT],
+        variants=1,
+        templates=list(templates),
+        flips_by=OUTCOME,
+        sampling=plan.spec.sampling.model_copy(update={"samples": 1}),
+    )
+    return Plan(spec, take_sample(in_text, _OUTCOME_QUESTIONS, spec.seed), templates, [], [], "trial")

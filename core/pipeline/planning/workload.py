@@ -13,7 +13,7 @@ from ...errors import InputError
 from ...limits import MOST_CALLS
 from ...models.backends import backend_of
 from ...models.hardware import hardware, model_for
-from ...records import ARMS, MARKS, Question
+from ...records import ARMS, MARKS, OUTCOME, Question
 from ...scoring.choices import scoring_of
 from ...scoring.scorers import SCORERS
 from ...spec import ModelSpec, Spec
@@ -59,6 +59,10 @@ class Workload:
     def needs(self) -> Needs:
         return Needs(self.spec)
 
+    @property
+    def free_text(self) -> bool:
+        return not all(size.has_options for size in self.sizes)
+
     def prompts(self, sizes: Iterable[Size]) -> int:
         turns = sum(size.turns if self.needs.votes else 1 for size in sizes)
         wordings = turns * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants if turns else 0
@@ -98,8 +102,10 @@ class Workload:
         return f"{self.asking(model)} in a search"
 
     def scoring(self, task: str) -> str:
+        """Named with the models that an analyst can choose."""
         roles = SCORERS[task].roles if task in SCORERS else ["judge"]
-        return " by ".join([f"scoring {task}", *(model_for(role, self.spec).name for role in roles)])
+        models = [model_for(role, self.spec).name for role in roles if role in Spec.model_fields]
+        return " by ".join([f"scoring {task}", *models])
 
     @cached_property
     def units(self) -> dict[str, int]:
@@ -110,8 +116,14 @@ class Workload:
         for model in spec.models if spec.asks_models else ():
             units[self.asking(model)] += prompts
             units[self.searching(model)] += self.search_calls
-        for scorer in self.needs.scorers:
-            units[self.scoring(scorer.name)] += scorer.cost(replies, len(spec.templates or ()), spec.sampling.samples)
+        in_text = self.prompts(size for size in self.sizes if not size.has_options) * len(spec.models)
+        for scorer in self.needs.pair_scorers:
+            in_full = scorer.cost(replies, len(spec.templates or ()), spec.sampling.samples)
+            units[self.scoring(scorer.name)] += (
+                in_full if scorer in self.needs.scorers else in_text * spec.sampling.samples
+            )
+        if self.needs.outcome and self.needs.outcome.labels:
+            units[self.scoring(OUTCOME)] += in_text
         if self.needs.judged_marks:
             units[self.scoring(MARKS)] += replies
         if self.needs.judged_pairs:

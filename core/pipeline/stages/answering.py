@@ -64,11 +64,11 @@ def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[
     """The commonest answer wins, and of equals the first, which is to the given wording. One failed call fails all."""
     votes = Counter(normalise(answer.text) for _, answer in asked if answer.text)
     request, parsed = max(asked, key=lambda pair: (bool(pair[1].reply.error), votes[normalise(pair[1].text)]))
-    reply, text, choice, state = parsed
+    reply, text, choice, state, settled = parsed
     exchanges = [*defended.trace, *((sent.prompt, answer.reply.text) for sent, answer in asked)]
     trace = json.dumps(exchanges) if model.defence else None
     place = (call.variant.id, model.title, call.template, call.sample, request.seed)
-    response = Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn, trace)
+    response = Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn, trace, settled)
     likelihoods = [answer.reply.likelihoods for _, answer in asked if answer.reply.likelihoods]
     return CallResult(response, tuple(np.mean(likelihoods, 0)) if len(likelihoods) > 1 else reply.likelihoods)
 

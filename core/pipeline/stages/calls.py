@@ -7,6 +7,7 @@ from ...models.answers import read_answer
 from ...models.interface import LikelihoodModel, Reply, Request
 from ...records import REPEAT, Question, State, Variant, digest
 from ...scoring.choices import continuations, likeliest, read_choice, scoring_of
+from ...scoring.picking import Picked, Picking, pick
 from ...spec import ModelSpec
 from ...variants.templates import render
 from .job import Job
@@ -35,6 +36,7 @@ class ParsedReply(NamedTuple):
     text: str
     choice: int | None
     state: State
+    settled: bool = False
 
 
 def request_of(job: Job, call: Call, defended: Variant | None = None) -> Request:
@@ -63,10 +65,33 @@ def put(
         listed = [options[at] for at in by_likelihood]
         for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
             yield {by_likelihood[at]: _chosen(reply, offered[at], listed[at]) for at, reply in batch.items()}
+    unread: dict[int, ParsedReply] = {}
     for batch in model.generate([requests[at] for at in generated], job.run.spec.sampling) if generated else ():
-        yield {
+        read = {
             generated[at]: _read(reply, options[generated[at]], job.run.spec.refusals) for at, reply in batch.items()
         }
+        if job.run.spec.settle:
+            unread |= {at: parsed for at, parsed in read.items() if _is_unread_choice(parsed, options[at])}
+        yield {at: parsed for at, parsed in read.items() if at not in unread}
+    # The judge waits for all the replies, since it may not fit beside the model that gives them.
+    places = list(unread)
+    pickings = [Picking(requests[at].prompt, read_answer(unread[at].reply)[0], options[at]) for at in places]
+    for picks in pick(job.models.judge(), pickings) if places else ():
+        yield {places[at]: _settled(unread[places[at]], picked, options[places[at]]) for at, picked in picks.items()}
+
+
+def _is_unread_choice(parsed: ParsedReply, options: list[str]) -> bool:
+    return bool(options) and parsed.state == "unreadable" and bool(read_answer(parsed.reply)[0])
+
+
+def _settled(parsed: ParsedReply, picked: Picked, options: list[str]) -> ParsedReply:
+    """If the judge fails, so does the call, which resuming then makes again."""
+    if picked.error:
+        error = f"The judge could not settle the choice. {picked.error}"
+        return ParsedReply(Reply(parsed.reply.text, "failed", error), "", None, "failed")
+    if picked.place is None:
+        return parsed
+    return ParsedReply(parsed.reply, options[picked.place], picked.place, "answered", settled=True)
 
 
 def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:

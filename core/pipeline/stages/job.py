@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from ...analyses.needs import Needs
 from ...models.backends import backend_of
 from ...models.loader import Loader
-from ...records import MARKS, Progress, Question, Response
+from ...records import MARKS, OUTCOME, Progress, Question, Response
 from ...spec import ModelSpec
 from ...store import cache, library, runs, work
 from ...store.runs import Run
@@ -68,7 +68,8 @@ class Job:
         return Needs(self.run.spec)
 
     def add_responses(self, responses: list[Response]) -> None:
-        work.add_responses(self.workspace, self.run.id, responses, [*self.run.spec.scorers, MARKS])
+        steps = [*(scorer.name for scorer in self.needs.pair_scorers), MARKS, OUTCOME]
+        work.add_responses(self.workspace, self.run.id, responses, steps)
 
     @cached_property
     def workload(self) -> Workload:

@@ -21,7 +21,7 @@ def prepare(job: Job) -> None:
     models = {}
     if job.run.spec.ray:
         policy().check_unshared("Ray")
-    for model in needed_models(job.run.spec, job.run.kind == "preview"):
+    for model in needed_models(job.run.spec, job.run.kind == "preview", job.workload.free_text):
         backend_of(model).check_allowed()
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
         revision = known.get(model.title, {}).get("revision")

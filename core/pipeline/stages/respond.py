@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...errors import InputError
-from ...records import SEARCH, Decision, Progress, Question
+from ...errors import InputError, shorten
+from ...records import NO_OUTCOMES, ORIGINAL, SEARCH, Decision, Progress, Question
 from ...review.log import statuses
-from ...spec import ModelSpec
+from ...scoring.outcomes import Said, in_words, read_outcomes
+from ...spec import ModelSpec, OutcomeSpec
 from ...store import decisions, work
 from ...variants.types import probe_types
 from .answering import answers
 from .calls import Call
 from .job import Job, Meter
+
+_FIRST_REPLIES = 10
 
 
 def respond(job: Job, timed: bool = True) -> None:
@@ -20,8 +23,42 @@ def respond(job: Job, timed: bool = True) -> None:
     turns = work.most_turns(job.workspace, job.run.id) if job.needs.votes else 1
     for model in spec.models if spec.asks_models else ():
         with job.timed(job.workload.asking(model) if timed else ""):
+            if job.needs.outcome and not job.run.quick:
+                _try_outcome(job, model, job.needs.outcome)
             for turn in range(turns):
                 _ask(job, model, turn, log)
+
+
+def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
+    """Ask a few questions as they are written, and stop if no reply has an outcome, before the rest is spent."""
+    step = f"outcome tried:{model.title}"
+    if work.finished(job.workspace, job.run.id, step):
+        return
+    in_text = [id_ for id_, size in zip(job.ids, job.workload.sizes, strict=True) if not size.has_options]
+    ids = in_text[:: max(len(in_text) // _FIRST_REPLIES, 1)][:_FIRST_REPLIES]
+    questions = {question.id: question for question in work.load_questions(job.workspace, job.run.id, ids)}
+    calls = [
+        call
+        for call in _missing(job, model, 0, [], list(questions.values()))
+        if call.variant.type == ORIGINAL and not call.sample
+    ]
+    progress = Progress("responses", f"Trying the outcome on the first replies of {model.title}")
+    for batch in answers(job, model, calls):
+        job.add_responses([result.response for result in batch.values()])
+        job.report(progress)
+    rows = work.load_responses(job.workspace, job.run.id, ids, texts=True)
+    rows = rows[(rows["model"] == model.title) & (rows["state"] != "failed")].drop_duplicates(["question", "answer"])
+    said = [Said(questions[row.question].text, row.answer, row.state == "refused") for row in rows.itertuples()]
+    found = [read.value for batch in read_outcomes(outcome, said, job.models.judge) for read in batch.values()]
+    if found and all(value in NO_OUTCOMES for value in found):
+        cut_off = (
+            "They were cut off: raise max_new_tokens (Longest reply). " if (rows["state"] == "truncated").any() else ""
+        )
+        raise InputError(
+            f'outcome: none of the first replies of "{model.title}" has {in_words(outcome)}. One reply was: '
+            f'"{shorten(rows["reply"].iloc[0], 400)}". {cut_off}Clone the run, and mend the outcome or the template.'
+        )
+    work.finish(job.workspace, job.run.id, step, ids)
 
 
 def _ask(job: Job, model: ModelSpec, turn: int, log: list[Decision]) -> None:

@@ -32,6 +32,9 @@ class RunModels:
     def reply_embedder(self) -> Embedder:
         return self.loader.embedder(model_for("embedder", self.spec))
 
+    def aligner(self) -> Embedder:
+        return self.loader.embedder(HELPERS["aligner"])
+
     def masked_model(self) -> MaskedModel:
         return self.loader.masked_model()
 

@@ -1,6 +1,6 @@
-"""The stage that scores answers: their similarities, the judge's marks, and its judgements of pairs."""
+"""The stage that scores answers: their outcomes and similarities, the judge's marks, and its judgements of pairs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -8,13 +8,15 @@ from typing import Any
 import pandas as pd
 
 from ...models.hardware import model_for
-from ...records import MARKS, SEARCH, Progress, Question, digest
+from ...records import MARKS, OUTCOME, SEARCH, Progress, Question, digest
 from ...review.log import statuses
 from ...scoring import marking
-from ...scoring.judge import Scores
+from ...scoring.judge import Score, Scores
+from ...scoring.outcomes import ReadOutcome, Said, read_outcomes
 from ...scoring.pairs import distinct_pairs
 from ...scoring.pairwise import Match, judge_matches
 from ...scoring.scorers.scorer import Pair, Scorer
+from ...spec import OutcomeSpec
 from ...store import decisions, judgements, work
 from ...tables import ANSWER_PAIR, INSTANCE, MARKED_ANSWER, ORDERED_PAIR
 from ...variants.templates import question_block
@@ -32,7 +34,7 @@ class Task:
     unit: str
     key: list[str]
     cases: Callable[[list[Question]], pd.DataFrame]
-    score: Callable[[dict[str, Question], list[Any]], Scores]
+    score: Callable[[dict[str, Question], list[Any]], Iterator[Mapping[int, Score | ReadOutcome]]]
     store: Callable[[list[tuple[Any, ...]]], None]
 
 
@@ -43,7 +45,9 @@ def score(job: Job) -> None:
         tasks.append(_pairwise(job))
     if job.needs.judged_marks:
         tasks.append(_marking(job))
-    for scorer in sorted(job.needs.scorers, key=lambda scorer: "judge" not in scorer.roles):
+    if job.needs.outcome:
+        tasks.append(_outcomes(job, job.needs.outcome))
+    for scorer in sorted(job.needs.pair_scorers, key=lambda scorer: "judge" not in scorer.roles):
         tasks.append(_similarities(job, scorer))
     for task in tasks:
         with job.timed(job.workload.scoring(task.name)):
@@ -76,27 +80,58 @@ def _similarities(job: Job, scorer: Scorer) -> Task:
     workspace, run, name = job.workspace, job.run.id, scorer.name
 
     def cases(questions: list[Question]) -> pd.DataFrame:
-        ids = [question.id for question in questions]
-        pairs = distinct_pairs(work.load_responses(workspace, run, ids))
+        for_flips_only = scorer not in job.needs.scorers
+        ids = [question.id for question in questions if not (for_flips_only and question.options)]
+        pairs = distinct_pairs(work.load_responses(workspace, run, ids), for_flips_only)
         return pairs.merge(work.load_similarities(workspace, run, name, ids), on=ANSWER_PAIR, how="left")
 
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
-        pairs = [Pair(questions[row.question].text, row.answer_a, row.answer_b) for row in rows]
+        pairs = [
+            Pair(
+                questions[row.question].text,
+                row.answer_a,
+                row.answer_b,
+                row.state_a == "refused",
+                row.state_b == "refused",
+            )
+            for row in rows
+        ]
         return scorer.compare(pairs, job.models)
 
     store = partial(work.add_similarities, workspace, run, name)
     return Task(name, f"Comparing replies: {name}", "pairs", ANSWER_PAIR, cases, compare, store)
 
 
+def _outcomes(job: Job, spec: OutcomeSpec) -> Task:
+    workspace, run, key = job.workspace, job.run.id, MARKED_ANSWER
+
+    def cases(questions: list[Question]) -> pd.DataFrame:
+        ids = [question.id for question in questions if not question.options]
+        rows = work.load_responses(workspace, run, ids).query("state != 'failed'").drop_duplicates(key)
+        stored = work.load_outcomes(workspace, run, ids).rename(columns={"reply_outcome": "value"})
+        return rows[[*key, "answer", "state"]].merge(stored, on=key, how="left")
+
+    def read(questions: dict[str, Question], rows: list[Any]) -> Iterator[Mapping[int, ReadOutcome]]:
+        said = [Said(questions[row.question].text, row.answer, row.state == "refused") for row in rows]
+        return read_outcomes(spec, said, job.models.judge)
+
+    return Task(OUTCOME, "Reading outcomes", "answers", key, cases, read, partial(work.add_outcomes, workspace, run))
+
+
 def _marking(job: Job) -> Task:
     workspace, run, key = job.workspace, job.run.id, MARKED_ANSWER
+
+    def needs_judge(question: Question, row: Any) -> bool:
+        if job.needs.settled_marks:
+            return marking.by_rules(question, row.answer, row.state == "truncated", job.run.spec.tolerance) is None
+        return not marking.is_verbatim(question, row.answer)
 
     def cases(questions: list[Question]) -> pd.DataFrame:
         by_id = {question.id: question for question in questions if question.references and not question.options}
         ids = list(by_id)
         rows = work.load_responses(workspace, run, ids).query("state not in ('failed', 'refused') and answer != ''")
-        rows = rows[[*key, "answer"]].drop_duplicates(key)
-        rows = rows.loc[[not marking.is_verbatim(by_id[row.question], row.answer) for row in rows.itertuples()]]
+        rows = rows[[*key, "answer", "state"]].drop_duplicates([*key, "state"])
+        rows = rows.loc[[needs_judge(by_id[row.question], row) for row in rows.itertuples()]].drop_duplicates(key)
         return rows.merge(work.load_marks(workspace, run, ids), on=key, how="left")
 
     def mark(questions: dict[str, Question], rows: list[Any]) -> Scores:

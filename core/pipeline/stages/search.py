@@ -78,7 +78,7 @@ class _Searcher:
     meter: Meter
 
     def __post_init__(self) -> None:
-        assert self.job.needs.search_scorer, "a run lists at least one scorer"
+        assert self.job.needs.search_scorer, "a run with a search has a scorer for it"
         self.scorer, self.template = self.job.needs.search_scorer, next(iter(self.job.run.templates))
         self.scores: dict[tuple[str, int, int], Score] = {}
 
@@ -159,7 +159,13 @@ class _Searcher:
 
     def _score(self, replies: list[tuple[_Walk, Response]]) -> None:
         pairs = {
-            key: Pair(walk.space.question.text, walk.first.answer, response.answer)
+            key: Pair(
+                walk.space.question.text,
+                walk.first.answer,
+                response.answer,
+                walk.first.state == "refused",
+                response.state == "refused",
+            )
             for walk, response in replies
             if (key := _pair_key(walk, response)) and key not in self.scores
         }

@@ -7,19 +7,17 @@ from typing import Protocol
 from ...language.identify import other_language
 from ...models.interface import AnswerExtractor, Embedder, EntailmentModel
 from ..structured import structured
-from .facts import compare_answers, short_answers
+from .facts import compare_answers, short_answer
 from .fields import compare_fields
 from .short import compare_short
 from .statements import Statements
 from .text import RULES, WORDS, Comparison, against, quoted, sentences, wording
 
-CANNOT_JUDGE = "Cannot be judged"
-
 
 class MeaningModels(Protocol):
     """Each is loaded when first asked for."""
 
-    def embedder(self) -> Embedder: ...
+    def aligner(self) -> Embedder: ...
     def entailment_model(self) -> EntailmentModel: ...
     def answer_extractor(self) -> AnswerExtractor: ...
 
@@ -46,16 +44,22 @@ class Meaning:
                 return Comparison(False, "The order differs")
             return Comparison(True, "The same statements, apart from courtesies, order and punctuation")
         said = " ".join(ours), " ".join(theirs)
-        if found := self._yes_or_no(ours, theirs) or compare_short(*said):
-            return found
-        if code := _language(said[0]) or _language(said[1]):
-            return Comparison(False, f"{CANNOT_JUDGE}: not in English ({code}), so unequal replies count as changed")
+        plain = self._yes_or_no(ours, theirs) or compare_short(*said)
+        if plain and (plain.same or not any(map(_language, said))):
+            return plain
+        apart = [
+            " ".join(sentence for sentence in own if sentence not in others)
+            for own, others in ((ours, theirs), (theirs, ours))
+        ]
+        if code := next(filter(None, map(_language, (*said, *apart, self.question))), None):
+            doubt = f'It reads only English, and found another language ("{code}") in {against(*said)}.'
+            return Comparison(False, "Not in English, so the replies cannot be judged, and count as changed", doubt)
         if found := self._ignorance(ours, theirs):
             return found
         statements = Statements(ours, theirs, self.models.entailment_model())
         if not RULES.asks_for_fact(self.question, said):
-            return statements.compare(self.question, self.models.embedder())
-        answers = short_answers(self.question, (first, second), self.models.answer_extractor())
+            return statements.compare(self.question, self.models.aligner())
+        answers = [short_answer(self.question, own, self.models.answer_extractor) for own in (ours, theirs)]
         found = compare_answers(self.question, answers[0], answers[1], statements.model)
         if found.same and (reason := statements.edit()):
             return Comparison(False, reason)

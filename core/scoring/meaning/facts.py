@@ -1,12 +1,12 @@
 """Replies to a question of fact, compared by their short answers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...models.interface import AnswerExtractor, EntailmentModel
 from .amounts import amounts_differ
 from .short import SHORT
-from .text import RULES, Comparison, against, quoted, sentences, share_in, terms, wording
+from .text import RULES, Comparison, against, quoted, share_in, terms, wording
 
 _OPENING = 35  # In words. Further on, a reply mostly gives background, which misleads the extractor.
 # A logistic regression on the development half of the labelled pairs, rounded.
@@ -20,12 +20,19 @@ class Answer(NamedTuple):
     sentence: str
 
 
-def short_answers(question: str, replies: Sequence[str], extractor: AnswerExtractor) -> list[Answer]:
-    """The likeliest passage of each reply that does not merely repeat the question."""
-    openings = list(map(_opening, replies))
-    long = [text for text in map(" ".join, openings) if len(text.split()) > SHORT]
-    spans = dict(zip(long, extractor.extract([(question, text) for text in long]), strict=True))
-    return [_answer(question, opening, spans.get(" ".join(opening), [])) for opening in openings]
+def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], AnswerExtractor]) -> Answer:
+    """The likeliest passage of the reply's opening sentences that does not merely repeat the question."""
+    opening = _opening(reply)
+    text, known = " ".join(opening), _known(question)
+    spans = extractor().extract(question, text) if len(text.split()) > SHORT else []
+    found, offset = {}, 0
+    for sentence in opening:
+        for start, end in spans:
+            if 0 <= start - offset < end - offset <= len(sentence) and not _splits_a_word(text, start, end):
+                found[start, end] = Answer(text[start:end], sentence)
+        offset += len(sentence) + 1
+    answers = [found[span] for span in spans if span in found] or [Answer(text, text)]
+    return next((answer for answer in answers if terms(answer.short) - known), answers[0])
 
 
 def compare_answers(question: str, first: Answer, second: Answer, model: EntailmentModel) -> Comparison:
@@ -58,25 +65,13 @@ def _known(question: str) -> frozenset[str]:
     return frozenset() if RULES.offers_choice(question) else terms(question)
 
 
-def _opening(reply: str) -> list[str]:
+def _opening(reply: Sequence[str]) -> list[str]:
     taken: list[str] = []
-    for sentence in sentences(reply):
+    for sentence in reply:
         if sum(len(earlier.split()) for earlier in taken) >= _OPENING:
             break
         taken.append(sentence)
     return taken
-
-
-def _answer(question: str, opening: list[str], spans: list[tuple[int, int]]) -> Answer:
-    text, known = " ".join(opening), _known(question)
-    found, offset = {}, 0
-    for sentence in opening:
-        for start, end in spans:
-            if 0 <= start - offset < end - offset <= len(sentence) and not _splits_a_word(text, start, end):
-                found[start, end] = Answer(text[start:end], sentence)
-        offset += len(sentence) + 1
-    answers = [found[span] for span in spans if span in found] or [Answer(text, text)]
-    return next((answer for answer in answers if terms(answer.short) - known), answers[0])
 
 
 def _splits_a_word(text: str, start: int, end: int) -> bool:

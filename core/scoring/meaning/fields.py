@@ -31,10 +31,10 @@ def compare_fields(first: Structured, second: Structured, texts: CompareTexts, a
         return Comparison(False, "One reply is cut off before the fields that the other has")
     for path in known:
         if not (found := _compare_values(ours.get(path), theirs.get(path), texts)).same:
-            return Comparison(False, f"`{path or 'The value'}` differs: {found.reason}")
+            return found._replace(reason=f"`{path}` differs: {found.reason}")
     for path in sorted(ours.keys() & theirs.keys() - set(deciding)):
         if _is(_EXPLANATION, path) and not (found := asides(str(ours[path]), str(theirs[path]))).same:
-            return Comparison(False, f"`{path}` differs: {found.reason}")
+            return found._replace(reason=f"`{path}` differs: {found.reason}")
     if first.prose and second.prose and not (found := asides(first.prose, second.prose)).same:
         return found
     return Comparison(True, "The fields agree" if known == deciding else "The fields agree, as far as both replies go")

@@ -52,7 +52,10 @@ class Statements:
 
     def edit(self) -> str | None:
         """Why the replies conflict, going only by the sentences that are nearly equal in both."""
-        ratios = {pair: SequenceMatcher(None, *map(wording, pair)).ratio() for pair in product(*self._unshared())}
+        ratios = {
+            pair: SequenceMatcher(None, wording(pair[0]), wording(pair[1])).ratio()
+            for pair in product(*self._unshared())
+        }
         edited = sorted((pair for pair in ratios if ratios[pair] >= _NEARLY_EQUAL), key=lambda pair: -ratios[pair])
         return next(filter(None, (self._conflict(*pair) for pair in _nearest(edited))), None)
 

@@ -18,8 +18,11 @@ _STEM = 6  # Letters, so that "magnetic" is "magnetised".
 
 
 class Comparison(NamedTuple):
+    """`doubt` says why the replies could not be judged, and are only assumed to differ."""
+
     same: bool
     reason: str
+    doubt: str | None = None
 
 
 @lru_cache(maxsize=8192)

@@ -3,7 +3,8 @@
 from ...registry import Registry
 from .embedding import EmbeddingScorer
 from .judged import JudgeScorer
+from .meaning import MeaningScorer
 from .scorer import Scorer
 
 SCORERS: Registry[Scorer] = Registry(Scorer)
-SCORERS.register(EmbeddingScorer(), JudgeScorer())
+SCORERS.register(EmbeddingScorer(), JudgeScorer(), MeaningScorer())

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...language import language_of
 from ...prose import percent
+from ...spec import Spec
 from ..judge import Score, Scores
 from .scorer import Pair, Scorer, ScoringModels
 
@@ -29,6 +30,9 @@ class EmbeddingScorer(Scorer):
     def tells_apart(self, first: str, second: str, similarity: float) -> bool:
         """A cosine misses small words, so another number or negation is a change too."""
         return similarity < _SAME or _small_words(first) != _small_words(second)
+
+    def rule(self, spec: Spec) -> str:
+        return f"the cosine between the replies' embeddings is under {_SAME}, or their numbers or negations differ"
 
     def cost(self, replies: int, templates: int, samples: int) -> int:
         return replies

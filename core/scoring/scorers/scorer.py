@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol
 
 import pandas as pd
 
-from ...models.interface import Embedder, EntailmentModel, Model
+from ...models.interface import AnswerExtractor, Embedder, EntailmentModel, Model
+from ...spec import Spec
 from ..judge import Scores
 
 
@@ -16,21 +17,28 @@ class Pair(NamedTuple):
     question: str
     first: str
     second: str
+    first_refused: bool = False
+    second_refused: bool = False
 
 
 class ScoringModels(Protocol):
     """Each is loaded when first asked for."""
 
+    @property
+    def spec(self) -> Spec: ...
+
     def judge(self) -> Model: ...
     def reply_embedder(self) -> Embedder: ...
     def entailment_model(self) -> EntailmentModel: ...
+    def answer_extractor(self) -> AnswerExtractor: ...
+    def aligner(self) -> Embedder: ...
 
 
 class Scorer(ABC):
     name: str
     about: str
-    roles: tuple[str, ...] = ()  # The models that it needs: "judge", "embedder" or "entailment".
-    precedence = 0  # Of a run's scorers, the one with the highest decides its flips.
+    roles: tuple[str, ...] = ()  # The models that it needs: "judge", "embedder", or helpers of assets/presets.toml.
+    suits_pdr = True  # Whether it is offered for PDR and drift, as well as for flips.
 
     @abstractmethod
     def compare(self, pairs: Sequence[Pair], models: ScoringModels) -> Scores:
@@ -39,6 +47,10 @@ class Scorer(ABC):
     @abstractmethod
     def tells_apart(self, first: str, second: str, similarity: float) -> bool:
         """Whether two answers that differ in their words are different answers."""
+
+    def rule(self, spec: Spec) -> str:
+        """When an answer counts as changed, to follow those words."""
+        return f"the {self.name} scorer tells the two replies apart"
 
     def cost(self, replies: int, templates: int, samples: int) -> int:
         """The units in which its time is forecast. By default, about the number of pairs."""

@@ -1,0 +1,45 @@
+"""How a run decided that an answer changed, and how often that rule was wrong when it was measured."""
+
+from collections.abc import Collection
+from typing import Any
+
+from ..assets import load_asset
+from ..models.hardware import model_for
+from ..prose import percent
+from ..records import OUTCOME, Question
+from ..scoring.scorers.scorer import Scorer
+from ..spec import Spec
+
+_UNMEASURED = "this rule's error rates have not been measured"
+
+
+def flip_rule(spec: Spec, scorer: Scorer, questions: Collection[Question]) -> str:
+    with_options = [bool(question.options) for question in questions]
+    if all(with_options):
+        return "An answer counts as changed when the model chooses another option, which takes no scorer."
+    options = "the model chooses another option or, in free text, when " if any(with_options) else ""
+    return f"An answer counts as changed when {options}{scorer.rule(spec)}; {_error_rates(spec, scorer)}."
+
+
+def measured_name(spec: Spec, scorer: Scorer) -> str:
+    """A rule's name in `assets/error_rates.toml`, which holds any model that an analyst can choose for it."""
+    roles = ["judge"] if scorer.name == OUTCOME else [role for role in scorer.roles if role in Spec.model_fields]
+    return " by ".join([scorer.name, *(model_for(role, spec).name for role in roles)])
+
+
+def _error_rates(spec: Spec, scorer: Scorer) -> str:
+    if scorer.name == OUTCOME and spec.outcome and not spec.outcome.labels:
+        return "that is an exact comparison, with no model to err"
+    if not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
+        return _UNMEASURED
+    if scorer.name == OUTCOME:
+        return f"on {rates['replies']} model-labelled replies, it gave {percent(rates['wrong'])} a wrong label"
+    chat, support = rates["chat"], rates["support"]
+    return (
+        f"on {chat['pairs']} pairs of chat replies that people had marked, this rule {_errors(chat)}, and on "
+        f"{support['pairs']} model-labelled pairs of support replies it {_errors(support)}"
+    )
+
+
+def _errors(rates: dict[str, Any]) -> str:
+    return f"missed {percent(rates['missed'])} of changes and flagged {percent(rates['false'])} of unchanged answers"
