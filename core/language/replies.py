@@ -25,6 +25,14 @@ class ReplyRules(ABC):
         """How often something happens or is paid: each period, with the words that give it."""
 
     @abstractmethod
+    def limits(self, sentence: str) -> list[str]:
+        """The words that narrow a statement or a name, or set it a condition: "partly", "unless", the "New" of York."""
+
+    @abstractmethod
+    def joins_list(self, words: Sequence[str]) -> bool:
+        """Whether the things on either side of these words are items of one list."""
+
+    @abstractmethod
     def is_name(self, word: str) -> bool:
         """Whether a word is a proper name wherever it stands."""
 

@@ -9,9 +9,10 @@ from .forms import lemmas
 from .vocabulary import AUXILIARIES, FUNCTION_WORDS, WORDS, word_class
 
 _COURTESIES = word_class("courtesies")
-_COURTEOUS = _COURTESIES | word_class("courteous") | FUNCTION_WORDS | {"not"}
+_COURTEOUS = _COURTESIES | word_class("courteous") | FUNCTION_WORDS | {"not", "never"}
 
 _MARKUP = re.compile(r"\*\*|__|`|\[\^?\d+\^?\]|^\s*(?:#+|>|[-*•+]|\d{1,2}[.)])\s+", re.MULTILINE)
+_ELEMENT = re.compile(r"<(\w+)>([^<]*)</\1>")
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Jr", "Sr", "No", "vs", "e.g", "i.e", "approx")
 _NOT_AN_END = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS) + r"(?<!\b[A-Z]\.)"
 _SENTENCE_END = re.compile(rf"\n|(?<=[.!?]){_NOT_AN_END} +(?=[\W\dA-Z])|(?<=^No\.) +")
@@ -54,6 +55,12 @@ _IGNORANCE = re.compile(
     r"(?:know|find|sure|aware|information|access|determine)\b"
     r"|\b(?:no|not enough|insufficient) (?:\w+ )?information\b|^(?:unknown|unclear)\W*$"
 )
+_LIMIT = re.compile(
+    r"\b(?:(?i:partly|partial(?:ly)?|in part|only (?:if|when|after|once|for|with)|unless|except|provided (?:that|you)"
+    r"|as long as|subject to|on condition|conditional(?:ly)?|provisional(?:ly)?|temporar(?:y|ily)"
+    r"|if(?! (?:you(?:'d| would)? (?:like|wish|want|need|prefer|have (?:any|more|further|other))|there|needed)))\b"
+    r"|(?:New|North|South|East|West)(?= [A-Z]))"
+)
 _GOES_ON = re.compile(r", (?:but|though) (?!I\b)")
 _WANTS_AN_ORDER = re.compile(r"(?i)\b(?:rank|sort|arrange|prioriti[sz]e|in (?:\w+ )?order(?! to)|top \d)")
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|‘[^’]*’')
@@ -64,7 +71,7 @@ _WANTS_AN_ACCOUNT = re.compile(r"(?i)\W*(?:why|how (?:to|do|does|can|should)|exp
 
 class EnglishReplies(ReplyRules):
     def sentences(self, reply: str) -> list[str]:
-        text = _MARKUP.sub("", reply.replace("’", "'"))
+        text = _MARKUP.sub("", _ELEMENT.sub(r"\1: \2\n", reply.replace("’", "'")))
         whole = [" ".join(part.split()) for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
         return list(filter(None, map(_without_courtesies, whole))) or whole or [reply]
 
@@ -78,6 +85,15 @@ class EnglishReplies(ReplyRules):
 
     def periods(self, sentence: str) -> dict[str, str]:
         return {str(found.lastgroup): found[0] for found in _PERIOD.finditer(sentence.lower())}
+
+    def limits(self, sentence: str) -> list[str]:
+        return _LIMIT.findall(sentence)
+
+    def joins_list(self, words: Sequence[str]) -> bool:
+        return not any(word in FUNCTION_WORDS or lemmas(word).get("VERB") for word in words) or not {
+            "and",
+            "or",
+        }.isdisjoint(words)
 
     def is_name(self, word: str) -> bool:
         lower = word.lower()
@@ -110,7 +126,7 @@ def _words(text: str) -> list[str]:
 
 def _is_courtesy(sentence: str) -> bool:
     words = {part for word in re.findall(r"[\w']+", sentence.lower()) for part in WORDS.written_out(word)}
-    denies = "not" in words and "hesitate" not in words
+    denies = any(map(WORDS.is_negation, words)) and "hesitate" not in words
     return bool(words & _COURTESIES) and words <= _COURTEOUS and not denies
 
 

@@ -10,8 +10,9 @@ from ..structured import structured
 from .facts import compare_answers, short_answer
 from .fields import compare_fields
 from .short import compare_short
-from .statements import Statements
+from .statements import Statements, means
 from .text import RULES, WORDS, Comparison, against, quoted, sentences, wording
+from .worked import conclusion
 
 
 class MeaningModels(Protocol):
@@ -38,7 +39,7 @@ class Meaning:
         return self._texts(first, second)
 
     def _texts(self, first: str, second: str) -> Comparison:
-        ours, theirs = sentences(first), sentences(second)
+        ours, theirs = conclusion(self.question, first), conclusion(self.question, second)
         if set(map(wording, ours)) == set(map(wording, theirs)):
             if RULES.asks_for_order(self.question) and list(map(wording, ours)) != list(map(wording, theirs)):
                 return Comparison(False, "The order differs")
@@ -54,12 +55,14 @@ class Meaning:
         if code := next(filter(None, map(_language, (*said, *apart, self.question))), None):
             doubt = f'It reads only English, and found another language ("{code}") in {against(*said)}.'
             return Comparison(False, "Not in English, so the replies cannot be judged, and count as changed", doubt)
-        if found := self._ignorance(ours, theirs):
+        if found := self._ignorance(ours, theirs) or self._bare_yes_or_no(ours, theirs):
             return found
         statements = Statements(ours, theirs, self.models.entailment_model())
         if not RULES.asks_for_fact(self.question, said):
             return statements.compare(self.question, self.models.aligner())
         answers = [short_answer(self.question, own, self.models.answer_extractor) for own in (ours, theirs)]
+        if any(answer.sentence in ours and answer.sentence in theirs for answer in answers):
+            return statements.compare(self.question, self.models.aligner())
         found = compare_answers(self.question, answers[0], answers[1], statements.model)
         if found.same and (reason := statements.edit()):
             return Comparison(False, reason)
@@ -73,15 +76,23 @@ class Meaning:
 
     @staticmethod
     def _yes_or_no(ours: list[str], theirs: list[str]) -> Comparison | None:
-        """A bare "Yes" says nothing that a longer reply could conflict with."""
         said = RULES.yes_or_no(ours[0]), RULES.yes_or_no(theirs[0])
-        if None in said:
+        if None in said or said[0] == said[1]:
             return None
-        words = ["yes" if polarity else "no" for polarity in said]
-        if said[0] != said[1]:
-            return Comparison(False, against(*words))
-        is_bare = any(len(wording(" ".join(own))) == 1 for own in (ours, theirs))
-        return Comparison(True, f"Both answer {quoted(words[0])}") if is_bare else None
+        return Comparison(False, against(*("yes" if polarity else "no" for polarity in said)))
+
+    def _bare_yes_or_no(self, ours: list[str], theirs: list[str]) -> Comparison | None:
+        """Such a reply says nothing else that a longer one could conflict with."""
+        for bare, other in ((ours, theirs), (theirs, ours)):
+            if len(wording(" ".join(bare))) > 1 or (yes := RULES.yes_or_no(bare[0])) is None:
+                continue
+            agrees = RULES.yes_or_no(other[0]) is yes or means(
+                yes, self.question, other[0], self.models.entailment_model()
+            )
+            if agrees and not RULES.limits(other[0]):
+                return Comparison(True, f"Both answer {quoted('yes' if yes else 'no')}")
+            return Comparison(False, against(ours[0], theirs[0]))
+        return None
 
     @staticmethod
     def _ignorance(ours: list[str], theirs: list[str]) -> Comparison | None:

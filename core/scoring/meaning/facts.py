@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...models.interface import AnswerExtractor, EntailmentModel
 from .amounts import amounts_differ
-from .short import SHORT
+from .short import SHORT, narrows
 from .text import RULES, Comparison, against, quoted, share_in, terms, wording
 
 _OPENING = 35  # In words. Further on, a reply mostly gives background, which misleads the extractor.
@@ -24,7 +24,7 @@ def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], An
     """The likeliest passage of the reply's opening sentences that does not merely repeat the question."""
     opening = _opening(reply)
     text, known = " ".join(opening), _known(question)
-    spans = extractor().extract(question, text) if len(text.split()) > SHORT else []
+    spans = extractor().extract(question, text) if len(text.split()) > SHORT or opening[1:] else []
     found, offset = {}, 0
     for sentence in opening:
         for start, end in spans:
@@ -36,11 +36,23 @@ def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], An
 
 
 def compare_answers(question: str, first: Answer, second: Answer, model: EntailmentModel) -> Comparison:
-    if amounts_differ(first.short, second.short) or not _agree(question, first, second, model):
+    if _plainly_differ(first, second) or not _agree(question, first, second, model):
         return Comparison(False, against(first.short, second.short))
     if wording(first.short) == wording(second.short):
         return Comparison(True, f"Both answer {quoted(first.short)}")
     return Comparison(True, f"{quoted(first.short)} agrees with {quoted(second.short)}")
+
+
+def _plainly_differ(first: Answer, second: Answer) -> bool:
+    """In an amount, in a limit, or in one part of a name whose other parts they share."""
+    both_ways = ((first, second), (second, first))
+    if amounts_differ(first.short, second.short) or any(narrows(one.short, other.sentence) for one, other in both_ways):
+        return True
+    ours, theirs = first.short.split(), second.short.split()
+    apart = [pair for pair in zip(ours, theirs, strict=False) if terms(pair[0]) != terms(pair[1])]
+    if len(ours) != len(theirs) or len(ours) == 1 or len(apart) != 1:
+        return False
+    return all(word[0].isupper() and terms(word) for word in apart[0])
 
 
 def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel) -> bool:
@@ -49,8 +61,7 @@ def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel)
     The model is asked only for as long as it can still turn the result.
     """
     both_ways, lead = ((first, second), (second, first)), f"{question.rstrip('?')}? "
-    known = _known(question)
-    score = _FOR_WORDS * max(share_in(terms(one.sentence) - known, terms(other.short)) for one, other in both_ways)
+    score = _FOR_WORDS * max(share_in(_news(question, one), terms(other.short)) for one, other in both_ways)
     if score + _FOR_CONTRADICTION < _ENOUGH:
         inferences = model.infer([(lead + one.short, lead + other.short) for one, other in both_ways])
         score += _FOR_ENTAILMENT * max(inference.entailment for inference in inferences)
@@ -58,6 +69,11 @@ def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel)
         inferences = model.infer([(lead + one.sentence, lead + other.short) for one, other in both_ways])
         score += _FOR_CONTRADICTION * min(inference.contradiction for inference in inferences)
     return score >= _ENOUGH
+
+
+def _news(question: str, answer: Answer) -> frozenset[str]:
+    """The words that a reply adds to the question, or those that it picks from the choices that the question gives."""
+    return terms(answer.short) if RULES.offers_choice(question) else terms(answer.sentence) - terms(question)
 
 
 def _known(question: str) -> frozenset[str]:

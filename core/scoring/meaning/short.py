@@ -1,8 +1,10 @@
 """Answers of a few words that are plainly the same or plainly different, which takes no model."""
 
+import re
+
 from ...language.words import WORD
 from .amounts import amounts_differ, compare_in_place
-from .text import RULES, WORDS, Comparison, against, terms
+from .text import RULES, WORDS, Comparison, against, terms, wording
 
 SHORT = 4  # In words.
 
@@ -15,11 +17,23 @@ def compare_short(first: str, second: str) -> Comparison | None:
         return found if found.same else differ
     if amounts_differ(first, second):
         return differ
+    if _signs_differ(first, second) or narrows(first, second) or narrows(second, first):
+        return differ
     if terms(first) and terms(first) == terms(second):
         return differ if WORDS.count_negations(first) != WORDS.count_negations(second) else None
     if _is_name(first) and _is_name(second) and not terms(first) & terms(second):
         return None if _abbreviates(first, second) or _abbreviates(second, first) else differ
     return None
+
+
+def narrows(longer: str, shorter: str) -> bool:
+    """Whether one says what the other does, but with a limit or a condition."""
+    return bool(RULES.limits(longer)) and not RULES.limits(shorter) and terms(shorter) <= terms(longer)
+
+
+def _signs_differ(first: str, second: str) -> bool:
+    """As between C and C++, or A and A-."""
+    return wording(first) != wording(second) and re.findall(r"\w+", first.lower()) == re.findall(r"\w+", second.lower())
 
 
 def _is_name(text: str) -> bool:

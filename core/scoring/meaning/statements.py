@@ -7,7 +7,8 @@ from itertools import product
 
 from ...models.interface import Embedder, EntailmentModel
 from .amounts import compare_in_place, rival_amounts
-from .text import RULES, Comparison, against, quoted, share_in, terms, wording
+from .short import SHORT, narrows
+from .text import RULES, WORDS, Comparison, against, quoted, share_in, terms, wording
 
 _SAME_SUBJECT, _SAME_POINT = 0.5, 0.75  # Cosines between two sentences.
 _SAME_FRAME = 0.5  # The share of a sentence's content words that another has too.
@@ -56,7 +57,8 @@ class Statements:
             pair: SequenceMatcher(None, wording(pair[0]), wording(pair[1])).ratio()
             for pair in product(*self._unshared())
         }
-        edited = sorted((pair for pair in ratios if ratios[pair] >= _NEARLY_EQUAL), key=lambda pair: -ratios[pair])
+        edited = [pair for pair in ratios if ratios[pair] >= _NEARLY_EQUAL or terms(pair[0]) == terms(pair[1])]
+        edited.sort(key=lambda pair: -ratios[pair])
         return next(filter(None, (self._conflict(*pair) for pair in _nearest(edited))), None)
 
     def _unshared(self) -> tuple[list[str], list[str]]:
@@ -65,12 +67,24 @@ class Statements:
         return ours, theirs
 
     def _conflict(self, one: str, other: str) -> str | None:
-        """Rules see a change of amount, period or modal verb more surely than the model does."""
+        """Rules see a change of amount, period, modal verb or condition more surely than the model does."""
         if in_place := compare_in_place(one, other):
             return None if in_place.same else in_place.reason
         if reason := rival_amounts(one, other, self.ours, self.theirs) or _periods(one, other) or _forces(one, other):
             return reason
-        return _difference(one, other) if self._contradict(one, other) else None
+        if (
+            _swaps_roles(one, other)
+            or self._adds_limit(one, other, self.theirs)
+            or self._adds_limit(other, one, self.ours)
+        ):
+            return _difference(one, other)
+        if self._contradict(one, other) and (_share_a_frame(one, other) or self._neither_follows(one, other)):
+            return _difference(one, other)
+        return None
+
+    @staticmethod
+    def _adds_limit(one: str, other: str, others: list[str]) -> bool:
+        return narrows(one, other) and not any(map(RULES.limits, others))
 
     def _replacement(self, one: str, other: str) -> str | None:
         """One frame with two fillers, as in "ask your bank" and "ask our sales team"."""
@@ -86,7 +100,14 @@ class Statements:
         for sentence in added:
             nearest = max(shorter, key=lambda other: cosines[sentence, other])
             takes_back = cosines[sentence, nearest] >= _SAME_POINT and self._contradict(sentence, nearest)
-            if takes_back or (sentence == main == longer[0] and not self._follows(sentence, shorter)):
+            limits = cosines[sentence, main] >= _SAME_SUBJECT and RULES.limits(sentence) and sentence != main
+            says_no = RULES.yes_or_no(sentence) is False and not means(False, question, shorter[0], self.model)
+            if (
+                takes_back
+                or limits
+                or says_no
+                or (sentence == main == longer[0] and not self._follows(sentence, shorter))
+            ):
                 return Comparison(False, f"Only one says {quoted(sentence)}")
         return Comparison(True, "One reply only adds detail")
 
@@ -101,8 +122,23 @@ class Statements:
         if wording(sentence) in map(wording, others):
             return True
         nearest = sorted(others, key=lambda other: -share_in(terms(sentence), terms(other)))[:_PREMISES]
+        is_brief = len(sentence.split()) <= SHORT and terms(sentence) and terms(sentence) <= terms(nearest[0])
+        if is_brief and WORDS.count_negations(sentence) == WORDS.count_negations(nearest[0]):
+            return True
         premises = dict.fromkeys([nearest[0], " ".join(other for other in others if other in nearest)])
         return any(self.model.infer([(premise, sentence)])[0].entailment >= _LIKELY for premise in premises)
+
+
+def means(yes: bool, question: str, sentence: str, model: EntailmentModel) -> bool:
+    """Whether a sentence answers with yes, or with no, by repeating the question without a negation, or with one.
+
+    The model is poor at this, and is trusted only where it finds a no.
+    """
+    lead = f"{question.rstrip('?')}? "
+    is_no = model.infer([(lead + sentence, f"{lead}No.")])[0].entailment >= _LIKELY
+    repeats = bool(terms(question)) and terms(question) <= terms(sentence)
+    is_negated = WORDS.count_negations(sentence) != WORDS.count_negations(question)
+    return repeats and not (is_negated or is_no) if yes else is_no or (repeats and is_negated)
 
 
 def _nearest(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
@@ -117,6 +153,15 @@ def _nearest(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
 def _share_a_frame(one: str, other: str) -> bool:
     fewer, more = sorted((terms(one), terms(other)), key=len)
     return share_in(fewer, more) >= _SAME_FRAME
+
+
+def _swaps_roles(one: str, other: str) -> bool:
+    """As between "the buyer pays the seller" and "the seller pays the buyer", which the model takes for the same."""
+    ours, theirs = wording(one), wording(other)
+    if sorted(ours) != sorted(theirs):
+        return False
+    places = [at for at, word in enumerate(ours) if word != theirs[at]]
+    return len(places) == 2 and not RULES.joins_list(ours[places[0] + 1 : places[1]])
 
 
 def _periods(one: str, other: str) -> str | None:

@@ -14,8 +14,6 @@ ENGLISH = LANGUAGES["en"]
 assert ENGLISH.replies
 RULES, WORDS = ENGLISH.replies, ENGLISH.words
 
-_STEM = 6  # Letters, so that "magnetic" is "magnetised".
-
 
 class Comparison(NamedTuple):
     """`doubt` says why the replies could not be judged, and are only assumed to differ."""
@@ -37,7 +35,7 @@ def amounts(text: str) -> list[Quantity]:
 
 @lru_cache(maxsize=8192)
 def terms(text: str) -> frozenset[str]:
-    """The stems of its content words, without accents, and its amounts and the parts of its dates by value."""
+    """The lemmas of its content words, without accents, and its amounts and the parts of its dates by value."""
     values = set()
     for amount in amounts(text):
         values |= {f"{name} {part}" for name, part in amount.date.parts.items()} if amount.date else {str(amount.value)}
@@ -46,7 +44,7 @@ def terms(text: str) -> frozenset[str]:
         char for char in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(char)
     )
     words = re.findall(r"[^\W\d_]{2,}|\d+", re.sub(r"\w+n['’]t\b|['’](?:s|re|ve|ll)\b", "", letters))
-    return frozenset(values | {WORDS.lemma(word)[:_STEM] for word in words if WORDS.is_content(word)})
+    return frozenset(values | {WORDS.lemma(word) for word in words if WORDS.is_content(word)})
 
 
 def wording(text: str) -> tuple[str, ...]:
