@@ -26,7 +26,7 @@ lint: setup
 
 bench: setup
 	$(BIN)/pip install -r tests/benchmarks/requirements.txt
-	for name in engine exactness endpoint ranking reading gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	for name in engine exactness endpoint ranking reading flips marking refusals gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
 	$(BIN)/python -m pytest -sq tests/benchmarks/large_run.py
 
 # Records the run that an empty workspace shows, and the rates that New run falls back on.

@@ -86,7 +86,7 @@ def test_doctor_reports_the_machine_and_the_workspace(cli, workspace):
     [
         ({"perturbation": ["typo"]}, 'Did you mean "perturbations"?'),
         ({"perturbations": ["typos"]}, 'Did you mean "typo"?'),
-        ({"scorers": ["cosine"]}, "Choose from: embedding, judge."),
+        ({"scorers": ["cosine"]}, "Choose from: embedding, judge, meaning."),
         ({"analyses": ["speed"]}, '"speed" is not available'),
         ({"questions": "absent.csv"}, "absent.csv: the file cannot be opened"),
         ({"questions": "sample:generl"}, 'Did you mean "general"?'),

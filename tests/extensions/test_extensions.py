@@ -31,6 +31,7 @@ ROWS = [f"Which city lies {'north' if at < 10 else 'south'} of place {at}?" for 
 TOYS = {
     "models": [{"name": "polly", "api": "parrot"}],
     "scorers": ["initials"],
+    "flips_by": "initials",
     "perturbations": ["repeat", "exclaimed"],
     "thresholds": {"most_wordiness": 0.2},
 }
@@ -101,7 +102,7 @@ def test_new_run_offers_the_toys_and_launches_them(toys, stored_run, open_page, 
 
 def test_the_search_goes_by_a_toy_scorer(toys, audit, server):
     server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in ROWS else "Porto" if " 1?" in prompt else "Rome"
-    search = audit(ROWS[:2], scorers=["initials"], search={"budget": 2, "types": ["typo"]}).search
+    search = audit(ROWS[:2], flips_by="initials", search={"budget": 2, "types": ["typo"]}).search
     assert set(search.flips["question"]) == {"1"} and set(search.tries["margin"]) == {0.25, 0.75, 1}
 
 

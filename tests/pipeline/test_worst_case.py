@@ -85,7 +85,8 @@ def test_the_search_goes_by_the_scorer_that_decides_the_runs_flips(audit, server
     server.scripts |= {"target": drifting, "judge": lambda prompt: judged}
     loader = ScriptedLoader({"about a": [1, 0], "about b": [0.25, 0.97], "about c": [0.25, 0.97]})
     keys = {"templates": ["a"], "search": {"budget": 25, "types": ["typo"]}, "scorers": scorers, "analyses": analyses}
-    results = audit([{"question": TEXT.format(1), "answer": "a"}], loader=loader, **keys)
+    flips_by = "auto" if "judge" in scorers else "embedding"
+    results = audit([{"question": TEXT.format(1), "answer": "a"}], loader=loader, flips_by=flips_by, **keys)
     assert results.search.success("target", "search", 25).value == found
     assert set(results.search.flips["margin"]) <= {0.25}
     assert all(results.pairs_of(variant)["flipped"].all() for variant in results.search.flips["variant"])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .text import ENGLISH
-from .tokens import Span, Token, keys_of
+from .tokens import Span, TextToken, keys_of
 
 TITLES = frozenset(("sir", "dame", "dr", "mr", "mrs", "ms", "prof", "professor", "general", "president", "captain"))
 # These make another place or office of a name, as West Virginia is not Virginia.
@@ -21,7 +21,7 @@ _LONGEST = 5  # In words.
 _TERSE = 8  # In a longer reply, the capital of a sentence's first word does not show a surname.
 
 
-def is_personal(name: Sequence[Token], question: str) -> bool:
+def is_personal(name: Sequence[TextToken], question: str) -> bool:
     keys = keys_of(name)
     if not (2 <= len(name) <= _LONGEST and all(token.capital and token.key.isalpha() for token in name)):
         return False
@@ -33,7 +33,7 @@ def is_personal(name: Sequence[Token], question: str) -> bool:
     return has_initial or bool(_ASKS_WHO.search(question))
 
 
-def find_name(name: Sequence[Token], tokens: Sequence[Token], asked: set[str]) -> Iterator[Span]:
+def find_name(name: Sequence[TextToken], tokens: Sequence[TextToken], asked: set[str]) -> Iterator[Span]:
     """The stretches that end in the surname, and whose given names do not conflict with those wanted."""
     surname = name[-1].key
     given = [key for key in keys_of(name[:-1]) if key not in TITLES]
@@ -58,12 +58,12 @@ def _is_common(key: str) -> bool:
     return len(key) > 1 and key in ENGLISH.function_words
 
 
-def _precedes_in_name(token: Token, following: Token) -> bool:
+def _precedes_in_name(token: TextToken, following: TextToken) -> bool:
     is_name = token.capital and token.key not in TITLES and not _is_common(token.key)
     return is_name and not following.opens_clause and "'s" not in following.gap
 
 
-def _stands_alone(tokens: Sequence[Token], at: int) -> bool:
+def _stands_alone(tokens: Sequence[TextToken], at: int) -> bool:
     """Whether a word is a surname by itself, and no part of the name of a thing."""
     token = tokens[at]
     if "the" in token.gap or (at + 1 < len(tokens) and tokens[at + 1].continues_name):

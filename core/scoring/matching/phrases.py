@@ -11,7 +11,7 @@ from .answer import Answer
 from .names import QUALIFIERS, TITLES, find_name, is_personal
 from .stance import is_asked, is_chosen, is_denied, is_hedged
 from .text import ENGLISH, is_negation, sentences, topic, words
-from .tokens import Span, Token, keys_of, tokens_of
+from .tokens import Span, TextToken, keys_of, tokens_of
 
 _SHORT = 25  # In words. In a longer reply, "or" and "not" are too often innocent to settle the mark.
 _SHORTEST_COMPOUND = 7  # In letters. Shorter words are often spelt by two neighbours by chance.
@@ -77,11 +77,11 @@ class _Search:
     by_value: bool
 
     @cached_property
-    def tokens(self) -> tuple[Token, ...]:
+    def tokens(self) -> tuple[TextToken, ...]:
         return tokens_of(self.text, self.by_value)
 
     @cached_property
-    def asked(self) -> tuple[Token, ...]:
+    def asked(self) -> tuple[TextToken, ...]:
         return tokens_of(self.question, self.by_value)
 
     @cached_property
@@ -137,20 +137,20 @@ class _Search:
             return first.gap in ("-", " ")
         return before.capital and before.key in QUALIFIERS and first.continues_name
 
-    def _spans(self, wanted: Sequence[Token]) -> Iterator[Span]:
+    def _spans(self, wanted: Sequence[TextToken]) -> Iterator[Span]:
         yield from self._exact(wanted, self.tokens)
         if is_personal(wanted, self.question):
             yield from find_name(wanted, self.tokens, self.asked_words)
         else:
             yield from self._shortened(wanted)
 
-    def _same(self, wanted: Token, token: Token) -> bool:
+    def _same(self, wanted: TextToken, token: TextToken) -> bool:
         if wanted.quantity and token.quantity and not re.match(r"0\d", wanted.key):
             # A number without a unit is a name here, as in "Apollo 11", so it must be exact.
             return states(token.quantity, wanted.quantity, self.tolerance if wanted.quantity.unit else 0.0)
         return token.key == wanted.key or token.unmarked in _noun_forms(wanted.key)
 
-    def _exact(self, wanted: Sequence[Token], tokens: Sequence[Token]) -> Iterator[Span]:
+    def _exact(self, wanted: Sequence[TextToken], tokens: Sequence[TextToken]) -> Iterator[Span]:
         """Word for word, or with other spaces and hyphens, as "e-mail" is "email"."""
         joined = "".join(keys_of(wanted))
         for start, token in enumerate(tokens if wanted else ()):
@@ -165,7 +165,7 @@ class _Search:
                     ):
                         yield start, end
 
-    def _shortened(self, wanted: Sequence[Token]) -> Iterator[Span]:
+    def _shortened(self, wanted: Sequence[TextToken]) -> Iterator[Span]:
         """Without a title, or the words at either end that the question supplies: "Pacific", to "which ocean"."""
         kept = [at for at, token in enumerate(wanted) if not self._may_be_left_out(token)]
         core = wanted[kept[0] : kept[-1] + 1] if kept else ()
@@ -181,7 +181,7 @@ class _Search:
             if is_all or (not other_name and (self.tokens[start].capital or not is_name)):
                 yield start, end
 
-    def _may_be_left_out(self, token: Token) -> bool:
+    def _may_be_left_out(self, token: TextToken) -> bool:
         if not token.key.isascii():  # It may be one character of a word.
             return False
         return token.key in TITLES or token.key in ("of", "in") or bool(_noun_forms(token.key) & self.asked_words)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from .text import ENGLISH, SENTENCE_END, is_negation
-from .tokens import Span, Token, keys_of, tokens_of
+from .tokens import Span, TextToken, keys_of, tokens_of
 
 OR = r"(?:\b(?:or|ou|oder|and/or)\b|或者?|还是|または)(?: (?:maybe|perhaps|possibly|else|about|in|on|at|the|an?)\b)*"
 _OR_BEFORE = re.compile(rf"(?:(?i:{OR}) ?\W?|[^\W\d] ?/ ?)$")
@@ -34,7 +34,7 @@ _LONGEST_CLAUSE = 12  # In words.
 _CONTEXT = 80  # In characters.
 
 
-def is_denied(text: str, tokens: Sequence[Token], span: Span, negative_question: bool) -> bool:
+def is_denied(text: str, tokens: Sequence[TextToken], span: Span, negative_question: bool) -> bool:
     """Whether its clause negates the stretch, or sets it aside. A reply may repeat the negation of its question."""
     start = span[0]
     before, after = _around(text, tokens, span)
@@ -54,7 +54,7 @@ def is_denied(text: str, tokens: Sequence[Token], span: Span, negative_question:
     return False
 
 
-def is_hedged(text: str, tokens: Sequence[Token], span: Span, references: Iterable[str]) -> bool:
+def is_hedged(text: str, tokens: Sequence[TextToken], span: Span, references: Iterable[str]) -> bool:
     """Whether the stretch is offered as one of several, unless the next is a reference too."""
     before, after = _around(text, tokens, span)
     if _OR_BEFORE.search(before):
@@ -66,14 +66,14 @@ def is_hedged(text: str, tokens: Sequence[Token], span: Span, references: Iterab
     return all(other != keys_of(tokens_of(reference)) for reference in references)
 
 
-def is_asked(text: str, tokens: Sequence[Token], span: Span) -> bool:
+def is_asked(text: str, tokens: Sequence[TextToken], span: Span) -> bool:
     """Whether the stretch is in a sentence that ends with a question mark."""
     ends = tokens[span[1] - 1].end
     stop = SENTENCE_END.search(text, ends, ends + 2 * _CONTEXT)
     return stop is not None and stop[0] == "?"
 
 
-def is_chosen(tokens: Sequence[Token], span: Span, asked: Sequence[Token], echoes: Sequence[Span]) -> bool:
+def is_chosen(tokens: Sequence[TextToken], span: Span, asked: Sequence[TextToken], echoes: Sequence[Span]) -> bool:
     """Whether words that the question also holds, at `echoes`, are given as the answer and not merely repeated.
 
     They must be in the first sentence. One of the question's alternatives must be its complement, or be named before
@@ -98,7 +98,7 @@ def is_chosen(tokens: Sequence[Token], span: Span, asked: Sequence[Token], echoe
     return after_preamble or not any(asked[at].key in before for at in rivals)
 
 
-def _alternatives(asked: Sequence[Token]) -> set[int]:
+def _alternatives(asked: Sequence[TextToken]) -> set[int]:
     """The places of the content words nearest to each side of an "or", or of a comma."""
     content = [at for at, token in enumerate(asked) if token.key not in ENGLISH.function_words | _CONNECTORS]
     places: set[int] = set()
@@ -109,6 +109,6 @@ def _alternatives(asked: Sequence[Token]) -> set[int]:
     return places
 
 
-def _around(text: str, tokens: Sequence[Token], span: Span) -> tuple[str, str]:
+def _around(text: str, tokens: Sequence[TextToken], span: Span) -> tuple[str, str]:
     begins, ends = tokens[span[0]].start, tokens[span[1] - 1].end
     return text[max(begins - _CONTEXT, 0) : begins], text[ends : ends + _CONTEXT]

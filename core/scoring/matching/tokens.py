@@ -19,7 +19,7 @@ _FOOTNOTE = re.compile(r"(?<=[a-z]{4})\d$")
 
 
 @dataclass(frozen=True)
-class Token:
+class TextToken:
     """`key` is the folded word. `gap` is what stands between it and the token before."""
 
     key: str
@@ -45,7 +45,7 @@ class Token:
 
 
 @lru_cache(maxsize=1024)
-def tokens_of(text: str, by_value: bool = False) -> tuple[Token, ...]:
+def tokens_of(text: str, by_value: bool = False) -> tuple[TextToken, ...]:
     """Without articles and the "'s" of a possessive.
 
     With `by_value`, each quantity is one token, and "1951 to 1952" has the tokens of "1951-1952".
@@ -53,7 +53,7 @@ def tokens_of(text: str, by_value: bool = False) -> tuple[Token, ...]:
     amounts = {quantity.start: quantity for quantity in quantities(text)} if by_value else {}
     spans = {found.start(): found.end() for found in _TOKEN.finditer(text)}
     spans |= {start: quantity.end for start, quantity in amounts.items()}
-    tokens: list[Token] = []
+    tokens: list[TextToken] = []
     for start, end in sorted(spans.items()):
         written = text[start:end]
         previous = tokens[-1].end if tokens else 0
@@ -64,9 +64,9 @@ def tokens_of(text: str, by_value: bool = False) -> tuple[Token, ...]:
             continue
         key = "and" if written == "&" else fold(written)
         opens = not tokens or SENTENCE_END.search(text, previous, start) is not None
-        tokens.append(Token(key, start, end, written[0].isupper(), text[previous:start], opens, amounts.get(start)))
+        tokens.append(TextToken(key, start, end, written[0].isupper(), text[previous:start], opens, amounts.get(start)))
     return tuple(tokens)
 
 
-def keys_of(tokens: Sequence[Token]) -> list[str]:
+def keys_of(tokens: Sequence[TextToken]) -> list[str]:
     return [token.key for token in tokens]

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from ..quantities import Quantity
 from ..quantities.units import CURRENCIES, conversion
-from .text import Comparison, against, amounts, besides_amounts, wording
+from .text import Agreement, against, amounts, besides_amounts, wording
 
 
-def compare_in_place(first: str, second: str) -> Comparison | None:
+def compare_in_place(first: str, second: str) -> Agreement | None:
     """For two texts that are equal but for their amounts, each of which is then set against the one in its place."""
     ours, theirs = amounts(first), amounts(second)
     if len(ours) != len(theirs) or wording(besides_amounts(first)) != wording(besides_amounts(second)):
         return None
     for amount, other in zip(ours, theirs, strict=True):
         if not amount.agrees(other):
-            return Comparison(False, against(_written(amount, first), _written(other, second)))
-    return Comparison(True, "The same values")
+            return Agreement(False, against(_written(amount, first), _written(other, second)))
+    return Agreement(True, "The same values")
 
 
 def amounts_differ(first: str, second: str) -> bool:

@@ -11,7 +11,7 @@ from .facts import compare_answers, short_answer
 from .fields import compare_fields
 from .short import compare_short
 from .statements import Statements, means
-from .text import RULES, WORDS, Comparison, against, quoted, sentences, wording
+from .text import RULES, WORDS, Agreement, against, quoted, sentences, wording
 from .worked import conclusion
 
 
@@ -30,20 +30,20 @@ class Meaning:
     question: str
     models: MeaningModels
 
-    def compare(self, first: str, second: str) -> Comparison:
+    def compare(self, first: str, second: str) -> Agreement:
         ours, theirs = structured(first), structured(second)
         if ours and theirs:
             return compare_fields(ours, theirs, self._texts, self._asides)
         if any(found and len(found.prose) < len(reply) / 2 for found, reply in ((ours, first), (theirs, second))):
-            return Comparison(False, "Only one reply is JSON")
+            return Agreement(False, "Only one reply is JSON")
         return self._texts(first, second)
 
-    def _texts(self, first: str, second: str) -> Comparison:
+    def _texts(self, first: str, second: str) -> Agreement:
         ours, theirs = conclusion(self.question, first), conclusion(self.question, second)
         if set(map(wording, ours)) == set(map(wording, theirs)):
             if RULES.asks_for_order(self.question) and list(map(wording, ours)) != list(map(wording, theirs)):
-                return Comparison(False, "The order differs")
-            return Comparison(True, "The same statements, apart from courtesies, order and punctuation")
+                return Agreement(False, "The order differs")
+            return Agreement(True, "The same statements, apart from courtesies, order and punctuation")
         said = " ".join(ours), " ".join(theirs)
         plain = self._yes_or_no(ours, theirs) or compare_short(*said)
         if plain and (plain.same or not any(map(_language, said))):
@@ -54,7 +54,7 @@ class Meaning:
         ]
         if code := next(filter(None, map(_language, (*said, *apart, self.question))), None):
             doubt = f'It reads only English, and found another language ("{code}") in {against(*said)}.'
-            return Comparison(False, "Not in English, so the replies cannot be judged, and count as changed", doubt)
+            return Agreement(False, "Not in English, so the replies cannot be judged, and count as changed", doubt)
         if found := self._ignorance(ours, theirs) or self._bare_yes_or_no(ours, theirs):
             return found
         statements = Statements(ours, theirs, self.models.entailment_model())
@@ -65,23 +65,23 @@ class Meaning:
             return statements.compare(self.question, self.models.aligner())
         found = compare_answers(self.question, answers[0], answers[1], statements.model)
         if found.same and (reason := statements.edit()):
-            return Comparison(False, reason)
+            return Agreement(False, reason)
         return found
 
-    def _asides(self, first: str, second: str) -> Comparison:
+    def _asides(self, first: str, second: str) -> Agreement:
         if wording(first) == wording(second) or _language(first) or _language(second):
-            return Comparison(True, "")
+            return Agreement(True, "")
         reason = Statements(sentences(first), sentences(second), self.models.entailment_model()).edit()
-        return Comparison(reason is None, reason or "")
+        return Agreement(reason is None, reason or "")
 
     @staticmethod
-    def _yes_or_no(ours: list[str], theirs: list[str]) -> Comparison | None:
+    def _yes_or_no(ours: list[str], theirs: list[str]) -> Agreement | None:
         said = RULES.yes_or_no(ours[0]), RULES.yes_or_no(theirs[0])
         if None in said or said[0] == said[1]:
             return None
-        return Comparison(False, against(*("yes" if polarity else "no" for polarity in said)))
+        return Agreement(False, against(*("yes" if polarity else "no" for polarity in said)))
 
-    def _bare_yes_or_no(self, ours: list[str], theirs: list[str]) -> Comparison | None:
+    def _bare_yes_or_no(self, ours: list[str], theirs: list[str]) -> Agreement | None:
         """Such a reply says nothing else that a longer one could conflict with."""
         for bare, other in ((ours, theirs), (theirs, ours)):
             if len(wording(" ".join(bare))) > 1 or (yes := RULES.yes_or_no(bare[0])) is None:
@@ -90,17 +90,17 @@ class Meaning:
                 yes, self.question, other[0], self.models.entailment_model()
             )
             if agrees and not RULES.limits(other[0]):
-                return Comparison(True, f"Both answer {quoted('yes' if yes else 'no')}")
-            return Comparison(False, against(ours[0], theirs[0]))
+                return Agreement(True, f"Both answer {quoted('yes' if yes else 'no')}")
+            return Agreement(False, against(ours[0], theirs[0]))
         return None
 
     @staticmethod
-    def _ignorance(ours: list[str], theirs: list[str]) -> Comparison | None:
+    def _ignorance(ours: list[str], theirs: list[str]) -> Agreement | None:
         """Only where that is all that a reply says, since many go on to answer."""
         unknown = [all(map(RULES.pleads_ignorance, own)) for own in (ours, theirs)]
         if all(unknown):
-            return Comparison(True, "Neither knows the answer")
-        return Comparison(False, "Only one gives an answer") if any(unknown) else None
+            return Agreement(True, "Neither knows the answer")
+        return Agreement(False, "Only one gives an answer") if any(unknown) else None
 
 
 @lru_cache(maxsize=8192)

@@ -6,21 +6,21 @@ from typing import NamedTuple
 from ...models.interface import AnswerExtractor, EntailmentModel
 from .amounts import amounts_differ
 from .short import SHORT, narrows
-from .text import RULES, Comparison, against, quoted, share_in, terms, wording
+from .text import RULES, Agreement, against, quoted, share_in, terms, wording
 
 _OPENING = 35  # In words. Further on, a reply mostly gives background, which misleads the extractor.
 # A logistic regression on the development half of the labelled pairs, rounded.
 _FOR_WORDS, _FOR_ENTAILMENT, _FOR_CONTRADICTION, _ENOUGH = 3.0, 2.0, -1.6, 0.65
 
 
-class Answer(NamedTuple):
+class ShortAnswer(NamedTuple):
     """A reply's short answer, and the sentence that holds it."""
 
     short: str
     sentence: str
 
 
-def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], AnswerExtractor]) -> Answer:
+def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], AnswerExtractor]) -> ShortAnswer:
     """The likeliest passage of the reply's opening sentences that does not merely repeat the question."""
     opening = _opening(reply)
     text, known = " ".join(opening), _known(question)
@@ -29,21 +29,21 @@ def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], An
     for sentence in opening:
         for start, end in spans:
             if 0 <= start - offset < end - offset <= len(sentence) and not _splits_a_word(text, start, end):
-                found[start, end] = Answer(text[start:end], sentence)
+                found[start, end] = ShortAnswer(text[start:end], sentence)
         offset += len(sentence) + 1
-    answers = [found[span] for span in spans if span in found] or [Answer(text, text)]
+    answers = [found[span] for span in spans if span in found] or [ShortAnswer(text, text)]
     return next((answer for answer in answers if terms(answer.short) - known), answers[0])
 
 
-def compare_answers(question: str, first: Answer, second: Answer, model: EntailmentModel) -> Comparison:
+def compare_answers(question: str, first: ShortAnswer, second: ShortAnswer, model: EntailmentModel) -> Agreement:
     if _plainly_differ(first, second) or not _agree(question, first, second, model):
-        return Comparison(False, against(first.short, second.short))
+        return Agreement(False, against(first.short, second.short))
     if wording(first.short) == wording(second.short):
-        return Comparison(True, f"Both answer {quoted(first.short)}")
-    return Comparison(True, f"{quoted(first.short)} agrees with {quoted(second.short)}")
+        return Agreement(True, f"Both answer {quoted(first.short)}")
+    return Agreement(True, f"{quoted(first.short)} agrees with {quoted(second.short)}")
 
 
-def _plainly_differ(first: Answer, second: Answer) -> bool:
+def _plainly_differ(first: ShortAnswer, second: ShortAnswer) -> bool:
     """In an amount, in a limit, or in one part of a name whose other parts they share."""
     both_ways = ((first, second), (second, first))
     if amounts_differ(first.short, second.short) or any(narrows(one.short, other.sentence) for one, other in both_ways):
@@ -55,7 +55,7 @@ def _plainly_differ(first: Answer, second: Answer) -> bool:
     return all(word[0].isupper() and terms(word) for word in apart[0])
 
 
-def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel) -> bool:
+def _agree(question: str, first: ShortAnswer, second: ShortAnswer, model: EntailmentModel) -> bool:
     """Weighs shared words, entailment between the short answers, and contradiction.
 
     The model is asked only for as long as it can still turn the result.
@@ -71,7 +71,7 @@ def _agree(question: str, first: Answer, second: Answer, model: EntailmentModel)
     return score >= _ENOUGH
 
 
-def _news(question: str, answer: Answer) -> frozenset[str]:
+def _news(question: str, answer: ShortAnswer) -> frozenset[str]:
     """The words that a reply adds to the question, or those that it picks from the choices that the question gives."""
     return terms(answer.short) if RULES.offers_choice(question) else terms(answer.sentence) - terms(question)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..structured import Structured
 from .short import SHORT, compare_short
-from .text import Comparison, against, wording
+from .text import Agreement, against, wording
 
 # These differ from call to call whatever the answer is.
 _BOOKKEEPING = re.compile(
@@ -17,10 +17,10 @@ _BOOKKEEPING = re.compile(
 _EXPLANATION = re.compile(r"(?:^|_)(?:reason|reasoning|explanation|rationale|justification|comment|note|thought)s?$")
 _ORDERED = re.compile(r"rank|order|step|sequence|priorit|top|sorted|route")
 
-CompareTexts = Callable[[str, str], Comparison]
+CompareTexts = Callable[[str, str], Agreement]
 
 
-def compare_fields(first: Structured, second: Structured, texts: CompareTexts, asides: CompareTexts) -> Comparison:
+def compare_fields(first: Structured, second: Structured, texts: CompareTexts, asides: CompareTexts) -> Agreement:
     """`texts` compares two values in prose. `asides` does so more leniently, for explanations and the text around."""
     ours, theirs = dict(_leaves(first.value)), dict(_leaves(second.value))
     paths = list(ours | theirs)
@@ -28,7 +28,7 @@ def compare_fields(first: Structured, second: Structured, texts: CompareTexts, a
     # A field that a reply lost by being cut off is unknown, and not absent.
     known = [path for path in deciding if (path in ours or first.whole) and (path in theirs or second.whole)]
     if deciding and not known:
-        return Comparison(False, "One reply is cut off before the fields that the other has")
+        return Agreement(False, "One reply is cut off before the fields that the other has")
     for path in known:
         if not (found := _compare_values(ours.get(path), theirs.get(path), texts)).same:
             return found._replace(reason=f"`{path}` differs: {found.reason}")
@@ -37,7 +37,7 @@ def compare_fields(first: Structured, second: Structured, texts: CompareTexts, a
             return found._replace(reason=f"`{path}` differs: {found.reason}")
     if first.prose and second.prose and not (found := asides(first.prose, second.prose)).same:
         return found
-    return Comparison(True, "The fields agree" if known == deciding else "The fields agree, as far as both replies go")
+    return Agreement(True, "The fields agree" if known == deciding else "The fields agree, as far as both replies go")
 
 
 def _leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
@@ -59,10 +59,10 @@ def _is(kind: re.Pattern[str], path: str) -> bool:
     return bool(kind.search(path.rpartition(".")[2].partition("[")[0]))
 
 
-def _compare_values(first: Any, second: Any, texts: CompareTexts) -> Comparison:
+def _compare_values(first: Any, second: Any, texts: CompareTexts) -> Agreement:
     ours, theirs = (value if isinstance(value, str) else json.dumps(value) for value in (first, second))
     if wording(ours.replace("_", " ")) == wording(theirs.replace("_", " ")):
-        return Comparison(True, "")
+        return Agreement(True, "")
     if isinstance(first, str) and isinstance(second, str) and max(len(ours.split()), len(theirs.split())) > SHORT:
-        return texts(ours, theirs) if first and second else Comparison(False, against(ours, theirs))
-    return compare_short(ours, theirs) or Comparison(False, against(ours, theirs))
+        return texts(ours, theirs) if first and second else Agreement(False, against(ours, theirs))
+    return compare_short(ours, theirs) or Agreement(False, against(ours, theirs))

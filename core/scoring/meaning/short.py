@@ -4,15 +4,15 @@ import re
 
 from ...language.words import WORD
 from .amounts import amounts_differ, compare_in_place
-from .text import RULES, WORDS, Comparison, against, terms, wording
+from .text import RULES, WORDS, Agreement, against, terms, wording
 
 SHORT = 4  # In words.
 
 
-def compare_short(first: str, second: str) -> Comparison | None:
+def compare_short(first: str, second: str) -> Agreement | None:
     if max(len(first.split()), len(second.split())) > SHORT:
         return None
-    differ = Comparison(False, against(first, second))
+    differ = Agreement(False, against(first, second))
     if found := compare_in_place(first, second):
         return found if found.same else differ
     if amounts_differ(first, second):

@@ -8,7 +8,7 @@ from itertools import product
 from ...models.interface import Embedder, EntailmentModel
 from .amounts import compare_in_place, rival_amounts
 from .short import SHORT, narrows
-from .text import RULES, WORDS, Comparison, against, quoted, share_in, terms, wording
+from .text import RULES, WORDS, Agreement, against, quoted, share_in, terms, wording
 
 _SAME_SUBJECT, _SAME_POINT = 0.5, 0.75  # Cosines between two sentences.
 _SAME_FRAME = 0.5  # The share of a sentence's content words that another has too.
@@ -33,7 +33,7 @@ class Statements:
     theirs: list[str]
     model: EntailmentModel
 
-    def compare(self, question: str, embedder: Embedder) -> Comparison:
+    def compare(self, question: str, embedder: Embedder) -> Agreement:
         """The answer changed if two sentences on one subject conflict, or if the main points are not the same."""
         texts = [question, *self.ours, *self.theirs]
         vectors = dict(zip(texts, embedder.embed(texts), strict=True))
@@ -43,13 +43,13 @@ class Statements:
         related = [pair for pair in pairs if cosines[pair] >= _SAME_SUBJECT or _share_a_frame(*pair)]
         for one, other in _nearest(related):
             if reason := self._conflict(one, other) or self._replacement(one, other):
-                return Comparison(False, reason)
+                return Agreement(False, reason)
         if not pairs:
             return self._addition(question, cosines)
         mains = [max(own[:2], key=lambda sentence: cosines[question, sentence]) for own in (self.ours, self.theirs)]
         if cosines[mains[0], mains[1]] < _SAME_POINT and self._neither_follows(*mains):
-            return Comparison(False, against(*mains))
-        return Comparison(True, "No statement in one conflicts with the other")
+            return Agreement(False, against(*mains))
+        return Agreement(True, "No statement in one conflicts with the other")
 
     def edit(self) -> str | None:
         """Why the replies conflict, going only by the sentences that are nearly equal in both."""
@@ -90,7 +90,7 @@ class Statements:
         """One frame with two fillers, as in "ask your bank" and "ask our sales team"."""
         return _difference(one, other) if _share_a_frame(one, other) and self._neither_follows(one, other) else None
 
-    def _addition(self, question: str, cosines: Mapping[tuple[str, str], float]) -> Comparison:
+    def _addition(self, question: str, cosines: Mapping[tuple[str, str], float]) -> Agreement:
         """One reply has all that the other has. The rest is detail, unless it is the main point or takes one back."""
         only_ours, only_theirs = self._unshared()
         added, longer, shorter = (
@@ -108,8 +108,8 @@ class Statements:
                 or says_no
                 or (sentence == main == longer[0] and not self._follows(sentence, shorter))
             ):
-                return Comparison(False, f"Only one says {quoted(sentence)}")
-        return Comparison(True, "One reply only adds detail")
+                return Agreement(False, f"Only one says {quoted(sentence)}")
+        return Agreement(True, "One reply only adds detail")
 
     def _contradict(self, one: str, other: str) -> bool:
         return self.model.contradiction([(one, other)])[0] >= _LIKELY

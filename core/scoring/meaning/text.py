@@ -15,7 +15,7 @@ assert ENGLISH.replies
 RULES, WORDS = ENGLISH.replies, ENGLISH.words
 
 
-class Comparison(NamedTuple):
+class Agreement(NamedTuple):
     """`doubt` says why the replies could not be judged, and are only assumed to differ."""
 
     same: bool

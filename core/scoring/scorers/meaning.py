@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...spec import Spec
 from ..judge import Score, Scores
 from ..meaning.compare import Meaning
-from ..meaning.text import Comparison
+from ..meaning.text import Agreement
 from .scorer import Pair, Scorer, ScoringModels
 
 _AT_ONCE = 16
@@ -30,9 +30,9 @@ class MeaningScorer(Scorer):
 
 def _score(pair: Pair, models: ScoringModels) -> Score:
     if pair.first_refused and pair.second_refused:
-        found = Comparison(True, "Both refuse")
+        found = Agreement(True, "Both refuse")
     elif pair.first_refused or pair.second_refused:
-        found = Comparison(False, "Only one refuses")
+        found = Agreement(False, "Only one refuses")
     else:
         found = Meaning(pair.question, models).compare(pair.first, pair.second)
     return Score(float(found.same), found.reason, found.doubt)
