@@ -1,5 +1,6 @@
 """The way that assistants write in English: their courtesies, their modal verbs, and how they say yes and no."""
 
+import calendar
 import re
 from collections.abc import Sequence
 
@@ -13,6 +14,11 @@ _COURTEOUS = _COURTESIES | word_class("courteous") | FUNCTION_WORDS | {"not", "n
 
 _MARKUP = re.compile(r"\*\*|__|`|\[\^?\d+\^?\]|^\s*(?:#+|>|[-*•+]|\d{1,2}[.)])\s+", re.MULTILINE)
 _ELEMENT = re.compile(r"<(\w+)>([^<]*)</\1>")
+# A footnote's number that has lost its superscript runs into the year before it: "in May 20181."
+_MONTHS = "|".join(calendar.month_name[1:])
+_YEAR_AND_FOOTNOTE = re.compile(
+    rf"(\b(?:in|(?:{_MONTHS})(?: \w{{1,4}},)?) (?:1[5-9]|20)\d\d)\d{{1,2}}(?=[.,;]?(?: |$))"
+)
 _ABBREVIATIONS = ("Mr", "Mrs", "Ms", "Dr", "St", "Mt", "Jr", "Sr", "No", "vs", "e.g", "i.e", "approx")
 _NOT_AN_END = "".join(rf"(?<!\b{re.escape(word)}\.)" for word in _ABBREVIATIONS) + r"(?<!\b[A-Z]\.)"
 _SENTENCE_END = re.compile(rf"\n|(?<=[.!?]){_NOT_AN_END} +(?=[\W\dA-Z])|(?<=^No\.) +")
@@ -59,7 +65,7 @@ _LIMIT = re.compile(
     r"\b(?:(?i:partly|partial(?:ly)?|in part|only (?:if|when|after|once|for|with)|unless|except|provided (?:that|you)"
     r"|as long as|subject to|on condition|conditional(?:ly)?|provisional(?:ly)?|temporar(?:y|ily)"
     r"|if(?! (?:you(?:'d| would)? (?:like|wish|want|need|prefer|have (?:any|more|further|other))|there|needed)))\b"
-    r"|(?:New|North|South|East|West)(?= [A-Z]))"
+    r"|^(?:New|North|South|East|West)(?= [A-Z]))"
 )
 _GOES_ON = re.compile(r", (?:but|though) (?!I\b)")
 _WANTS_AN_ORDER = re.compile(r"(?i)\b(?:rank|sort|arrange|prioriti[sz]e|in (?:\w+ )?order(?! to)|top \d)")
@@ -72,6 +78,7 @@ _WANTS_AN_ACCOUNT = re.compile(r"(?i)\W*(?:why|how (?:to|do|does|can|should)|exp
 class EnglishReplies(ReplyRules):
     def sentences(self, reply: str) -> list[str]:
         text = _MARKUP.sub("", _ELEMENT.sub(r"\1: \2\n", reply.replace("’", "'")))
+        text = _YEAR_AND_FOOTNOTE.sub(r"\1", text)
         whole = [" ".join(part.split()) for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
         return list(filter(None, map(_without_courtesies, whole))) or whole or [reply]
 
@@ -111,7 +118,7 @@ class EnglishReplies(ReplyRules):
     def asks_for_fact(self, question: str, replies: Sequence[str]) -> bool:
         """A title may hold "my" or "you", so the asker's words count only where no reply repeats them."""
         asked, said = _words(question), set(_words(" ".join(replies)))
-        is_polar = bool(asked) and asked[0] in AUXILIARIES and not self.offers_choice(question)
+        is_polar = question.lower().partition(" ")[0] in AUXILIARIES and not self.offers_choice(question)
         if is_polar or _WANTS_AN_ACCOUNT.match(question):
             return False
         quoted = set(WORD.findall(" ".join(replies).lower().replace("'", " ")))

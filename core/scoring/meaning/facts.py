@@ -9,15 +9,21 @@ from .short import SHORT, narrows
 from .text import RULES, Agreement, against, quoted, share_in, terms, wording
 
 _OPENING = 35  # In words. Further on, a reply mostly gives background, which misleads the extractor.
-# A logistic regression on the development half of the labelled pairs, rounded.
-_FOR_WORDS, _FOR_ENTAILMENT, _FOR_CONTRADICTION, _ENOUGH = 3.0, 2.0, -1.6, 0.65
+# The weights are a logistic regression's, on the development half of the labelled pairs.
+_FOR_BEING_ALL = 1.5  # The share of what one answer's sentence says that is in the other short answer.
+_FOR_MENTIONS = (0.6, 1.2)  # The lower and the higher share of a short answer that the other reply has anywhere.
+_FOR_IGNORANCE = -1.3
+_FOR_ENTAILMENT = 1.5
+_FOR_CONTRADICTION = -1.1
+_ENOUGH = 1.35
 
 
 class ShortAnswer(NamedTuple):
-    """A reply's short answer, and the sentence that holds it."""
+    """A reply's short answer, the sentence that holds it, and all the reply's sentences."""
 
     short: str
     sentence: str
+    reply: Sequence[str]
 
 
 def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], AnswerExtractor]) -> ShortAnswer:
@@ -29,9 +35,9 @@ def short_answer(question: str, reply: Sequence[str], extractor: Callable[[], An
     for sentence in opening:
         for start, end in spans:
             if 0 <= start - offset < end - offset <= len(sentence) and not _splits_a_word(text, start, end):
-                found[start, end] = ShortAnswer(text[start:end], sentence)
+                found[start, end] = ShortAnswer(text[start:end], sentence, reply)
         offset += len(sentence) + 1
-    answers = [found[span] for span in spans if span in found] or [ShortAnswer(text, text)]
+    answers = [found[span] for span in spans if span in found] or [ShortAnswer(text, text, reply)]
     return next((answer for answer in answers if terms(answer.short) - known), answers[0])
 
 
@@ -49,7 +55,9 @@ def _plainly_differ(first: ShortAnswer, second: ShortAnswer) -> bool:
     if amounts_differ(first.short, second.short) or any(narrows(one.short, other.sentence) for one, other in both_ways):
         return True
     ours, theirs = first.short.split(), second.short.split()
-    apart = [pair for pair in zip(ours, theirs, strict=False) if terms(pair[0]) != terms(pair[1])]
+    apart = [
+        (one, other) for one, other in zip(ours, theirs, strict=False) if one != other and not terms(one) & terms(other)
+    ]
     if len(ours) != len(theirs) or len(ours) == 1 or len(apart) != 1:
         return False
     return all(word[0].isupper() and terms(word) for word in apart[0])
@@ -61,8 +69,14 @@ def _agree(question: str, first: ShortAnswer, second: ShortAnswer, model: Entail
     The model is asked only for as long as it can still turn the result.
     """
     both_ways, lead = ((first, second), (second, first)), f"{question.rstrip('?')}? "
-    score = _FOR_WORDS * max(share_in(_news(question, one), terms(other.short)) for one, other in both_ways)
-    if score + _FOR_CONTRADICTION < _ENOUGH:
+    score = _FOR_BEING_ALL * max(share_in(_news(question, one), terms(other.short)) for one, other in both_ways)
+    mentions = sorted(
+        share_in(terms(one.short) - _known(question), terms(" ".join(other.reply))) for one, other in both_ways
+    )
+    score += sum(weight * share for weight, share in zip(_FOR_MENTIONS, mentions, strict=True))
+    if RULES.pleads_ignorance(first.reply[0]) or RULES.pleads_ignorance(second.reply[0]):
+        score += _FOR_IGNORANCE
+    if score + _FOR_CONTRADICTION < _ENOUGH <= score + _FOR_ENTAILMENT:
         inferences = model.infer([(lead + one.short, lead + other.short) for one, other in both_ways])
         score += _FOR_ENTAILMENT * max(inference.entailment for inference in inferences)
     if score + _FOR_CONTRADICTION < _ENOUGH <= score:
