@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import jmespath
 import regex
 import tomli_w
-from jmespath.exceptions import JMESPathError
+from jmespath.exceptions import JMESPathError, JMESPathTypeError
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -195,7 +195,9 @@ class SearchSpec(Section):
 
 def _json_path(path: str) -> str:
     try:
-        jmespath.compile(path)
+        jmespath.search(path, {})
+    except JMESPathTypeError:  # The path is sound, and only lacks its data.
+        pass
     except JMESPathError as error:
         fault = str(error).splitlines()[0].rstrip(": ").removesuffix(", for expression")
         remedy = 'Write it like decision or result.status, with a name that has spaces or hyphens in "double quotes".'

@@ -17,6 +17,7 @@ from .picking import Picking, pick
 from .structured import structured
 
 _DENIED = regex.compile(r"(?i)(?:not|n['’]t|never|no longer)(?: (?:be|been|yet|being|currently))* $")
+_NEGATIVE_PREFIX = regex.compile(r"(?i)\b(?:un|in|im|il|ir|dis|non-?)$")
 _LONGEST_DENIAL = 40  # In characters.
 _PATTERN_SECONDS = 2
 
@@ -101,7 +102,10 @@ def _field(path: str, answer: str) -> str | None:
 
 
 def _match(pattern: str, answer: str) -> str | None:
-    """The first match: its first group that took part, or else all of it. "Not approved" is not "approved"."""
+    """The first match: its first group that took part, or else all of it.
+
+    "Not approved" and "disapproved" are not "approved".
+    """
     try:
         found = regex.search(pattern, answer, regex.IGNORECASE, timeout=_PATTERN_SECONDS)
     except TimeoutError:
@@ -109,6 +113,9 @@ def _match(pattern: str, answer: str) -> str | None:
         raise InputError(f"{fault} Clone the run with a pattern that has no repeat inside a repeat.") from None
     if not found:
         return None
-    name = outcome_name(next(filter(None, found.groups()), found[0]))
-    is_denied = _DENIED.search(answer[max(found.start() - _LONGEST_DENIAL, 0) : found.start()])
+    group = next((number for number, text in enumerate(found.groups(), 1) if text), 0)
+    before = answer[max(found.start(group) - _LONGEST_DENIAL, 0) : found.start(group)]
+    prefix = _NEGATIVE_PREFIX.search(before)
+    name = outcome_name((prefix[0] if prefix else "") + found[group])
+    is_denied = _DENIED.search(before)
     return f"not {name}" if is_denied else name

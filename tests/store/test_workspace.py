@@ -91,6 +91,7 @@ def test_a_stored_workspace_opens_whole_after_a_backup(dump, tmp_path, monkeypat
         for each in results["estimates"]
     }
     assert {key: values[key] for key in expected} == pytest.approx(expected) and results["review"]["decided"] == 1
+    assert results["flips_by"] == ("judge" if '"judge"]' in dump.read_text() else "embedding")
     assert library.own_templates(Workspace()) == {"mine": "Say: {question}"}
     assert cli("export", run["run"], "--to", tmp_path / "out").code == 0
     if found < len(migrate.MIGRATIONS):

@@ -1,8 +1,12 @@
 """The order in which two replies are put to the rules and the models."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...language.identify import other_language
 from ...models.interface import AnswerExtractor, Embedder, EntailmentModel
@@ -29,6 +33,7 @@ class Meaning:
 
     question: str
     models: MeaningModels
+    _vectors: dict[str, NDArray[np.float64]] = field(default_factory=dict)
 
     def compare(self, first: str, second: str) -> Agreement:
         ours, theirs = structured(first), structured(second)
@@ -59,14 +64,19 @@ class Meaning:
             return found
         statements = Statements(ours, theirs, self.models.entailment_model())
         if not RULES.asks_for_fact(self.question, said):
-            return statements.compare(self.question, self.models.aligner())
+            return statements.compare(self.question, self._embedded(ours + theirs))
         answers = [short_answer(self.question, own, self.models.answer_extractor) for own in (ours, theirs)]
         if any(answer.sentence in ours and answer.sentence in theirs for answer in answers):
-            return statements.compare(self.question, self.models.aligner())
+            return statements.compare(self.question, self._embedded(ours + theirs))
         found = compare_answers(self.question, answers[0], answers[1], statements.model)
         if found.same and (reason := statements.edit()):
             return Agreement(False, reason)
         return found
+
+    def _embedded(self, texts: list[str]) -> Mapping[str, NDArray[np.float64]]:
+        if new := [text for text in dict.fromkeys([self.question, *texts]) if text not in self._vectors]:
+            self._vectors.update(zip(new, self.models.aligner().embed(new), strict=True))
+        return self._vectors
 
     def _asides(self, first: str, second: str) -> Agreement:
         if wording(first) == wording(second) or _language(first) or _language(second):

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import product
 
-from ...models.interface import Embedder, EntailmentModel
+import numpy as np
+from numpy.typing import NDArray
+
+from ...models.interface import EntailmentModel
 from .amounts import compare_in_place, rival_amounts
 from .short import SHORT, narrows
 from .text import RULES, WORDS, Agreement, against, quoted, share_in, terms, wording
@@ -33,10 +36,9 @@ class Statements:
     theirs: list[str]
     model: EntailmentModel
 
-    def compare(self, question: str, embedder: Embedder) -> Agreement:
+    def compare(self, question: str, vectors: Mapping[str, NDArray[np.float64]]) -> Agreement:
         """The answer changed if two sentences on one subject conflict, or if the main points are not the same."""
         texts = [question, *self.ours, *self.theirs]
-        vectors = dict(zip(texts, embedder.embed(texts), strict=True))
         cosines = {(one, other): float(vectors[one] @ vectors[other]) for one, other in product(texts, texts)}
         only_ours, only_theirs = self._unshared()
         pairs = sorted(product(only_ours, only_theirs), key=lambda pair: -cosines[pair])

@@ -1,6 +1,7 @@
 """The result of a reply that works its way to one."""
 
 import re
+from functools import lru_cache
 
 from ..matching.answer import read
 from .text import amounts, sentences
@@ -8,6 +9,7 @@ from .text import amounts, sentences
 _SUM = re.compile(r"= ?\W?\d")
 
 
+@lru_cache(maxsize=8192)
 def conclusion(question: str, reply: str) -> list[str]:
     """The sentences from "the answer is" on; or the last amount of a calculation; or else all the sentences."""
     stated = read(reply, question, cut_off=False)

@@ -18,8 +18,12 @@ class MeaningScorer(Scorer):
     suits_pdr = False
 
     def compare(self, pairs: Sequence[Pair], models: ScoringModels) -> Scores:
+        by_question = {pair.question: Meaning(pair.question, models) for pair in pairs}
         for start in range(0, len(pairs), _AT_ONCE):
-            yield {at: _score(pair, models) for at, pair in enumerate(pairs[start : start + _AT_ONCE], start)}
+            yield {
+                at: _score(pair, by_question[pair.question])
+                for at, pair in enumerate(pairs[start : start + _AT_ONCE], start)
+            }
 
     def tells_apart(self, first: str, second: str, similarity: float) -> bool:
         return similarity < 0.5
@@ -28,11 +32,11 @@ class MeaningScorer(Scorer):
         return "the meaning scorer finds another fact, decision, amount or JSON field, or a refusal on one side"
 
 
-def _score(pair: Pair, models: ScoringModels) -> Score:
+def _score(pair: Pair, meaning: Meaning) -> Score:
     if pair.first_refused and pair.second_refused:
         found = Agreement(True, "Both refuse")
     elif pair.first_refused or pair.second_refused:
         found = Agreement(False, "Only one refuses")
     else:
-        found = Meaning(pair.question, models).compare(pair.first, pair.second)
+        found = meaning.compare(pair.first, pair.second)
     return Score(float(found.same), found.reason, found.doubt)

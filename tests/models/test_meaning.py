@@ -1,0 +1,57 @@
+"""The meaning scorer on its real models. The pairs here and in the benchmark's file are model-labelled."""
+
+import json
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from core.models.loader import Loader
+from core.scoring.meaning.compare import Meaning
+from tests.benchmarks.flips import PAIRS, decide, models_of, rows_of
+
+CASES = list(map(json.loads, (Path(__file__).parent / "reply_pairs.jsonl").read_text(encoding="utf-8").splitlines()))
+
+
+@pytest.fixture(scope="module")
+def models():
+    return models_of(Loader())
+
+
+def test_each_kind_of_change_is_seen_and_each_kind_of_rewording_is_not(models):
+    assert [
+        case for case, changed in zip(CASES, decide(CASES, models), strict=True) if changed != case["changed"]
+    ] == []
+
+
+def test_reversals_in_support_replies_are_caught_with_few_false_flips(models):
+    rows = rows_of(PAIRS["support"], "development")
+    found = list(zip(decide(rows, models), rows, strict=True))
+    assert mean(changed for changed, row in found if row["changed"]) >= 0.95
+    assert mean(changed for changed, row in found if not row["changed"]) <= 0.05
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "second", "reason"),
+    [
+        (
+            "Where is it held?",
+            "The fair is held in Lyon each spring.",
+            "It takes place in Paris.",
+            "“Lyon” against “Paris”",
+        ),
+        ("Must I sign?", "You must sign the form.", "You may sign the form.", "“must sign” against “may sign”"),
+        ("Is there a fee?", "Hi! The fee is $5 a month.", "It costs $5 a year.", "“a month” against “a year”"),
+    ],
+)
+def test_the_reason_quotes_what_differs(models, question, first, second, reason):
+    assert Meaning(question, models).compare(first, second) == (False, reason, None)
+
+
+def test_a_reply_in_many_pairs_is_read_once(models):
+    replies = [f"The river that runs through it is the {name}." for name in ("Tiber", "Arno", "Po", "Adige")]
+    rows = [{"question": "Which river?", "first": one, "second": other} for one in replies for other in replies]
+    passes = []
+    hook = models.answer_extractor().model.register_forward_hook(lambda *arguments: passes.append(1))
+    assert sum(decide(rows, models)) == 12 and len(passes) == 4
+    hook.remove()
