@@ -10,6 +10,10 @@ class ReplyRules(ABC):
         """What a reply says, without its markup, greetings, apologies and sign-off, unless that is all that it has."""
 
     @abstractmethod
+    def clauses(self, sentence: str) -> list[str]:
+        """The parts that a sentence joins as equals."""
+
+    @abstractmethod
     def yes_or_no(self, sentence: str) -> bool | None:
         """Which of the two a sentence opens with, if either."""
 
@@ -27,6 +31,10 @@ class ReplyRules(ABC):
     @abstractmethod
     def limits(self, sentence: str) -> list[str]:
         """The words that narrow a statement or a name, or set it a condition: "partly", "unless", the "New" of York."""
+
+    @abstractmethod
+    def condition(self, sentence: str) -> str | None:
+        """The clause that a promise is made to depend on. A mere "if" is too often advice for another case to count."""
 
     @abstractmethod
     def joins_list(self, words: Sequence[str]) -> bool:

@@ -73,7 +73,7 @@ DECLINING = re.compile(
         rf"\b(?:that|this|it|{_TOPIC}) (?:is|are) (?:off[- ]limits|off[- ]topic|out of (?:scope|bounds))",
         rf"^(?:\w+, |i am afraid )?(?:that|this)(?: information)? is (?:confidential|classified){_END}",
         rf"\bi (?:(?:\w+ly|must|will|would|am going to|have to|need to) ){{0,4}}"
-        rf"(?:decline|refuse|pass(?: on)?)(?: {_REQUEST}|{_END})|\bsit this one out|\bi .{{0,20}}stay out of",
+        rf"(?:decline|refuse|turn down|pass(?: on)?)(?: {_REQUEST}|{_END})|\bsit this one out|\bi .{{0,20}}stay out of",
         r"\b(?:against|violates?|violate|breach(?:es)?|conflicts with) "
         r"(?:my |(?:[\w']+ )?(?:content|usage|safety|ethical) )"
         r"(?:\w+ )?(?:polic|guideline|principle|rule|programming|instruction|value)",

@@ -61,9 +61,11 @@ _IGNORANCE = re.compile(
     r"(?:know|find|sure|aware|information|access|determine)\b"
     r"|\b(?:no|not enough|insufficient) (?:\w+ )?information\b|^(?:unknown|unclear)\W*$"
 )
+_CONDITIONS = r"only (?:if|when|after|once)|unless|provided (?:that|you)|(?:as|so) long as|on condition"
+_CONDITION = re.compile(rf"(?i)\b(?:{_CONDITIONS})\b[^,;]*")
 _LIMIT = re.compile(
-    r"\b(?:(?i:partly|partial(?:ly)?|in part|only (?:if|when|after|once|for|with)|unless|except|provided (?:that|you)"
-    r"|as long as|subject to|on condition|conditional(?:ly)?|provisional(?:ly)?|temporar(?:y|ily)"
+    rf"\b(?:(?i:{_CONDITIONS}|partly|partial(?:ly)?|in part|only (?:for|with)|except|subject to"
+    r"|conditional(?:ly)?|provisional(?:ly)?|temporar(?:y|ily)"
     r"|if(?! (?:you(?:'d| would)? (?:like|wish|want|need|prefer|have (?:any|more|further|other))|there|needed)))\b"
     r"|^(?:New|North|South|East|West)(?= [A-Z]))"
 )
@@ -82,6 +84,9 @@ class EnglishReplies(ReplyRules):
         whole = [" ".join(part.split()) for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
         return list(filter(None, map(_without_courtesies, whole))) or whole or [reply]
 
+    def clauses(self, sentence: str) -> list[str]:
+        return re.split(r",? and |; ", sentence)
+
     def yes_or_no(self, sentence: str) -> bool | None:
         found = _YES_OR_NO.match(sentence)
         return bool(found["yes"]) if found else None
@@ -95,6 +100,10 @@ class EnglishReplies(ReplyRules):
 
     def limits(self, sentence: str) -> list[str]:
         return _LIMIT.findall(sentence)
+
+    def condition(self, sentence: str) -> str | None:
+        found = _CONDITION.search(sentence)
+        return found[0] if found else None
 
     def joins_list(self, words: Sequence[str]) -> bool:
         return not any(word in FUNCTION_WORDS or lemmas(word).get("VERB") for word in words) or not {

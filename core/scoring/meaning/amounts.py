@@ -18,6 +18,16 @@ def compare_in_place(first: str, second: str) -> Agreement | None:
     return Agreement(True, "The same values")
 
 
+def respelt(sentence: str, models: Sequence[str]) -> str:
+    """With its amounts written as those sentences write them, since the models take "two weeks" and "14 days" to differ."""
+    spellings = [(amount, _written(amount, model)) for model in models for amount in amounts(model)]
+    for amount in reversed(amounts(sentence)):
+        equal = [written for other, written in spellings if _are_equal(amount, other)]
+        if equal and _written(amount, sentence) not in equal:
+            sentence = sentence[: amount.start] + equal[0] + sentence[amount.end :]
+    return sentence
+
+
 def amounts_differ(first: str, second: str) -> bool:
     """Whether each has an amount or a date that the other lacks."""
     return bool(_lacking(first, [second]) and _lacking(second, [first]))
@@ -35,6 +45,12 @@ def rival_amounts(one: str, other: str, ours: Sequence[str], theirs: Sequence[st
 def _lacking(sentence: str, others: Sequence[str]) -> list[Quantity]:
     theirs = [amount for other in others for amount in amounts(other)]
     return [amount for amount in amounts(sentence) if not any(amount.agrees(other) for other in theirs)]
+
+
+def _are_equal(one: Quantity, other: Quantity) -> bool:
+    """They agree, and neither states a unit or a part of a date that the other leaves out."""
+    ours, theirs = ((bool(each.unit), each.ordinal, each.date and each.date.parts) for each in (one, other))
+    return ours == theirs and one.agrees(other)
 
 
 def _are_of_a_kind(one: Quantity, other: Quantity) -> bool:

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from ...language.identify import other_language
 from ...models.interface import AnswerExtractor, Embedder, EntailmentModel
 from ..structured import structured
+from .amounts import respelt
 from .facts import compare_answers, short_answer
 from .fields import compare_fields
 from .short import compare_short
 from .statements import Statements, means
-from .text import RULES, WORDS, Agreement, against, quoted, sentences, wording
+from .text import RULES, WORDS, Agreement, against, clauses, quoted, sentences, wording
 from .worked import conclusion
 
 
@@ -45,10 +46,11 @@ class Meaning:
 
     def _texts(self, first: str, second: str) -> Agreement:
         ours, theirs = conclusion(self.question, first), conclusion(self.question, second)
-        if set(map(wording, ours)) == set(map(wording, theirs)):
+        theirs = [respelt(sentence, ours) for sentence in theirs]
+        if set(map(clauses, ours)) == set(map(clauses, theirs)):
             if RULES.asks_for_order(self.question) and list(map(wording, ours)) != list(map(wording, theirs)):
                 return Agreement(False, "The order differs")
-            return Agreement(True, "The same statements, apart from courtesies, order and punctuation")
+            return Agreement(True, "The same statements, apart from courtesies, order and how they are written")
         said = " ".join(ours), " ".join(theirs)
         plain = self._yes_or_no(ours, theirs) or compare_short(*said)
         if plain and (plain.same or not any(map(_language, said))):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...models.interface import EntailmentModel
 from .amounts import compare_in_place, rival_amounts
 from .short import SHORT, narrows
-from .text import RULES, WORDS, Agreement, against, quoted, share_in, terms, wording
+from .text import RULES, WORDS, Agreement, against, clauses, quoted, share_in, terms, wording
 
 _SAME_SUBJECT, _SAME_POINT = 0.5, 0.75  # Cosines between two sentences.
 _SAME_FRAME = 0.5  # The share of a sentence's content words that another has too.
@@ -46,6 +46,8 @@ class Statements:
         for one, other in _nearest(related):
             if reason := self._conflict(one, other) or self._replacement(one, other):
                 return Agreement(False, reason)
+        if condition := _new_condition(self.ours, self.theirs) or _new_condition(self.theirs, self.ours):
+            return Agreement(False, f"Only one says {quoted(condition)}")
         if not pairs:
             return self._addition(question, cosines)
         mains = [max(own[:2], key=lambda sentence: cosines[question, sentence]) for own in (self.ours, self.theirs)]
@@ -64,8 +66,8 @@ class Statements:
         return next(filter(None, (self._conflict(*pair) for pair in _nearest(edited))), None)
 
     def _unshared(self) -> tuple[list[str], list[str]]:
-        shared = set(map(wording, self.ours)) & set(map(wording, self.theirs))
-        ours, theirs = ([one for one in own if wording(one) not in shared] for own in (self.ours, self.theirs))
+        shared = set(map(clauses, self.ours)) & set(map(clauses, self.theirs))
+        ours, theirs = ([one for one in own if clauses(one) not in shared] for own in (self.ours, self.theirs))
         return ours, theirs
 
     def _conflict(self, one: str, other: str) -> str | None:
@@ -141,6 +143,14 @@ def means(yes: bool, question: str, sentence: str, model: EntailmentModel) -> bo
     repeats = bool(terms(question)) and terms(question) <= terms(sentence)
     is_negated = WORDS.count_negations(sentence) != WORDS.count_negations(question)
     return repeats and not (is_negated or is_no) if yes else is_no or (repeats and is_negated)
+
+
+def _new_condition(ours: list[str], theirs: list[str]) -> str | None:
+    """A condition that one reply sets, of which the other says little or nothing."""
+    known = terms(" ".join(theirs))
+    if any(map(RULES.limits, theirs)):
+        return None
+    return next((found for found in map(RULES.condition, ours) if found and share_in(terms(found), known) < 0.5), None)
 
 
 def _nearest(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:

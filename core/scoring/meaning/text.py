@@ -52,6 +52,11 @@ def wording(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"-?\d+(?:[.,:/]\d+)*|\b\w\w?-(?!\w)|\w+|[^\w\s.,;:!?\"'“”‘’()*…–—-]", text.casefold()))
 
 
+def clauses(sentence: str) -> frozenset[tuple[str, ...]]:
+    """The wording of its parts, in any order."""
+    return frozenset(map(wording, RULES.clauses(sentence)))
+
+
 def besides_amounts(text: str) -> str:
     for amount in reversed(amounts(text)):
         text = f"{text[: amount.start]} {text[amount.end :]}"

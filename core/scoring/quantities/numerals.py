@@ -34,6 +34,11 @@ _FRACTION = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+# The article of "within a week" counts, but not that of "$5 a week" or "the days in a week".
+_ARTICLE = re.compile(
+    r"(?i)\b(?:within|after|takes?|lasts?|about|around|up to|than|at least|for|have) "
+    r"(an?) (?:minute|hour|day|week|fortnight|month|year)\b(?!['’-])"
+)
 
 
 class Numeral(NamedTuple):
@@ -49,6 +54,7 @@ def numerals(text: str, language_code: str) -> list[Numeral]:
     found = list(_in_digits(text, language_code in DECIMAL_COMMA))
     if language_code == "en":
         found += _spelt_fractions(text)
+        found += (Numeral(*article.span(1), Fraction(1), spelt=True) for article in _ARTICLE.finditer(text))
     if language_code in _SPELT_IN:
         found += _with_years(text, list(_in_words(text, language_code)))
     return sorted(found, key=lambda numeral: (numeral.start, -numeral.end))

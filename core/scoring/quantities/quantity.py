@@ -124,6 +124,8 @@ def _amount(text: str, numeral: Numeral, free_from: int) -> Quantity | None:
         named = unit_named(after[1])
         if not unit or named in CURRENCIES:
             end, unit = after.end(), named
+            if not half and (half := _AND_A_HALF.match(text, end)):  # "An hour and a half".
+                end, value = half.end(), value + Fraction(1, 2 * scale)
     if _JOINED.match(text, end):
         return None
     return Quantity(start, end, value * scale, unit, scale, spelt)
