@@ -43,6 +43,9 @@ def is_reworded(prompt):
         ),
         ("It costs $5. It takes a day.", "- It takes a day.\n- It costs $5."),
         ("3 + 4 = 7, so he has 7 apples.\nThe answer is 7.", "7"),
+        ("You have two weeks to send the form back.", "You have 14 days to send the form back."),
+        ("The last train leaves the station at 6:45 pm.", "The last train leaves the station at 18:45."),
+        ("The fee is waived and your card is on its way.", "Your card is on its way, and the fee is waived."),
         ("It opened in 19691.", "It opened in 1969."),
     ],
 )

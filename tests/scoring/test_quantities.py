@@ -24,6 +24,8 @@ def only(text, language_code="en"):
         ("2 hours and 30 minutes", 2.5, "hour"),
         ("two dollars and fifty cents", 2.5, "USD"),
         ("three hundred and forty", 340, ""),
+        ("one hour and a half", 1.5, "hour"),
+        ("50p", 50, "penny"),
         ("two-thirds", Fraction(2, 3), ""),
         ("5/8", Fraction(5, 8), ""),
         ("18{,}400", 18_400, ""),
@@ -44,6 +46,10 @@ def test_a_quantity_has_its_place_value_and_unit(text, value, unit):
 @pytest.mark.parametrize("text", ["FY2020, A380, ORD-1234, 3D and v1.2.3", "No one of them", "Hundreds per second"])
 def test_identifiers_and_pronouns_are_no_quantities(text):
     assert quantities(text) == []
+
+
+def test_an_article_is_one_in_a_span_of_time_and_not_in_a_rate():
+    assert only("within a fortnight").agrees(only("14 days")) and only("It is $5 a week").unit == "USD"
 
 
 def test_the_start_of_a_range_takes_the_scale_and_unit_of_its_end():

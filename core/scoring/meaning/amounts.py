@@ -18,9 +18,9 @@ def compare_in_place(first: str, second: str) -> Agreement | None:
     return Agreement(True, "The same values")
 
 
-def respelt(sentence: str, models: Sequence[str]) -> str:
-    """With its amounts written as those sentences write them, since the models take "two weeks" and "14 days" to differ."""
-    spellings = [(amount, _written(amount, model)) for model in models for amount in amounts(model)]
+def respelt(sentence: str, others: Sequence[str]) -> str:
+    """With its amounts written as the others write them, since the models take "two weeks" and "14 days" to differ."""
+    spellings = [(amount, _written(amount, other)) for other in others for amount in amounts(other)]
     for amount in reversed(amounts(sentence)):
         equal = [written for other, written in spellings if _are_equal(amount, other)]
         if equal and _written(amount, sentence) not in equal:
