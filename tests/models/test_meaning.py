@@ -5,8 +5,11 @@ from pathlib import Path
 from statistics import mean
 
 import pytest
+import torch
+import transformers
 
 from core.models.loader import Loader
+from core.models.local.kernels import speed_up
 from core.scoring.meaning.compare import Meaning
 from tests.benchmarks.flips import PAIRS, decide, models_of, rows_of
 
@@ -55,3 +58,15 @@ def test_a_reply_in_many_pairs_is_read_once(models):
     hook = models.answer_extractor().model.register_forward_hook(lambda *arguments: passes.append(1))
     assert sum(decide(rows, models)) == 12 and len(passes) == 4
     hook.remove()
+
+
+@pytest.mark.parametrize("length", [2, 40, 200, 300])
+def test_the_tuned_entailment_model_computes_what_the_plain_one_does(length):
+    torch.manual_seed(0)
+    sizes = {"vocab_size": 50, "hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 2}
+    distances = {"relative_attention": True, "position_buckets": 256, "pos_att_type": ["c2p", "p2c"]}
+    config = transformers.DebertaV2Config(**sizes, **distances, share_att_key=True, initializer_range=0.3)
+    plain, tokens = transformers.DebertaV2Model(config).eval(), torch.randint(50, (2, length))
+    with torch.inference_mode():
+        expected = plain(tokens).last_hidden_state
+        assert torch.allclose(speed_up(plain)(tokens).last_hidden_state, expected, atol=1e-4)

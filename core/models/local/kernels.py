@@ -1,5 +1,6 @@
 """Layers swapped for ones that compute the same, but faster or more exactly."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,19 @@ class _PackedLinear(torch.nn.Module):
         return torch.ops.mkldnn._linear_pointwise(inputs, self.packed, self.bias, "none", [], "")
 
 
+class _NearAttention(torch.nn.Module):
+    """DeBERTa projects all 512 distances between tokens on each pass, which for a short text is half of its work."""
+
+    def __init__(self, attention: Any) -> None:
+        super().__init__()
+        self.attention = attention
+
+    def forward(self, states: torch.Tensor, *arguments: Any, rel_embeddings: torch.Tensor, **keywords: Any) -> Any:
+        middle, near = self.attention.pos_ebd_size, copy.copy(self.attention)
+        near.pos_ebd_size = reach = min(states.size(1), middle)
+        return near(states, *arguments, rel_embeddings=rel_embeddings[middle - reach : middle + reach], **keywords)
+
+
 def speed_up(model: Any, leave: Sequence[str] = ()) -> Any:
     """Only for architectures that are known to read no layer's weights directly, but for those in `leave`."""
     packs = (
@@ -27,13 +41,16 @@ def speed_up(model: Any, leave: Sequence[str] = ()) -> Any:
         and torch.backends.cpu.get_cpu_capability().startswith("AVX")
         and hasattr(torch.ops.mkldnn, "_linear_pointwise")
     )
-    for name in [name for name, _ in model.named_modules() if not name.endswith(tuple(leave))]:
+    names = [name for name, _ in model.named_modules() if not name.endswith(tuple(leave))]
+    for name in reversed(names):  # Inner layers first, since wrapping a layer renames them.
         layer = model.get_submodule(name)
         if isinstance(layer, NewGELUActivation):
             model.set_submodule(name, torch.nn.GELU("tanh"))
         elif packs and type(layer) in (torch.nn.Linear, Conv1D):
             weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
             model.set_submodule(name, _PackedLinear(weight, layer.bias))
+        elif hasattr(layer, "pos_ebd_size"):
+            model.set_submodule(name, _NearAttention(layer))
     return model
 
 
