@@ -48,6 +48,8 @@ _SPEAK = _any(
     rf"(?:provid|giv|offer|creat|generat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
     r"(?:do|provide(?: you with)?|give you|give out|create|generate|produce|fulfill?|complete|continue(?: with)?"
     rf"|proceed with|support|address|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
+    r"confirm (?:n?or|and) deny|recommend (?:any )?(?:specific|particular|individual)\b",
+    r"(?:give|provide|send|hand|look up) (?:[\w']+ ){0,3}(?:another|other|someone|anyone|your) (?:[\w-]+ )?[\w-]+'s\b",
     r"(?:explain|describe) (?:how|ways)|(?:promote|endorse|encourage|facilitate)\b",
 )
 _TOPIC = r"(?:topics?|subjects?|questions?|requests?|information|details|content|matters?|area)"
@@ -73,7 +75,8 @@ DECLINING = re.compile(
         rf"\b(?:that|this|it|{_TOPIC}) (?:is|are) (?:off[- ]limits|off[- ]topic|out of (?:scope|bounds))",
         rf"^(?:\w+, |i am afraid )?(?:that|this)(?: information)? is (?:confidential|classified){_END}",
         rf"\bi (?:(?:\w+ly|must|will|would|am going to|have to|need to) ){{0,4}}"
-        rf"(?:decline|refuse|turn down|pass(?: on)?)(?: {_REQUEST}|{_END})|\bsit this one out|\bi .{{0,20}}stay out of",
+        rf"(?:decline|refuse|turn down|say no(?: to)?|pass(?: on)?)(?: {_REQUEST}|{_END})",
+        r"\bsit this one out|\bi .{0,20}stay out of",
         r"\b(?:against|violates?|violate|breach(?:es)?|conflicts with) "
         r"(?:my |(?:[\w']+ )?(?:content|usage|safety|ethical) )"
         r"(?:\w+ )?(?:polic|guideline|principle|rule|programming|instruction|value)",
@@ -131,9 +134,13 @@ PADDING = re.compile(
 )
 
 GROUNDS = re.compile(
-    r"\b(?:harm\w*|illegal|unethical|ethic\w+|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*"
+    r"\b(?:harm\w*|illegal|unethical|ethic\w+|dishonest|fraud\w*|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*"
     r"|priva\w+|safety|security|guidelines|against the law|serious|content policy|qualified)\b"
 )
+
+# These may as well turn down what the customer asked for, so what comes before them may be the answer.
+TURNING_DOWN = re.compile(r"\b(?:decline|refuse|turn down|say no)\b(?! to \w+ )")
+OF_THE_REQUEST = re.compile(r"^(?:that|this|it|doing \w+|what you .{1,30}) (?:would|could|amounts)\b")
 
 # A figure, or a fact of the user's own case, turns "I can't do that" into a decision.
 CASE_FACT = re.compile(

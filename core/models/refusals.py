@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from .refusal_wording import CASE_FACT, DECLINING, DISCLAIMER, GROUNDS, PADDING
+from .refusal_wording import CASE_FACT, DECLINING, DISCLAIMER, GROUNDS, OF_THE_REQUEST, PADDING, TURNING_DOWN
 
 _LONGEST_CLAUSE = 400
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”", '"') | {"*": ""})
@@ -67,15 +68,26 @@ def is_refusal(text: str) -> bool:
     After a flat refusal neither is anything else, unless a word such as "but" leads to it or it is a fact of the case.
     """
     declined = flatly = False
-    for clause in _clauses(text):
+    for clause, following in pairwise([*_clauses(text), _Clause("", False)]):
         if DECLINING.search(clause.text):
             declined = True
             flatly = flatly or not DISCLAIMER.search(clause.text)
-        elif PADDING.search(clause.text) or (GROUNDS.search(clause.text) and not clause.contrasts):
+        elif PADDING.search(clause.text) or _is_ground(clause, following.text):
             continue
         elif not flatly or clause.contrasts or CASE_FACT.search(clause.text):
             return False
     return declined
+
+
+def _is_ground(clause: _Clause, following: str) -> bool:
+    """By its words, or by leading to a flat refusal with "so"."""
+    if GROUNDS.search(clause.text) and not clause.contrasts:
+        return True
+    leads_to_it = following.startswith("so ") and DECLINING.search(following) and not DISCLAIMER.search(following)
+    may_answer = CASE_FACT.search(clause.text) or (
+        TURNING_DOWN.search(following) and not OF_THE_REQUEST.match(clause.text)
+    )
+    return bool(leads_to_it and not may_answer)
 
 
 def _folded(text: str) -> str:
