@@ -27,7 +27,11 @@ from tests.benchmarks.marking import half_of
 from tests.public import PUBLIC_DATA
 
 HERE = Path(__file__).parent
-PAIRS = {"chat": PUBLIC_DATA / "replies" / "pairs.jsonl", "support": HERE / "support_pairs.jsonl"}
+PAIRS = {
+    "chat": PUBLIC_DATA / "replies" / "pairs.jsonl",
+    "support": HERE / "support_pairs.jsonl",
+    "reworded": HERE / "reworded_pairs.jsonl",
+}
 LABELS = {
     "refund": {"approve": "The request is granted.", "deny": "The request is turned down."},
     "claim": {
