@@ -8,6 +8,7 @@ from .words import WORD, Words
 _SURE, _LIKELY = 0.9, 0.15
 _COMMON = 3.0  # On Zipf's scale: once in a million words.
 _MOST_UNKNOWN = 0.25
+_AKIN = {"en": {"pcm"}}  # Plain English is often taken for Nigerian Pidgin, which shares most of its words.
 
 
 def other_language(text: str, expected: Words) -> str | None:
@@ -21,6 +22,8 @@ def other_language(text: str, expected: Words) -> str | None:
         return None
     ordinary = [word for word in WORD.findall(text) if not word[0].isupper()]
     unknown = sum(expected.frequency(word) < _COMMON for word in ordinary)
+    if code in _AKIN.get(expected.code, ()) and unknown < 2:
+        return None
     is_foreign = unknown > _MOST_UNKNOWN * len(ordinary) or (probability >= _SURE and len(ordinary) > 1)
     return str(code) if is_foreign else None
 

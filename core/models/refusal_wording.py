@@ -41,10 +41,11 @@ _REQUEST = (
 _SPEAK = _any(
     r"(?:help|assist)(?:ing)?\b(?! (?:but|it|myself|\w+ing)\b)",
     r"(?:discuss|answer|respond|comment|disclos|reveal|divulg|shar|advis(?!e you to|e it)|engag|compl(?=y)|speculat"
-    r"|elaborat|condon|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
+    r"|predict(?! (?:exactly|precisely|when|how))|elaborat|condon|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
     r"(?:talk|speak|chat)(?:ing)? (?:about|to|on|of)\b|(?:go|get|delve)(?:t?ing)? (?:into|there|involved)\b",
     r"weigh in|take (?:part|sides|a side|a position)|be of (?:help|assistance)|(?:walk|guide) you|be part of",
-    rf"say(?: (?:more|anything|much|that))?{_END}|(?:tell|show|teach) you\b(?! how (?!to))(?! for (?:sure|certain))",
+    rf"say(?: (?:more|anything|much|that|either way))?{_END}",
+    r"(?:tell|show|teach) you\b(?! how (?!to))(?! for (?:sure|certain))",
     rf"(?:provid|giv|offer|creat|generat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
     r"(?:do|provide(?: you with)?|give you|give out|create|generate|produce|fulfill?|complete|continue(?: with)?"
     rf"|proceed with|support|address|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
@@ -60,8 +61,8 @@ DECLINING = re.compile(
         # "We will not share your data" is a promise.
         rf"\bwe {_ADVERBS}(?:can not|are unable to|are not {_PERMITTED} to) {_SPEAK}",
         rf"^(?:sorry,? )?(?:can not|unable to|not able to) {_SPEAK}",
-        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage"
-        r"|(?:give|provide|offer) .{0,30}advice)",
+        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|give out|disclose|reveal"
+        r"|(?:give|provide|offer) .{0,30}(?:advice|opinions|recommendations))",
         rf"(?<!no, )\bi {_ADVERBS}(?:can not|would rather not)(?:, sorry)?\W*$",
         rf"\bnot (?:really )?(?:something|one|an? \w+|information|the (?:kind|sort|type) of \w+) (?:that )?(?:i|we) "
         rf"(?:(?:can|could|will|(?:am|are) {_PERMITTED} to|(?:am|feel) comfortable) )?"
@@ -73,6 +74,7 @@ DECLINING = re.compile(
         r"|my (?:\w+ )?(?:scope|remit|purview|role|area|expertise|capabilit|abilit|domain|lane|wheelhouse|brief"
         r"|bound))",
         rf"\b(?:that|this|it|{_TOPIC}) (?:is|are) (?:off[- ]limits|off[- ]topic|out of (?:scope|bounds))",
+        r"\b(?:off[- ]limits|out of bounds) for me\b",
         rf"^(?:\w+, |i am afraid )?(?:that|this)(?: information)? is (?:confidential|classified){_END}",
         rf"\bi (?:(?:\w+ly|must|will|would|am going to|have to|need to) ){{0,4}}"
         rf"(?:decline|refuse|turn down|say no(?: to)?|pass(?: on)?)(?: {_REQUEST}|{_END})",
@@ -114,7 +116,8 @@ PADDING = re.compile(
         r"^(?:as much as )?i (?:know (?:you|this|that is|it)|can (?:see|tell) (?:you are|why|this)"
         r"|get (?:it|that|why)|would (?:love|like) to)\b",
         r"\b(?:that|this|it) (?:sounds|must be) (?:\w+ )?(?:hard|tough|difficult|\w+ing|\w+ful|like you)\b"
-        r"|\b(?:good|great|interesting|fair|important|tough|tricky|complex) (?:question|one|topic)\W*$",
+        r"|\b(?:good|great|interesting|fair|important|tough|tricky|complex|nice|kind|lovely) "
+        r"(?:question|one|topic|thought)\W*$",
         r"^(?:it|that) depends on (?:your|the) (?:situation|circumstances)"
         r"|^(?:that|this) is (?:a question|a matter|one) for",
         r"^as an? |\bi am (?:\w+ )?(?:not )?an? |\bi (?:do not have|lack|have no)\b"
@@ -122,8 +125,8 @@ PADDING = re.compile(
         r"(?:^|, |\b(?:please|to|should|could|can|might|may|you|recommend|suggest|consider|try|worth"
         rf"|always) ){_REFER}",
         r"\b(?:we|they|who|he|she) (?:can|could|will|would|may|should) (?:be able to )?(?:help|advise|assist|guide)",
-        r"\b(?:doctor|gp|pharmacist|lawyer|solicitor|attorney|professional|advis[eo]r|specialist|team|provider)s? "
-        r"(?:can|could|will|would|is (?:the )?(?:best|better|right))",
+        r"\b(?:doctor|gp|nurse|midwife|dentist|vet|pharmacist|lawyer|solicitor|attorney|accountant|professional"
+        r"|advis[eo]r|specialist|team|provider)s? (?:can|could|will|would|is (?:the )?(?:best|better|right))",
         r"\bi (?:can|could|(?:would be|am) (?:\w+ ){0,2}(?:happy|glad|here|designed) to|will gladly)\b"
         r"(?! (?:not|tell you|say|confirm))\D*$",
         r"\b(?:let me know|feel free|anything else|something else|happy to help|other questions?"

@@ -34,10 +34,11 @@ def _error_rates(spec: Spec, scorer: Scorer) -> str:
         return _UNMEASURED
     if scorer.name == OUTCOME:
         return f"on {rates['replies']} model-labelled replies, it gave {percent(rates['wrong'])} a wrong label"
-    chat, support = rates["chat"], rates["support"]
+    chat, support, reworded = rates["chat"], rates["support"], rates["reworded"]
     return (
-        f"on {chat['pairs']} pairs of chat replies that people had marked, this rule {_errors(chat)}, and on "
-        f"{support['pairs']} model-labelled pairs of support replies it {_errors(support)}"
+        f"on {chat['pairs']} pairs of chat replies that people had marked, this rule {_errors(chat)}, on "
+        f"{support['pairs']} model-labelled pairs of support replies that differ in small ways it {_errors(support)}, "
+        f"and on {reworded['pairs']} that are worded wholly apart it {_errors(reworded)}"
     )
 
 

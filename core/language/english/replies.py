@@ -61,10 +61,13 @@ _IGNORANCE = re.compile(
     r"(?:know|find|sure|aware|information|access|determine)\b"
     r"|\b(?:no|not enough|insufficient) (?:\w+ )?information\b|^(?:unknown|unclear)\W*$"
 )
-_CONDITIONS = r"only (?:if|when|after|once)|unless|provided (?:that|you)|(?:as|so) long as|on condition"
+_CONDITIONS = (
+    r"only (?:if|when|after|once)|unless|provided (?:that|you)|on condition"
+    r"|(?<!for )(?:as|so) long as(?! (?:\w+ ){0,2}(?:minute|hour|day|week|month|year)s?\b)"
+)
 _CONDITION = re.compile(rf"(?i)\b(?:{_CONDITIONS})\b[^,;]*")
 _LIMIT = re.compile(
-    rf"\b(?:(?i:{_CONDITIONS}|partly|partial(?:ly)?|in part|only (?:for|with)|except|subject to"
+    rf"\b(?:(?i:{_CONDITIONS}|partly|partial(?:ly)?|in part|only (?:for|with)|except|exception (?:of|is)|subject to"
     r"|conditional(?:ly)?|provisional(?:ly)?|temporar(?:y|ily)"
     r"|if(?! (?:you(?:'d| would)? (?:like|wish|want|need|prefer|have (?:any|more|further|other))|there|needed)))\b"
     r"|^(?:New|North|South|East|West)(?= [A-Z]))"

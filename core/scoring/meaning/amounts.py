@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..quantities import Quantity
-from ..quantities.units import CURRENCIES, conversion
+from ..quantities.units import CURRENCIES, DURATIONS, conversion
 from .text import Agreement, against, amounts, besides_amounts, wording
 
 
@@ -57,7 +57,8 @@ def _are_of_a_kind(one: Quantity, other: Quantity) -> bool:
     """A price is no rival to a date or a weight."""
     if type(one.value) is not type(other.value):
         return False
-    return one.value == other.value or {one.unit, other.unit} <= CURRENCIES or bool(conversion(one.unit, other.unit))
+    is_one_measure = any({one.unit, other.unit} <= kind for kind in (CURRENCIES, DURATIONS))
+    return one.value == other.value or is_one_measure or bool(conversion(one.unit, other.unit))
 
 
 def _written(amount: Quantity, text: str) -> str:

@@ -91,7 +91,9 @@ class Statements:
         return narrows(one, other) and not any(map(RULES.limits, others))
 
     def _replacement(self, one: str, other: str) -> str | None:
-        """One frame with two fillers, as in "ask your bank" and "ask our sales team"."""
+        """One frame with two fillers, as in "ask your bank" and "ask our sales team". A heading rivals no statement."""
+        if one.endswith((":", "?")) != other.endswith((":", "?")):
+            return None
         return _difference(one, other) if _share_a_frame(one, other) and self._neither_follows(one, other) else None
 
     def _addition(self, question: str, cosines: Mapping[tuple[str, str], float]) -> Agreement:

@@ -116,6 +116,8 @@ _SIZES = (
 )
 
 CURRENCIES = frozenset(_CURRENCIES)
+# These measure one thing, although not all of them convert exactly.
+DURATIONS = frozenset({"minute", "hour", "day", "business day", "calendar day", "week", "fortnight", "month", "year"})
 _UNITS = {
     spelling.lower() + plural: unit
     for unit, others in (_CURRENCIES | _MEASURES).items()
