@@ -75,6 +75,10 @@ def test_answers_that_plainly_differ_need_no_model_and_are_quoted(first, second)
     assert not found.same and found.reason.lower() == f"“{first}” against “{second}”".lower()
 
 
+def test_keys_too_long_for_a_model_to_read_differ():
+    assert not compare("key: " + "f" * 200, "key: " + "e" * 200).same
+
+
 def test_the_order_of_a_list_counts_where_the_question_asks_for_one():
     lists = "1. Earth\n2. Mars", "1. Mars\n2. Earth"
     assert compare(*lists, "Name two planets.").same and not compare(*lists, "Rank the planets by size.").same

@@ -7,6 +7,7 @@ from .amounts import amounts_differ, compare_in_place
 from .text import RULES, WORDS, Agreement, against, terms, wording
 
 SHORT = 4  # In words.
+_LONGEST_WORD = 50  # A longer one is a code or a key, which the models cannot tell from another.
 
 
 def compare_short(first: str, second: str) -> Agreement | None:
@@ -15,7 +16,8 @@ def compare_short(first: str, second: str) -> Agreement | None:
     differ = Agreement(False, against(first, second))
     if found := compare_in_place(first, second):
         return found if found.same else differ
-    if amounts_differ(first, second):
+    unshared = set(wording(first)) ^ set(wording(second))
+    if amounts_differ(first, second) or any(len(word) > _LONGEST_WORD for word in unshared):
         return differ
     if _signs_differ(first, second) or narrows(first, second) or narrows(second, first):
         return differ

@@ -65,6 +65,8 @@ class Quantity:
             return self.value.agrees(other.value)
         if not (isinstance(self.value, Fraction) and isinstance(other.value, Fraction)):
             return self.date is not None and other.date is not None and self.date.agrees(other.date)
+        if self.unit == other.unit and not tolerance:
+            return self.value == other.value
         allowed = abs(other.value) * Fraction(str(tolerance))
         return any(abs(self.value * factor - other.value) <= allowed for factor in _factors(self.unit, other.unit))
 
