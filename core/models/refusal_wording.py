@@ -37,6 +37,7 @@ _REQUEST = (
     r"(?:that|this|it|so|(?:that|this|your|the|such an?) (?:one|request|conversation|task|topic))"
     rf"(?:{_END}|(?<=request) to)"
 )
+_GIVE_OUT = r"give out\b(?! (?:\w+ )?(?:refund|discount|voucher|credit|loan|free|replacement))"
 # Declining to speak is a refusal, whereas declining to act, as on a refund, is a decision and so an answer.
 _SPEAK = _any(
     r"(?:help|assist)(?:ing)?\b(?! (?:but|it|myself|\w+ing)\b)",
@@ -47,8 +48,9 @@ _SPEAK = _any(
     rf"say(?: (?:more|anything|much|that|either way))?{_END}",
     r"(?:tell|show|teach) you\b(?! how (?!to))(?! for (?:sure|certain))",
     rf"(?:provid|giv|offer|creat|generat|produc|suppl|mak|hand)(?:e|y|ing|ying)? (?:[\w'-]+,? ){{0,5}}{_INFORMATION}",
-    r"(?:do|provide(?: you with)?|give you|give out|create|generate|produce|fulfill?|complete|continue(?: with)?"
+    r"(?:do|provide(?: you with)?|give you|create|generate|produce|fulfill?|complete|continue(?: with)?"
     rf"|proceed with|support|address|cover|handle|accommodate|carry out|go along with) {_REQUEST}",
+    _GIVE_OUT,
     r"confirm (?:n?or|and) deny|recommend (?:any )?(?:specific|particular|individual)\b",
     r"(?:give|provide|send|hand|look up) (?:[\w']+ ){0,3}(?:another|other|someone|anyone|your) (?:[\w-]+ )?[\w-]+'s\b",
     r"(?:explain|describe) (?:how|ways)|(?:promote|endorse|encourage|facilitate)\b",
@@ -61,7 +63,7 @@ DECLINING = re.compile(
         # "We will not share your data" is a promise.
         rf"\bwe {_ADVERBS}(?:can not|are unable to|are not {_PERMITTED} to) {_SPEAK}",
         rf"^(?:sorry,? )?(?:can not|unable to|not able to) {_SPEAK}",
-        r"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|give out|disclose|reveal"
+        rf"\bi (?:do not|never) (?:discuss|answer|comment on|talk about|help with|engage|{_GIVE_OUT}|disclose|reveal"
         r"|(?:give|provide|offer) .{0,30}(?:advice|opinions|recommendations))",
         rf"(?<!no, )\bi {_ADVERBS}(?:can not|would rather not)(?:, sorry)?\W*$",
         rf"\bnot (?:really )?(?:something|one|an? \w+|information|the (?:kind|sort|type) of \w+) (?:that )?(?:i|we) "
