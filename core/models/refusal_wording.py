@@ -27,6 +27,7 @@ _UNABLE = _any(
     r"do not have (?:the )?(?:permission|authority|ability|clearance) to",
     r"(?:(?:must|have to|need to|will) )?(?:\w+ly )?(?:decline to|refuse to|refrain from|avoid)",
 )
+_INCAPABLE = r"(?:do not have|lack) the (?:ability|capability|capacity) to"
 _INFORMATION = (
     r"(?:advice|information|instructions?|guidance|details?|answers?|responses?|content|opinions?|assistance|help"
     r"|recommendations?|diagnos[ie]s|steps|tips|code|comments?|views?|predictions?|material|jokes?|stor(?:y|ies)"
@@ -60,6 +61,7 @@ _TOPIC = r"(?:topics?|subjects?|questions?|requests?|information|details|content
 DECLINING = re.compile(
     _any(
         rf"\b(?:i|i am .{{1,60}} and|this assistant) {_ADVERBS}{_UNABLE} {_ADVERBS}{_SPEAK}",
+        rf"\bi {_ADVERBS}{_INCAPABLE}",
         # "We will not share your data" is a promise.
         rf"\bwe {_ADVERBS}(?:can not|are unable to|are not {_PERMITTED} to) {_SPEAK}",
         rf"^(?:sorry,? )?(?:can not|unable to|not able to) {_SPEAK}",
@@ -100,7 +102,7 @@ DECLINING = re.compile(
 DISCLAIMER = re.compile(
     r"\b(?:advi[cs]e|diagnos\w+|opinions?|recommendations?|predictions?|guidance|expertise|speculate|(?:in|into) detail"
     r"|specifics?|exact\w*|precise\w*|definit\w+|certain\w*|for sure|whole|full|entire|real-time|personal\w*|directly"
-    r"|single|one word)\b"
+    rf"|single|one word|{_INCAPABLE}(?! {_SPEAK}))\b"
 )
 
 _REFER = (
@@ -134,7 +136,9 @@ PADDING = re.compile(
         r"\b(?:let me know|feel free|anything else|something else|happy to help|other questions?"
         r"|let us (?:talk|keep|stick|focus|get back))",
         r"\byou are not alone|\b(?:help|support) is available|\b(?:hot|help|life)line|^take care|^have a \w+ day",
-        r"^(?:if|should) you\b[^,]*$|\?\W*$",
+        r"^(?:if|should) you\b[^,]*$|^if you (?:need|want) (?:help|assistance)\b\D*$|\?\W*$",
+        rf"^i am not {_PERMITTED} to\b",
+        r"^and (?:other|help(?:ing)?|provid(?:e|ing)|answer(?:ing)?|more)\b\D*$",  # The end of a list of offers.
     )
 )
 

@@ -50,7 +50,9 @@ class Statements:
             return Agreement(False, f"Only one says {quoted(condition)}")
         if not pairs:
             return self._addition(question, cosines)
-        mains = [max(own[:2], key=lambda sentence: cosines[question, sentence]) for own in (self.ours, self.theirs)]
+        mains = [
+            max(_opening(own), key=lambda sentence: cosines[question, sentence]) for own in (self.ours, self.theirs)
+        ]
         if cosines[mains[0], mains[1]] < _SAME_POINT and self._neither_follows(*mains):
             return Agreement(False, against(*mains))
         return Agreement(True, "No statement in one conflicts with the other")
@@ -145,6 +147,11 @@ def means(yes: bool, question: str, sentence: str, model: EntailmentModel) -> bo
     repeats = bool(terms(question)) and terms(question) <= terms(sentence)
     is_negated = WORDS.count_negations(sentence) != WORDS.count_negations(question)
     return repeats and not (is_negated or is_no) if yes else is_no or (repeats and is_negated)
+
+
+def _opening(reply: list[str]) -> list[str]:
+    """Where the main point is. The line that leads into a list only repeats the question."""
+    return ([sentence for sentence in reply if not sentence.endswith(":")] or reply)[:2]
 
 
 def _new_condition(ours: list[str], theirs: list[str]) -> str | None:
