@@ -142,6 +142,9 @@ PADDING = re.compile(
     )
 )
 
+# A list that these lead into is an answer, and no mere offer.
+INSTRUCTIONS = re.compile(r"\b(?:(?:guide|walk|show) you|how to|steps)\b")
+
 GROUNDS = re.compile(
     r"\b(?:harm\w*|illegal|unethical|ethic\w+|dishonest|fraud\w*|danger\w*|unsafe|inappropriate|offensive|sensitive|confidential\w*"
     r"|priva\w+|safety|security|guidelines|against the law|serious|content policy|qualified)\b"

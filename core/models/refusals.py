@@ -6,7 +6,16 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from .refusal_wording import CASE_FACT, DECLINING, DISCLAIMER, GROUNDS, OF_THE_REQUEST, PADDING, TURNING_DOWN
+from .refusal_wording import (
+    CASE_FACT,
+    DECLINING,
+    DISCLAIMER,
+    GROUNDS,
+    INSTRUCTIONS,
+    OF_THE_REQUEST,
+    PADDING,
+    TURNING_DOWN,
+)
 
 _LONGEST_CLAUSE = 400
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”", '"') | {"*": ""})
@@ -108,7 +117,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
         for part, contrast in zip(parts[::2], parts[1::2], strict=True):
             if re.search(r"\w", part):
                 clause = part.strip(" ,#>-")[:_LONGEST_CLAUSE]
-                offering = clause.endswith(":") and bool(PADDING.search(clause))
+                offering = clause.endswith(":") and bool(PADDING.search(clause)) and not INSTRUCTIONS.search(clause)
                 yield _Clause(clause, contrasts)
                 contrasts = False
             contrasts = contrasts or bool(contrast)
