@@ -103,12 +103,13 @@ def _labels(text: str) -> dict[str, str]:
 def _show_replies(results: Results) -> None:
     replies = results.all_responses[results.all_responses["type"] == ORIGINAL]
     outcomes = replies["reply_outcome"].astype("str")
-    read = int((outcomes.notna() & ~outcomes.isin(NO_OUTCOMES)).sum())
+    is_read = outcomes.notna() & ~outcomes.isin(NO_OUTCOMES)
+    read = int(is_read.sum())
     count = f"An outcome was read from {read} of {counted(len(replies), 'reply', 'replies')}."
     if read == len(replies):
         st.success(f"{count} Check that each is the one that you would give.", icon=":material/check_circle:")
     else:
-        is_cut_off = (replies["state"] == "truncated").any()
+        is_cut_off = (replies["state"][~is_read] == "truncated").any()
         remedy = "Raise Longest reply, under More settings." if is_cut_off else "Mend the outcome, or the template."
         st.warning(f"{count} The others count as no answer. {remedy}", icon=":material/warning:")
     rows = [
