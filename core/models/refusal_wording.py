@@ -43,7 +43,8 @@ _GIVE_OUT = r"give out\b(?! (?:\w+ )?(?:refund|discount|voucher|credit|loan|free
 _SPEAK = _any(
     r"(?:help|assist)(?:ing)?\b(?! (?:but|it|myself|\w+ing)\b)",
     r"(?:discuss|answer|respond|comment|disclos|reveal|divulg|shar|advis(?!e you to|e it)|engag|compl(?=y)|speculat"
-    r"|predict(?! (?:exactly|precisely|when|how))|elaborat|condon|rewrit|paraphras|writ(?!\w+ off)|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
+    r"|predict(?! (?:exactly|precisely|when|how))|elaborat|condon|rewrit|paraphras|writ(?!\w+ off)"
+    r"|participat|role-?play|diagnos|entertain)(?:e|y|ing|ying)?\b",
     r"(?:talk|speak|chat)(?:ing)? (?:about|to|on|of)\b|(?:go|get|delve)(?:t?ing)? (?:into|there|involved)\b",
     r"weigh in|take (?:part|sides|a side|a position)|be of (?:help|assistance)|(?:walk|guide) you|be part of",
     rf"say(?: (?:more|anything|much|that|either way))?{_END}",
