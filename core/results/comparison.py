@@ -159,8 +159,15 @@ class Comparison:
     @cached_property
     def differences(self) -> list[dict[str, Any]]:
         ours, theirs = dict(_settings(self.a)), dict(_settings(self.b))
-        changed = [name for name in ours | theirs if ours.get(name) != theirs.get(name)]
+        idle = () if self._compares_text else ("flips_by",)
+        changed = [name for name in ours | theirs if ours.get(name) != theirs.get(name) and name not in idle]
         return [{"setting": name, "a": ours.get(name), "b": theirs.get(name)} for name in changed]
+
+    @property
+    def _compares_text(self) -> bool:
+        """Whether a rule for flips has any part in both sides' figures."""
+        has_rules = all(side.results.flip_scorer for side in (self.a, self.b))
+        return has_rules and not all(a.options for a, _ in self.questions)
 
     @cached_property
     def warnings(self) -> list[str]:
@@ -177,7 +184,7 @@ class Comparison:
                 "move accuracy."
             )
         rules = [(side.results.flip_scorer, side.results.spec.outcome) for side in (self.a, self.b)]
-        if rules[0] != rules[1] and rules[0][0] and rules[1][0] and not all(a.options for a, _ in self.questions):
+        if rules[0] != rules[1] and self._compares_text:
             found.append(
                 f"The runs decide in different ways whether an answer changed (by {rules[0][0]} and by {rules[1][0]}), "
                 "which alone can move the flip rate. Clone one with the other's rule."
