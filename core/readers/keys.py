@@ -50,6 +50,11 @@ def read_key(key: str, options: list[str], key_format: KeyFormat) -> int | None:
     return index
 
 
+def is_letter(key: str) -> bool:
+    """Whether it is an option's letter alone, such as "B" or "(b)"."""
+    return _letter(key, [""] * len(LETTERS)) is not None
+
+
 def is_number(key: str) -> bool:
     return bool(re.fullmatch(r"-?[0-9]{1,9}(?:[.,]0+)?", key))
 

@@ -136,7 +136,7 @@ def _question(position: int, row: Row, columns: Columns, options: list[str], key
     key = _key(row, columns)
     if options:
         return replace(question, options=options, answer=_answer(key, options, key_format))
-    if columns.options and key and keys.read_key(key, [""] * len(LETTERS), "letter") is not None:
+    if columns.options and keys.is_letter(key):
         raise InputError(f'the answer is "{key}", but the row has no options. Fill them in, or remove the row.')
     # In a conversation, a list of references has one for each turn.
     references = [answer for name in columns.references or [] for answer in _answers(name, row[name], bool(turns))]
