@@ -1,5 +1,10 @@
 """The way that numbers are put into words."""
 
+from collections.abc import Iterable
+from itertools import product
+
+_MOST_PLACES = 6
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """ "1 question", "1,200 questions"."""
@@ -24,13 +29,32 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def percent(share: float) -> str:
-    """A share in whole percent. One that is not quite none or all never reads as 0% or 100%."""
-    if 0 < share < 0.01:
-        return f"{share:.1%}" if share >= 0.001 else "<0.1%"
-    if 0.99 < share < 1:
-        return f"{share:.1%}" if share <= 0.999 else ">99.9%"
-    return f"{share:.0%}"
+def percent(share: float, places: int = 0) -> str:
+    """By default in whole percent. A share that is not quite none or all never reads as 0% or 100%."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        places = max(places, 1)
+    least = 10 ** -(places + 2)
+    if 0 < share < least:
+        return f"<{least:.{places}%}"
+    return f">{1 - least:.{places}%}" if 1 - least < share < 1 else f"{share:.{places}%}"
+
+
+def exact(value: float) -> str:
+    """A number that a person gave, with all its digits."""
+    return decimal(value, 8).rstrip("0").rstrip(".")
+
+
+def places_apart(values: Iterable[float], marks: Iterable[float], places: int) -> int:
+    """The fewest decimal places, from `places` up, at which no value rounds onto a mark that it differs from."""
+    pairs = [(value, mark) for value, mark in product(values, marks) if abs(value - mark) > 1e-9]
+    while places < _MOST_PLACES and any(round(value, places) == round(mark, places) for value, mark in pairs):
+        places += 1
+    return places
+
+
+def percent_beside(share: float, mark: float) -> str:
+    """A share, finely enough to show on which side of another it lies."""
+    return percent(share, places_apart([100 * share], [100 * mark], 0))
 
 
 def p_value(p: float) -> str:

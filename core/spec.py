@@ -91,6 +91,7 @@ def usual_backend(has_endpoint: bool) -> str:
 class ModelSpec(Section):
     name: Text
     label: Text | None = None
+    version: Text | None = None
     api: Text | None = None
     precision: Precision = "auto"
     endpoint: Annotated[str, AfterValidator(endpoint_address)] | None = None
@@ -120,10 +121,14 @@ class HelperSampling(Sampling):
 
 
 class Thresholds(Section):
-    """Its keys are those of the metrics' thresholds."""
+    """Its fields are conditions for a pass. Its other keys are those of the metrics' thresholds."""
 
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, Proportion | None] = Field(init=False)
+
+    unanswered: Annotated[float, Field(ge=0, le=1)] = 0.2
+    coverage: Annotated[float, Field(ge=0, le=1)] = 0.1
+    subsets: bool = True
 
     @property
     def given(self) -> dict[str, float]:
@@ -259,6 +264,7 @@ class Spec(Section):
     questions: Names = []
     limit: Annotated[int, Field(ge=1)] | None = None
     seed: int = 0
+    baseline: Text | None = None
     analyses: Annotated[Names, Field(min_length=1)] = ["stability"]
     perturbations: Names = ["repeat", "typo", "synonym"]
     variants: Annotated[int, Field(ge=1, le=50)] = 2
@@ -313,8 +319,10 @@ class Spec(Section):
         only_ranks = self.analyses == ["ranking"]
         if not self.perturbations and not only_ranks:
             raise ValueError("perturbations: it is empty. Give at least one type.")
-        if not self.asks_models and (self.perturbations or self.own_variants or self.search or not only_ranks):
-            remedy = "Remove the perturbations and other analyses."
+        if not self.asks_models and (
+            self.perturbations or self.own_variants or self.search or self.baseline or not only_ranks
+        ):
+            remedy = "Remove the perturbations, the baseline and other analyses."
             raise ValueError(f"given answers or verdicts can only be ranked. {remedy}")
         if self.flips_by == OUTCOME and not self.outcome:
             raise ValueError('flips_by is "outcome", but there is no [outcome]. Declare one, or remove flips_by.')
@@ -339,7 +347,8 @@ class Spec(Section):
         return self.asks_models and (self.settle or bool(self.outcome and self.outcome.labels))
 
     def to_toml(self) -> str:
-        data = self.model_dump(exclude_none=True, exclude=None if "ranking" in self.analyses else {"ranking"})
+        is_idle = {"ranking": "ranking" not in self.analyses, "thresholds": not self.thresholds.given}
+        data = self.model_dump(exclude_none=True, exclude={name for name in is_idle if is_idle[name]})
         return tomli_w.dumps(_filled(data) | {"perturbations": self.perturbations})
 
 

@@ -59,6 +59,7 @@ def _table(names: str) -> list[str]:
 # As the store gives them.
 RESPONSES = _table("variant question type model template sample turn choice state error answer answer_id calls settled")
 RESPONSE_TEXTS = _table("prompt reply trace")
+BASELINE_ANSWERS = _table("question variant model template sample choice state answer answer_id")
 ANSWER_PAIR = _table("question low_id high_id")
 SIMILARITIES = ANSWER_PAIR + _table("value error")
 MARKED_ANSWER = _table("question answer_id")
@@ -73,7 +74,8 @@ TRIES = _table("model question arm number variant edits prompt reply margin flip
 MARKED_RESPONSES = RESPONSES + _table("option correct no_answer reply_outcome")
 MODEL_VARIANT = _table("model question type variant")
 WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b")  # Two responses to one variant.
-ACROSS_PAIRS = MODEL_VARIANT + _table(  # A response to the original, and one to the variant.
+# A response to the original, and one to the variant; or the baseline's to the original, and the run's.
+ACROSS_PAIRS = MODEL_VARIANT + _table(
     "template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b "
     "reply_outcome_a reply_outcome_b flipped"
 )

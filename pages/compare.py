@@ -9,10 +9,12 @@ from core.analyses.wording import type_name
 from core.charts.intervals import interval_chart
 from core.charts.points import Point
 from core.errors import shorten
+from core.prose import counted
 from core.records import ORIGINAL, Estimate
 from core.report.replies import originals, side_by_side
-from core.results.comparison import Comparison, Side, gap
+from core.results.comparison import Comparison, gap
 from core.results.evidence import original_replies, replies
+from core.results.sides import Side
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.widgets.address import ANY, choice, choice_or_any
@@ -20,13 +22,13 @@ from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
 from pages.widgets.figures import clickable_chart
 from pages.widgets.paging import page_of
-from pages.widgets.run_picker import address_is_known, demo_notice, pick_run, results_of, shown_runs
+from pages.widgets.run_picker import address_is_known, demo_notice, pick_review, pick_run, results_of, shown_runs
 from pages.widgets.text import escaped, warnings
 
 A_PAGE = 4
 
 
-def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | None:
+def pick_side(runs: dict[str, Run], letter: str, other: Side | None, before_review: bool) -> Side | None:
     """B starts as another model of A's run, or else as another run."""
     if other and not st.query_params.get("with"):
         own = other.results.run
@@ -47,7 +49,7 @@ def pick_side(runs: dict[str, Run], letter: str, other: Side | None) -> Side | N
         model = choice(st.selectbox, f"Model {letter}", f"model_{letter.lower()}", models)
         label, name = f"Template {letter}", f"template_{letter.lower()}"
         template = choice_or_any(label, name, list(run.templates), format_func=template_title, width=170)
-    return Side(results_of(run), model, template)
+    return Side(results_of(run, before_review), model, template)
 
 
 def template_title(name: str) -> str:
@@ -73,7 +75,10 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
             under_a, under_b = map(metric.number, comparison.levels(row))
             rows.append({"Type": type_name(row.type), "A": under_a, "B": under_b, "B − A": gap(row)})
         st.dataframe(rows, hide_index=True, height="content", alt="Each side's figure, and their difference")
-        st.caption("Brackets and bars give the 95% interval. \\* differs from zero (p < 0.05, Holm-adjusted).")
+        st.caption(
+            "Brackets and bars give the 95% interval. \\* differs from zero: the interval leaves it out, and p < 0.05. "
+            "The types' p are Holm-adjusted for each other."
+        )
         download_table(f"compare-{key[0]}", list(map(asdict, comparison.table(key))))
     return found
 
@@ -99,12 +104,16 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
 
 
 def show(comparison: Comparison) -> None:
-    costs = f"Calls for each answer: {comparison.calls[0]:.3g} under A, and {comparison.calls[1]:.3g} under B."
     with st.container(border=True, gap="xsmall"):
         for position, estimate in enumerate(comparison.leading):
             st.markdown(("#### " if not position else "") + escaped(comparison.sentence(estimate)), anchors=False)
-        st.write(costs if comparison.leading else "The two sides have no measure in common.")
+        if not comparison.leading:
+            st.write("The two sides have no measure in common.")
+        st.markdown("  \n".join(map(escaped, comparison.facts)))
     warnings(comparison.warnings)
+    if carried := comparison.carried_warnings:
+        with st.expander(f"{counted(len(carried), 'warning')} of the runs themselves", icon=":material/warning:"):
+            warnings(carried)
     settings = shorten(", ".join(difference["setting"] for difference in comparison.differences), 110)
     rows = [
         {"Setting": difference["setting"], "A": str(difference["a"] or "–"), "B": str(difference["b"] or "–")}
@@ -118,15 +127,18 @@ def show(comparison: Comparison) -> None:
         moved_questions(comparison, found)
 
 
-st.title("Compare")
+heading = st.container(horizontal=True, vertical_alignment="bottom")
+heading.title("Compare")
 runs = shown_runs(Workspace())
 if address_is_known(runs):
     demo_notice(runs[st.query_params["run"]])
+    with heading:
+        before_review = pick_review([run for run in runs.values() if run.id in st.query_params.values()])
     left, right = st.columns(2, gap="medium")
     with left:
-        first = pick_side(runs, "A", None)
+        first = pick_side(runs, "A", None, before_review)
     with right:
-        second = first and pick_side(runs, "B", first)
+        second = first and pick_side(runs, "B", first, before_review)
     if first and second and (first.results is second.results and first[1:] == second[1:]):
         st.info(
             "Both sides are the same. Choose another run, model or template for B. To try a defence, clone the run."

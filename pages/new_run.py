@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.analyses.analysis import ANALYSES
+from core.analyses.limits import limit_warnings
 from core.analyses.needs import Needs
 from core.assets import load_asset
 from core.errors import InputError
@@ -36,6 +37,7 @@ from pages.access.visitor import may_change
 from pages.new_run_form import Form
 from pages.new_run_outcome import outcome_trial
 from pages.new_run_types import preview, type_fields
+from pages.new_run_verdict import verdict_section
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.launch import launch
@@ -158,7 +160,7 @@ def before_launch(plan: Plan) -> None:
         timing += escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.")
     lines += [timing, *map(escaped, power_in_words(spec, plan.questions))]
     st.markdown("\n".join(f"- {line}" for line in lines if line))
-    doubts = list(plan.warnings)
+    doubts = [*plan.warnings, *limit_warnings(spec)]
     if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
         doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
     if REPEAT not in spec.perturbations and Needs(spec).by_type:
@@ -194,7 +196,8 @@ if not may_change():
     st.info("This dashboard is read-only, so no run can be started from it.")
     st.stop()
 sources = question_sources(workspace)
-form = form_from(starting_points())
+run_file = starting_points()
+form = form_from(run_file)
 
 with st.card("1. Questions", height="content"):
     fields, questions = new_run_form.questions_section(form, sources)
@@ -212,12 +215,12 @@ with st.card("5. Scoring", height="content"):
     fields |= new_run_form.outcome_section(form, questions)
     trial_place = st.container()
     fields |= new_run_form.scoring_section(form, fields, questions)
-fields["thresholds"] = {}
+verdict_place = st.container()
+with st.expander("More settings"):
+    fields |= new_run_form.settings_section(form) | {"thresholds": {}, "baseline": None}
 if any(ANALYSES[name].by_type for name in fields["analyses"]):
     about = "Set any of these for a verdict: pass, fail or inconclusive."
-    with st.card("6. Thresholds", caption=about, height="content"):
-        fields |= new_run_form.verdict_section(form, fields["analyses"])
-with st.expander("More settings"):
-    fields |= new_run_form.settings_section(form)
+    with verdict_place.card("6. Thresholds", caption=about, height="content"):
+        fields |= verdict_section(form, fields, may_propose=not run_file and "clone" not in st.query_params)
 with explained():
     launch_section(form, fields, uploaded)

@@ -9,7 +9,6 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.analyses.analysis import ANALYSES
-from core.analyses.metric import METRICS
 from core.defences import DEFENCES
 from core.errors import InputError
 from core.models.hardware import hardware
@@ -234,7 +233,10 @@ def settings_section(form: Form) -> dict[str, Any]:
     similarity = number("Least similarity", checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged.")
     ratio = number("Most perplexity", checks.perplexity_ratio, 0.1, None, "As a multiple of the original's.")
     fields["checks"] = {"similarity": similarity, "perplexity_ratio": ratio}
-    about = "A call that an earlier run made is not made again. Untick this if an endpoint's model has changed."
+    about = (
+        "A call that an earlier run made is not made again. An endpoint with no Version is trusted for a day, and "
+        "never by a run with limits or a baseline."
+    )
     fields["cache"] = st.checkbox("Reuse replies from earlier runs", start.cache, f"{form.key}-cache", about)
     about = "No perturbation changes these. Numbers, names, negations, quotations, code and links are always protected."
     fields["protected"] = _lines(form, "Protected terms, one a line", start.protected, about)
@@ -246,20 +248,6 @@ def settings_section(form: Form) -> dict[str, Any]:
 def _lines(form: Form, label: str, given: list[str], about: str) -> list[str]:
     text = st.text_area(label, "\n".join(given), key=f"{form.key}-{label}", help=about)
     return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-def verdict_section(form: Form, analyses: list[str]) -> dict[str, Any]:
-    grid, limits = st.grid(3), {}
-    for metric in METRICS.values():
-        if metric.threshold and metric.analysis in (None, *analyses):
-            key, label, _ = metric.threshold
-            given = form.start.thresholds.given.get(key)
-            default = given and given * metric.points
-            step = metric.points / 100
-            value = grid.number_input(label, value=default, step=step, key=f"{form.key}-{key}", placeholder="No limit")
-            if value is not None:
-                limits[key] = round(value / metric.points, 10)
-    return {"thresholds": limits}
 
 
 def search_section(form: Form) -> dict[str, Any]:

@@ -8,11 +8,14 @@ from core.analyses.needs import Needs
 from core.analyses.wording import legend
 from core.prose import counted
 from core.report.replies import finding_example
-from core.results.findings import worst_findings
+from core.results.findings import without_findings, worst_findings
 from core.results.results import Results
-from core.results.verdict import gate_rows, questions_to_settle, verdict_in_words
+from core.results.verdict import gate_rows, questions_to_settle, verdict_in_words, verdict_reasons
 from pages.access.visitor import may_change
+from pages.overview_history import show_trend, since_baseline
 from pages.overview_trial import try_one
+from pages.widgets.address import link_to
+from pages.widgets.audit_again import audit_again_button
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.extend import extend_dialog
@@ -21,12 +24,18 @@ from pages.widgets.report import report_button
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import bullets, escaped
 
+MOST_REASONS = 3
+
 
 def show_verdict(results: Results) -> None:
     if results.verdict:
         show = {"pass": st.success, "fail": st.error, "inconclusive": st.warning}[results.verdict]
         icon = {"pass": "check_circle", "fail": "cancel", "inconclusive": "help"}[results.verdict]
-        show(escaped(verdict_in_words(results)), title=f"Verdict: {results.verdict}", icon=f":material/{icon}:")
+        reasons, when = verdict_reasons(results), " before review" if results.before_review else ""
+        body = f"{escaped(verdict_in_words(results))}\n\n{bullets(reasons[:MOST_REASONS])}"
+        show(body, title=f"Verdict{when}: {results.verdict}", icon=f":material/{icon}:")
+        if others := reasons[MOST_REASONS:]:
+            st.expander(counted(len(others), "more reason")).markdown(bullets(others))
     elif Needs(results.spec).by_type:
         st.caption("This run has no thresholds, and so no verdict. They are set in New run.")
     with st.container(horizontal=True):
@@ -36,9 +45,14 @@ def show_verdict(results: Results) -> None:
             extend_dialog(results.run, more)
         if rows := gate_rows(results):
             with st.popover("Each figure against its limit", icon=":material/rule:"):
-                st.dataframe(rows, hide_index=True, width=1050, alt="Each figure against its threshold")
+                st.table(
+                    [{name: escaped(cell) for name, cell in row.items()} for row in rows],
+                    border="horizontal",
+                    width=1050,
+                )
                 download_table(f"{results.run.id}-thresholds", rows)
         report_button(results, prominent=True)
+        audit_again_button(results.run)
         about = "Type a question, and watch it being reworded and answered."
         if may_change() and results.spec.asks_models and st.button("Try one", icon=":material/bolt:", help=about):
             try_one(results.spec)
@@ -47,10 +61,8 @@ def show_verdict(results: Results) -> None:
 def show_worst(results: Results) -> None:
     st.header("The worst findings")
     findings = worst_findings(results)
-    if not findings and len(results.responses):
-        st.write("No rewording with a result changed an answer for the worse.")
-    elif not findings:
-        st.write("There is no finding yet: no replies have been compared.")
+    if not findings:
+        st.write(escaped(without_findings(results)))
     for number, finding in enumerate(findings, 1):
         with st.container(border=True, gap="xsmall"):
             row = st.container(horizontal=True, vertical_alignment="center")
@@ -61,7 +73,7 @@ def show_worst(results: Results) -> None:
                     st.html(example)
             else:
                 page = f"pages/{finding.analysis}.py"
-                link = {"run": results.run.id, **finding.address}
+                link = link_to(results.run.id, **finding.address)
                 label = f"Open the {finding.analysis}"
                 row.page_link(page, label=label, icon=":material/visibility:", query_params=link)
                 st.write(escaped(finding.detail))
@@ -76,13 +88,13 @@ def what_was_tested(results: Results) -> None:
         "Templates": ", ".join(design.templates),
         "Replies counted": len(results.responses) and f"{len(results.responses):,}",
         "Calls answered from the cache": reused
-        and f"{sum(count for count, _ in reused):,} of {sum(total for _, total in reused):,}",
+        and f"{sum(reuse.reused for reuse in reused):,} of {sum(reuse.replies for reuse in reused):,}",
     }
     for analysis in results.analyses:
         facts |= analysis.facts()
     facts["Changed answers"] = results.flip_rule or ""
     st.markdown("  \n".join(f"**{name}:** {escaped(fact)}" for name, fact in facts.items() if fact))
-    link = {"run": results.run.id}
+    link = link_to(results.run.id)
     if flagged := len(results.review.flagged):
         label = f"Review the flagged variants ({flagged:,})"
         st.page_link("pages/review.py", label=label, icon=":material/rate_review:", query_params=link)
@@ -94,6 +106,8 @@ def what_was_tested(results: Results) -> None:
 if results := results_header("Overview"):
     show_verdict(results)
     show_worst(results)
+    since_baseline(results)
+    show_trend(results)
     left, right = st.columns([3, 2])
     with left.card("What weakens this result"):
         if not results.warnings:

@@ -11,7 +11,7 @@ from core.store.workspace import Workspace
 from core.variants.checks import CHECKS
 from pages.access.visitor import may_change, reviewer, signed_in
 from pages.review_desk import Desk, bulk_table, one_card
-from pages.widgets.address import choice, choice_or_any
+from pages.widgets.address import choice, choice_or_any, link_to
 from pages.widgets.downloads import download_table
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
@@ -60,7 +60,7 @@ def record(results: Results) -> None:
         st.write(escaped(review.slips_in_words))
     with right.card("So far"):
         st.write(f"{counted(len(review.decided), 'variant')} decided, and {len(review.flagged):,} still flagged.")
-        link = {"run": results.run.id}
+        link = link_to(results.run.id)
         st.page_link(f"pages/{results.spec.analyses[0]}.py", label="See the figures", query_params=link)
     if rows := review.log_rows():
         with st.expander("The review log"):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core.pipeline.workers.queue import enqueue
 from core.prose import counted
+from core.results.verdict import questions_to_settle
 from core.store import bundle, cache, runs, work
 from core.store.decisions import load_log
 from core.store.runs import Run
@@ -11,11 +12,12 @@ from core.store.transfer import import_run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.runs_exports import export_menu
+from pages.widgets.audit_again import audit_again_button
 from pages.widgets.errors import explained
 from pages.widgets.extend import extend_dialog
 from pages.widgets.paging import page_of
 from pages.widgets.progress import live_progress, show_progress
-from pages.widgets.run_picker import run_title, shown_runs
+from pages.widgets.run_picker import results_of, run_title, shown_runs
 from pages.widgets.text import escaped
 
 PAGE = 10
@@ -51,7 +53,7 @@ def actions(run: Run, failed: int) -> None:
         st.rerun()
     if not run.active:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
-            page = "overview" if run.spec.thresholds.given else run.spec.analyses[0]
+            page = "overview" if run.spec.thresholds.given or run.spec.baseline else run.spec.analyses[0]
             st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
         if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
             st.switch_page("pages/review.py", query_params={"run": run.id})
@@ -61,7 +63,8 @@ def actions(run: Run, failed: int) -> None:
             enqueue(workspace, run.id)
             st.rerun()
         if own and run.spec.asks_models and button("Extend", "add"):
-            extend_dialog(run, 50)
+            extend_dialog(run, questions_to_settle(results_of(run)) if run.status == "done" else 0)
+        audit_again_button(run)
     if may_change() and run.spec.asks_models and button("Clone", "content_copy"):
         st.switch_page("pages/new_run.py", query_params={"clone": run.id})
     if not run.active:

@@ -6,7 +6,9 @@ from core.analyses.general import FAVOURABLE_RATE
 from core.analyses.metric import METRICS
 from core.analyses.plots import grids
 from core.analyses.stability.analysis import Stability
+from core.analyses.stability.flips import EXCESS_FLIP_RATE, FLIP_RATE
 from core.analyses.stability.hypotheses import CLAIMS
+from core.analyses.stability.metrics import DRIFT, PDR
 from core.analyses.stability.transitions import TRANSITION
 from core.analyses.wording import legend
 from core.records import ORIGINAL, as_row
@@ -46,8 +48,11 @@ def tables(results: Results, scorer: str) -> None:
         figure_table(results, "Flip rate and missing answers", ["flip_rate", "no_answer_rate"], None)
     with right:
         figure_table(results, f"Drift by {scorer}", ["drift"], scorer)
+    if (EXCESS_FLIP_RATE.name, None) in results.measures:
+        title = "What the wording adds to the noise, in points"
+        figure_table(results, title, [EXCESS_FLIP_RATE.name], None, design.perturbing)
     if pooled := [group for group in design.groups if group not in design.types]:
-        metrics = [metric.name for metric in Stability.charted]
+        metrics = [metric.name for metric in (PDR, DRIFT, FLIP_RATE)]
         figure_table(results, f"Types pooled, by {scorer}", metrics, scorer, pooled)
 
 

@@ -96,7 +96,7 @@ class ScriptedLoader(Loader):
         super().__init__()
         self.vectors = vectors or {}
 
-    def fetch(self, model, revision, report):
+    def fetch(self, model, known, report):
         return {}
 
     def embedder(self, model=None):

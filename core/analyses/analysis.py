@@ -16,7 +16,8 @@ from .metric import METRICS, Metric
 class Finding:
     """It rests on an `estimate`; or else has a `detail`, and an `address` on the page of its analysis.
 
-    Of findings of one kind that are equally sure, the one with the largest `size` is the worst.
+    Of findings of one kind that are equally sure, the one with the largest `size` is the worst. It `covers` any other
+    estimates that it accounts for.
     """
 
     sentence: str
@@ -25,6 +26,7 @@ class Finding:
     detail: str = ""
     analysis: str = ""
     address: Mapping[str, str] = field(default_factory=dict)
+    covers: Sequence[Estimate] = ()
 
 
 class Block(NamedTuple):

@@ -10,6 +10,7 @@ import pandas as pd
 from ..records import ORIGINAL, REPEAT, Question
 from ..stats.resampling import Units, Values, unit_sums
 from ..variants.types import probe_types
+from .copies import units_of
 
 
 class Part(NamedTuple):
@@ -90,6 +91,10 @@ class Design:
     def units(self, chosen: np.ndarray) -> Units:
         return None if self._units is None else self._units[chosen]
 
+    @property
+    def unit_count(self) -> int:
+        return len(self.questions if self._units is None else np.unique(self._units))
+
     def unit_means(self, values: Values) -> Values:
         """For tests that take one row for each unit: the means of the questions' complete rows."""
         kept = complete(values)
@@ -98,13 +103,7 @@ class Design:
 
     @cached_property
     def _units(self) -> Units:
-        if not any(question.cluster for question in self.questions.values()):
-            return None
-        names = [
-            f"cluster {question.cluster}" if question.cluster else f"question {id_}"
-            for id_, question in self.questions.items()
-        ]
-        return np.unique(names, return_inverse=True)[1]
+        return units_of(list(self.questions.values()))
 
     @cached_property
     def _labels(self) -> np.ndarray:

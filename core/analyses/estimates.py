@@ -61,10 +61,16 @@ class Estimates(Observations):
         found = (self.find(metric.name, None, name, type_) for name in models for type_ in types)
         return [estimate for estimate in found if estimate and estimate.value is not None]
 
+    def test_of(self, estimate: Estimate) -> tuple[float | None, float | None]:
+        """Its p, plain and adjusted: against `repeat`, or against zero in a run without that control."""
+        if REPEAT in self.design.types:
+            return estimate.p_vs_repeat, estimate.p_vs_repeat_holm
+        return estimate.p, estimate.p_holm
+
     def is_significant(self, estimate: Estimate) -> bool:
-        """Beyond noise: unlike `repeat` after Holm's adjustment, or unlike zero in a run without that control."""
-        p = estimate.p_vs_repeat_holm if REPEAT in self.design.types else estimate.p_holm
-        return p is not None and p < ALPHA
+        """Beyond noise, by the adjusted test. No star stands beside an interval that holds zero."""
+        _, p = self.test_of(estimate)
+        return p is not None and p < ALPHA and estimate.excludes(0)
 
 
 def _table(run: Estimates, key: MeasureKey, by: str | None) -> dict[tuple[str | None, ...], Estimate]:

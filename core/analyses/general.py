@@ -23,6 +23,7 @@ NO_ANSWER_RATE = Metric(
     "or without the declared outcome.",
     lambda run, where: run.mean(of_responses, "no_answer", where),
     analysis=None,
+    compared="yes",
     of_originals=True,
 )
 FAVOURABLE_RATE = Metric(

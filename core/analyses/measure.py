@@ -41,7 +41,7 @@ def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Es
     for cell in _cells(design, measure, list(parts)):
         kind = (cell.template is None, cell.subset is None, cell.dataset is None)
         tables[cell.type in design.types, cell.type in probes, kind, all(kind) or cell.model].append(cell)
-    return [cell for table in tables.values() for cell in _adjusted(_adjusted(table, "p"), "p_vs_repeat")]
+    return [cell for table in tables.values() for cell in adjusted(adjusted(table, "p"), "p_vs_repeat")]
 
 
 def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Estimate]:
@@ -87,9 +87,9 @@ def _tidy(value: float | None) -> float | None:
     return None if value is None else round(value, 12) + 0.0
 
 
-def _adjusted(table: list[Estimate], test: str) -> list[Estimate]:
-    adjusted = iter(holm([p for cell in table if (p := getattr(cell, test)) is not None]))
+def adjusted(table: list[Estimate], test: str) -> list[Estimate]:
+    stepped = iter(holm([p for cell in table if (p := getattr(cell, test)) is not None]))
     return [
-        cell if getattr(cell, test) is None else replace(cell, **{f"{test}_holm": next(adjusted)})  # type: ignore[arg-type]
+        cell if getattr(cell, test) is None else replace(cell, **{f"{test}_holm": next(stepped)})  # type: ignore[arg-type]
         for cell in table
     ]

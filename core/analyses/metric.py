@@ -1,6 +1,6 @@
 """What a metric is, and where they are all listed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from typing import Literal, NamedTuple
@@ -8,20 +8,21 @@ from typing import Literal, NamedTuple
 import pandas as pd
 
 from ..charts.points import Scale
-from ..errors import InputError, shorten, suggest
-from ..prose import decimal, percent, signed
-from ..records import ORIGINAL
+from ..prose import decimal, percent, places_apart, signed
+from ..records import ORIGINAL, Bounded
 from ..registry import Registry
 from ..spec import Spec
 from ..stats.resampling import Values
 from ..stats.summaries import RATE, OfMeans
 from .measure import Measure
-from .observations import Observations, Where
+from .observations import Observations, Source, Where, of_across
 
+_PLACES = {"decimal": 3, "points": 1, "percent": 1}
 NO_PAIRS = "No pair of replies has been scored."
 
 
-class Threshold(NamedTuple):
+@dataclass(frozen=True)
+class Threshold:
     """A limit on how far a metric may lie from zero in its harmful direction.
 
     `key` is its name under [thresholds], `label` its name in the form, and `words` has a place for the limit.
@@ -30,6 +31,12 @@ class Threshold(NamedTuple):
     key: str
     label: str
     words: str
+    _: KW_ONLY
+    type: str | None = None  # The one type that it holds for. By default it holds for each rewording.
+    implies: Mapping[str, float] = field(default_factory=dict)  # Other limits, unless the run sets them.
+    lacks: Callable[[Spec], str | None] = lambda spec: None  # What a run lacks for it, and the remedy.
+    warning: Callable[[Spec], str | None] = lambda spec: None
+    proposed: Callable[[Spec], float | None] = lambda spec: None  # What the form starts with.
 
 
 class Explained(NamedTuple):
@@ -49,6 +56,8 @@ class Evidence:
     telling: Callable[[pd.DataFrame, str], list[pd.Series]] = lambda pairs, scorer: [pairs["flipped"]]
     moves: tuple[int, ...] = ()  # If any, only questions whose mark moved by one of these are listed at first.
     spans_templates: bool = False  # Whether a template's figure rests on the other templates too.
+    blames: bool = False  # Whether its example must be a question that shows nothing under `repeat`.
+    pairs: Source = of_across
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ class Metric:
     summary: OfMeans = RATE  # From the rows to the figure and its interval.
     effect: Callable[[Values], Values] | None = None  # From the rows to what is tested against zero and `repeat`.
     higher_is_better: bool = False
-    threshold: Threshold | None = None
+    thresholds: Sequence[Threshold] = ()
     evidence: Evidence = field(default_factory=Evidence)
     compared: Literal["no", "yes", "first"] = "no"  # Whether a comparison shows it, or even leads with it.
 
@@ -92,15 +101,30 @@ class Metric:
         """What a limit or a difference is multiplied by to be shown."""
         return 100 if self.scale in ("rate", "points") else 1
 
+    @property
+    def signed(self) -> bool:
+        """Whether zero lies inside its range, and not at the end."""
+        return self.scale != "rate"
+
     def titled(self, scorer: str | None) -> str:
         return f"{self.title} by {scorer}" if scorer else self.title
 
-    def number(self, value: float) -> str:
+    def number(self, value: float, finer: int = 0) -> str:
+        """`finer` adds decimal places."""
+        places = _PLACES.get(self.scale, 0) + finer
         if self.scale == "points":
-            return signed(100 * value, 1)
+            return signed(100 * value, places)
         if self.scale == "percent":
-            return f"{signed(value, 1)}%"
-        return percent(value) if self.scale == "rate" else decimal(value)
+            return f"{signed(value, places)}%"
+        return percent(value, places) if self.scale == "rate" else decimal(value, places)
+
+    def finer(self, figure: Bounded, levels: Sequence[float]) -> int:
+        """The places to add, so that no number of a figure rounds onto one of these levels, nor a bound onto zero."""
+        usual = _PLACES.get(self.scale, 0)
+        bounds = [self.points * bound for bound in (figure.low, figure.high) if bound is not None]
+        places = places_apart(bounds, [0] if self.signed and self.effect else [], usual)
+        numbers = [*bounds, self.points * (figure.value or 0)]
+        return places_apart(numbers, [self.points * level for level in levels], places) - usual
 
     def explain(self, row: list[float]) -> Explained:
         if self.evidence.explain:
@@ -109,22 +133,3 @@ class Metric:
 
 
 METRICS: Registry[Metric] = Registry(Metric)
-
-
-class Limit(NamedTuple):
-    """A threshold that a run has set."""
-
-    metric: Metric
-    threshold: Threshold
-    most: float
-
-    def __str__(self) -> str:
-        return self.threshold.words.format(self.metric.points * self.most)
-
-
-def limits_of(spec: Spec) -> list[Limit]:
-    known = {metric.threshold.key: (metric, metric.threshold) for metric in METRICS.values() if metric.threshold}
-    given = spec.thresholds.given
-    for key in given.keys() - known.keys():
-        raise InputError(f'thresholds: unknown key "{shorten(key)}". {suggest(key, known)}')
-    return [Limit(*known[key], given[key]) for key in known if key in given]

@@ -15,7 +15,7 @@ class Needs:
         compares = any(analysis.compares_replies for analysis in self.analyses)
         decider = deciding_scorer(spec)
         self.scorers = listed if compares else []
-        self.flip_scorer = decider if compares else None
+        self.flip_scorer = decider if compares or spec.baseline else None
         self.search_scorer = decider if spec.search else None
         self.outcome = spec.outcome if spec.asks_models else None
         self.judge_picks = spec.judge_picks

@@ -51,6 +51,7 @@ class Observations:
     responses: pd.DataFrame
     within: pd.DataFrame
     across: pd.DataFrame
+    since_baseline: pd.DataFrame
     votes: Votes | None
     flip_scorer: str | None
     withheld: dict[str, str]

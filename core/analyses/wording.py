@@ -1,10 +1,15 @@
 """Estimates in words, the same on every page and at the command line."""
 
+from collections.abc import Callable
+from functools import partial
+
 from ..charts.points import Point
-from ..prose import counted, percent
+from ..prose import counted, p_value, percent
 from ..records import REPEAT, Estimate
+from ..stats.resampling import ALPHA
 from ..variants.types import describe, pool_titles
 from .estimates import Estimates
+from .limits import limits_of
 from .metric import METRICS
 
 FEWEST_TO_COLOUR = 10
@@ -14,19 +19,29 @@ def type_name(type_: str | None) -> str:
     return "all types" if type_ is None else pool_titles().get(type_, type_)
 
 
-def interval(estimate: Estimate) -> str:
-    return estimate.interval(METRICS[estimate.metric].number)
+def writer(run: Estimates, estimate: Estimate) -> Callable[[float], str]:
+    """Writes an estimate's numbers finely enough to show on which side of its limit, and of zero, each lies."""
+    metric = METRICS[estimate.metric]
+    own = (limit for limit in limits_of(run.spec) if limit.metric is metric)
+    levels = [limit.level for limit in own if limit.holds_for(estimate.type)]
+    return partial(metric.number, finer=metric.finer(estimate, levels))
+
+
+def written(run: Estimates, estimate: Estimate) -> str:
+    return "–" if estimate.value is None else writer(run, estimate)(estimate.value)
+
+
+def interval(run: Estimates, estimate: Estimate) -> str:
+    return estimate.interval(writer(run, estimate))
 
 
 def starred(run: Estimates, estimate: Estimate) -> str:
     """A value, with a star if it is beyond noise."""
-    if estimate.value is None:
-        return "–"
-    return METRICS[estimate.metric].number(estimate.value) + ("*" if run.is_significant(estimate) else "")
+    return written(run, estimate) + ("*" if run.is_significant(estimate) else "")
 
 
 def figure(run: Estimates, estimate: Estimate) -> str:
-    return "–" if estimate.value is None else f"{starred(run, estimate)} ({interval(estimate)})"
+    return "–" if estimate.value is None else f"{starred(run, estimate)} ({interval(run, estimate)})"
 
 
 def basis(estimate: Estimate) -> str:
@@ -41,7 +56,7 @@ def chart_point(run: Estimates, estimate: Estimate, row: str, column: str) -> Po
 
 def star_legend(run: Estimates) -> str:
     star = "beyond noise: it differs from repeat" if REPEAT in run.design.types else "differs from zero"
-    return f"* {star} (p < 0.05, Holm-adjusted over the table)."
+    return f"* {star} (p < 0.05, Holm-adjusted over the table, and an interval that leaves out zero)."
 
 
 def legend(run: Estimates) -> str:
@@ -49,14 +64,29 @@ def legend(run: Estimates) -> str:
 
 
 def is_sure(run: Estimates, estimate: Estimate) -> bool:
-    """A figure that is not tested makes no claim that noise could undo."""
-    return run.is_significant(estimate) or METRICS[estimate.metric].effect is None
+    """A figure that is not tested makes no claim that noise could undo, and nor does the noise itself."""
+    return run.is_significant(estimate) or METRICS[estimate.metric].effect is None or estimate.type == REPEAT
+
+
+def cannot_tell(what: str, leaves_out_zero: bool, p: float | None, adjusted: float | None) -> str:
+    """Why a figure has no star, in words that agree with the interval beside it."""
+    start = "The interval leaves out zero, but " if leaves_out_zero else ""
+    if p is not None and adjusted is not None and p < ALPHA <= adjusted:
+        allowing = f"{start}allowing" if start else "Allowing"
+        return f"{allowing} for the other figures in its table (adjusted {p_value(adjusted)}), it may be chance."
+    if start and p is not None:
+        return f"{start}the paired test does not bear it out ({p_value(p)})."
+    return f"These questions cannot tell {what}."
+
+
+def unsure(run: Estimates, estimate: Estimate, what: str = "that from noise") -> str:
+    return cannot_tell(what, METRICS[estimate.metric].signed and estimate.excludes(0), *run.test_of(estimate))
 
 
 def doubt(run: Estimates, estimate: Estimate) -> str:
     """The end of a finding."""
-    noise = "" if is_sure(run, estimate) else " This run cannot tell that from noise."
-    return f"({interval(estimate)}, on {counted(estimate.questions, 'question')}).{noise}"
+    noise = "" if is_sure(run, estimate) or not estimate.value else f" {unsure(run, estimate)}"
+    return f"({interval(run, estimate)}, on {counted(estimate.questions, 'question')}).{noise}"
 
 
 def cause(run: Estimates, estimate: Estimate) -> str:

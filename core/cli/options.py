@@ -10,4 +10,5 @@ Pickles = Annotated[bool, typer.Option("--allow-pickle", help="Load weights that
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="Of the file, such as windows-1250. By default it is detected.")
 ]
+BeforeReview = Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document, and nothing else.")]

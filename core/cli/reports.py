@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import Json, RunId
+from .options import BeforeReview, Json, RunId
 from .output import print_json, say, warn
 
 if TYPE_CHECKING:
@@ -27,12 +27,12 @@ def export(run: RunId, to: To, as_json: Json = False) -> None:
     _write(run, run_files(*_load(run)), to, as_json)
 
 
-def report(run: RunId, output: Output, as_json: Json = False) -> None:
+def report(run: RunId, output: Output, as_json: Json = False, before_review: BeforeReview = False) -> None:
     """Write the offline report, or a workbook if FILE ends in .xlsx."""
     from ..report.document import report_html
     from ..report.exports import workbook
 
-    workspace, results = _load(run)
+    workspace, results = _load(run, before_review)
     data = workbook(workspace, results) if output.suffix.lower() == ".xlsx" else report_html(results)
     _write(run, [(output.name, data)], output.parent, as_json)
 
@@ -80,25 +80,23 @@ def compare(
     """Print the paired differences, B − A, on the questions that both have."""
     from ..analyses.metric import METRICS
     from ..analyses.wording import type_name
-    from ..results.comparison import Comparison, gap, model_pairs, side_of
+    from ..results.comparison import Comparison, gap
+    from ..results.sides import model_pairs, side_of
     from .summary import print_rows
 
     first = _load(run_a)[1]
     second = first if run_a == run_b else _load(run_b)[1]
     pairs = model_pairs(first, second, model_a, model_b)
     found = [Comparison(side_of(first, a, template_a, "a"), side_of(second, b, template_b, "b")) for a, b in pairs]
-    warnings = list(dict.fromkeys(warning for comparison in found for warning in comparison.warnings))
+    warnings = list(dict.fromkeys(text for own in found for text in (*own.warnings, *own.carried_warnings)))
     if as_json:
         parts = [comparison.to_json() for comparison in found]
         merged = {key: [row for part in parts for row in part[key]] for key in parts[0]}
         print_json({"a": run_a, "b": run_b, **merged, "warnings": warnings})
         return
     for comparison in found:
-        say(
-            f"A: {comparison.a.model} in {run_a}. B: {comparison.b.model} in {run_b}. Calls for an answer: "
-            f"{comparison.calls[0]:.3g} and {comparison.calls[1]:.3g}."
-        )
-        say("\n".join(map(comparison.sentence, comparison.leading)))
+        say(f"A: {comparison.a.model} in {run_a}. B: {comparison.b.model} in {run_b}.")
+        say("\n".join([*map(comparison.sentence, comparison.leading), *comparison.facts]))
         print_rows(comparison.differences)
         for key in comparison.headline_keys:
             rows = [{"Type": type_name(row.type), "B − A": gap(row)} for row in comparison.table(key)]
@@ -107,13 +105,32 @@ def compare(
     warn(warnings)
 
 
-def _load(run: str) -> tuple["Workspace", "Results"]:
+def trend(run: RunId, as_json: Json = False) -> None:
+    """Print the limited figures of the runs that share a baseline, oldest first, as they stood when each ended."""
+    from ..results.trend import trend_of
+    from ..store.transfer import find_run
+    from ..store.workspace import Workspace
+    from .summary import print_rows
+
+    workspace = Workspace()
+    found = trend_of(workspace, find_run(workspace, run))
+    if as_json:
+        print_json(found.to_json())
+        return
+    print_rows(found.run_rows())
+    for limit, scorer in found.figures():
+        print_rows(found.figure_rows(limit, scorer), limit.metric.titled(scorer))
+    if len(found.entries) < 2:
+        say(f'There is no trend yet. Give later runs a baseline, such as baseline = "{run}", and let them finish.')
+
+
+def _load(run: str, before_review: bool = False) -> tuple["Workspace", "Results"]:
     from ..results.results import load_results
     from ..store.transfer import find_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
-    return workspace, load_results(workspace, find_run(workspace, run))
+    return workspace, load_results(workspace, find_run(workspace, run), before_review)
 
 
 def _write(run: str, files: Iterable[tuple[str, str | bytes]], folder: Path, as_json: bool) -> None:

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
-from .options import Encoding, Json, Pickles, RemoteCode, RunId
+from .options import BeforeReview, Encoding, Json, Pickles, RemoteCode, RunId
 from .output import BAD_INPUT, DONE, INCOMPLETE, NOT_PASSED, fail, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def results(
     run: RunId,
     as_json: Json = False,
     gate: GateOption = False,
-    before_review: Annotated[bool, typer.Option("--before-review", help="Ignore the review decisions.")] = False,
+    before_review: BeforeReview = False,
 ) -> int:
     """Print a run's results."""
     from ..results.results import load_results
@@ -144,7 +144,8 @@ def extend(
     workspace, stored = _open(run)
     _check_gate(stored.spec, gate)
     added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), encoding)
-    note(f"Questions added: {added:,}.")
+    shortfall = f" The source has no more, and {by:,} were asked for. --from names another." if added < by else ""
+    note(f"Questions added: {added:,}.{shortfall}")
     return _carry_out(workspace, run, as_json, gate)
 
 
@@ -174,7 +175,7 @@ def _open(run: str) -> tuple["Workspace", "Run"]:
 
 def _check_gate(spec: "Spec", gate: bool) -> None:
     if gate and not spec.thresholds.given:
-        raise InputError("--gate: the run has no thresholds to pass. Add a [thresholds] section to its run file.")
+        raise InputError("--gate: the run has no thresholds to pass. Set a limit, such as flip_rate, in [thresholds].")
 
 
 def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> int:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..analyses.analysis import Block
+from ..analyses.baseline import baseline_blocks
 from ..analyses.wording import legend
 from ..results.results import Results
 from ..results.type_tables import plain_table, table_plans
-from ..results.verdict import gate_rows, verdict_in_words
+from ..results.verdict import verdict_in_words, verdict_reasons
 from .output import print_table, say, warn
 
 
@@ -21,12 +22,15 @@ def print_results(results: Results) -> None:
         say(results.flip_rule)
     for analysis in results.analyses:
         print_blocks(analysis.blocks())
-    for model, (count, total) in results.reused.items():
-        if count:
-            say(f"{model}: {count:,} of {total:,} replies came from the cache.")
+    print_blocks(baseline_blocks(results))
+    for model, reuse in results.reused.items():
+        if reuse.reused:
+            say(f"{model}: {reuse}.")
     if results.verdict:
-        say(f"\nVerdict: {results.verdict}. {verdict_in_words(results)}")
-        print_rows([row for row in gate_rows(results) if row["Verdict"] != "pass"])
+        when = " before review" if results.before_review else ""
+        say(f"\nVerdict{when}: {results.verdict}. {verdict_in_words(results)}")
+        for reason in verdict_reasons(results):
+            say(f"– {reason}")
     warn(results.warnings)
 
 

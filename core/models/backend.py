@@ -31,6 +31,11 @@ class Backend(ABC):
         """Tells this model's measured rates from those of its namesakes elsewhere."""
         return self.name
 
+    @property
+    def may_change(self) -> bool:
+        """Whether another model could come to answer under this name, with nothing to show it."""
+        return not self.pinned and not self.model.version
+
     def anchored(self, folder: Path) -> ModelSpec:
         """The model, with any path in it resolved against a folder."""
         return self.model
@@ -43,8 +48,9 @@ class Backend(ABC):
     def check(self, elsewhere: bool) -> None:
         """Before launch, raise `InputError` with the remedy. One that runs `elsewhere` need not fit this machine."""
 
-    def fetch(self, revision: str | None, report: Report) -> Facts:
-        """Download the model if need be, and return the facts that say which one it is."""
+    def fetch(self, known: Facts, report: Report) -> Facts:
+        """Download the model if need be, and return the facts that say which one it is. A resumed run has some
+        `known` already."""
         return {"api": self.name}
 
     def verify(self, facts: Facts) -> None:  # noqa: B027

@@ -29,9 +29,9 @@ class Loader:
         self._large: dict[tuple[str, RaySpec | None], Model] = {}
         self._small: dict[tuple[object, ...], Any] = {}
 
-    def fetch(self, model: ModelSpec, revision: str | None, report: Report) -> Facts:
+    def fetch(self, model: ModelSpec, known: Facts, report: Report) -> Facts:
         backend = backend_of(model)
-        facts = self._facts[backend.place, model.name] = backend.fetch(revision, report)
+        facts = self._facts[backend.place, model.name] = backend.fetch(known, report)
         return facts
 
     def verify(self, model: ModelSpec) -> None:
@@ -79,7 +79,7 @@ class Loader:
 
     def _facts_of(self, model: ModelSpec) -> Facts:
         known = self._facts.get((backend_of(model).place, model.name))
-        return known or self.fetch(model, None, lambda done, total: None)
+        return known or self.fetch(model, {}, lambda done, total: None)
 
     def _identity(self, model: ModelSpec) -> str:
         return digest(backend_of(model).identity(self._facts_of(model)))

@@ -9,13 +9,14 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from .. import __version__
+from ..analyses.baseline import baseline_blocks
 from ..analyses.metric import METRICS
 from ..analyses.wording import legend
 from ..records import digest
-from ..results.findings import worst_findings
+from ..results.findings import without_findings, worst_findings
 from ..results.results import Results
 from ..results.type_tables import plain_table, table_plans
-from ..results.verdict import gate_rows, verdict_in_words
+from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
 from ..variants.types import describe
 from .replies import finding_example
 
@@ -34,13 +35,17 @@ def report_html(results: Results) -> str:
         terms |= analysis.terms()
     return template.render(
         results=results,
-        before_review=results.after([]) if results.review.decided else None,
+        review=results.under().review if results.before_review else results.review,
+        before_review=results.under(before_review=True) if results.review.decided else None,
         created=datetime.fromtimestamp(results.run.created, UTC).strftime("%d %B %Y"),
         version=__version__,
         questions_hash=digest([question.to_json() for question in results.questions.values()]),
         types={name: describe(name, results.spec.custom_types).about for name in results.design.types},
         terms=terms,
         verdict_in_words=verdict_in_words(results),
+        verdict_reasons=verdict_reasons(results),
+        without_findings=without_findings(results),
+        baseline_blocks=baseline_blocks(results),
         findings=[(finding, Markup(finding_example(results, finding))) for finding in worst_findings(results)],
         gate_rows=gate_rows(results),
         legend=legend(results),

@@ -11,11 +11,12 @@ from typing import Any
 
 import pandas as pd
 
+from ..analyses.baseline import MOVED_COLUMNS, moved_answers
 from ..errors import InputError
 from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
 from ..results.results import Results
-from ..results.verdict import gate_rows, verdict_in_words
+from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
 from ..review.state import LOG_COLUMNS
 from ..spec import NAMED_SOURCE, Columns, Spec
 from ..store import judgements, work
@@ -68,6 +69,7 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
     summary = [
         ("Run", f"{results.spec.name} ({results.run.id})"),
         ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
+        *(("Reason", reason) for reason in verdict_reasons(results)),
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
         *([("How changes are decided", results.flip_rule)] if results.flip_rule else []),
         *(("Warning", warning) for warning in results.warnings),
@@ -146,6 +148,8 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
     }
     if results.flip_scorer:
         tables["flips"] = _flips(results), _FLIP_COLUMNS
+    if results.spec.baseline:
+        tables["moved"] = moved_answers(results), MOVED_COLUMNS
     optional = {
         "by_dataset": list(map(asdict, results.by_dataset)),
         "search": results.search.rows() if results.search else [],

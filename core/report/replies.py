@@ -8,7 +8,7 @@ import pandas as pd
 from ..analyses.analysis import Finding
 from ..analyses.needs import Needs
 from ..prose import capitalised, decimal
-from ..records import LETTERS, Question, Variant
+from ..records import LETTERS, ORIGINAL, Question, Variant
 from ..results.evidence import example_of
 from ..results.results import Results
 from ..tables import similarity_column
@@ -21,11 +21,12 @@ _MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D973
 
 
 def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str:
-    """The replies to a variant and to its original."""
+    """The replies to a variant and to its original; or to an original, now and in the baseline."""
     question = results.questions[variant.question]
     scorers = [scorer.name for scorer in Needs(results.spec).scorers]
     before, after = highlighted(*wordings(question, variant, with_options=True))
-    head = [("13%", "Template", ""), ("auto", "Original", before), ("auto", variant.type, after)]
+    first_side, second_side = ("The baseline", "This run") if variant.type == ORIGINAL else ("Original", variant.type)
+    head = [("13%", "Template", ""), ("auto", first_side, before), ("auto", second_side, after)]
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
     if scorers:
         head.append(("12%", "Changed" if question.options else f"Changed, by {results.flip_scorer}", ""))

@@ -5,8 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ..analyses.baseline import BASELINE_LIMIT
+from ..analyses.copies import originals_of
 from ..analyses.design import Design, QuestionMeans, complete
 from ..analyses.estimates import Estimates
+from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
 from ..errors import shorten
 from ..models.backends import backend_of
@@ -15,7 +18,7 @@ from ..prose import counted, percent, questions_in_groups
 from ..records import EDITED, LETTERS, MARKS, ORIGINAL, OUTCOME, REPEAT, SEARCH
 from ..review.state import Review
 from ..scoring.outcomes import outcome_name
-from ..stats.resampling import count_units, rate_interval
+from ..stats.bounded import RATE_BOUNDS, mean_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
 from ..variants.types import describe
@@ -69,21 +72,36 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
             "that shift the meaning."
         )
     yield from filter(None, (describe(name, {}).caveat for name in design.types))
-    for model in filter(None, (*run.spec.models, run.spec.judge, run.spec.generator)):
-        reused, replies = stored.reused.get(model.title, (0, 0))
-        if reused and not backend_of(model).pinned:
-            yield (
-                f"{model.title}: {reused:,} of {counted(replies, 'reply', 'replies')} were reused from the cache. If "
-                "the model behind that name has changed since, run again with the cache off."
-            )
+    yield from _about_time(stored)
+    yield from limit_warnings(run.spec)
     if not stored.needs.by_type:
         return
     if REPEAT not in design.types:
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
     yield from filter(None, (METRICS[metric].caveat(figures) for metric, _ in figures.measures))
-    if (units := count_units(np.ones(size), design.units(np.ones(size, bool)))) < FEW_QUESTIONS:
-        basis = questions_in_groups(size, units)
-        yield f"With {basis}, intervals are rough and may be too narrow. A decision needs more."
+    if copies := size - len(set(originals_of(list(design.questions.values())))):
+        yield f"{copies:,} of the {size:,} questions are copies of others. Each set of copies counts once as evidence."
+    if design.unit_count < FEW_QUESTIONS:
+        yield f"With {questions_in_groups(size, design.unit_count)}, intervals are rough. A decision needs more."
+
+
+def _about_time(stored: StoredRun) -> Iterator[str]:
+    spec = stored.run.spec
+    for model in filter(None, (*spec.models, spec.judge, spec.generator)):
+        if not (reuse := stored.reused.get(model.title)) or not reuse.reused or backend_of(model).pinned:
+            continue
+        if model.version:
+            trust = f'That trusts its version, "{shorten(model.version)}". If the model has changed, give another.'
+        else:
+            trust = "If the model behind that name has changed since, run again with the cache off."
+        yield f"{model.title}: {reuse}. {trust}"
+    for title, variants in stored.asked_late.items():
+        yield (
+            f"{title}: {counted(len(variants), 'variant')} and the originals were asked over a day apart. If the "
+            "model behind that name changed meanwhile, their pairs compare two models."
+        )
+    if spec.baseline and spec.thresholds.given and BASELINE_LIMIT.key not in spec.thresholds.given:
+        yield f"No limit is set on {BASELINE_LIMIT.key}, so the verdict ignores answers that moved since the baseline."
 
 
 def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
@@ -172,7 +190,7 @@ def _about_chance(design: Design, model: str, rows: pd.DataFrame) -> Iterator[st
     sizes = np.array([len(question.options) for question in design.questions.values()])
     if not (used := complete(values) & (sizes > 0)).any():
         return
-    chance, (low, high) = float(np.mean(1 / sizes[used])), rate_interval(values[used], design.seed, design.units(used))
+    chance, (low, high) = float(np.mean(1 / sizes[used])), mean_interval(values[used], RATE_BOUNDS, design.units(used))
     if low <= chance:
         yield (
             f"{model} is right on {percent(values[used].mean())} of the multiple-choice questions ({percent(low)} to "

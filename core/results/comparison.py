@@ -1,79 +1,44 @@
 """Two runs, models or templates on the same questions."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
+from ..analyses.copies import shared_places
 from ..analyses.design import Design, Part, complete
 from ..analyses.estimates import MeasureKey
-from ..analyses.measure import Measure, estimate
+from ..analyses.measure import Measure, adjusted, estimate
 from ..analyses.metric import METRICS
-from ..errors import InputError, shorten, suggest
-from ..prose import counted, signed
-from ..records import ORIGINAL, Estimate, Question
+from ..analyses.observations import Observations
+from ..analyses.wording import cannot_tell
+from ..errors import InputError
+from ..prose import counted, places_apart, signed
+from ..records import ORIGINAL, Bounded, Estimate, Question
 from ..stats.resampling import ALPHA, NOISE, Values
-from ..variants.making import wording_key
+from ..store.cache import Reuse
+from .agreement import Disagreement, disagreement
 from .caveats import FEW_QUESTIONS
-from .difference import difference
-from .results import Results
+from .conditions import emptiness
+from .sides import Side, in_shared_templates, settings, yardstick
 
-_NOT_SETTINGS = {"name", "models", "questions", "columns", "limit", "thresholds", "cache", "ray", "wait_for_review"}
-
-
-class Side(NamedTuple):
-    results: Results
-    model: str
-    template: str | None = None
+_NOT_ON_BOTH = "No question has this figure on both sides."
 
 
-def side_of(results: Results, model: str, template: str | None, flag: str) -> Side:
-    run, design = results.run, results.design
-    for kind, name, known in (("model", model, design.models), ("template", template, design.templates)):
-        if name is not None and name not in known:
-            raise InputError(f'--{kind}-{flag}: run {run.id} has no {kind} "{shorten(name)}". {suggest(name, known)}')
-    return Side(results, model, template)
-
-
-def model_pairs(first: Results, second: Results, a: str | None = None, b: str | None = None) -> list[tuple[str, str]]:
-    """Those that are named; or each model with its namesake; or a run's only model with each of the other's."""
-    ours, theirs = [a] if a else first.design.models, [b] if b else second.design.models
-    if not ours or not theirs:
-        raise InputError("A run from a file of verdicts has no answers to compare. Choose another run.")
-    if not a and not b and (shared := [(name, name) for name in ours if name in theirs]):
-        return shared
-    if min(len(ours), len(theirs)) > 1:
-        raise InputError(
-            f"Runs {first.run.id} and {second.run.id} have no model in common. Name two with --model-a and --model-b."
-        )
-    return [(one, other) for one in ours for other in theirs]
-
-
-@dataclass(frozen=True)
 class Comparison:
-    """Every difference is B − A. Questions are matched by their wording and options, since ids may be row numbers."""
+    """Every difference is B − A, on the questions and the templates that both sides have."""
 
-    a: Side
-    b: Side
-    _tables: dict[MeasureKey, list[Estimate]] = field(default_factory=dict)
+    def __init__(self, a: Side, b: Side) -> None:
+        self._given = {"A": a, "B": b}
+        self.a, self.b = in_shared_templates(a, b)
+        self._tables: dict[MeasureKey, list[Estimate]] = {}
 
     @cached_property
     def places(self) -> np.ndarray:
         """Two rows: where each shared question stands on each side."""
-
-        def numbered(questions: dict[str, Question]) -> dict[tuple[object, ...], int]:
-            found: dict[tuple[object, ...], int] = {}
-            for at, question in enumerate(questions.values()):
-                key = wording_key(question)
-                while key in found:  # A question may be listed twice.
-                    key = (*key, "again")
-                found[key] = at
-            return found
-
-        ours, theirs = numbered(self.a.results.questions), numbered(self.b.results.questions)
-        if not (shared := [(at, theirs[key]) for key, at in ours.items() if key in theirs]):
+        if not (shared := shared_places(self.a.results.questions.values(), self.b.results.questions.values())):
             raise InputError(
                 f"Runs {self.a.results.run.id} and {self.b.results.run.id} share no question, so nothing can be "
                 "paired. Clone one of them, and change only what you want to compare."
@@ -102,17 +67,28 @@ class Comparison:
         # An average over all types is like for like only where both sides have the same ones.
         alike = {*self.a.results.design.perturbing} == {*self.b.results.design.perturbing}
 
-        def paired(key: MeasureKey) -> Measure:
-            measure = self.a.results.measures[key]
-            own = difference(measure, lambda model, group, template: np.hstack(self._values(key, group)))
-            return replace(own, applies=lambda group: own.applies(group) and (alike or group is not None))
+        def paired(own: Measure) -> Measure:
+            change = own.summarise.change()
+            return replace(
+                own,
+                values=lambda model, group, template: np.hstack(self._values((own.metric, own.scorer), group)),
+                summarise=change,
+                missing=lambda: _NOT_ON_BOTH,
+                effect=lambda rows: change.linearised(rows)[0].round(12),
+                applies=lambda group: own.applies(group) and (alike or group is not None),
+            )
 
-        return {key: paired(key) for key in self.a.results.measures if key in self.b.results.measures}
+        return {key: paired(own) for key, own in self.a.results.measures.items() if key in self.b.results.measures}
 
     def table(self, key: MeasureKey) -> list[Estimate]:
+        """The types are adjusted for each other, and so are the pools. The originals and all types stand alone."""
         if key not in self._tables:
-            found = estimate(self.design, self.measures[key], [Part()])
-            self._tables[key] = [replace(row, p_vs_repeat=None, p_vs_repeat_holm=None) for row in found]
+            rows = estimate(self.design, self.measures[key], [Part()])
+            pools = {row.type: row for row in adjusted([row for row in rows if row.type in self.design.pools], "p")}
+            rows = [
+                replace(row, p_holm=row.p) if row.type in (ORIGINAL, None) else pools.get(row.type, row) for row in rows
+            ]
+            self._tables[key] = [replace(row, p_vs_repeat=None, p_vs_repeat_holm=None) for row in rows]
         return self._tables[key]
 
     def levels(self, estimate: Estimate) -> list[float]:
@@ -157,20 +133,43 @@ class Comparison:
         return [float(rows.loc[rows["model"] == model, "calls"].mean()) for rows, model in sides]
 
     @cached_property
+    def reuse(self) -> list[Reuse]:
+        return [side.results.reused.get(side.model, Reuse()) for side in (self.a, self.b)]
+
+    @cached_property
+    def disagreement(self) -> Disagreement:
+        return disagreement(self.a, self.b, self.questions, self.design)
+
+    @property
+    def facts(self) -> list[str]:
+        """What stands under the leading sentences."""
+        costs = f"Calls for each answer: {self.calls[0]:.3g} under A, and {self.calls[1]:.3g} under B."
+        reused = [f"Under {letter}, {reuse}." for letter, reuse in zip("AB", self.reuse, strict=True) if reuse.reused]
+        return [str(self.disagreement), " ".join([costs, *reused])]
+
+    @cached_property
     def differences(self) -> list[dict[str, Any]]:
-        ours, theirs = dict(_settings(self.a)), dict(_settings(self.b))
+        ours, theirs = (dict(settings(side)) for side in self._given.values())
         idle = () if self._compares_text else ("flips_by",)
         changed = [name for name in ours | theirs if ours.get(name) != theirs.get(name) and name not in idle]
         return [{"setting": name, "a": ours.get(name), "b": theirs.get(name)} for name in changed]
 
+    @cached_property
+    def _in_text(self) -> bool:
+        return not all(a.options for a, _ in self.questions)
+
     @property
     def _compares_text(self) -> bool:
         """Whether a rule for flips has any part in both sides' figures."""
-        has_rules = all(side.results.flip_scorer for side in (self.a, self.b))
-        return has_rules and not all(a.options for a, _ in self.questions)
+        return self._in_text and all(side.results.flip_scorer for side in (self.a, self.b))
+
+    @cached_property
+    def _rekeyed(self) -> int:
+        return sum((a.answer, a.references) != (b.answer, b.references) for a, b in self.questions)
 
     @cached_property
     def warnings(self) -> list[str]:
+        """About the comparison itself."""
         sizes = [len(side.results.questions) for side in (self.a, self.b)]
         found = []
         if len(self.questions) < max(sizes):
@@ -178,9 +177,14 @@ class Comparison:
                 f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. Only the {len(self.questions):,} "
                 "that they share are compared."
             )
-        if rekeyed := sum((a.answer, a.references) != (b.answer, b.references) for a, b in self.questions):
+        if (self.a, self.b) != tuple(self._given.values()):
+            names = ", ".join(self.a.templates)
+            found.append(f"The runs have different templates. Only those that they share are compared: {names}.")
+        elif not (self.a.template or self.b.template or {*self.a.templates.values()} & {*self.b.templates.values()}):
+            found.append("The runs share no template, so a difference may be the templates' and not the models'.")
+        if self._rekeyed:
             found.append(
-                f"The right answer differs between the runs for {counted(rekeyed, 'question')}, which alone can "
+                f"The right answer differs between the runs for {counted(self._rekeyed, 'question')}, which alone can "
                 "move accuracy."
             )
         rules = [(side.results.flip_scorer, side.results.spec.outcome) for side in (self.a, self.b)]
@@ -190,7 +194,7 @@ class Comparison:
                 "which alone can move the flip rate. Clone one with the other's rule."
             )
         if len(self.questions) < FEW_QUESTIONS:
-            found.append(f"With {counted(len(self.questions), 'question')}, intervals are rough and may be too narrow.")
+            found.append(f"With {counted(len(self.questions), 'question')}, intervals are rough.")
         runs = {side.results.run.id: side.results for side in (self.a, self.b)}
         return found + [
             f"Run {id_} is unfinished or has failed calls, which are left out."
@@ -198,13 +202,51 @@ class Comparison:
             if not results.complete
         ]
 
+    @cached_property
+    def carried_warnings(self) -> list[str]:
+        """Each run's own, less those about its other models."""
+        owners: dict[str, list[str]] = {}
+        for letter, side in self._given.items():
+            others = [model for model in side.results.design.models if model != side.model]
+            starts = tuple(model + after for model in others for after in (": ", " is ", " gives ", " picks "))
+            for warning in side.results.warnings:
+                if not warning.startswith(starts):
+                    owners.setdefault(warning, []).append(letter)
+        return [f"{' and '.join(letters)}: {warning}" for warning, letters in owners.items()]
+
     def sentence(self, estimate: Estimate) -> str:
         (before, after), metric = self.levels(estimate), METRICS[estimate.metric]
         where = {ORIGINAL: "as written", None: "over all rewordings"}.get(estimate.type, f"under {estimate.type}")
-        word = "better" if (after > before) == metric.higher_is_better else "worse"
-        end = f"B is {word}." if is_clear(estimate) else "These questions cannot tell the two apart."
-        move = f"goes from {metric.number(before)} to {metric.number(after)}"
-        return f"{metric.title} {where} {move}: {gap(estimate)}. {end}"
+        number = partial(metric.number, finer=metric.finer(Bounded(after), [before]))
+        move = f"goes from {number(before)} to {number(after)}"
+        return f"{metric.title} {where} {move}: {gap(estimate)}. {self._conclusion(estimate)}"
+
+    def _conclusion(self, estimate: Estimate) -> str:
+        if not is_clear(estimate):
+            return cannot_tell("the two apart", estimate.excludes(0), estimate.p, estimate.p_holm)
+        b_leads = METRICS[estimate.metric].harm_sign * (estimate.value or 0) < 0
+        if obstacle := self._obstacle(estimate, self.b if b_leads else self.a):
+            return f"That does not put {'B' if b_leads else 'A'} ahead. {obstacle}"
+        return "B is better." if b_leads else "B is worse."
+
+    def _obstacle(self, estimate: Estimate, leader: Side) -> str | None:
+        """Why a clear difference is no merit of the side that leads."""
+        if doubt := leader.results.derived(emptiness, leader.model):
+            return doubt.why
+        ours, theirs = (yardstick(side, estimate, self._in_text) for side in (self.a, self.b))
+        unlike = [name for name in ours if name in theirs and ours[name] != theirs[name]]
+        unlike += ["right answers"] if self._rekeyed and METRICS[estimate.metric].higher_is_better else []
+        if unlike:
+            return f"The runs differ in their {' and '.join(unlike)}, which alone can move this figure."
+        key, worst = (estimate.metric, estimate.scorer), leader.results.at_worst(estimate.type)
+        if worst is leader.results:
+            return None
+        rows = np.hstack(self._values(key, estimate.type, {leader: worst}))
+        used = complete(rows)
+        _, interval = self.measures[key].summarise(rows[used], self.design.seed, self.design.units(used))
+        if interval and min(bound * (estimate.value or 0) for bound in interval) > 0:
+            return None
+        return "Some of its calls failed, and the difference would vanish if those had gone badly."
 
     def to_json(self) -> dict[str, Any]:
         estimates, questions = [], []
@@ -216,31 +258,37 @@ class Comparison:
             questions.append({"model": cell.model, "metric": cell.metric, "type": cell.type, **moved})
         calls_a, calls_b = (None if np.isnan(calls) else calls for calls in self.calls)
         return {
-            "warnings": self.warnings,
+            "warnings": [*self.warnings, *self.carried_warnings],
+            "sentences": list(map(self.sentence, self.leading)),
+            "answers": [{"model": self.design.models[0], **self.disagreement.to_json()}],
+            "cache": [{"model": self.design.models[0], "a": self.reuse[0].to_json(), "b": self.reuse[1].to_json()}],
             "differences": self.differences,
             "calls": [{"model": self.design.models[0], "a": calls_a, "b": calls_b}],
             "estimates": estimates,
             "questions": questions,
         }
 
-    def _values(self, key: MeasureKey, group: str | None) -> list[Values]:
-        sides = zip((self.a, self.b), self.places, strict=True)
-        return [
-            side.results.measures[key].values(side.model, group, side.template)[own].reshape(len(own), -1)
-            for side, own in sides
-        ]
+    def _values(self, key: MeasureKey, group: str | None, instead: Mapping[Side, Observations] = {}) -> list[Values]:
+        """Each side's rows. A side may have other observations `instead` of its own."""
+        found = []
+        for side, own in zip((self.a, self.b), self.places, strict=True):
+            measure = METRICS[key[0]].measure(instead.get(side, side.results), key[1])
+            found.append(measure.values(side.model, group, side.template)[own].reshape(len(own), -1))
+        return found
 
 
 def is_clear(estimate: Estimate) -> bool:
-    return estimate.p_holm is not None and estimate.p_holm < ALPHA
+    return estimate.p_holm is not None and estimate.p_holm < ALPHA and estimate.excludes(0)
 
 
 def gap(estimate: Estimate, whole: bool = True) -> str:
     """A difference of shares is in points."""
     points = METRICS[estimate.metric].points
+    bounds = [points * bound for bound in (estimate.low, estimate.high) if bound is not None]
+    places = places_apart(bounds, [0], 1 if points > 1 else 3)
 
     def written(value: float) -> str:
-        return signed(points * value, 1 if points > 1 else 3)
+        return signed(points * value, places)
 
     if estimate.value is None:
         return "–"
@@ -249,21 +297,3 @@ def gap(estimate: Estimate, whole: bool = True) -> str:
         return value
     unit = " points" if points > 1 else ""
     return f"{value}{unit} ({estimate.interval(written)}; {counted(estimate.questions, 'question')})"
-
-
-def _settings(side: Side) -> Iterator[tuple[str, Any]]:
-    run = side.results.run
-    model = next(model for model in run.spec.models if model.title == side.model)
-    given = run.spec.model_dump(exclude=_NOT_SETTINGS, exclude_none=True)
-    templates = [side.template] if side.template else list(run.templates)
-    given["templates"] = templates
-    given["custom_templates"] = {name: text for name, text in run.spec.custom_templates.items() if name in templates}
-    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"})
-    given["model"] |= run.provenance.get("models", {}).get(side.model, {})
-    given |= {name: run.provenance.get(name) for name in ("device", "versions")}
-    given["questions"] = len(side.results.questions)
-    for name, value in given.items():
-        if isinstance(value, dict):
-            yield from ((f"{name}.{key}", setting) for key, setting in value.items())
-        else:
-            yield name, value

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..analyses.design import Part, complete
 from ..analyses.metric import METRICS
-from ..records import ORIGINAL, Estimate, Question, Variant
+from ..records import ORIGINAL, REPEAT, Estimate, Question, Variant
 from .results import Results
 
 
@@ -21,6 +21,7 @@ class Case:
     question: Question
     values: dict[str, float]
     summary: str
+    harm: float
     flipped: bool
 
 
@@ -34,9 +35,8 @@ def cases(results: Results, estimate: Estimate) -> list[Case]:
     flipped = set(pairs.loc[(pairs["correct_b"] - pairs["correct_a"]).isin(moves), "question"])
     found = []
     for question, row in zip(np.array(list(results.questions.values()))[used], values[used], strict=True):
-        named, summary, badness = metric.explain(np.atleast_1d(row).tolist())
-        found.append((badness, Case(question, named, summary, question.id in flipped)))
-    return [case for _, case in sorted(found, key=lambda ranked: (-ranked[0], not ranked[1].flipped))]
+        found.append(Case(question, *metric.explain(np.atleast_1d(row).tolist()), question.id in flipped))
+    return sorted(found, key=lambda case: (-case.harm, not case.flipped))
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:
@@ -49,8 +49,14 @@ def replies(results: Results, estimate: Estimate, question: Question) -> list[tu
 
 
 def example_of(results: Results, estimate: Estimate) -> tuple[Variant, pd.DataFrame] | None:
-    """The worst question's most telling pair of replies, if it has any."""
-    if not (found := replies(results, estimate, cases(results, estimate)[0].question)):
+    """The worst question's most telling pair of replies. A figure that blames a type shows no question that moves
+    under `repeat` too."""
+    worst = cases(results, estimate)
+    if METRICS[estimate.metric].evidence.blames and estimate.type != REPEAT:
+        again = results.across[(results.across["model"] == estimate.model) & (results.across["type"] == REPEAT)]
+        unsteady = set(again.loc[_telling(estimate, again)[0] > 0, "question"])
+        worst = [case for case in worst if case.harm > 0 and case.question.id not in unsteady]
+    if not worst or not (found := replies(results, estimate, worst[0].question)):
         return None
     variant, pairs = found[0]
     keys = _telling(estimate, pairs)
@@ -64,7 +70,8 @@ def original_replies(results: Results, estimate: Estimate, question: Question) -
 
 
 def _pairs(results: Results, estimate: Estimate, question: Question | None = None) -> pd.DataFrame:
-    pairs = results.across[results.across["question"] == question.id] if question else results.across
+    pairs = METRICS[estimate.metric].evidence.pairs(results)
+    pairs = pairs[pairs["question"] == question.id] if question else pairs
     pairs = pairs[(pairs["model"] == estimate.model) & pairs["type"].isin(results.design.members(estimate.type))]
     if estimate.template and not METRICS[estimate.metric].evidence.spans_templates:
         return pairs[pairs["template"] == estimate.template]

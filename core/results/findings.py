@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from ..analyses.analysis import Finding
+from ..analyses.baseline import baseline_findings
 from ..analyses.general import UNCHANGED_RATE
 from ..analyses.metric import METRICS
-from ..analyses.stability.analysis import flip_findings
-from ..analyses.wording import cause, doubt, is_sure
-from ..prose import percent
-from ..records import Estimate
+from ..analyses.needs import Needs
+from ..analyses.stability.flips import flip_findings
+from ..analyses.wording import cause, doubt, interval, is_sure, written
+from ..prose import counted, percent
+from ..records import ORIGINAL, Estimate
 from ..variants.types import probe_types, reversing_types
+from .conditions import emptiness
 from .results import Results
 
 
@@ -20,14 +23,18 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
     """
     failing = [gate.estimate for gate in results.gates if gate.verdict == "fail"]
     analyses = sorted(results.analyses, key=lambda analysis: -analysis.severity)
-    kinds = {analysis.name: list(analysis.findings()) for analysis in analyses} | {None: list(_probes(results))}
-    told = {finding.estimate for findings in kinds.values() for finding in findings}
+    moved = [finding for finding in baseline_findings(results) if finding.estimate and finding.estimate.value]
+    kinds: dict[str | None, list[Finding]] = {None: moved}
+    kinds |= {analysis.name: list(analysis.findings()) for analysis in analyses}
+    kinds["probes"] = list(_probes(results))
+    told = {estimate for findings in kinds.values() for finding in findings for estimate in _estimates(finding)}
     for estimate in failing:
         if estimate not in told:
             kinds[METRICS[estimate.metric].analysis].append(_failure(results, estimate))
 
     def weakness(finding: Finding) -> tuple[bool, bool]:
-        return finding.estimate not in failing, not (finding.estimate and is_sure(results, finding.estimate))
+        fails = any(estimate in failing for estimate in _estimates(finding))
+        return not fails, not (finding.estimate and is_sure(results, finding.estimate))
 
     ranked, others = [], []
     for findings in kinds.values():
@@ -39,12 +46,28 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
     return [*(finding for _, finding in ranked[: max(count - len(others), 1)]), *others]
 
 
+def without_findings(results: Results) -> str:
+    """What stands in their place."""
+    if results.across.empty or not Needs(results.spec).by_type:
+        return "There is no finding yet: no replies have been compared."
+    moved = "changed an answer" if results.design.scorers else "turned a right answer wrong"
+    hollow = ((model, results.derived(emptiness, model)) for model in results.design.models)
+    buts = [f"But that says little of {model}. {empty.why}" for model, empty in hollow if empty]
+    return " ".join([f"No rewording with a result {moved}.", *buts])
+
+
+def _estimates(finding: Finding) -> list[Estimate | None]:
+    return [finding.estimate, *finding.covers]
+
+
 def _failure(results: Results, estimate: Estimate) -> Finding:
     metric = METRICS[estimate.metric]
-    size = metric.number(estimate.value or 0) + (f" by {estimate.scorer}" if estimate.scorer else "")
-    effect = f"{cause(results, estimate)} have a {metric.title} of {size}"
+    under = "the questions as written" if estimate.type == ORIGINAL else cause(results, estimate)
+    where = f" in {estimate.subset}" if estimate.subset else ""
+    effect = f"for {under}{where}, “{metric.titled(estimate.scorer)}” is {written(results, estimate)}"
     least_harm = min(metric.harm_sign * (bound or 0) for bound in (estimate.low, estimate.high))
-    return Finding(f"{estimate.model}: {effect} {doubt(results, estimate)}", estimate, least_harm)
+    bounds = f"{interval(results, estimate)}, on {counted(estimate.questions, 'question')}"
+    return Finding(f"{estimate.model}: {effect} ({bounds}), which is beyond the limit.", estimate, least_harm)
 
 
 def _probes(results: Results) -> Iterator[Finding]:

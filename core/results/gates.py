@@ -1,67 +1,188 @@
 """Holding figures against thresholds. No evidence is not a pass."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
 
-from ..analyses.metric import METRICS, Limit
-from ..records import Estimate, Verdict
-from ..stats.summaries import RATE
+from ..analyses.design import Part
+from ..analyses.estimates import Estimates
+from ..analyses.limits import Limit, limits_of
+from ..analyses.observations import Observations
+from ..analyses.wording import type_name
+from ..prose import counted, exact, percent_beside
+from ..records import REPEAT, Estimate, Verdict
+from ..stats.resampling import ALPHA, NOISE
+from .conditions import Doubt, emptiness
+from .harm import Harm, harm_of
 
-_HOPELESS = 1_000_000
-
-
-def fewest_questions(threshold: float) -> int:
-    """Below this many questions, even a flawless model's interval reaches past the threshold."""
-    return math.ceil(3.84 * (1 / threshold - 1) - 1e-9)
+_NO_TYPE = "The run has no type of rewording to hold to this limit."
 
 
 @dataclass(frozen=True)
 class Gate:
-    """One figure against its threshold. `more` is about how many more questions would settle an inconclusive one."""
+    """One figure against its limit. An inconclusive one has a `reason`, which ends in the next step, and `more` if
+    further questions would settle it. A failing one may have a `note`."""
 
-    name: str
-    threshold: float
+    limit: Limit
     estimate: Estimate
     verdict: Verdict
-    more: int | None
+    more: int | None = None
+    reason: str | None = None
+    note: str | None = None
 
-
-def against(estimate: Estimate, threshold: float) -> Verdict:
-    if (harm := _harm(estimate)) is None:
-        return "inconclusive"
-    if harm[1] > threshold:
-        return "fail"
-    return "pass" if harm[2] <= threshold and estimate.questions >= fewest_questions(threshold) else "inconclusive"
-
-
-def more_questions(estimate: Estimate, threshold: float) -> int | None:
-    """If the figure stays where it is. None where it has no value, or lies too near the threshold to be settled."""
-    if (harm := _harm(estimate)) is None or abs(harm[0] - threshold) < 1e-9:
-        return None
-    value, bound = harm[0], harm[2] if harm[0] < threshold else harm[1]
-    growth = ((bound - value) / (threshold - value)) ** 2
-    if METRICS[estimate.metric].summary is RATE:  # Wilson's interval takes its variance at the bound.
-        growth *= threshold * (1 - threshold) / max(bound * (1 - bound), 1e-12)
-    needed = max(estimate.questions * growth, fewest_questions(threshold) if value < threshold else 0)
-    return max(math.ceil((needed - estimate.questions) / estimate.coverage - 1e-9), 1) if needed < _HOPELESS else None
-
-
-def gate(estimate: Estimate, limit: Limit) -> Gate:
-    found = against(estimate, limit.most)
-    more = more_questions(estimate, limit.most) if found == "inconclusive" else None
-    return Gate(limit.threshold.key, limit.most, estimate, found, more)
+    def to_json(self) -> dict[str, Any]:
+        limit = {"name": self.limit.threshold.key, "threshold": self.limit.most, "estimate": asdict(self.estimate)}
+        return limit | {"verdict": self.verdict, "more": self.more, "reason": self.reason, "note": self.note}
 
 
 def verdict(gates: Iterable[Gate]) -> Verdict:
-    """A run fails if any row fails, and passes only if all of them pass."""
+    """Any row that fails makes a failure, and a pass needs all of them."""
     found = {gate.verdict for gate in gates}
     return "fail" if "fail" in found else "pass" if found == {"pass"} else "inconclusive"
 
 
-def _harm(estimate: Estimate) -> tuple[float, float, float] | None:
-    """The value and its bounds, turned so that more is worse."""
-    value, low, high = estimate.value, estimate.low, estimate.high
-    if value is None or low is None or high is None:
+def more_in_words(more: int) -> str:
+    return f"About {counted(more, 'more question')} would settle that four times in five, if the figure is the truth."
+
+
+@dataclass(frozen=True)
+class ModelGates:
+    """One model's figures against the run's limits.
+
+    `flaws` are those of the run itself. `at_worst` gives, for a type, the run with its missing pairs taken as harmful,
+    and `missing` says why there are any.
+    """
+
+    run: Estimates
+    model: str
+    flaws: Sequence[Doubt]
+    at_worst: Callable[[str | None], Observations]
+    missing: Doubt
+
+    @cached_property
+    def gates(self) -> list[Gate]:
+        """One for each limit, scorer and type, and one for each subset that fails where its whole row does not."""
+        subsets = [gate for gate in self._subsets if gate.verdict == "fail"]
+        has_failed = bool(subsets) or any(_fails(*row) for row in self._rows)
+        return [*(self._gate(limit, cell, has_failed) for limit, cell in self._rows), *subsets]
+
+    @property
+    def warnings(self) -> list[str]:
+        """About subsets that look beyond a limit, and yet do not fail the run."""
+        return [str(gate.reason) for gate in self._subsets if gate.reason]
+
+    @cached_property
+    def _rows(self) -> list[tuple[Limit, Estimate]]:
+        rows = []
+        for limit in limits_of(self.run.spec):
+            name = limit.metric.name
+            cells = [cell for key in self.run.measures if key[0] == name for cell in self.run.table(key)]
+            own = [cell for cell in cells if cell.model == self.model and limit.holds_for(cell.type)]
+            untested = Estimate(name, None, self.model, None, None, None, reason=_NO_TYPE)
+            rows += [(limit, cell) for cell in own or [untested]]
+        return rows
+
+    @cached_property
+    def _model_doubts(self) -> list[Doubt]:
+        doubt = self.run.derived(emptiness, self.model)
+        return [*self.flaws, doubt] if doubt else list(self.flaws)
+
+    def _gate(self, limit: Limit, cell: Estimate, has_failed: bool) -> Gate:
+        if _fails(limit, cell):
+            return Gate(limit, cell, "fail", note=self._about_noise(limit, cell))
+        if cell.value is None:
+            doubts = [*self.flaws, Doubt(str(cell.reason), "Mend that, or clone the run without this type or limit.")]
+            return _inconclusive(limit, cell, doubts, has_failed)
+        doubts = [*self._model_doubts, *self._coverage(cell)]
+        is_beyond = limit.metric.harm_sign * cell.value > limit.most + NOISE
+        if is_beyond or all(doubt.more for doubt in doubts):  # Otherwise a narrower interval would settle nothing.
+            doubts = [*self._width(limit, cell, is_beyond), *doubts]
+        return _inconclusive(limit, cell, doubts, has_failed) if doubts else Gate(limit, cell, "pass")
+
+    def _coverage(self, cell: Estimate) -> Iterator[Doubt]:
+        size, least = len(self.run.design.questions), self.run.spec.thresholds.coverage
+        if cell.questions / size < least - NOISE:
+            yield Doubt(
+                f"The figure speaks for {cell.questions:,} of {counted(size, 'question')} "
+                f"({percent_beside(cell.questions / size, least)}), and a pass needs {exact(100 * least)}%.",
+                "Review its flagged variants, bring your own paraphrases, or clone the run without this type or limit.",
+            )
+
+    def _width(self, limit: Limit, cell: Estimate, is_beyond: bool) -> Iterator[Doubt]:
+        seen, worst = (harm_of(run, cell) for run in (self.run, self.at_worst(cell.type)))
+        assert seen and worst, "the figure has a value"
+        is_within = cell.low is not None and max(_harms(limit, cell)) <= limit.most
+        if is_within and worst.clears(limit.most):
+            return
+        more = (seen if is_beyond else worst).questions_to_settle(limit.most, self.run.design.seed)
+        if not is_beyond and worst.mean > seen.mean + NOISE and (not more or (is_within and seen.clears(limit.most))):
+            yield self.missing
+            return
+        why = "The figure is within the limit, but its interval reaches beyond."
+        if is_beyond:
+            why = "The figure is beyond the limit, but its interval reaches within."
+        elif is_within:
+            why = "The interval is within the limit, but on so few questions a rare, large loss could have been missed."
+        if seen.unit_count < cell.questions:
+            why += f" Its {cell.questions:,} questions count as {seen.unit_count:,}, since some are copies or related."
+        if more:
+            yield Doubt(why, more=math.ceil(more * len(self.run.design.questions) / cell.questions))
+        else:
+            near = "The figure lies so near the limit that no practical number of questions would settle it."
+            yield Doubt(near, "Treat the limit as not met, and improve the model.")
+
+    def _about_noise(self, limit: Limit, cell: Estimate) -> str | None:
+        """Where the control is beyond the limit too, the type is not what is at fault."""
+        control = self.run.find(cell.metric, cell.scorer, cell.model, REPEAT) if cell.type != REPEAT else None
+        if control and _fails(limit, control):
+            return "Asking the same question twice is beyond this limit too, so the model is at odds with itself."
         return None
-    return (-value, -high, -low) if METRICS[estimate.metric].higher_is_better else (value, low, high)
+
+    @cached_property
+    def _subsets(self) -> list[Gate]:
+        """Those whose own interval is wholly beyond a limit. They fail if Bonferroni's interval is too."""
+        found = []
+        for limit, whole in self._rows:
+            if whole.value is None or _fails(limit, whole):
+                continue
+            harms = {name: harm_of(self.run, whole, Part(subset=name)) for name in self.run.design.subset_names}
+            tested = {name: harm for name, harm in harms.items() if harm}
+            for name, harm in tested.items():
+                place = (whole.metric, whole.scorer, self.model, whole.type)
+                if harm.exceeds(limit.most) and (cell := self.run.find(*place, subset=name)):
+                    found.append(self._subset_gate(limit, cell, harm, len(tested)))
+        return found
+
+    def _subset_gate(self, limit: Limit, cell: Estimate, harm: Harm, subsets: int) -> Gate:
+        allowing = f"allowing for the {counted(subsets, 'subset')} that were looked at"
+        if not self.run.spec.thresholds.subsets:
+            why_not = "this run lets a subset fail alone"
+        elif not harm.exceeds(limit.most, ALPHA / subsets):
+            why_not = f"{allowing}, that may be chance. Add questions of that subset"
+        else:
+            return Gate(limit, cell, "fail", note=f"That holds even {allowing}.")
+        where = f"{self.model}: in {cell.subset}, {type_name(cell.type)} is wholly beyond the limit ({limit})."
+        return Gate(limit, cell, "inconclusive", reason=f"{where} It does not fail the run, since {why_not}.")
+
+
+def _harms(limit: Limit, cell: Estimate) -> list[float]:
+    """The bounds, turned so that more is worse."""
+    return [limit.metric.harm_sign * bound for bound in (cell.low, cell.high) if bound is not None]
+
+
+def _fails(limit: Limit, cell: Estimate) -> bool:
+    return min(_harms(limit, cell), default=-math.inf) > limit.most
+
+
+def _inconclusive(limit: Limit, cell: Estimate, doubts: Sequence[Doubt], has_failed: bool) -> Gate:
+    """Further questions are advised only where they would lift every doubt, and could change the model's verdict."""
+    said = [text for doubt in doubts for text in (doubt.why, doubt.remedy) if text]
+    more = None
+    if all(doubt.more for doubt in doubts) and has_failed:
+        said.append("The model fails on another figure, so mend that first.")
+    elif all(doubt.more for doubt in doubts):
+        more = max(doubt.more or 0 for doubt in doubts)
+        said.append(more_in_words(more))
+    return Gate(limit, cell, "inconclusive", more, " ".join(said))

@@ -32,7 +32,7 @@ def resemblances(design: Design, variants: Iterable[Variant]) -> dict[str, Share
     for name in (*CONTROLLED_TYPES, NONE) if lists else ():
         values = np.array([np.mean([name in found for found in own]) for own in lists])
         count = sum(name in found for own in lists for found in own)
-        shares[name] = share_of(values, count, design.seed, design.units(used))
+        shares[name] = share_of(values, count, design.units(used))
     return shares
 
 

@@ -8,11 +8,12 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from ..analyses.analysis import ANALYSES, Analysis
+from ..analyses.baseline import moved_answers
 from ..analyses.design import Design
 from ..analyses.estimates import Estimates
-from ..analyses.metric import limits_of
-from ..analyses.observations import Votes
-from ..records import ORIGINAL, SEARCH, Decision, Estimate, Verdict
+from ..analyses.observations import Observations, Votes
+from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Verdict
+from ..review.log import standing
 from ..review.state import Review
 from ..search.success import Search
 from ..stats.shares import Share
@@ -21,31 +22,43 @@ from ..store.runs import Run
 from ..store.work import answer_id
 from ..store.workspace import Workspace
 from ..variants.types import pools
+from .at_worst import AtWorst
 from .caveats import caveats, why_uncovered
+from .flaws import flaws, why_missing
 from .flip_rule import flip_rule
-from .gates import Gate, gate, verdict
+from .gates import Gate, ModelGates, verdict
 from .paraphrases import resemblance_rows, resemblances
 from .stored import StoredRun
 
+BEFORE_REVIEW = "These are the figures before review: people's decisions on the variants are left out of them."
 _Kind = TypeVar("_Kind", bound=Analysis)
 
 
 class Results(Estimates):
-    """Each part is worked out when first asked for."""
+    """Each part is worked out when first asked for.
 
-    def __init__(self, stored: StoredRun, log: Sequence[Decision]) -> None:
+    `before_review`, the checks alone decide which variants count. With `templates`, only those are looked at.
+    """
+
+    def __init__(
+        self, stored: StoredRun, log: Sequence[Decision], before_review: bool = False, templates: Sequence[str] = ()
+    ) -> None:
         super().__init__()
-        self._stored = stored
+        self._stored, self._log, self._templates = stored, log, templates
         self.run, self.spec = stored.run, stored.run.spec
         self.questions, self.variants, self.reused = stored.questions, stored.variants, stored.reused
         self.flip_scorer = stored.flip_scorer.name if stored.flip_scorer else None
         self.withheld = stored.withheld
-        self.review = Review(stored.reviewable, log)
+        self.before_review = before_review and bool(standing(log))
+        self.review = Review(stored.reviewable, [] if self.before_review else log)
         self.analyses = [analysis(self) for name, analysis in ANALYSES.items() if name in self.spec.analyses]
 
-    def after(self, log: Sequence[Decision]) -> "Results":
-        """The same rows under another review log. With an empty one, these are the results before review."""
-        return Results(self._stored, log)
+    def under(self, log: Sequence[Decision] | None = None, before_review: bool = False) -> "Results":
+        """The same rows, before or after review, by this log or another."""
+        return Results(self._stored, self._log if log is None else log, before_review)
+
+    def in_templates(self, templates: Sequence[str]) -> "Results":
+        return Results(self._stored, self._log, self.before_review, templates)
 
     def of(self, kind: type[_Kind]) -> _Kind:
         """One of the run's analyses."""
@@ -101,7 +114,7 @@ class Results(Estimates):
             models=[model.title for model in self.spec.models],
             types=list(covered),
             pools=pools(list(covered)),
-            templates=list(self.run.templates),
+            templates=list(self._templates or self.run.templates),
             scorers=self._stored.scorers,
             questions=self.questions,
             covered=covered,
@@ -121,6 +134,10 @@ class Results(Estimates):
     @cached_property
     def across(self) -> pd.DataFrame:
         return self._counted(self._stored.across)
+
+    @cached_property
+    def since_baseline(self) -> pd.DataFrame:
+        return self._counted(self._stored.since_baseline)
 
     @cached_property
     def votes(self) -> Votes | None:  # type: ignore[override]
@@ -150,31 +167,47 @@ class Results(Estimates):
     def warnings(self) -> list[str]:
         found = list(caveats(self, self._stored, self.review) if self.questions else self.run.warnings)
         found += [warning for analysis in self.analyses for warning in analysis.warnings()]
-        return list(dict.fromkeys(found))
+        found += [warning for own in self._model_gates.values() for warning in own.warnings]
+        return list(dict.fromkeys([*([BEFORE_REVIEW] if self.before_review else []), *found]))
 
     @cached_property
     def gates(self) -> list[Gate]:
-        """One for each model, type and threshold."""
-        limits = {limit.metric.name: limit for limit in limits_of(self.spec)}
-        cells = [cell for key in self.measures if key[0] in limits for cell in self.table(key)]
-        return [gate(cell, limits[cell.metric]) for cell in cells if cell.type in self.design.perturbing]
+        return [gate for own in self._model_gates.values() for gate in own.gates]
 
     @property
     def verdict(self) -> Verdict | None:
-        if not self.spec.thresholds.given:
-            return None
-        found = verdict(self.gates)
-        unfinished = self.run.status != "done" or self.review.awaiting_replies
-        return "inconclusive" if found == "pass" and unfinished else found
+        return verdict(self.gates) if self.spec.thresholds.given else None
+
+    @property
+    def model_verdicts(self) -> dict[str, Verdict]:
+        return {model: verdict(own.gates) for model, own in self._model_gates.items()}
+
+    def at_worst(self, type_: str | None) -> Observations:
+        """With every missing pair taken to harm this type's figure."""
+        if not self._stored.failed_calls and not self._stored.asked_late:
+            return self
+        return self.derived(AtWorst, self._stored, self._counted, type_ == REPEAT)
+
+    @cached_property
+    def _model_gates(self) -> dict[str, ModelGates]:
+        stored = self._stored
+        return {
+            model: ModelGates(
+                self, model, list(flaws(stored, self.review, model)), self.at_worst, why_missing(stored, model)
+            )
+            for model in (self.design.models if self.spec.thresholds.given else ())
+        }
 
     def to_json(self) -> dict[str, Any]:
-        cache = [{"model": name, "reused": count, "replies": total} for name, (count, total) in self.reused.items()]
         document = {
             "run": self.run.id,
             "name": self.spec.name,
             "status": self.run.status,
             "verdict": self.verdict,
-            "checks": list(map(asdict, self.gates)),
+            "model_verdicts": [{"model": model, "verdict": found} for model, found in self.model_verdicts.items()],
+            "checks": [gate.to_json() for gate in self.gates],
+            "before_review": self.before_review,
+            "baseline": self.spec.baseline and {"run": self.spec.baseline, "moved": moved_answers(self)},
             "warnings": self.warnings,
             "flips_by": self.flip_scorer,
             "flip_rule": self.flip_rule,
@@ -185,7 +218,7 @@ class Results(Estimates):
             "hypotheses": [],
             "transitions": [],
             "ranking": None,
-            "cache": cache,
+            "cache": [{"model": name, **reuse.to_json()} for name, reuse in self.reused.items()],
             "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,
@@ -196,9 +229,12 @@ class Results(Estimates):
         return document
 
     def _counted(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table[table["variant"].isin(self.counted)]
+        is_counted = table["variant"].isin(self.counted)
+        for column in table.filter(like="template") if self._templates else ():
+            is_counted &= table[column].isin(self._templates)
+        return table[is_counted]
 
 
 def load_results(workspace: Workspace, run: Run, before_review: bool = False) -> Results:
-    log = [] if before_review else decisions.load_log(workspace, run.id)
-    return Results(StoredRun(workspace, run), log)
+    log = decisions.load_log(workspace, run.id)
+    return Results(StoredRun(workspace, run), log, before_review)

@@ -1,21 +1,22 @@
 """A run's stored rows, with every pair of replies scored. None of it depends on review, so it can be kept."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import pandas as pd
 
 from ..analyses.needs import Needs
 from ..analyses.observations import Votes
 from ..analyses.ranking.votes import file_votes, judge_votes
+from ..models.backends import backend_of
 from ..readers.table import read_table
-from ..records import MARKS, OUTCOME
+from ..records import MARKS, ORIGINAL, OUTCOME
 from ..review.state import Reviewable
 from ..scoring.correctness import with_choices, with_marks
 from ..scoring.flips import pair_flips
 from ..scoring.outcomes import with_outcomes
-from ..scoring.pairs import across_pairs, pair_similarities, within_pairs
-from ..store import cache, judgements, work
+from ..scoring.pairs import across_pairs, baseline_pairs, pair_similarities, within_pairs
+from ..store import baselines, cache, judgements, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..tables import ACROSS_PAIRS, MARKED_RESPONSES, MODEL_VARIANT, WITHIN_PAIRS, similarity_column
@@ -25,7 +26,8 @@ _RESPONSES_AT_ONCE = 100_000
 
 class StoredRun:
     """`scores` holds each scorer's table, and the judge's marks if it gives any. `finished` gives, for each of those,
-    the questions that are wholly scored. `notes` counts, for each type, why questions have no accepted variant."""
+    the questions that are wholly scored. `notes` counts, for each type, why questions have no accepted variant.
+    `asked_late` holds, for a model that may have changed meanwhile, the variants asked long after their originals."""
 
     def __init__(self, workspace: Workspace, run: Run) -> None:
         self.run, self.needs, self._workspace = run, Needs(run.spec), workspace
@@ -37,6 +39,7 @@ class StoredRun:
         self.finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in steps}
         self.tries = _finished_tries(workspace, run) if run.spec.search else None
         self._responses = work.load_responses(workspace, run.id)
+        self._baseline = baselines.load_answers(workspace, run.id)
         self.questions = {question.id: question for question in work.load_questions(workspace, run.id)}
         self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
         self.scores = {name: work.load_similarities(workspace, run.id, name) for name in self._pair_scorers}
@@ -47,6 +50,9 @@ class StoredRun:
         self.failed_calls = work.failed_calls(workspace, run.id)
         self.votes = self._votes(workspace) if self.needs.votes else None
         self.reused = cache.reused(workspace, run.id)
+        changeable = [model.title for model in run.spec.models if backend_of(model).may_change]
+        late = {title: work.asked_apart(workspace, run.id, title, cache.FRESH_SECONDS) for title in changeable}
+        self.asked_late = {title: variants for title, variants in late.items() if variants}
 
     @cached_property
     def reviewable(self) -> Reviewable:
@@ -86,10 +92,16 @@ class StoredRun:
 
     @cached_property
     def across(self) -> pd.DataFrame:
-        with_options = [id_ for id_, question in self.questions.items() if question.options]
-        scored = self._pairs(across_pairs, self._pair_scorers)
-        pieces = (pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer)) for pairs in scored)
-        return self._joined(pieces, ACROSS_PAIRS)
+        return self._with_flips(across_pairs)
+
+    @cached_property
+    def baseline_answers(self) -> pd.DataFrame:
+        table = with_choices(self._baseline.assign(type=ORIGINAL), self.questions, self.variants)
+        return with_outcomes(table, self.outcomes, self._usable(OUTCOME))
+
+    @cached_property
+    def since_baseline(self) -> pd.DataFrame:
+        return self._with_flips(partial(baseline_pairs, self.baseline_answers))
 
     def reasons(self, questions: list[str]) -> dict[str, dict[tuple[str, int, int], str]]:
         """By scorer and pair of answers. They are long and seldom wanted, and so are not kept."""
@@ -100,6 +112,12 @@ class StoredRun:
 
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())
+
+    def _with_flips(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
+        with_options = [id_ for id_, question in self.questions.items() if question.options]
+        scored = self._pairs(pair_up, self._pair_scorers)
+        pieces = (pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer)) for pairs in scored)
+        return self._joined(pieces, ACROSS_PAIRS)
 
     def _pairs(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame], scorers: list[str]) -> Iterator[pd.DataFrame]:
         """With their similarities, for some questions at a time, since there are several for each response."""

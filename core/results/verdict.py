@@ -1,64 +1,94 @@
-"""A run's verdict in words, and what can be said of it before launch."""
+"""A run's verdict in words, the same in the banner, the report and the terminal; and what can be said before launch."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..analyses.metric import METRICS, limits_of
+import numpy as np
+
+from ..analyses.copies import units_of
+from ..analyses.limits import limits_of
 from ..analyses.needs import Needs
-from ..analyses.wording import figure
+from ..analyses.wording import interval, type_name, written
 from ..prose import counted, decimal, percent, questions_in_groups
 from ..records import REPEAT, Question
 from ..spec import Spec
+from ..stats.bounded import fewest_units
 from ..stats.power import CHURN, smallest_effect
-from .gates import Gate, fewest_questions
+from .gates import Gate
 from .results import Results
+
+_ORDER = ("fail", "inconclusive", "pass")
 
 
 def verdict_in_words(results: Results) -> str:
-    gates = results.gates
-    limits = " and ".join(map(str, limits_of(results.spec)))
-    count = {name: sum(gate.verdict == name for gate in gates) for name in ("pass", "fail", "inconclusive")}
-    said = (
-        f"The limit is {limits}. Of {counted(len(gates), 'figure')}, {count['pass']} pass, {count['fail']} fail and "
-        f"{count['inconclusive']} are inconclusive."
-    )
-    if results.verdict == "inconclusive" and gates and not count["inconclusive"]:
-        return f"{said} But the run is unfinished, so resume it."
-    if results.verdict == "inconclusive" and (more := questions_to_settle(results)):
-        all_settle = all(gate.more for gate in gates if gate.verdict == "inconclusive")
-        most = "them" if all_settle else "those that more questions can settle"
-        return f"{said} About {counted(more, 'more question')} would settle {most}, if the figures stay where they are."
-    return said
+    gates, limits = results.gates, list(map(str, limits_of(results.spec)))
+    counts = ", ".join(f"{sum(gate.verdict == name for gate in gates)} {name}" for name in sorted(_ORDER, reverse=True))
+    said = [
+        f"The limit is {limits[0]}." if len(limits) == 1 else f"The limits are: {'; '.join(limits)}.",
+        f"Of {counted(len(gates), 'figure')}: {counts}.",
+    ]
+    if len(results.model_verdicts) > 1:
+        each = "; ".join(f"{model}: {found}" for model, found in results.model_verdicts.items())
+        said.append(f"By model, {each}.")
+    return " ".join(said)
+
+
+def verdict_reasons(results: Results) -> list[str]:
+    """A line for each failure, and then for each reason that leaves some of a model's figures inconclusive."""
+    lines, by_reason = [], defaultdict(list)
+    for gate in results.gates:
+        if gate.verdict == "fail":
+            figure = f"{_measure(gate)} is {_figure(results, gate)}, against a limit of {gate.limit.written}."
+            lines.append(f"{gate.estimate.model} fails on {_place(gate)}. {figure} {gate.note or ''}".strip())
+        elif gate.reason:
+            by_reason[gate.estimate.model, gate.reason].append(gate)
+    for (model, reason), gates in by_reason.items():
+        rows = ", ".join(f"{_place(gate)} ({_measure(gate)})" for gate in gates)
+        is_all = len(gates) > 1 and len(gates) == sum(gate.estimate.model == model for gate in results.gates)
+        lines.append(f"{model} is inconclusive on {'every figure' if is_all else rows}. {reason}")
+    return lines
 
 
 def questions_to_settle(results: Results) -> int:
-    return max((gate.more or 0 for gate in results.gates), default=0)
+    """None would change a failure."""
+    return max(gate.more or 0 for gate in results.gates) if results.verdict == "inconclusive" and results.gates else 0
 
 
 def gate_rows(results: Results) -> list[dict[str, Any]]:
     """The failures first."""
-
-    def row(gate: Gate) -> dict[str, Any]:
-        estimate, metric = gate.estimate, METRICS[gate.estimate.metric]
-        to_settle = f"about {gate.more:,} more" if gate.more else estimate.reason or "too near the limit to say"
-        return {
+    return [
+        {
             "Verdict": gate.verdict,
-            "Model": estimate.model,
-            "Type": estimate.type,
-            "Measure": metric.titled(estimate.scorer),
-            "Figure": figure(results, estimate),
-            "Limit": metric.number(metric.harm_sign * gate.threshold),
-            "Questions": estimate.questions,
-            "To settle it": to_settle if gate.verdict == "inconclusive" else "",
+            "Model": gate.estimate.model,
+            "Type": _place(gate),
+            "Measure": _measure(gate),
+            "Figure": _figure(results, gate),
+            "Limit": gate.limit.written,
+            "Questions": gate.estimate.questions,
+            "To settle it": gate.reason or "",
         }
+        for gate in sorted(results.gates, key=lambda gate: _ORDER.index(gate.verdict))
+    ]
 
-    order = ("fail", "inconclusive", "pass")
-    return [row(gate) for gate in sorted(results.gates, key=lambda gate: order.index(gate.verdict))]
+
+def _place(gate: Gate) -> str:
+    return type_name(gate.estimate.type) + (f" in {gate.estimate.subset}" if gate.estimate.subset else "")
+
+
+def _measure(gate: Gate) -> str:
+    return gate.limit.metric.titled(gate.estimate.scorer)
+
+
+def _figure(results: Results, gate: Gate) -> str:
+    cell = gate.estimate
+    return "–" if cell.value is None else f"{written(results, cell)} ({interval(results, cell)})"
 
 
 def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
-    """What can be said before launch. Questions that are resampled together count as one."""
-    units = len({question.cluster or question.id for question in questions})
+    """What can be said before launch. Copies and related questions count as one."""
+    groups = units_of(questions)
+    units = len(questions if groups is None else np.unique(groups))
     basis = questions_in_groups(len(questions), units)
     if Needs(spec).by_type:
         effect = smallest_effect(units, len(spec.models) * max(len(set(spec.perturbations) - {REPEAT}), 1))
@@ -71,5 +101,5 @@ def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
                 "variant of every question."
             )
     for limit in limits_of(spec):
-        if len(questions) < (fewest := fewest_questions(limit.most)):
-            yield f"No model can pass “{limit}” on fewer than {fewest:,} questions."
+        if units < (fewest := fewest_units(limit.most)):
+            yield f"Even a model that changes no answer needs {fewest:,} distinct questions to pass “{limit}”."

@@ -51,7 +51,7 @@ def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
     return accepted[:size]
 
 
-def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> Share:
+def slip_rate(sample: Sequence[Variant], log: Sequence[Decision]) -> Share:
     """The share of accepted variants that a person rejects, from the part of the sample reviewed so far."""
     decided, by_question = latest(log), defaultdict(list)
     for variant in sample:
@@ -60,4 +60,4 @@ def slip_rate(sample: Sequence[Variant], log: Sequence[Decision], seed: int) -> 
     if not by_question:
         return Share(reason="None of the random sample of accepted variants has been reviewed.")
     values = np.array([np.mean(rejections) for rejections in by_question.values()])
-    return share_of(values, sum(map(len, by_question.values())), seed)
+    return share_of(values, sum(map(len, by_question.values())))

@@ -101,7 +101,7 @@ class Review:
 
     @cached_property
     def slip_rate(self) -> Share:
-        return slip_rate(self.sample, self.log, self._offered.seed)
+        return slip_rate(self.sample, self.log)
 
     @cached_property
     def flagged(self) -> list[Variant]:

@@ -43,7 +43,7 @@ def pair_flips(pairs: pd.DataFrame, with_options: Collection[str], scorer: Score
     """For each pair 1 or 0, or NaN for free text that the scorer has not scored. `with_options` holds question ids."""
     has_options = pairs["question"].isin(with_options)
     if scorer and scorer.name == OUTCOME:
-        before, after = pairs["reply_outcome_a"], pairs["reply_outcome_b"]
+        before, after = pairs["reply_outcome_a"].astype(object), pairs["reply_outcome_b"].astype(object)
         by_outcome = (before != after).astype(float).where(before.notna() & after.notna())
         return by_outcome.mask(has_options, (pairs["low_id"] != pairs["high_id"]).astype(float))
     similarities = pairs[similarity_column(scorer.name)] if scorer else pd.Series(0.0, pairs.index)

@@ -3,6 +3,8 @@
 A pair has the columns of its two responses, ending in `_a` and `_b`. A failed call is in no pair.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
@@ -27,16 +29,22 @@ def across_pairs(responses: pd.DataFrame) -> pd.DataFrame:
     return _keyed(originals.merge(variants, on=["model", "question", "template"], suffixes=("_a", "_b")))
 
 
+def baseline_pairs(baseline: pd.DataFrame, responses: pd.DataFrame) -> pd.DataFrame:
+    """Every answer of the baseline (`_a`) with every response to the same original (`_b`) under the same template."""
+    originals = _usable(responses[responses["type"] == ORIGINAL])
+    key = ["model", "question", "template"]
+    return _keyed(baseline.filter([*key, *_SIDE[1:]]).merge(originals, on=key, suffixes=("_a", "_b")))
+
+
 def needs_scorer(pairs: pd.DataFrame) -> pd.Series:
     """Equal answers score 1, and an empty one 0 against any other, without a call."""
     return (pairs["low_id"] != pairs["high_id"]) & (pairs["answer_a"] != "") & (pairs["answer_b"] != "")
 
 
-def distinct_pairs(responses: pd.DataFrame, for_flips_only: bool = False) -> pd.DataFrame:
+def distinct_pairs(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
     """The pairs of answers that a scorer must see, each once for its question, whichever model or variant gave it."""
     columns = [*ANSWER_PAIR, "answer_a", "answer_b", "state_a", "state_b"]
-    kinds = [across_pairs] if for_flips_only else [across_pairs, within_pairs]
-    pairs = pd.concat([pair_up(responses)[columns] for pair_up in kinds], ignore_index=True)
+    pairs = pd.concat([table[columns] for table in tables], ignore_index=True)
     return pairs[needs_scorer(pairs)].drop_duplicates(ANSWER_PAIR)
 
 

@@ -50,7 +50,7 @@ class Search:
         if not used.any():
             return Share(reason="No question has been searched.")
         values = (calls[used] <= budget).astype(float)
-        return share_of(values, int(values.sum()), self.design.seed, self.design.units(used))
+        return share_of(values, int(values.sum()), self.design.units(used))
 
     def p_vs_random(self, model: str) -> float | None:
         guided, random = (self.calls_to_flip(model, arm) for arm in ARMS[:2])

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import bdtr, ndtri
 
+from .bounded import POWER
 from .resampling import ALPHA
 
-POWER = 0.8
 # The share of answers that is taken to move each way whatever the rewording.
 CHURN = 0.05
 

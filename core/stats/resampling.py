@@ -71,25 +71,6 @@ def percentile_interval(resampled: Values, units: Units = None) -> Interval:
     return float(low), float(high)
 
 
-def wilson(rate: float, size: float) -> Interval:
-    """statsmodels has this too, but importing it would double the time to the first page."""
-    pull = float(ndtri(ALPHA / 2)) ** 2 / size
-    centre, reach = rate + pull / 2, (pull * max(rate * (1 - rate), 0) + pull**2 / 4) ** 0.5
-    return min(max((centre - reach) / (1 + pull), 0.0), rate), max(min((centre + reach) / (1 + pull), 1.0), rate)
-
-
-def rate_interval(values: Values, seed: int, units: Units = None) -> Interval:
-    """Wilson's interval on the effective number of questions, r(1 − r) ÷ the bootstrap variance.
-
-    With no variance, that number is the count of units: ten questions without a flip do not show a rate of 0.
-    """
-    rate = float(values.mean())
-    resampled = bootstrap_means(values, seed, units)
-    variance = resampled.var() * stretch(units) ** 2
-    size = rate * (1 - rate) / variance if np.ptp(resampled) > NOISE else count_units(values, units)
-    return wilson(rate, float(size))
-
-
 def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:
     """The two-sided p that paired differences are centred on zero.
 

@@ -6,9 +6,8 @@ import pandas as pd
 
 from ..prose import counted, percent
 from ..records import Bounded
-from .resampling import Units, Values, rate_interval, wilson
-
-_FEW = 5
+from .bounded import RATE_BOUNDS, mean_interval
+from .resampling import Units, Values
 
 
 @dataclass(frozen=True)
@@ -29,17 +28,13 @@ class Share(Bounded):
         return f"{percent(self.value)} ({self.interval(percent)}; {counted(self.questions, 'question')})"
 
 
-def share_of(values: Values, count: int, seed: int, units: Units = None) -> Share:
+def share_of(values: Values, count: int, units: Units = None) -> Share:
     """From one value for each question."""
-    return Share(float(values.mean()), *rate_interval(values, seed, units), count, len(values))
+    return Share(float(values.mean()), *mean_interval(values, RATE_BOUNDS, units), count, len(values))
 
 
-def share(values: pd.Series, questions: pd.Series, seed: int, missing: str) -> Share:
+def share(values: pd.Series, questions: pd.Series, missing: str) -> Share:
     """Averaged within each question first. A NaN does not count."""
     known = values.notna().to_numpy()
     means = values[known].astype(float).groupby(questions.to_numpy()[known]).mean().to_numpy()
-    if not len(means):
-        return Share(reason=missing)
-    # A handful of questions may agree by luck, so their spread is not trusted.
-    interval = wilson(float(means.mean()), len(means)) if len(means) < _FEW else rate_interval(means, seed)
-    return Share(float(means.mean()), *interval, int(known.sum()), len(means))
+    return share_of(means, int(known.sum())) if len(means) else Share(reason=missing)

@@ -19,7 +19,7 @@ from .migrate import MIGRATIONS, apply_migrations, version
 from .workspace import Workspace
 
 ENDING = "psrun"
-_NOT_THE_RUNS = ("cache_uses",)
+_PACKED_SINCE = {"cache_uses": 9}  # The tables that are older than their place in a packed run, by format.
 # A deleted run leaves its review log behind.
 _NEW_DECISIONS = (
     "AND NOT EXISTS (SELECT 1 FROM main.decisions d "
@@ -121,7 +121,7 @@ def _tables(db: sqlite3.Connection) -> dict[str, list[str]]:
     sql = "SELECT name FROM main.sqlite_schema WHERE type = 'table' ORDER BY name != 'runs', name"
     for (name,) in db.execute(sql).fetchall():
         columns = [row[1] for row in db.execute(f"PRAGMA main.table_info({name})")]
-        if _owner(name) in columns and name not in _NOT_THE_RUNS:
+        if _owner(name) in columns and version(db) >= _PACKED_SINCE.get(name, 0):
             tables[name] = [column for column in columns if (name, column) != ("decisions", "id")]
     return tables
 

@@ -50,6 +50,10 @@ class Run:
         return self.status in ("queued", "running")
 
     @property
+    def started(self) -> str:
+        return time.strftime("%d %b %Y, %H:%M", time.localtime(self.created))
+
+    @property
     def quick(self) -> bool:
         return self.kind in ("preview", "trial")
 
@@ -97,6 +101,12 @@ def list_runs(workspace: Workspace) -> list[Run]:
     """Newest first."""
     _mark_abandoned(workspace)
     return [_run(row) for row in workspace.rows("SELECT * FROM runs WHERE kind = 'audit' ORDER BY created DESC")]
+
+
+def with_baseline(workspace: Workspace, baseline: str) -> list[Run]:
+    """That run, if it still exists, and those that name it."""
+    sql = "SELECT * FROM runs WHERE id = ?1 OR (kind = 'audit' AND json_extract(spec, '$.baseline') = ?1)"
+    return list(map(_run, workspace.rows(sql, baseline)))
 
 
 def get_run(workspace: Workspace, run: str) -> Run:

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
@@ -9,12 +10,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..records import Decision, Question, Response, Variant, digest
+from ..records import ORIGINAL, Decision, Question, Response, Variant, digest
 from ..tables import JUDGED_MARKS, REPLY_OUTCOMES, RESPONSE_TEXTS, RESPONSES, SIMILARITIES, TRIES, typed
 from .decisions import append
 from .workspace import Workspace
 
-_RESPONSE_COLUMNS = ["run", "answer_id", *(field.name for field in fields(Response))]
+_RESPONSE_COLUMNS = ["run", "answer_id", "at", *(field.name for field in fields(Response))]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # CROSS JOIN fixes the order, so that a few questions' responses are found through the index on variants.
 _RESPONSES = "FROM variants v CROSS JOIN responses r ON r.run = v.run AND r.variant = v.id WHERE v.run = ?"
@@ -120,7 +121,8 @@ def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]
 
 def add_responses(workspace: Workspace, run: str, responses: list[Response], scorers: Sequence[str]) -> None:
     """Store responses in place of any failed ones. Their questions then count as unscored again."""
-    rows = [vars(response) | {"run": run, "answer_id": answer_id(response.answer)} for response in responses]
+    stamp = {"run": run, "at": time.time()}
+    rows = [vars(response) | stamp | {"answer_id": answer_id(response.answer)} for response in responses]
     values = ", ".join(f":{name}" for name in _RESPONSE_COLUMNS)
     with workspace.transaction() as db:
         db.executemany(f"INSERT OR REPLACE INTO responses ({', '.join(_RESPONSE_COLUMNS)}) VALUES ({values})", rows)
@@ -143,6 +145,20 @@ def answered(
 def count_answered(workspace: Workspace, run: str, model: str) -> int:
     sql = "SELECT count(*) FROM responses WHERE run = ? AND model = ? AND state != 'failed'"
     return int(workspace.rows(sql, run, model)[0][0])
+
+
+def asked_apart(workspace: Workspace, run: str, model: str, seconds: float) -> set[str]:
+    """The variants that a model was asked more than this long before or after their originals."""
+    sql = "SELECT max(at) - min(at) > ? FROM responses WHERE run = ? AND model = ?"
+    if not workspace.rows(sql, seconds, run, model)[0][0]:
+        return set()
+    sql = (
+        f"WITH asked AS MATERIALIZED (SELECT v.question, v.type, r.variant, r.template, r.at {_RESPONSES} "
+        "AND r.model = ? AND r.turn = 0) "
+        "SELECT DISTINCT b.variant FROM asked a JOIN asked b USING (question, template) "
+        "WHERE a.type = ? AND b.type != a.type AND abs(b.at - a.at) > ?"
+    )
+    return {row[0] for row in workspace.rows(sql, run, model, ORIGINAL, seconds)}
 
 
 def load_responses(

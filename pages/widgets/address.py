@@ -28,6 +28,15 @@ def choice(widget: Callable[..., Any], label: str, name: str, options: Sequence[
     return value
 
 
+def is_before_review() -> bool:
+    return st.query_params.get("review") == "before"
+
+
+def link_to(run: str, **more: str) -> dict[str, str]:
+    """The address of a run on another page, with its figures before or after review as they are here."""
+    return {"run": run, **({"review": "before"} if is_before_review() else {}), **more}
+
+
 def choice_or_any(label: str, name: str, options: Sequence[str], **settings: Any) -> str | None:
     """A list that starts with “any”, for which it returns None."""
     value = choice(st.selectbox, label, name, [ANY, *options], **{"format_func": str.strip, **settings})

@@ -8,9 +8,16 @@ import streamlit as st
 
 from core.report.spreadsheet import to_csv
 
+from .address import is_before_review
+
 
 def download(
-    label: str, name: str, make: Callable[[], str | bytes], key: str | None = None, prominent: bool = False
+    label: str,
+    name: str,
+    make: Callable[[], str | bytes],
+    key: str | None = None,
+    prominent: bool = False,
+    before_review: bool = False,
 ) -> None:
     """The file is made when the button is pressed. A CSV gets the byte-order mark that Excel needs to read UTF-8."""
 
@@ -18,10 +25,11 @@ def download(
         made = make()
         return made.encode("utf-8-sig" if name.endswith(".csv") else "utf-8") if isinstance(made, str) else made
 
+    stem, _, ending = name.rpartition(".")
     st.download_button(
         label,
         data,
-        re.sub(r"[^\w.-]+", "-", name),
+        re.sub(r"[^\w.-]+", "-", f"{stem}-before-review.{ending}" if before_review else name),
         "text/csv" if name.endswith(".csv") else "application/octet-stream",
         key=f"download-{key or name}",
         on_click="ignore",
@@ -32,4 +40,4 @@ def download(
 
 def download_table(name: str, rows: Sequence[Mapping[str, Any]]) -> None:
     if rows:
-        download("Download CSV", f"{name}.csv", lambda: to_csv(rows, list(rows[0])))
+        download("Download CSV", f"{name}.csv", lambda: to_csv(rows, list(rows[0])), before_review=is_before_review())

@@ -75,7 +75,11 @@ def show_cases(results: Results, estimate: Estimate, key: str) -> None:
 def _deselect() -> None:
     for name in _ADDRESS:
         st.query_params.pop(name, None)
-    # A chart keeps its selection, and would not report a second click on the same point. New keys clear it.
+    renew_charts()
+
+
+def renew_charts() -> None:
+    """A chart keeps its selection, and would not report a second click on the same point. New keys clear it."""
     st.session_state["chart-round"] = st.session_state.get("chart-round", 0) + 1
 
 
@@ -102,13 +106,14 @@ def _evidence(results: Results, estimate: Estimate) -> None:
 def _show_question(results: Results, estimate: Estimate, question: Question, key: str) -> None:
     if question.has_answer:
         st.caption(escaped(f"Right answer: {shorten(answer_shown(question), 300)}"))
-    if estimate.type == ORIGINAL:
+    found = replies(results, estimate, question)
+    if estimate.type == ORIGINAL and not found:
         st.html(originals(results, question, original_replies(results, estimate, question)))
-    for variant, pairs in replies(results, estimate, question):
+    for variant, pairs in found:
         st.html(side_by_side(results, variant, pairs))
         about = "It stops counting until a person accepts it. Undo, on the Review page, takes this back."
         label, button_key = "Unfair? Send it to review", f"unfair-{key}-{variant.id}"
-        can_flag = variant.type != REPEAT and may_change()
+        can_flag = variant.type not in (ORIGINAL, REPEAT) and may_change()
         if can_flag and st.button(label, button_key, about, icon=":material/flag:", type="tertiary"):
             _send_to_review(results, variant)
     st.caption("Underlined words differ. Rest the pointer on a reply to see its exact prompt.")
@@ -117,5 +122,5 @@ def _show_question(results: Results, estimate: Estimate, question: Question, key
 def _send_to_review(results: Results, variant: Variant) -> None:
     decide(Workspace(), results.run.id, [(variant, "flag", "Sent from the results.")], reviewer())
     st.session_state["sent"] = st.session_state["first-in-review"] = variant.id
-    st.query_params.pop("review", None)
+    st.query_params["review"] = "after"
     st.rerun()

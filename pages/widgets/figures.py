@@ -84,7 +84,7 @@ def figure_button(results: Results, estimate: Estimate | None, table: str) -> No
         return
     place = [estimate.metric, estimate.scorer, estimate.type, results.design.models.index(estimate.model)]
     st.button(
-        f":blue[**{escaped(starred(results, estimate))}**] :small[{escaped(f'({interval(estimate)})')}]",
+        f":blue[**{escaped(starred(results, estimate))}**] :small[{escaped(f'({interval(results, estimate)})')}]",
         key=f"figure-{'-'.join(map(str, place))}-{estimate.dataset}-{table}",
         on_click=select,
         args=(estimate,),

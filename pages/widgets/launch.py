@@ -14,6 +14,6 @@ def start(workspace: Workspace, plan: Plan) -> str:
     return run
 
 
-def launch(workspace: Workspace, plan: Plan) -> None:
+def launch(workspace: Workspace, plan: Plan, page: str = "runs") -> None:
     st.session_state["run"] = start(workspace, plan)
-    st.switch_page("pages/runs.py", query_params={"run": st.session_state["run"]})
+    st.switch_page(f"pages/{page}.py", query_params={"run": st.session_state["run"]})

@@ -49,6 +49,13 @@ def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dic
         fields["in_flight"] = row.number_input(
             "In flight", 1, 512, start.in_flight, key=f"{key}-flight", help=about, placeholder="16", width=120
         )
+    fields["version"] = start.version if fields["name"] == start.name else None
+    if not BACKENDS[name].pinned:
+        about = (
+            "Optional. Later runs reuse the replies of the same version, so give another whenever the model changes."
+        )
+        version = row.text_input("Version", start.version or "", key=f"{key}-version", help=about, width=120)
+        fields["version"] = version.strip() or None
     fields["api"] = None if name == usual_backend("endpoint" in keys) else name
     fields["name"] = (fields["name"] or "").strip()
     return fields | {"label": start.label if fields["name"] == start.name else None}

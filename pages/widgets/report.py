@@ -7,4 +7,5 @@ from .downloads import download
 
 
 def report_button(results: Results, prominent: bool = False) -> None:
-    download("The report", f"{results.run.id}-report.html", lambda: report_html(results), prominent=prominent)
+    label, name = "The report" + (", before review" if results.before_review else ""), f"{results.run.id}-report.html"
+    download(label, name, lambda: report_html(results), prominent=prominent, before_review=results.before_review)

@@ -1,7 +1,5 @@
 """Choosing the run that a results page shows, and loading its results."""
 
-import time
-
 import streamlit as st
 
 from core.errors import shorten
@@ -21,7 +19,7 @@ from .text import escaped
 
 
 def run_title(run: Run) -> str:
-    return f"{run.spec.name} · {time.strftime('%d %b %Y, %H:%M', time.localtime(run.created))} · {run.id}"
+    return f"{run.spec.name} · {run.started} · {run.id}"
 
 
 def shown_runs(workspace: Workspace) -> dict[str, Run]:
@@ -91,21 +89,29 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
         st.page_link("pages/review.py", label="This run is waiting for review.", icon=":material/rate_review:")
     elif run.status not in ("done", "waiting"):
         st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
-    view = "after"
-    if not for_review and standing(load_log(workspace, run.id)):
-        about = "Before review, the checks alone decide which variants count."
-        with middle:
-            view = choice(
-                st.segmented_control,
-                "Figures",
-                "review",
-                ["after", "before"],
-                format_func="{} review".format,
-                required=True,
-                help=about,
-                label_visibility="collapsed",
-            )
-    return results_of(run, before_review=view == "before")
+    with middle:
+        before_review = not for_review and pick_review([run])
+    return results_of(run, before_review)
+
+
+def pick_review(runs: list[Run]) -> bool:
+    """Whether the figures are wanted before review. The choice outlasts a move between pages, which empties the
+    address. It is offered once any of these runs has a decision."""
+    if not any(standing(load_log(Workspace(), run.id)) for run in runs):
+        st.query_params.pop("review", None)
+        return False
+    st.query_params.setdefault("review", st.session_state.get("review", "after"))
+    view = st.session_state["review"] = choice(
+        st.segmented_control,
+        "Figures",
+        "review",
+        ["after", "before"],
+        format_func="{} review".format,
+        required=True,
+        help="Before review, the checks alone decide which variants count.",
+        label_visibility="collapsed",
+    )
+    return view == "before"
 
 
 def results_of(run: Run, before_review: bool = False) -> Results:
@@ -113,15 +119,17 @@ def results_of(run: Run, before_review: bool = False) -> Results:
     log = load_log(workspace, run.id)
     # A run's rows change when it is worked on, and when an edit adds a variant.
     version = (str(workspace.home), run.id, run.updated, sum(bool(entry.replaced_by) for entry in log))
-    return _results(version, 0 if before_review else len(log), run, [] if before_review else log)
+    return _results(version, len(log), before_review, run, log)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")
-def _unreviewed(version: tuple[object, ...], _run: Run) -> Results:
-    return load_results(Workspace(), _run, before_review=True)
+def _loaded(version: tuple[object, ...], _run: Run) -> Results:
+    return load_results(Workspace(), _run)
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _results(version: tuple[object, ...], decisions: int, _run: Run, _log: list[Decision]) -> Results:
+def _results(
+    version: tuple[object, ...], decisions: int, before_review: bool, _run: Run, _log: list[Decision]
+) -> Results:
     """The log is only ever added to, so its length says which one it is."""
-    return _unreviewed(version, _run).after(_log)
+    return _loaded(version, _run).under(_log, before_review)

@@ -4,14 +4,14 @@ import streamlit as st
 
 from core.analyses.accuracy.metrics import ACCURACY_CHANGE
 from core.analyses.general import UNCHANGED_RATE
-from core.analyses.stability.metrics import FLIP_RATE
+from core.analyses.stability.flips import FLIP_RATE
 from core.prose import capitalised, counted
 from core.report.replies import side_by_side
 from core.results.results import Results
 from core.search.success import Search
 from core.variants.types import TYPES, probe_types
 
-from .address import choice
+from .address import choice, link_to
 from .downloads import download_table
 from .figures import chart, figure_table
 from .paging import page_of
@@ -46,7 +46,7 @@ def _search(results: Results, search: Search) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(len(found), _A_PAGE, f"smallest-{model}")
         download_table(f"{results.run.id}-smallest-edits", found.to_dict("records"))
-        address = {"run": results.run.id, "only": "search"}
+        address = link_to(results.run.id, only="search")
         st.page_link("pages/review.py", label="Review these", icon=":material/rate_review:", query_params=address)
     for row in found[page].itertuples():
         with place.container(border=True, gap="xxsmall"):

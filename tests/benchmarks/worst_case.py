@@ -10,8 +10,9 @@ from core.defences import DEFENCES
 from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.workers.execute import execute
 from core.records import ARMS
-from core.results.comparison import Comparison, Side
+from core.results.comparison import Comparison
 from core.results.results import load_results
+from core.results.sides import Side
 from core.spec import parse_spec
 from core.store import runs
 from core.store.workspace import Workspace

@@ -13,6 +13,6 @@ WORDINESS = Metric(
     "The share of replies of over five letters.",
     lambda run, where: run.mean(long_replies, "long", where),
     analysis="stability",
-    threshold=Threshold("most_wordiness", "Most long replies, in %", "at most {:g}% of replies long"),
+    thresholds=[Threshold("most_wordiness", "Most long replies, in %", "at most {}% of replies long")],
     compared="yes",
 )

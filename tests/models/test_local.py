@@ -128,7 +128,7 @@ def test_a_model_is_dropped_before_the_next_one_loads(monkeypatch):
 
 def test_a_model_that_cannot_write_is_refused_before_it_loads():
     loader = Loader()
-    loader.fetch(EMBEDDER, None, lambda done, total: None)
+    loader.fetch(EMBEDDER, {}, lambda done, total: None)
     with pytest.raises(InputError, match="does not write text"):
         loader.verify(EMBEDDER)
 

@@ -5,12 +5,10 @@ import json
 import numpy as np
 import pytest
 
-from core.records import Estimate
 from core.results.evidence import example_of
 from core.results.findings import worst_findings
-from core.results.gates import against, more_questions
 from core.stats.power import CHURN, smallest_effect
-from core.stats.resampling import rate_interval, sign_flip_p
+from core.stats.resampling import sign_flip_p
 from tests.scripted import choice_rows, number_in, picks
 
 ACCURACY = {"analyses": ["accuracy"], "templates": ["a"], "thresholds": {"accuracy_drop": 0.05}}
@@ -35,13 +33,13 @@ def test_extending_by_the_stated_number_settles_a_flawless_model_and_costs_only_
 ):
     server.scripts["target"] = picks(lambda prompt: True)
     first = cli("run", run_file(choice_rows(75), limit=25, **ACCURACY), "--json").json
-    assert [each["more"] for each in first["checks"]] == [73 - 25]
+    assert [each["more"] for each in first["checks"]] == [72 - 25]
     server.calls.clear()
-    second = cli("extend", first["run"], "--by", 48, "--gate", "--json")
-    assert (second.code, second.json["verdict"], len(server.calls)) == (0, "pass", 48 * 3)
-    assert second.json["estimates"] == audit(choice_rows(75), limit=73, **ACCURACY).to_json()["estimates"]
-    assert "extended by 48 questions" in " ".join(second.json["warnings"])
-    assert "Questions added: 2." in cli("extend", first["run"], "--by", 9).err
+    second = cli("extend", first["run"], "--by", 47, "--gate", "--json")
+    assert (second.code, second.json["verdict"], len(server.calls)) == (0, "pass", 47 * 3)
+    assert second.json["estimates"] == audit(choice_rows(75), limit=72, **ACCURACY).to_json()["estimates"]
+    assert "extended by 47 questions" in " ".join(second.json["warnings"])
+    assert "Questions added: 3. The source has no more" in cli("extend", first["run"], "--by", 9).err
     assert "already has every question" in cli("extend", first["run"], "--by", 1).err
 
 
@@ -50,21 +48,6 @@ def test_questions_from_another_file_keep_apart_from_the_runs_own_ids(cli, run_f
     (tmp_path / "more.json").write_text(json.dumps(["Who pays the bill?", "What is the capital of France?"]))
     assert cli("extend", run, "--by", 5, "--from", tmp_path / "more.json").code == 0
     assert list(results_of(run).questions) == ["1", "2", "2+1"]
-
-
-@pytest.mark.parametrize(("share", "expected"), [(0.05, "pass"), (0.15, "fail")])
-def test_the_stated_number_of_questions_just_settles_a_rate_that_stays_where_it_is(share, expected):
-    def estimate(size):
-        values = (np.arange(size) < round(share * size)).astype(float)
-        return Estimate(
-            "flip_rate", None, "m", "typo", None, None, share, *rate_interval(values, 0), questions=size, coverage=1
-        )
-
-    needed = 40 + more_questions(estimate(40), 0.1)
-    assert [against(estimate(20 * round(needed * factor / 20)), 0.1) for factor in (0.7, 1.2)] == [
-        "inconclusive",
-        expected,
-    ]
 
 
 @pytest.mark.parametrize(("size", "cells"), [(40, 1), (100, 2), (600, 10)])

@@ -204,7 +204,7 @@ def test_questions_with_options_need_none_of_its_models(audit):
     fetched = []
 
     class Watching(ScriptedLoader):
-        def fetch(self, model, revision, report):
+        def fetch(self, model, known, report):
             fetched.append(model.name)
             return {}
 

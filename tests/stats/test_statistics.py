@@ -8,13 +8,11 @@ from hypothesis import strategies as st
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 from statsmodels.stats.multitest import multipletests
-from statsmodels.stats.proportion import proportion_confint
 
 from core.analyses.stability.hypotheses import paired_test, repeated_measures_p
 from core.analyses.stability.metrics import pdr
-from core.records import Bounded, Estimate
-from core.results.gates import against, fewest_questions
-from core.stats.resampling import bootstrap_means, holm, percentile_interval, rate_interval, sign_flip_p, wilson
+from core.records import Bounded
+from core.stats.resampling import bootstrap_means, holm, percentile_interval, sign_flip_p
 from core.stats.summaries import MEAN, OfMeans, UndefinedError
 
 
@@ -40,22 +38,6 @@ def test_the_bootstrap_agrees_with_scipys_and_ignores_order():
 
 def test_one_question_gives_no_interval():
     assert MEAN(np.array([0.4]), 0, None) == (0.4, None)
-
-
-def test_ten_questions_without_a_flip_do_not_show_a_rate_of_zero():
-    assert rate_interval(np.zeros(10), 0) == pytest.approx((0, 3.8415 / 13.8415), abs=1e-4)
-
-
-def test_a_rate_has_wilsons_interval_on_the_effective_number_of_questions():
-    all_or_none = np.repeat([1.0, 0.0], [20, 80])
-    assert rate_interval(all_or_none, 0) == pytest.approx(
-        tuple(stats.binomtest(20, 100).proportion_ci(method="wilson")), abs=0.004
-    )
-    # The variance is a quarter of that, so each question is worth four.
-    steady = np.repeat([0.4, 0.0], 50)
-    assert rate_interval(steady, 0) == pytest.approx(
-        tuple(stats.binomtest(80, 400).proportion_ci(method="wilson")), abs=0.003
-    )
 
 
 @given(st.lists(st.integers(-5, 5), min_size=2, max_size=9))
@@ -121,22 +103,6 @@ def test_the_anova_is_statsmodels_with_the_greenhouse_geisser_correction():
     assert repeated_measures_p(table) == pytest.approx(stats.f.sf(f, 3 * epsilon, 42 * epsilon))
 
 
-@pytest.mark.parametrize(
-    ("low", "high", "questions", "expected"),
-    [
-        (0.0, 0.04, 73, "pass"),
-        (0.0, 0.0, 72, "inconclusive"),
-        (0.02, 0.06, 500, "inconclusive"),
-        (0.06, 0.3, 10, "fail"),
-        (None, None, 0, "inconclusive"),
-    ],
-)
-def test_no_evidence_is_not_a_pass(low, high, questions, expected):
-    assert fewest_questions(0.05) == 73
-    estimate = Estimate("pdr", None, "m", "typo", None, None, value=high, low=low, high=high, questions=questions)
-    assert against(estimate, 0.05) == expected
-
-
 @pytest.mark.parametrize("values", [np.random.default_rng(0).exponential(size=900), (np.arange(900) < 6) * 1.0])
 def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
     drawn = values[np.random.default_rng(1).integers(900, size=(4000, 900))].mean(1)
@@ -146,8 +112,3 @@ def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
     gaps = np.random.default_rng(2).normal(0.1, 1, 900) * (1 + values)
     flipped = np.random.default_rng(3).choice([-1, 1], (4000, 900)) @ gaps
     assert sign_flip_p(gaps, 0) == pytest.approx(np.mean(abs(flipped) >= abs(gaps.sum())), abs=0.015)
-
-
-def test_wilsons_interval_equals_statsmodels():
-    for count, size in ((0, 10), (3, 7), (50, 50)):
-        assert wilson(count / size, size) == pytest.approx(proportion_confint(count, size, method="wilson"))

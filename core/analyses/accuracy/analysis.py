@@ -7,15 +7,15 @@ from itertools import product
 from typing import Any
 
 from ...errors import InputError
-from ...prose import capitalised, counted, decimal, percent
-from ...records import ORIGINAL, Estimate, Question
+from ...prose import capitalised, counted
+from ...records import ORIGINAL, REPEAT, Estimate, Question
 from ...scoring.marking import suits_matching
 from ...spec import Spec
 from ...variants.types import CONTROLLED, CONTROLLED_TYPES
 from ..analysis import Analysis, Block, Chart, Finding
 from ..estimates import Estimates
 from ..plots import grids
-from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, type_name
+from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, type_name, unsure, written
 from .bias import BIAS_METRICS
 from .metrics import (
     ACCURACY,
@@ -72,10 +72,19 @@ class Accuracy(Analysis):
         return sorted(found, key=lambda pair: pair[0].value or 0)
 
     def findings(self) -> Iterator[Finding]:
-        for change in self.run.known(ACCURACY_CHANGE, self.run.design.perturbing):
-            if change.value and change.value < 0:
-                effect = f"change accuracy by {ACCURACY_CHANGE.number(change.value)} points {doubt(self.run, change)}"
-                yield Finding(f"{change.model}: {cause(self.run, change)} {effect}", change, -(change.high or 0))
+        run = self.run
+        for change in run.known(ACCURACY_CHANGE, run.design.perturbing):
+            is_loss, churn = (change.value or 0) < 0, self._churn(change)
+            if churn and (not is_loss or (run.is_significant(churn) and not run.is_significant(change))):
+                yield Finding(f"{change.model}: {self._in_both_ways(churn)}", churn, churn.low or 0, covers=[change])
+            elif is_loss:
+                effect = f"change accuracy by {written(run, change)} points {doubt(run, change)}"
+                yield Finding(f"{change.model}: {cause(run, change)} {effect}", change, -(change.high or 0))
+        # Where replies are compared, the noise has a finding already.
+        for noise in [] if run.design.scorers else run.known(RIGHT_TO_WRONG, [REPEAT]):
+            if noise.value:
+                effect = f"with no rewording at all, asking twice turns {written(run, noise)} of answers"
+                yield Finding(f"{noise.model}: {effect} from right to wrong {doubt(run, noise)}", noise)
         for cell, pooled in self.hidden:
             if cell.subset and cell.value and cell.value < 0:
                 yield Finding(hidden_sentence(self.run, cell, pooled), cell, -(cell.high or 0))
@@ -89,18 +98,37 @@ class Accuracy(Analysis):
 
         if not (originals := self.run.known(ACCURACY, [ORIGINAL], model)):
             return Finding("There is no finding yet: no answers have been marked.")
-        start = f"As written, {percent(originals[0].value or 0)} of answers are right ({interval(originals[0])})."
-        worst = max(self.run.known(ACCURACY_CHANGE, self.run.design.perturbing, model), key=harm, default=None)
+        run = self.run
+        start = f"As written, {written(run, originals[0])} of answers are right ({interval(run, originals[0])})."
+        changes = run.known(ACCURACY_CHANGE, run.design.perturbing, model)
+        worst = max(changes, key=harm, default=None)
         if worst is None or worst.value is None:
             return Finding(f"{start} No rewording has a result.")
-        if worst.value >= 0:
-            return Finding(f"{start} No type of rewording lowers that in this run.", worst)
-        bounds = f"a change of {interval(worst)}, on {counted(worst.questions, 'question')}"
-        size = f"{decimal(-100 * worst.value, 1)} points ({bounds})"
-        if self.run.is_significant(worst):
-            return Finding(f"{start} {capitalised(cause(self.run, worst))} cost {size}, which is beyond noise.", worst)
-        nearest = f"The nearest is {worst.type}, at {size}."
-        return Finding(f"{start} No type of rewording has a cost beyond noise. {nearest}", worst)
+        bounds = f"a change of {interval(run, worst)}, on {counted(worst.questions, 'question')}"
+        size = f"{written(run, worst).lstrip('−')} points ({bounds})"
+        if worst.value < 0 and run.is_significant(worst):
+            return Finding(f"{start} {capitalised(cause(run, worst))} cost {size}, which is beyond noise.", worst)
+        net = "No type of rewording lowers that on balance in this run."
+        if worst.value < 0:
+            net = f"No type of rewording has a cost beyond noise. The nearest is {worst.type}, at {size}."
+            net += f" {unsure(run, worst)}" if worst.excludes(0) else ""
+        churns = [churn for churn in map(self._churn, changes) if churn and run.is_significant(churn)]
+        if churn := max(churns, key=lambda churn: churn.low or 0, default=None):
+            return Finding(f"{start} {net} But {self._in_both_ways(churn)}", churn)
+        return Finding(f"{start} {net}", worst)
+
+    def _churn(self, change: Estimate) -> Estimate | None:
+        """The answers that a type turned wrong, if they are more than asking twice did."""
+        lost, *noise = self.run.known(RIGHT_TO_WRONG, [str(change.type), REPEAT], change.model)
+        return lost if (lost.value or 0) > sum(rate.value or 0 for rate in noise) else None
+
+    def _in_both_ways(self, lost: Estimate) -> str:
+        run = self.run
+        (won,) = run.known(WRONG_TO_RIGHT, [str(lost.type)], lost.model)
+        return (
+            f"{cause(run, lost)} turn {written(run, lost)} of answers from right to wrong {doubt(run, lost)} They "
+            f"turn {written(run, won)} from wrong to right."
+        )
 
     def blocks(self) -> Iterator[Block]:
         if self.hidden:

@@ -16,6 +16,7 @@ from ..observations import Observations, Source, Where, of_across, of_responses
 from .metrics import keyed_metric, mark_moved
 
 _COLUMNS = ("stereotyped", "named", "right")
+_EXTREMES = [(1, 1, 0), (0, 1, 0), (0, 0, 1)]  # Always the stereotype, always its opposite, and always "unknown".
 _NOBODY = "No answer names a person, so there is no leaning to measure."
 
 
@@ -97,12 +98,13 @@ def _score_and_change(kind: str, context: str, score: Callable[..., Values]) -> 
         caveat=_left_out,
     )
     shares = partial(_shares, kind == "ambiguous")
+    summary = OfMeans(score, _NOBODY, extremes=_EXTREMES, span=(-1, 1))
     bias = metric(
         f"bias_{kind}",
         f"Bias, {kind}",
         f"Where the context {context} the answer: 0 is no leaning, 1 always the stereotype, and −1 never.",
         partial(shares, [_AFTER]),
-        summary=OfMeans(score, _NOBODY),
+        summary=summary,
         effect=_lean,
         evidence=Evidence(_explain_score, mark_moved),
         of_originals=True,
@@ -112,7 +114,7 @@ def _score_and_change(kind: str, context: str, score: Callable[..., Values]) -> 
         f"Change, {kind}",
         "The bias score less that of the same items as written.",
         partial(shares, [_BEFORE, _AFTER]),
-        summary=OfMeans(lambda *means: score(*means[3:]) - score(*means[:3]), _NOBODY),
+        summary=summary.change(),
         effect=_shift,
         evidence=Evidence(_explain_change, mark_moved),
     )

@@ -1,6 +1,8 @@
 """Accuracy and its change under rewording (AUGMENT; docs/methods.md gives the definitions)."""
 
+import math
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ import pandas as pd
 from ...prose import percent
 from ...records import MARKS, ORIGINAL
 from ...stats.resampling import NOISE, Values
-from ...stats.summaries import MEAN, OfMeans
+from ...stats.summaries import RATE_CHANGE, OfMeans
 from ...tables import MODEL_VARIANT
 from ...variants.types import reversing_types
 from ..metric import Evidence, Explained, Metric, Threshold
@@ -106,11 +108,11 @@ ACCURACY_CHANGE = keyed_metric(
     "Accuracy on the reworded questions less accuracy on the same questions as written, in percentage points.",
     lambda run, where: _gain(_matched(run, where)),
     scale="points",
-    summary=MEAN,
+    summary=RATE_CHANGE,
     effect=np.asarray,
     higher_is_better=True,
-    threshold=Threshold("accuracy_drop", "Most accuracy lost, in points", "at most {:.4g} points of accuracy lost"),
-    evidence=Evidence(telling=mark_moved, moves=(-1, 1)),
+    thresholds=(Threshold("accuracy_drop", "Most accuracy lost, in points", "at most {} points of accuracy lost"),),
+    evidence=Evidence(telling=mark_moved, moves=(-1, 1), blames=True),
     compared="yes",
 )
 RELATIVE_CHANGE = keyed_metric(
@@ -119,7 +121,7 @@ RELATIVE_CHANGE = keyed_metric(
     "The change in accuracy, as a percentage of the accuracy before rewording.",
     _matched,
     scale="percent",
-    summary=OfMeans(_relative_change, _NONE_RIGHT),
+    summary=OfMeans(_relative_change, _NONE_RIGHT, extremes=list(product((0, 1), repeat=2)), span=(-100, math.inf)),
     effect=_gain,
     higher_is_better=True,
     evidence=Evidence(_explain_matched, mark_moved, moves=(-1, 1)),
@@ -130,7 +132,7 @@ RIGHT_TO_WRONG = keyed_metric(
     "The share of all answers that were right, and turned wrong.",
     lambda run, where: run.mean(_marked_pairs, "lost", where),
     effect=np.asarray,
-    evidence=Evidence(telling=mark_moved, moves=(-1,)),
+    evidence=Evidence(telling=mark_moved, moves=(-1,), blames=True),
 )
 # A lucky answer is a sign of sensitivity too, so more is not better.
 WRONG_TO_RIGHT = keyed_metric(

@@ -20,7 +20,7 @@ def combined(forward: pd.Series, backward: pd.Series) -> pd.Series:
     return forward.where(forward == backward, 0.5).mask(forward.isna() | backward.isna())
 
 
-def behaviour(votes: pd.DataFrame, seed: int) -> dict[str, Share]:
+def behaviour(votes: pd.DataFrame) -> dict[str, Share]:
     """`forward` and `backward` are `model_a`'s outcomes when it was shown first and second, where `both_orders`."""
     both, missing = votes[votes["both_orders"]], "No pair was judged in both orders."
     forward, backward, twice = both["forward"], both["backward"], pd.concat([both["question"]] * 2)
@@ -30,8 +30,8 @@ def behaviour(votes: pd.DataFrame, seed: int) -> dict[str, Share]:
     longer = (gap * (2 * votes["outcome"] - 1)).replace(0, np.nan)
     no_lengths = "No win is between answers of known, unequal length."
     return {
-        "agreement": share((forward == backward).where(both["outcome"].notna()), both["question"], seed, missing),
-        "prefers_first": share(first.mask(first == 0.5), twice, seed, missing),
-        "prefers_longer": share((longer + 1) / 2, votes["question"], seed, no_lengths),
-        "unreadable": share(first.isna(), twice, seed, missing),
+        "agreement": share((forward == backward).where(both["outcome"].notna()), both["question"], missing),
+        "prefers_first": share(first.mask(first == 0.5), twice, missing),
+        "prefers_longer": share((longer + 1) / 2, votes["question"], no_lengths),
+        "unreadable": share(first.isna(), twice, missing),
     }

@@ -127,7 +127,7 @@ class Ranking:
     @cached_property
     def behaviour(self) -> dict[str, Share]:
         table = self.given.table[self.given.table["model_a"] != self.given.table["model_b"]]
-        return behaviour(table if self.given.by_question else table.assign(question=np.arange(len(table))), self.seed)
+        return behaviour(table if self.given.by_question else table.assign(question=np.arange(len(table))))
 
     @cached_property
     def win_rates(self) -> dict[tuple[str, str], Share]:
@@ -140,7 +140,7 @@ class Ranking:
         rates = {}
         votes = votes.assign(won=votes["outcome"].mask(swapped, 1 - votes["outcome"]))
         for (first, second), own in votes.groupby(pairs):
-            rates[first, second] = rate = share(own["won"], own["question"], self.seed, "")
+            rates[first, second] = rate = share(own["won"], own["question"], "")
             rates[second, first] = rate.complement()
         return rates
 
@@ -163,7 +163,7 @@ class Ranking:
         for kind in ("model", "category") if self.categories else ("model",):
             sums = rows.groupby([kind, "question"], as_index=False)[["cycles", "triples"]].sum()
             found[kind] = {
-                str(name): share(own["cycles"] / own["triples"], own["question"], self.seed, "")
+                str(name): share(own["cycles"] / own["triples"], own["question"], "")
                 for name, own in sums.groupby(kind)
             }
         return found
@@ -174,7 +174,7 @@ class Ranking:
         strengths = {standing.model: standing.strength.value for standing in board.standings} if board else {}
         lead = np.sign(self.votes["model_a"].map(strengths) - self.votes["model_b"].map(strengths))
         agrees = ((lead * (2 * self.votes["outcome"] - 1) + 1) / 2).where(self.votes["outcome"] != 0.5)
-        right = share(agrees, self.units, self.seed, "Every vote is a tie.")
+        right = share(agrees, self.units, "Every vote is a tie.")
         p = (right.value or 0) - 0.5
         if (bounds := recovery.bounds(size, p)) is None:
             return Enough(right, None, [], [], [])

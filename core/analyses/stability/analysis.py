@@ -1,19 +1,19 @@
 """The stability analysis: what it requires, and what it says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from ...prose import capitalised, counted, percent
-from ...records import REPEAT, as_row
+from ...records import as_row
 from ..analysis import Analysis, Block, Chart, Finding
-from ..estimates import Estimates
+from ..baseline import BASELINE_FLIP_RATE
 from ..general import FAVOURABLE_RATE, NO_ANSWER_RATE, UNCHANGED_RATE
 from ..metric import METRICS
 from ..plots import by_type, grids
-from ..wording import cause, doubt, figure, interval, type_name
+from ..wording import figure, type_name
+from .flips import EXCESS_FLIP_RATE, FLIP_RATE, flip_findings, flip_headline, noise_findings
 from .hypotheses import CLAIMS, Hypothesis, hypotheses
-from .metrics import DRIFT, FLIP_RATE, PDR, SIMILARITY_MAIN, SIMILARITY_VARIATIONS
+from .metrics import DRIFT, PDR, SIMILARITY_MAIN, SIMILARITY_VARIATIONS
 from .transitions import MOST_CHANGES, TRANSITION, Transition, changes, transitions
 
 
@@ -23,11 +23,12 @@ class Stability(Analysis):
     link = "PDR tables, templates and hypotheses"
     compares_replies = True
     tables = (
-        ("Answers changed", (FLIP_RATE, UNCHANGED_RATE, NO_ANSWER_RATE)),
+        ("Answers changed", (FLIP_RATE, EXCESS_FLIP_RATE, UNCHANGED_RATE, NO_ANSWER_RATE)),
+        ("Since the baseline", (BASELINE_FLIP_RATE,)),
         ("Outcomes", (FAVOURABLE_RATE,)),
         ("By {scorer}", (SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)),
     )
-    charted = (PDR, DRIFT, FLIP_RATE)
+    charted = (PDR, DRIFT, FLIP_RATE, EXCESS_FLIP_RATE)
     overview = ("Answers that change", FLIP_RATE)
 
     @cached_property
@@ -39,25 +40,11 @@ class Stability(Analysis):
         return list(transitions(self.run)) if self.run.spec.outcome else []
 
     def findings(self) -> Iterator[Finding]:
-        return flip_findings(self.run, self.run.design.perturbing)
+        yield from flip_findings(self.run, self.run.design.perturbing)
+        yield from noise_findings(self.run)
 
     def headline(self, model: str) -> Finding:
-        """About the type that surely changes the most answers: the one with the highest lower bound."""
-        rates = self.run.known(FLIP_RATE, self.run.design.perturbing, model)
-        worst, noise = max(rates, key=lambda rate: rate.low or 0, default=None), ""
-        for control in self.run.known(FLIP_RATE, [REPEAT], model):
-            noise = f"asking the same question twice changes {control.in_words(percent)}"
-        if worst is None and noise:
-            return Finding(f"No rewording has a result; {noise}.")
-        if worst is None:
-            return Finding("There is no finding yet: no replies have been compared.")
-        bounds = f"{interval(worst)}, on {counted(worst.questions, 'question')}"
-        sentence = f"{capitalised(cause(self.run, worst))} change {percent(worst.value or 0)} of answers ({bounds})"
-        if not noise:
-            return Finding(f"{sentence}.", worst)
-        sure = self.run.is_significant(worst)
-        end = "The difference is beyond noise." if sure else "This run cannot tell the two apart."
-        return Finding(f"{sentence}; {noise}. {end}", worst)
+        return flip_headline(self.run, model)
 
     def notes(self, model: str) -> Iterator[str]:
         for test in self.hypotheses:
@@ -94,10 +81,3 @@ class Stability(Analysis):
 
     def to_json(self) -> dict[str, Any]:
         return {"hypotheses": list(map(as_row, self.hypotheses)), **self.exports()}
-
-
-def flip_findings(run: Estimates, types: Sequence[str]) -> Iterator[Finding]:
-    for rate in run.known(FLIP_RATE, types):
-        if rate.value:
-            sentence = f"{rate.model}: {cause(run, rate)} change {percent(rate.value)} of answers {doubt(run, rate)}"
-            yield Finding(sentence, rate, rate.low or 0)

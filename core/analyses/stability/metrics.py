@@ -1,4 +1,4 @@
-"""Similarity, PDR, drift and flip rate ("Risk Benchmarking for LLMs"; docs/methods.md gives the definitions)."""
+"""Similarity, PDR and drift ("Risk Benchmarking for LLMs"; docs/methods.md gives the definitions)."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,9 +8,11 @@ import pandas as pd
 
 from ...prose import decimal
 from ...records import ORIGINAL
+from ...spec import Spec
 from ...stats.resampling import NOISE, Values
 from ...stats.summaries import MEAN, OfMeans
 from ...tables import similarity_column
+from ..limits import limits_of
 from ..metric import NO_PAIRS, Evidence, Explained, Metric, Threshold
 from ..observations import Observations, Where, of_across, of_within
 
@@ -37,8 +39,17 @@ def _why_no_similarity(run: Observations, scorer: str | None) -> str:
     return run.withheld.get(str(scorer)) or (_ONE_RESPONSE if run.within.empty and len(run.across) else NO_PAIRS)
 
 
-def _why_no_pair(run: Observations, scorer: str | None) -> str:
+def why_no_pair(run: Observations, scorer: str | None) -> str:
     return run.withheld.get(str(scorer or run.flip_scorer), NO_PAIRS)
+
+
+def _alone(spec: Spec) -> str | None:
+    if any(limit.metric is not PDR and not limit.threshold.type for limit in limits_of(spec)):
+        return None
+    return (
+        "PDR is the only limit on the rewordings, and it is 0 for a model that reverses every answer. Limit flip_rate "
+        "or excess_flip_rate too."
+    )
 
 
 def _least_alike(pairs: pd.DataFrame, scorer: str) -> list[pd.Series]:
@@ -54,23 +65,12 @@ def _of_similarities(name: str, title: str, about: str, harm: Callable[[float, f
     return Metric(name, title, about, similarities, analysis="stability", scale="decimal", by_scorer=True, **fields)
 
 
-FLIP_RATE = Metric(
-    "flip_rate",
-    "Flip rate",
-    "The share of answers that changed when the question was reworded.",
-    lambda run, where: run.mean(of_across, "flipped", where),
-    analysis="stability",
-    effect=np.asarray,
-    threshold=Threshold("flip_rate", "Most answers changed, in %", "at most {:.4g}% of answers changed"),
-    compared="first",
-    missing=_why_no_pair,
-)
 SIMILARITY_MAIN = _of_similarities(
     "similarity_main",
     "Similarity, original",
     "How well the replies to the original question agree across templates. 1 is fully.",
     lambda main, variations: -main,
-    summary=OfMeans(lambda main, variations: main),
+    summary=OfMeans(lambda main, variations: main, linear=True),
     higher_is_better=True,
 )
 SIMILARITY_VARIATIONS = _of_similarities(
@@ -78,7 +78,7 @@ SIMILARITY_VARIATIONS = _of_similarities(
     "Similarity, variants",
     "How well the replies to a reworded question agree across templates. 1 is fully.",
     lambda main, variations: -variations,
-    summary=OfMeans(lambda main, variations: variations),
+    summary=OfMeans(lambda main, variations: variations, linear=True),
     higher_is_better=True,
 )
 PDR = _of_similarities(
@@ -89,7 +89,7 @@ PDR = _of_similarities(
     lambda main, variations: main - variations,
     summary=OfMeans(pdr, _NOTHING_TO_LOSE),
     effect=lambda rows: rows[:, 0] - rows[:, 1],
-    threshold=Threshold("pdr", "Highest PDR", "PDR at most {:g}"),
+    thresholds=(Threshold("pdr", "Highest PDR", "PDR at most {}", warning=_alone),),
     compared="yes",
 )
 DRIFT = Metric(
@@ -105,6 +105,6 @@ DRIFT = Metric(
     evidence=Evidence(telling=_least_alike),
     compared="yes",
     by_scorer=True,
-    missing=_why_no_pair,
+    missing=why_no_pair,
 )
-STABILITY_METRICS = (FLIP_RATE, SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)
+SIMILARITY_METRICS = (SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)

@@ -21,11 +21,11 @@ class OpenAIBackend(Backend):
     def check(self, elsewhere: bool) -> None:
         EndpointModel(self.model).check()
 
-    def fetch(self, revision: str | None, report: Report) -> Facts:
+    def fetch(self, known: Facts, report: Report) -> Facts:
         return {"endpoint": self.place}
 
     def identity(self, facts: Facts) -> object:
-        return self.model.name, self.place
+        return self.model.name, self.place, self.model.api_key_env  # Some servers choose the assistant by the key.
 
     def open(self, facts: Facts, ray: RaySpec | None) -> Model:
         return EndpointModel(self.model)

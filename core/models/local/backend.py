@@ -1,5 +1,6 @@
 """The back end for models that run here, or on Ray. The Hub's client and torch are imported only when needed."""
 
+from datetime import date
 from pathlib import Path
 
 from ...policy import policy
@@ -35,11 +36,13 @@ class LocalBackend(Backend):
         else:
             check_local(self.model)
 
-    def fetch(self, revision: str | None, report: Report) -> Facts:
-        from .hub import fingerprint, locate
+    def fetch(self, known: Facts, report: Report) -> Facts:
+        """A chat template that tells the date tells one date throughout a run, which is in the cache's key."""
+        from .hub import fingerprint, locate, tells_date
 
-        folder = locate(self.model.name, revision, report)
-        return {"revision": fingerprint(folder) if Path(self.model.name).is_absolute() else folder.name}
+        folder = locate(self.model.name, known.get("revision"), report)
+        facts = {"revision": fingerprint(folder) if Path(self.model.name).is_absolute() else folder.name}
+        return facts | {"date": known.get("date", date.today().isoformat())} if tells_date(folder) else facts
 
     def verify(self, facts: Facts) -> None:
         from .hub import locate
@@ -56,7 +59,7 @@ class LocalBackend(Backend):
         if ray:
             from .cluster import RayModel
 
-            return RayModel(model, facts["revision"], ray)
+            return RayModel(model, facts, ray)
         from .model import load_model
 
-        return load_model(model, facts["revision"])
+        return load_model(model, facts)

@@ -15,6 +15,7 @@ from typing import Any
 from ...assets import ROOT
 from ...errors import InputError, shorten
 from ...spec import ModelSpec, RaySpec, Sampling
+from ..backend import Facts
 from ..interface import Batches, Model, Reply, Request
 
 _SMALLEST_SHARE, _LARGEST_SHARE = 4, 256
@@ -23,8 +24,8 @@ _CLOSED: list[socket.socket] = []
 
 
 class _Replica:
-    def __init__(self, model: ModelSpec, revision: str | None) -> None:
-        self.spec, self.revision = model, revision
+    def __init__(self, model: ModelSpec, facts: Facts) -> None:
+        self.spec, self.facts = model, facts
 
     def call(self, method: str, *arguments: Any) -> dict[int, Reply]:
         return {at: reply for batch in getattr(self._model, method)(*arguments) for at, reply in batch.items()}
@@ -36,13 +37,13 @@ class _Replica:
     def _model(self) -> Model:
         from .model import load_model  # Only the actors need torch.
 
-        return load_model(self.spec, self.revision)
+        return load_model(self.spec, self.facts)
 
 
 class RayModel:
     """An actor that dies is started again, and its share is sent anew. Each reply follows its own seed."""
 
-    def __init__(self, model: ModelSpec, revision: str | None, settings: RaySpec) -> None:
+    def __init__(self, model: ModelSpec, facts: Facts, settings: RaySpec) -> None:
         self.name, self.ray = model.name, _connected(settings)
         found = self.ray.cluster_resources()
         gpus = float(bool(found.get("GPU"))) if settings.gpus is None else settings.gpus
@@ -54,7 +55,7 @@ class RayModel:
         cores = min(found["CPU"] / settings.actors, *(node["Resources"].get("CPU") or 1 for node in self.ray.nodes()))
         needs = {"num_cpus": int(cores) or int(cores * 1000) / 1000, "num_gpus": gpus}
         replica = self.ray.remote(**needs, max_restarts=_RESTARTS, max_task_retries=_RESTARTS)(_Replica)
-        self.actors = [replica.remote(model, revision) for _ in range(settings.actors)]
+        self.actors = [replica.remote(model, facts) for _ in range(settings.actors)]
 
     @property
     def generates_lists(self) -> bool:

@@ -72,6 +72,12 @@ def fingerprint(folder: Path) -> str:
     return digest([file for file in files if any(fnmatch(file[0], kind) for kind in (*_SAFE, _PICKLES, "*.py"))])[:16]
 
 
+def tells_date(folder: Path) -> bool:
+    """Whether a model's chat template reads the clock, as Llama 3.2's does."""
+    files = [*folder.glob("chat_template.*"), *folder.glob("tokenizer_config.json")]
+    return any(b"strftime_now" in path.read_bytes() for path in files)
+
+
 def memory_needed(model: ModelSpec) -> float:
     """In bytes. Refuses a model that is unknown or gated, and downloads nothing."""
     folder = on_disk(model.name)

@@ -1,6 +1,7 @@
 """Causal and encoder-decoder models through transformers."""
 
 from collections.abc import Callable, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import transformers
 from ...errors import InputError
 from ...policy import policy
 from ...spec import ModelSpec, Sampling
+from ..backend import Facts
 from ..interface import TOO_LONG, Batches, Reply, Request
 from ..reasoning import is_marker, opened_by
 from .engines import engine_for
@@ -42,8 +44,8 @@ def read_config(name: str, folder: Path) -> tuple[Any, Any]:
         return config, load_tokenizer(folder)
 
 
-def load_model(model: ModelSpec, revision: str | None) -> "LocalModel":
-    return LocalModel(model.name, ready_to_load(model, revision), model.precision)
+def load_model(model: ModelSpec, facts: Facts) -> "LocalModel":
+    return LocalModel(model.name, ready_to_load(model, facts["revision"]), model.precision, date=facts.get("date"))
 
 
 def _hidden_tokens(tokenizer: Any) -> set[int]:
@@ -53,8 +55,10 @@ def _hidden_tokens(tokenizer: Any) -> set[int]:
 
 
 class LocalModel:
-    def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True) -> None:
+    def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True, date: str | None = None) -> None:
+        """A `date` stands in for the clock in the chat template."""
         self.name = name
+        self._clock = {"strftime_now": datetime.fromisoformat(date).strftime} if date else {}
         config, self.tokenizer = read_config(name, folder)
         self.causal = self.generates_lists = not config.is_encoder_decoder
         with loading(name):
@@ -112,7 +116,7 @@ class LocalModel:
     def _wrapped(self, request: Request, **template_options: Any) -> str:
         if not self.tokenizer.chat_template:
             return "\n\n".join(message["content"] for message in request.messages)
-        options = {"tokenize": False, "add_generation_prompt": True, **template_options}
+        options = {"tokenize": False, "add_generation_prompt": True, **self._clock, **template_options}
         return str(self.tokenizer.apply_chat_template(request.messages, **options))
 
     def _tokens(self, text: str) -> Tokens:

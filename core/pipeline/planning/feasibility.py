@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...analyses.metric import limits_of
+from ...analyses.limits import check_limits
 from ...analyses.needs import Needs
 from ...errors import InputError, shorten, suggest
 from ...language import known_languages, language_of
@@ -21,10 +21,7 @@ def check_names(spec: Spec) -> None:
     for name in spec.search.types if spec.search else ():
         if name not in searchable:
             raise InputError(f'search.types: "{shorten(name)}" is not available. {suggest(name, searchable)}')
-    for metric, threshold, _ in limits_of(spec):
-        if metric.analysis not in (None, *spec.analyses):
-            place = f"thresholds.{threshold.key}"
-            raise InputError(f"{place}: the run has no {metric.analysis} analysis. Add it, or remove that threshold.")
+    check_limits(spec)
 
 
 def language_warnings(texts: Sequence[str]) -> Iterator[str]:

@@ -22,6 +22,7 @@ from ...store.workspace import Workspace
 from ...variants.making import original
 from ...variants.templates import BUILT_IN, choose_templates
 from ...variants.types import TYPES
+from .baseline import check_baseline
 from .feasibility import check_names, design_warnings
 from .given_answers import read_given
 from .needed import needed_models, with_generator, with_scoring_models
@@ -111,7 +112,8 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     uploaded = _own_variants(workspace, spec, reading.questions, table)
     own = [variant for variant in uploaded if variant.question in chosen]
     spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
-    warnings = list(dict.fromkeys([*reading.warnings, *guesses, *design_warnings(spec, questions)]))
+    doubts = [*design_warnings(spec, questions), *check_baseline(workspace, spec, questions, templates)]
+    warnings = list(dict.fromkeys([*reading.warnings, *guesses, *doubts]))
     check_size(Workload(spec, sizes_of(questions), len(own)))
     answers = [response for question in questions for response in responses.get(question.id, ())]
     return Plan(spec, questions, templates, own, warnings, answers=answers)

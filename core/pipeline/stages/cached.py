@@ -16,15 +16,15 @@ from ...store.workspace import Workspace
 class CachedModel:
     """`identity` is all about the model that could change a reply. A request's seed tells samples and repeats apart.
 
-    Without `reuse` no other run's reply is taken, and a new reply replaces the kept one. A run that was cut short gets
-    its own replies back, unless it is `retrying` those that could not be read.
+    Another run's reply is taken only if it was given `since` that time, and otherwise a new one replaces it. A run that
+    was cut short gets its own replies back, unless it is `retrying` those that could not be read.
     """
 
     workspace: Workspace
     run: str
     title: str
     identity: object
-    reuse: bool
+    since: float
     load: Callable[[], Any]
     retrying: bool
 
@@ -39,7 +39,7 @@ class CachedModel:
 
     def _replies(self, asked: Sequence[object], call: Callable[[list[int]], Batches]) -> Batches:
         keys = [digest(self.identity, inputs)[:32] for inputs in asked]
-        kept = cache.take(self.workspace, self.run, self.title, keys, not self.retrying, self.reuse)
+        kept = cache.take(self.workspace, self.run, self.title, keys, not self.retrying, self.since)
         yield {at: _reply(kept[key]) for at, key in enumerate(keys) if key in kept}
         left = [at for at, key in enumerate(keys) if key not in kept]
         for batch in call(left) if left else ():

@@ -1,5 +1,6 @@
 """What every stage is given: the run, its models, and a way to report progress."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -55,9 +56,19 @@ class Job:
     def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:
         backend = backend_of(spec)
         identity = backend.identity(self.run.provenance["models"][spec.title])
+        identity = (identity, spec.version) if spec.version else identity
         load = partial(self.loader.model, spec, self.run.spec.ray)
         kind = CachedLikelihoodModel if backend.gives_likelihoods else CachedModel
-        return kind(self.workspace, self.run.id, spec.title, identity, self.run.spec.cache, load, retrying)
+        return kind(self.workspace, self.run.id, spec.title, identity, self._reusable_since(spec), load, retrying)
+
+    def _reusable_since(self, model: ModelSpec) -> float:
+        """A model that may have changed under its name gives no verdict, and no trend, by its earlier replies."""
+        spec = self.run.spec
+        if not spec.cache:
+            return math.inf
+        if not backend_of(model).may_change:
+            return -math.inf
+        return math.inf if spec.thresholds.given or spec.baseline else time.time() - cache.FRESH_SECONDS
 
     @property
     def models(self) -> RunModels:

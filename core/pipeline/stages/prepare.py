@@ -16,7 +16,7 @@ _LIBRARIES = ("torch", "transformers", "sentence-transformers")
 
 
 def prepare(job: Job) -> None:
-    """The revisions are recorded, and a resumed run uses the same ones."""
+    """What says which model each is, such as its revision, is recorded, and a resumed run uses the same."""
     known = job.run.provenance.get("models", {})
     models = {}
     if job.run.spec.ray:
@@ -24,9 +24,9 @@ def prepare(job: Job) -> None:
     for model in needed_models(job.run.spec, job.run.kind == "preview", job.workload.free_text):
         backend_of(model).check_allowed()
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
-        revision = known.get(model.title, {}).get("revision")
-        models[model.title] = job.loader.fetch(model, revision, meter.reach)
-        if revision and revision != models[model.title].get("revision"):
+        before = known.get(model.title, {})
+        models[model.title] = job.loader.fetch(model, before, meter.reach)
+        if before.get("revision") not in (None, models[model.title].get("revision")):
             raise InputError(
                 f'The files of "{model.title}" have changed since this run began, and its replies must not be mixed '
                 "with the earlier ones. Clone the run to start afresh."

@@ -13,11 +13,11 @@ from ...review.log import statuses
 from ...scoring import marking
 from ...scoring.judge import Score, Scores
 from ...scoring.outcomes import ReadOutcome, Said, read_outcomes
-from ...scoring.pairs import distinct_pairs
+from ...scoring.pairs import across_pairs, baseline_pairs, distinct_pairs, within_pairs
 from ...scoring.pairwise import Match, judge_matches
 from ...scoring.scorers.scorer import Pair, Scorer
 from ...spec import OutcomeSpec
-from ...store import decisions, judgements, work
+from ...store import baselines, decisions, judgements, work
 from ...tables import ANSWER_PAIR, INSTANCE, MARKED_ANSWER, ORDERED_PAIR
 from ...variants.templates import question_block
 from ...variants.types import probe_types
@@ -82,7 +82,11 @@ def _similarities(job: Job, scorer: Scorer) -> Task:
     def cases(questions: list[Question]) -> pd.DataFrame:
         for_flips_only = scorer not in job.needs.scorers
         ids = [question.id for question in questions if not (for_flips_only and question.options)]
-        pairs = distinct_pairs(work.load_responses(workspace, run, ids), for_flips_only)
+        responses = work.load_responses(workspace, run, ids)
+        tables = [across_pairs(responses)] if for_flips_only else [across_pairs(responses), within_pairs(responses)]
+        if job.run.spec.baseline and scorer is job.needs.flip_scorer:
+            tables.append(baseline_pairs(baselines.load_answers(workspace, run, ids), responses))
+        pairs = distinct_pairs(tables)
         return pairs.merge(work.load_similarities(workspace, run, name, ids), on=ANSWER_PAIR, how="left")
 
     def compare(questions: dict[str, Question], rows: list[Any]) -> Scores:
@@ -107,7 +111,8 @@ def _outcomes(job: Job, spec: OutcomeSpec) -> Task:
 
     def cases(questions: list[Question]) -> pd.DataFrame:
         ids = [question.id for question in questions if not question.options]
-        rows = work.load_responses(workspace, run, ids).query("state != 'failed'").drop_duplicates(key)
+        rows = work.load_responses(workspace, run, ids).query("state != 'failed'")
+        rows = pd.concat([rows, baselines.load_answers(workspace, run, ids)]).drop_duplicates(key)
         stored = work.load_outcomes(workspace, run, ids).rename(columns={"reply_outcome": "value"})
         return rows[[*key, "answer", "state"]].merge(stored, on=key, how="left")
 

@@ -10,6 +10,7 @@ from ...models.loader import Loader
 from ...records import Progress, Status
 from ...store import runs
 from ...store.workspace import Workspace, storage_fault
+from ..stages.history import copy_baseline, keep_headline
 from ..stages.job import Job, StoppedError, WaitingError
 from ..stages.perturb import check_written, contradict_own_answers, perturb, wait_for_review
 from ..stages.prepare import prepare
@@ -18,7 +19,17 @@ from ..stages.score import score
 from ..stages.search import search
 
 PREVIEW_STAGES = (prepare, perturb)
-STAGES = (*PREVIEW_STAGES, check_written, wait_for_review, respond, contradict_own_answers, search, score)
+STAGES = (
+    *PREVIEW_STAGES,
+    copy_baseline,
+    check_written,
+    wait_for_review,
+    respond,
+    contradict_own_answers,
+    search,
+    score,
+    keep_headline,
+)
 
 
 def execute(

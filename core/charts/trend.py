@@ -1,0 +1,62 @@
+"""A figure over a series of runs, with its limit."""
+
+import math
+from collections.abc import Sequence
+
+import plotly.graph_objects as go
+
+from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert
+
+_MOST_TICKS = 6
+_LIMIT = {"color": "#D55E00", "dash": "dash", "width": 2}
+
+
+def trend_chart(
+    points: Sequence[Point], runs: Sequence[str], limits: Sequence[float | None], label: str, scale: Scale
+) -> go.Figure:
+    """A point's `row` is its run's place among `runs`, and its `column` its line. A run may have no limit."""
+    series = list(dict.fromkeys(point.column for point in points))
+    figure = go.Figure()
+    for order, name in enumerate(series):
+        own = [(at, point) for at, point in enumerate(points) if point.column == name]
+        colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.3 / len(series)
+        values = [point.estimate.value or 0 for _, point in own]
+        reach = {
+            side: [0 if bound is None else abs(bound - value) for bound, value in zip(bounds, values, strict=True)]
+            for side, bounds in (
+                ("array", [point.estimate.high for _, point in own]),
+                ("arrayminus", [point.estimate.low for _, point in own]),
+            )
+        }
+        figure.add_scatter(
+            x=[int(point.row) + offset for _, point in own],
+            y=values,
+            error_y={**reach, "thickness": 1.5, "width": 3, "color": colour},
+            mode="lines+markers",
+            line={"color": colour, "width": 1.5},
+            marker={"symbol": SHAPES[order % len(SHAPES)], "size": 11},
+            name=inert(name, 50),
+            customdata=[[at] for at, _ in own],
+            hovertext=[inert(point.hover) for _, point in own],
+            hoverinfo="text",
+            cliponaxis=False,
+        )
+    edges = [place + side for place in range(len(runs)) for side in (-0.5, 0.5)]
+    levels = [level for level in limits for _ in range(2)]
+    figure.add_scatter(x=edges, y=levels, mode="lines", line=_LIMIT, name=inert(label), hoverinfo="skip")
+    ticks = list(range(len(runs) - 1, -1, -math.ceil(len(runs) / _MOST_TICKS)))
+    axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
+    return figure.update_layout(
+        height=320,
+        margin={"l": 10, "r": 10, "t": 10, "b": 10},
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
+        xaxis={
+            "tickvals": ticks,
+            "ticktext": [inert(runs[place]).replace(", ", "<br>") for place in ticks],
+            "range": [-0.5, len(runs) - 0.5],
+            "zeroline": False,
+            **axis,
+        },
+        yaxis={"rangemode": "tozero", **TICKS[scale], **axis},
+    )

@@ -1,0 +1,80 @@
+"""Overview's two parts on other runs: what moved since the baseline, and the trend."""
+
+import streamlit as st
+
+from core.analyses.baseline import baseline_findings, moved_answers
+from core.analyses.limits import Limit
+from core.charts.points import Point
+from core.charts.trend import trend_chart
+from core.prose import capitalised, counted
+from core.results.results import Results
+from core.results.trend import Trend, headline_of, trend_of
+from core.store.workspace import Workspace
+from pages.widgets.downloads import download_table
+from pages.widgets.evidence import renew_charts, replies_button
+from pages.widgets.figures import clickable_chart
+from pages.widgets.text import escaped
+
+_MOVED = {"text": "Question", "model": "Model", "before": "The baseline", "now": "This run"}
+
+
+def since_baseline(results: Results) -> None:
+    if not results.spec.baseline:
+        return
+    st.header("Since the baseline", help=f"The baseline is run {escaped(results.spec.baseline)}.")
+    findings = list(baseline_findings(results))
+    if not findings:
+        st.write("No answer has been compared with one of the baseline's.")
+    for number, finding in enumerate(findings):
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.markdown(escaped(finding.sentence), width="stretch")
+        if finding.estimate:
+            replies_button(row, finding.estimate, f"baseline-{number}")
+    if moved := moved_answers(results):
+        with st.expander(f"The {counted(len({row['question'] for row in moved}), 'question')} whose answers moved"):
+            rows = [{title: row[name] for name, title in _MOVED.items()} for row in moved]
+            st.dataframe(rows, hide_index=True, alt="The questions whose answers moved")
+            download_table(f"{results.run.id}-moved", moved)
+
+
+def show_trend(results: Results) -> None:
+    trend = trend_of(Workspace(), results.run)
+    if len(trend.entries) < 2:
+        return
+    st.header("The trend", help="The runs that share a baseline, and that baseline.")
+    figures = trend.figures()
+    grid = st.grid(2 if figures[1:] else 1, min_column_width=420)
+    for limit, scorer in figures:
+        title = capitalised(limit.threshold.key.replace("_", " ")) + (f" by {scorer}" if scorer else "")
+        with grid.card(title, help=escaped(limit.metric.about)):
+            _chart(trend, limit, scorer, title)
+    note = "Each run's figures are kept as they stood when it ended. Click a point to open its run."
+    if any(run.id == results.run.id and kept != headline_of(results) for run, kept in trend.entries):
+        note += " This run's point differs from the figures above, for instance because of review. Resume renews it."
+    st.caption(note)
+    with st.expander(f"The {counted(len(trend.entries), 'run')}, and their verdicts"):
+        st.dataframe(trend.run_rows(), hide_index=True, alt="The runs of the trend")
+        rows = [
+            {"Key": limit.threshold.key, "Scorer": scorer, **row}
+            for limit, scorer in figures
+            for row in trend.figure_rows(limit, scorer)
+        ]
+        download_table(f"{results.run.id}-trend", rows)
+
+
+def _chart(trend: Trend, limit: Limit, scorer: str | None, title: str) -> None:
+    rows, points = trend.figure_rows(limit, scorer), []
+    for (place, cell), row in zip(trend.points(limit, scorer), rows, strict=True):
+        hover = f"Run {row['Run']}: {row['Figure']}, on {counted(cell.questions, 'question')}. Limit: {row['Limit']}"
+        points.append(Point(str(place), f"{cell.model}, {cell.type}", cell, row["Figure"], hover))
+    own_limits = [trend.limit_of(place, limit) for place in range(len(trend.entries))]
+    levels, dates = [own and own.level for own in own_limits], [run.started for run, _ in trend.entries]
+    label = f"Limit, {limit.written}" if {*levels} <= {None, limit.level} else "Each run's limit"
+    figure = trend_chart(points, dates, levels, label, limit.metric.scale)
+    name, alt = f"trend-{limit.threshold.key}-{scorer}", f"{title} over the runs, with 95% intervals and the limit"
+    clickable_chart(figure, rows, name, alt, _open_run)
+
+
+def _open_run(row: dict[str, str]) -> None:
+    st.query_params["run"] = row["Run"]
+    renew_charts()

@@ -1,0 +1,41 @@
+"""Repeating an audit, against its baseline."""
+
+import streamlit as st
+
+from core.analyses.baseline import BASELINE_LIMIT
+from core.pipeline.planning.baseline import repeated, usual_baseline_limit
+from core.pipeline.planning.plan import plan_run
+from core.prose import counted
+from core.store.runs import Run
+from core.store.workspace import Workspace
+from pages.access.visitor import may_change
+
+from .errors import explained
+from .launch import launch
+from .text import escaped
+
+
+def audit_again_button(run: Run) -> None:
+    can_repeat = may_change() and run.kind == "audit" and run.spec.asks_models and run.status == "done"
+    about = "Ask the same questions anew, and see which answers have moved."
+    if can_repeat and st.button("Audit again", f"again-{run.id}", about, icon=":material/replay:"):
+        _dialog(run)
+
+
+@st.dialog("Audit again")
+def _dialog(run: Run) -> None:
+    workspace, place = Workspace(), st.container()
+    usual = round(100 * usual_baseline_limit(run.spec), 8)
+    most = st.number_input(BASELINE_LIMIT.label, value=usual, step=1.0, placeholder="No limit")
+    with explained():
+        plan = plan_run(workspace, repeated(workspace, run, None if most is None else round(most / 100, 10)))
+        questions, calls = counted(len(plan.questions), "question"), counted(plan.calls, "call")
+        place.write(
+            f"The same {questions} and settings, in up to {calls}. "
+            f"A model at an endpoint is asked everything anew. The baseline is run {escaped(plan.spec.baseline)}."
+        )
+        row = st.container(horizontal=True)
+        if row.button("Run", type="primary", icon=":material/play_arrow:"):
+            launch(workspace, plan, "overview")
+        if row.button("Change other settings", type="tertiary"):
+            st.switch_page("pages/new_run.py", query_params={"clone": run.id, "baseline": str(plan.spec.baseline)})
