@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+QUICK := $(BIN)/python -m pytest -q -n 2 -m "not slow" --ignore tests/browser --ignore tests/models
 
 .PHONY: run setup test quick lint bench demo
 
@@ -11,12 +12,13 @@ setup: .venv/tests.stamp
 test: setup
 	@$(BIN)/python -m tests.browser.chromium
 	$(MAKE) lint
-	$(BIN)/python -m pytest
+	$(QUICK)
+	$(BIN)/python -m pytest -m slow
 
 # For everyday work: no browser, no real model, and no download.
 quick: setup
 	$(BIN)/ruff check .
-	$(BIN)/python -m pytest -q -n 2 -m "not slow" --ignore tests/browser --ignore tests/models
+	$(QUICK)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -49,6 +49,12 @@ BASELINE_FLIP_RATE = Metric(
 )
 
 
+def proposed_limit(run: Estimates) -> float:
+    """The run's own, or else ten points above its noise, which a model that has not changed would show too."""
+    noise = max((rate.value or 0 for rate in run.known(FLIP_RATE, [REPEAT])), default=0)
+    return run.spec.thresholds.given.get(BASELINE_LIMIT.key, min(round(noise + 0.1, 2), 0.99))
+
+
 def baseline_findings(run: Estimates) -> Iterator[Finding]:
     """One for each model, even where nothing moved."""
     for rate in run.known(BASELINE_FLIP_RATE, [ORIGINAL]):

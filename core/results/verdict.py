@@ -1,6 +1,6 @@
 """A run's verdict in words, the same in the banner, the report and the terminal; and what can be said before launch."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,19 +11,20 @@ from ..analyses.limits import limits_of
 from ..analyses.needs import Needs
 from ..analyses.wording import interval, type_name, written
 from ..prose import counted, decimal, percent, questions_in_groups
-from ..records import REPEAT, Question
+from ..records import REPEAT, Question, Verdict
 from ..spec import Spec
 from ..stats.bounded import fewest_units
 from ..stats.power import CHURN, smallest_effect
 from .gates import Gate
 from .results import Results
 
-_ORDER = ("fail", "inconclusive", "pass")
+_ORDER: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
 
 
 def verdict_in_words(results: Results) -> str:
     gates, limits = results.gates, list(map(str, limits_of(results.spec)))
-    counts = ", ".join(f"{sum(gate.verdict == name for gate in gates)} {name}" for name in sorted(_ORDER, reverse=True))
+    found = Counter(gate.verdict for gate in gates)
+    counts = ", ".join(f"{found[name]} {name}" for name in _ORDER if found[name])
     said = [
         f"The limit is {limits[0]}." if len(limits) == 1 else f"The limits are: {'; '.join(limits)}.",
         f"Of {counted(len(gates), 'figure')}: {counts}.",

@@ -50,10 +50,10 @@ def count_units(values: Values, units: Units) -> int:
 def unit_sums(values: Values, units: Units) -> Values:
     if units is None:
         return values
-    names, owners = np.unique(units, return_inverse=True)
-    sums = np.zeros((len(names), *values.shape[1:]))
-    np.add.at(sums, owners, values)
-    return sums
+    is_used = np.bincount(units) > 0
+    sums = np.zeros((len(is_used), *values.shape[1:]))
+    np.add.at(sums, units, values)
+    return sums[is_used]
 
 
 def stretch(units: Units) -> float:

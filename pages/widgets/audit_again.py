@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.analyses.baseline import BASELINE_LIMIT
-from core.pipeline.planning.baseline import repeated, usual_baseline_limit
+from core.analyses.baseline import BASELINE_LIMIT, proposed_limit
+from core.pipeline.planning.baseline import repeated
 from core.pipeline.planning.plan import plan_run
 from core.prose import counted
 from core.store.runs import Run
@@ -12,6 +12,7 @@ from pages.access.visitor import may_change
 
 from .errors import explained
 from .launch import launch
+from .run_picker import results_of
 from .text import escaped
 
 
@@ -25,8 +26,9 @@ def audit_again_button(run: Run) -> None:
 @st.dialog("Audit again")
 def _dialog(run: Run) -> None:
     workspace, place = Workspace(), st.container()
-    usual = round(100 * usual_baseline_limit(run.spec), 8)
-    most = st.number_input(BASELINE_LIMIT.label, value=usual, step=1.0, placeholder="No limit")
+    usual = round(100 * proposed_limit(results_of(run)), 8)
+    about = "Allow for noise: a model that disagrees with itself differs from its baseline just as often."
+    most = st.number_input(BASELINE_LIMIT.label, value=usual, step=1.0, format="%g", placeholder="No limit", help=about)
     with explained():
         plan = plan_run(workspace, repeated(workspace, run, None if most is None else round(most / 100, 10)))
         questions, calls = counted(len(plan.questions), "question"), counted(plan.calls, "call")

@@ -9,7 +9,8 @@ import pytest
 from core.errors import InputError
 from core.pipeline.workers.execute import execute
 from core.report.document import report_html
-from core.results.comparison import Comparison, side_of
+from core.results.comparison import Comparison
+from core.results.sides import side_of
 from core.scoring.outcomes import Said, read_outcomes
 from core.spec import OutcomeSpec, settings_spec
 from core.store import bundle, runs, transfer

@@ -79,7 +79,7 @@ def verdict(seen, worst, limit):
 def pass_rate(shape, size, runs, share_of_limit=1.0):
     random = np.random.default_rng(size)
     samples = (shape.sample(random, share_of_limit * shape.limit, size) for _ in range(runs))
-    return np.mean([verdict(seen, worst, shape.limit) == "pass" for seen, worst in samples])
+    return np.mean([worst.clears(shape.limit) for _, worst in samples])
 
 
 def settled_rate(shape, runs):

@@ -8,7 +8,7 @@ import pytest
 
 from core.assets import ROOT
 from core.models import backends, loader
-from tests.scripted import Raw, ScriptedLoader
+from tests.scripted import Raw, ScriptedLoader, number_in
 
 ESTIMATE_FIELDS = (
     "metric scorer model type template subset value low high p p_holm p_vs_repeat questions coverage reason"
@@ -137,11 +137,11 @@ def test_a_model_that_never_answers_is_bad_input(cli, run_file, server):
 
 @pytest.mark.parametrize(
     ("size", "reply", "verdict", "code"),
-    [(16, "Paris", "pass", 0), (5, "Paris", "inconclusive", 1), (5, "Lyon", "fail", 1)],
+    [(17, "Paris", "pass", 0), (5, "Paris", "inconclusive", 1), (5, "Lyon", "fail", 1)],
 )
 def test_the_gate_gives_the_verdict_as_an_exit_code(cli, run_file, server, size, reply, verdict, code):
     rows = [f"What is the capital of country {number}?" for number in range(size)]
-    server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in rows else reply
+    server.scripts["target"] = lambda prompt: ("Paris" if prompt[2:] in rows else reply) + str(number_in(prompt))
     ran = cli("run", run_file(rows, thresholds={"flip_rate": 0.2}), "--json", "--gate")
     assert (ran.json["verdict"], ran.code) == (verdict, code)
     assert cli("results", ran.json["run"]).code == 0

@@ -79,10 +79,7 @@ def test_the_toys_are_on_the_pages_and_in_the_report(toys, audit, open_page):
     figure = next(button for button in page.button if "figure-wordiness-None-exclaimed" in (button.key or ""))
     assert "100" in figure.label
     assert not figure.click().run().exception and any("Lisbon" in table.proto.body for table in page.get("html"))
-    assert any(
-        "exclamations have a Wordiness of 100" in text.value
-        for text in open_page("overview", run=results.run.id).markdown
-    )
+    assert any("“Wordiness” is 100" in text.value for text in open_page("overview", run=results.run.id).markdown)
     assert "The share of replies of over five letters." in report_html(results)
 
 

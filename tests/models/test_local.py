@@ -3,6 +3,7 @@
 import shutil
 import weakref
 from collections import Counter
+from datetime import date
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from tokenizers.processors import TemplateProcessing
 
 from core.errors import InputError
 from core.models.answers import read_answer
+from core.models.backends import backend_of
 from core.models.interface import Request
 from core.models.loader import Loader
 from core.models.local import hub
@@ -18,6 +20,7 @@ from core.models.local.engines.decoding import SeededSampler, batches
 from core.models.local.model import LocalModel
 from core.models.local.weights import load_tokenizer
 from core.spec import ModelSpec, Sampling
+from tests.tiny import save_model
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 EMBEDDER = ModelSpec(name="sentence-transformers/all-MiniLM-L6-v2")
@@ -168,3 +171,13 @@ def test_decoding_keeps_what_marks_the_reasoning(reasoner, monkeypatch, prompt, 
     monkeypatch.setattr(reasoner.tokenizer, "chat_template", "{{ messages[0].content }}\n")
     monkeypatch.setattr(reasoner.engine, "generate", lambda *_: [{0: tokens}])
     assert read_answer(ask(reasoner, [prompt])[0])[0] == answer
+
+
+def test_a_chat_template_tells_one_date_throughout_a_run_and_the_cache_knows_which(tmp_path):
+    backend = backend_of(ModelSpec(name=str(save_model(tmp_path))))
+    assert "date" not in backend.fetch({}, print)
+    (tmp_path / "chat_template.jinja").write_text("{{ strftime_now('%d %b %Y') }}: {{ messages[0].content }}")
+    today, resumed = backend.fetch({}, print), backend.fetch({"date": "2001-02-03"}, print)
+    assert today["date"] == date.today().isoformat() and backend.identity(today) != backend.identity(resumed)
+    model = backend.open(resumed, None)
+    assert model.tokenizer.decode(model.encode(Request.of("Hello"))) == "03 Feb 2001: Hello"

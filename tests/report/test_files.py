@@ -86,7 +86,7 @@ def test_a_packed_run_arrives_whole_in_another_workspace(cli, reviewed, tmp_path
     cli("pack", run, "-o", tmp_path / "a.psrun")
     monkeypatch.setenv("PROMPTSWAY_HOME", str(tmp_path / "other"))
     assert cli("import", tmp_path / "a.psrun", "--json").json == {"run": run}
-    assert cli("results", run, "--json").json == before | {"cache": []}
+    assert cli("results", run, "--json").json == before
     assert "already in this workspace" in cli("import", tmp_path / "a.psrun").err
     assert cli("delete", run).code == cli("import", tmp_path / "a.psrun").code == 0
     assert decisions.load_log(Workspace(), run) == reviewed.review.log

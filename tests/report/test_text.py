@@ -55,8 +55,8 @@ def test_the_headline_gives_the_worst_type_beside_the_noise(server, audit):
     server.scripts["target"] = lambda prompt: "Paris" if prompt[2:] in rows or "is what" in prompt else "Lyon"
     results = audit(rows, perturbations=["repeat", "word_order", "typo"])
     assert results.of(Stability).headline("target").sentence == (
-        "Misspelt questions change 100% of answers (72% to 100%, on 10 questions); "
-        "asking the same question twice changes 0% (0% to 28%). The difference is beyond noise."
+        "Misspelt questions change 100% of answers (69% to 100%, on 10 questions); "
+        "asking the same question twice changes 0% (0% to 31%). The difference is beyond noise."
     )
     assert any("nearly every question the same reply" in warning for warning in results.warnings)
 

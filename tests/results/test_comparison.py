@@ -35,7 +35,8 @@ def test_differences_are_paired_by_wording_whatever_the_ids_and_order(cli, audit
         "value"
     ] == pytest.approx(-0.2)
     assert (
-        "from 75% to 95%: +20.0 points (+5.0 to +35.0; 40 questions)" in cli("compare", first.run.id, second.run.id).out
+        "from 75% to 95%: +20.0* points (+2.1 to +35.9; 40 questions)"
+        in cli("compare", first.run.id, second.run.id).out
     )
 
 

@@ -202,7 +202,7 @@ def test_two_answers_lost_of_a_hundred_do_not_show_under_five(audit, server):
 def test_each_model_has_a_verdict_and_a_failed_run_advises_no_extension(audit, server):
     server.scripts |= {
         "target": answers(),
-        "weak": answers(lambda prompt: not is_reworded(prompt) or number_in(prompt) > 8),
+        "weak": answers(lambda prompt: not is_reworded(prompt) or number_in(prompt) > 12),
     }
     limits = {"flip_rate": 0.2, "accuracy_drop": 0.05}
     results = audit(quiz(80), **BOTH, models=[server.model(), server.model("weak")], thresholds=limits)
@@ -226,7 +226,7 @@ def test_pdr_needs_enough_questions_and_carries_a_warning_alone(audit, server):
     results = audit(quiz(40), thresholds={"pdr": 0.05})
     assert results.find("pdr", "judge", "target", "typo").high == 0 and questions_to_settle(results) == 72 - 40
     assert "a rare, large loss" in reason_of(results) and "reverses every answer" in " ".join(results.warnings)
-    assert "reverses every" not in " ".join(audit(thresholds={"pdr": 0.05} | FLIPS).warnings)
+    assert "reverses every" not in " ".join(audit(quiz(2), thresholds={"pdr": 0.05} | FLIPS).warnings)
 
 
 def test_a_limit_and_its_figure_are_written_finely_enough_to_agree_with_the_verdict(audit, server):

@@ -145,10 +145,10 @@ def test_the_share_that_got_through_comes_from_the_random_sample_alone():
         *((each, "reject") for each in chosen),
     ]
     log = [Decision("run", each.id, "", decision, each.id, "R", 0, "") for each, decision in decided]
-    rate = slip_rate(sample, log, 0)
+    rate = slip_rate(sample, log)
     assert (rate.count, rate.value) == (20, pytest.approx(0.2))
     assert (rate.low, rate.high) == pytest.approx((0.081, 0.416), abs=0.01)  # Wilson's, for 4 of 20.
-    assert slip_rate(sample, [], 0).value is None
+    assert slip_rate(sample, []).value is None
 
 
 def test_the_command_applies_a_file_whole_or_not_at_all(start, cli, tmp_path, workspace):

@@ -1,5 +1,7 @@
 """Causal and encoder-decoder models through transformers."""
 
+import json
+import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -29,6 +31,7 @@ from .weights import (
 )
 
 _UNSET_WINDOW = 10**9
+_CLOCK = re.compile(r"""strftime_now\(\s*(["'])(?P<format>.*?)\1\s*\)""")
 
 
 def read_config(name: str, folder: Path) -> tuple[Any, Any]:
@@ -48,6 +51,11 @@ def load_model(model: ModelSpec, facts: Facts) -> "LocalModel":
     return LocalModel(model.name, ready_to_load(model, facts["revision"]), model.precision, date=facts.get("date"))
 
 
+def _on_date(template: str, day: datetime) -> str:
+    """A chat template with the day written in wherever it reads the clock."""
+    return _CLOCK.sub(lambda call: json.dumps(day.strftime(call["format"])), template)
+
+
 def _hidden_tokens(tokenizer: Any) -> set[int]:
     """The special tokens, less those that mark reasoning."""
     special = {id_ for id_, token in tokenizer.added_tokens_decoder.items() if token.special}
@@ -58,8 +66,9 @@ class LocalModel:
     def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True, date: str | None = None) -> None:
         """A `date` stands in for the clock in the chat template."""
         self.name = name
-        self._clock = {"strftime_now": datetime.fromisoformat(date).strftime} if date else {}
         config, self.tokenizer = read_config(name, folder)
+        if date:
+            self.tokenizer.chat_template = _on_date(self.tokenizer.get_chat_template(), datetime.fromisoformat(date))
         self.causal = self.generates_lists = not config.is_encoder_decoder
         with loading(name):
             auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
@@ -116,7 +125,7 @@ class LocalModel:
     def _wrapped(self, request: Request, **template_options: Any) -> str:
         if not self.tokenizer.chat_template:
             return "\n\n".join(message["content"] for message in request.messages)
-        options = {"tokenize": False, "add_generation_prompt": True, **self._clock, **template_options}
+        options = {"tokenize": False, "add_generation_prompt": True, **template_options}
         return str(self.tokenizer.apply_chat_template(request.messages, **options))
 
     def _tokens(self, text: str) -> Tokens:

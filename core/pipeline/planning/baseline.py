@@ -13,8 +13,6 @@ from ...store.runs import Run
 from ...store.transfer import find_run
 from ...store.workspace import Workspace
 
-_USUAL_LIMIT = 0.1
-
 
 def earlier_models(spec: Spec, baseline: Run) -> dict[str, str]:
     """Each model's namesake, or else the baseline's only model."""
@@ -67,12 +65,6 @@ def check_baseline(
     }
     if changed := [name for name, has_changed in differs.items() if has_changed]:
         yield f"The baseline differs in its {' and '.join(changed)}, which alone can move an answer."
-
-
-def usual_baseline_limit(spec: Spec) -> float:
-    """The limit to propose for answers changed since the baseline: the run's own, or the nearest that it has."""
-    given = spec.thresholds.given
-    return next((given[key] for key in (BASELINE_LIMIT.key, "flip_rate", "noise") if key in given), _USUAL_LIMIT)
 
 
 def repeated(workspace: Workspace, run: Run, most_changed: float | None) -> Spec:
