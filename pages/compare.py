@@ -5,7 +5,7 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.analyses.metric import METRICS
-from core.analyses.wording import type_name
+from core.analyses.wording import STAR_AND_INTERVAL, type_name
 from core.charts.intervals import interval_chart
 from core.charts.points import Point
 from core.errors import shorten
@@ -76,8 +76,8 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
             rows.append({"Type": type_name(row.type), "A": under_a, "B": under_b, "B − A": gap(row)})
         st.dataframe(rows, hide_index=True, height="content", alt="Each side's figure, and their difference")
         st.caption(
-            "Brackets and bars give the 95% interval. \\* differs from zero: the interval leaves it out, and p < 0.05. "
-            "The types' p are Holm-adjusted for each other."
+            "Brackets and bars give the 95% interval. \\* differs from zero (p < 0.05, Holm-adjusted over the single "
+            f"types). {STAR_AND_INTERVAL}"
         )
         download_table(f"compare-{key[0]}", list(map(asdict, comparison.table(key))))
     return found

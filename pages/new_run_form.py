@@ -162,7 +162,7 @@ def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question
     fields = _reading_fields(form, any(analysis.marks_answers for analysis in analyses), questions)
     compares = any(analysis.compares_replies for analysis in analyses)
     used = []
-    fields["flips_by"] = "meaning"
+    fields["flips_by"] = OUTCOME if chosen["outcome"] else "meaning"
     if (compares or chosen["search"]) and not all(question.options for question in questions):
         fields["flips_by"] = _flip_rule(form, chosen["outcome"])
         used.append(fields["flips_by"])

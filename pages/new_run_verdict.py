@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from core.analyses.limits import thresholds
+from core.analyses.limits import limits_of, thresholds
 from core.analyses.metric import Metric, Threshold
 from core.prose import capitalised
-from core.spec import ModelSpec, Sampling, Spec
+from core.spec import ModelSpec, Sampling, Spec, Thresholds
 from core.store.runs import list_runs
 from pages.new_run_form import Form
 from pages.widgets.run_picker import run_title
@@ -33,6 +33,9 @@ def verdict_section(form: Form, chosen: dict[str, Any], may_propose: bool) -> di
         with grid.container():
             if (most := _limit_field(form, draft, metric, threshold, start.get(threshold.key))) is not None:
                 limits[threshold.key] = most
+    for limit in limits_of(draft.model_copy(update={"thresholds": Thresholds.model_construct(**limits)})):
+        if limit.threshold.key not in limits:
+            st.caption(escaped(f"Unless you set it, these limits imply another: {limit}."))
     if proposed:
         st.caption(
             "A model that is sampled, or at an endpoint, may disagree with itself. So limit the answers changed beyond "

@@ -1,5 +1,6 @@
 """Overview: is this model acceptable, and what are the three worst findings?"""
 
+from html import escape
 from typing import Literal
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from core.analyses.needs import Needs
 from core.analyses.wording import legend
 from core.prose import counted
-from core.report.replies import finding_example
+from core.report.replies import finding_example, html_table
 from core.results.findings import without_findings, worst_findings
 from core.results.results import Results
 from core.results.verdict import gate_rows, questions_to_settle, verdict_in_words, verdict_reasons
@@ -25,6 +26,15 @@ from pages.widgets.run_picker import results_header
 from pages.widgets.text import bullets, escaped
 
 MOST_REASONS = 3
+GATE_WIDTHS = ("9%", "11%", "10%", "11%", "15%", "8%", "7%", "auto")
+
+
+@st.dialog("Each figure against its limit", width="large")
+def show_gates(results: Results) -> None:
+    rows = gate_rows(results)
+    head = [(width, title, "") for width, title in zip(GATE_WIDTHS, rows[0], strict=True)]
+    st.html(html_table(head, [[escape(str(cell)) for cell in row.values()] for row in rows]))
+    download_table(f"{results.run.id}-thresholds", rows)
 
 
 def show_verdict(results: Results) -> None:
@@ -43,14 +53,8 @@ def show_verdict(results: Results) -> None:
         kind: Literal["primary", "secondary"] = "primary" if results.verdict == "inconclusive" else "secondary"
         if more and st.button(f"Extend by {counted(more, 'question')}", type=kind, icon=":material/add:"):
             extend_dialog(results.run, more)
-        if rows := gate_rows(results):
-            with st.popover("Each figure against its limit", icon=":material/rule:"):
-                st.table(
-                    [{name: escaped(cell) for name, cell in row.items()} for row in rows],
-                    border="horizontal",
-                    width=1050,
-                )
-                download_table(f"{results.run.id}-thresholds", rows)
+        if results.gates and st.button("Each figure against its limit", icon=":material/rule:"):
+            show_gates(results)
         report_button(results, prominent=True)
         audit_again_button(results.run)
         about = "Type a question, and watch it being reworded and answered."

@@ -6,9 +6,9 @@ from core.analyses.baseline import baseline_findings, moved_answers
 from core.analyses.limits import Limit
 from core.charts.points import Point
 from core.charts.trend import trend_chart
-from core.prose import capitalised, counted
+from core.prose import counted
 from core.results.results import Results
-from core.results.trend import Trend, headline_of, trend_of
+from core.results.trend import Trend, headline_of, members_of, trend_of
 from core.store.workspace import Workspace
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import renew_charts, replies_button
@@ -38,14 +38,15 @@ def since_baseline(results: Results) -> None:
 
 
 def show_trend(results: Results) -> None:
-    trend = trend_of(Workspace(), results.run)
-    if len(trend.entries) < 2:
+    if len(members := members_of(Workspace(), results.run)) < 2:
+        return
+    if len((trend := trend_of(Workspace(), members)).entries) < 2:
         return
     st.header("The trend", help="The runs that share a baseline, and that baseline.")
     figures = trend.figures()
     grid = st.grid(2 if figures[1:] else 1, min_column_width=420)
     for limit, scorer in figures:
-        title = capitalised(limit.threshold.key.replace("_", " ")) + (f" by {scorer}" if scorer else "")
+        title = limit.titled(scorer)
         with grid.card(title, help=escaped(limit.metric.about)):
             _chart(trend, limit, scorer, title)
     note = "Each run's figures are kept as they stood when it ended. Click a point to open its run."

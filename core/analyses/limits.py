@@ -25,7 +25,10 @@ class Limit(NamedTuple):
 
     @property
     def written(self) -> str:
-        return exact(self.metric.points * self.level) + ("%" if self.metric.scale == "rate" else "")
+        return exact(self.metric.points * self.level) + {"rate": "%", "points": " points"}.get(self.metric.scale, "")
+
+    def titled(self, scorer: str | None) -> str:
+        return self.threshold.title or self.metric.titled(scorer)
 
     def holds_for(self, type_: str | None) -> bool:
         if self.threshold.type:

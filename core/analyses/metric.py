@@ -32,6 +32,7 @@ class Threshold:
     label: str
     words: str
     _: KW_ONLY
+    title: str = ""  # Of the figure that it limits, where the metric's own would not do.
     type: str | None = None  # The one type that it holds for. By default it holds for each rewording.
     implies: Mapping[str, float] = field(default_factory=dict)  # Other limits, unless the run sets them.
     lacks: Callable[[Spec], str | None] = lambda spec: None  # What a run lacks for it, and the remedy.

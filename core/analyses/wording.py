@@ -13,6 +13,9 @@ from .limits import limits_of
 from .metric import METRICS
 
 FEWEST_TO_COLOUR = 10
+STAR_AND_INTERVAL = (
+    "A star also needs an interval that leaves out zero. Adjustment can remove the star of one that does."
+)
 
 
 def type_name(type_: str | None) -> str:
@@ -56,7 +59,7 @@ def chart_point(run: Estimates, estimate: Estimate, row: str, column: str) -> Po
 
 def star_legend(run: Estimates) -> str:
     star = "beyond noise: it differs from repeat" if REPEAT in run.design.types else "differs from zero"
-    return f"* {star} (p < 0.05, Holm-adjusted over the table, and an interval that leaves out zero)."
+    return f"* {star} (p < 0.05, Holm-adjusted over the table). {STAR_AND_INTERVAL}"
 
 
 def legend(run: Estimates) -> str:

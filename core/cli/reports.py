@@ -107,19 +107,19 @@ def compare(
 
 def trend(run: RunId, as_json: Json = False) -> None:
     """Print the limited figures of the runs that share a baseline, oldest first, as they stood when each ended."""
-    from ..results.trend import trend_of
+    from ..results.trend import members_of, trend_of
     from ..store.transfer import find_run
     from ..store.workspace import Workspace
     from .summary import print_rows
 
     workspace = Workspace()
-    found = trend_of(workspace, find_run(workspace, run))
+    found = trend_of(workspace, members_of(workspace, find_run(workspace, run)))
     if as_json:
         print_json(found.to_json())
         return
     print_rows(found.run_rows())
     for limit, scorer in found.figures():
-        print_rows(found.figure_rows(limit, scorer), limit.metric.titled(scorer))
+        print_rows(found.figure_rows(limit, scorer), limit.titled(scorer))
     if len(found.entries) < 2:
         say(f'There is no trend yet. Give later runs a baseline, such as baseline = "{run}", and let them finish.')
 

@@ -35,7 +35,6 @@ def report_html(results: Results) -> str:
         terms |= analysis.terms()
     return template.render(
         results=results,
-        review=results.under().review if results.before_review else results.review,
         before_review=results.under(before_review=True) if results.review.decided else None,
         created=datetime.fromtimestamp(results.run.created, UTC).strftime("%d %B %Y"),
         version=__version__,

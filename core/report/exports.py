@@ -144,7 +144,7 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
         "estimates": (map(asdict, results.estimates), ESTIMATE_COLUMNS),
         "variants": (variants, _VARIANT_COLUMNS),
         "responses": (_responses(workspace, results), _RESPONSE_COLUMNS),
-        "review_log": (results.review.log_rows(), LOG_COLUMNS),
+        "review_log": (results.review_record.log_rows(), LOG_COLUMNS),
     }
     if results.flip_scorer:
         tables["flips"] = _flips(results), _FLIP_COLUMNS

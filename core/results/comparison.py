@@ -171,7 +171,8 @@ class Comparison:
     def warnings(self) -> list[str]:
         """About the comparison itself."""
         sizes = [len(side.results.questions) for side in (self.a, self.b)]
-        found = []
+        hollow = {letter: side.results.derived(emptiness, side.model) for letter, side in self._given.items()}
+        found = [f"The figures of {letter} say little. {doubt.why}" for letter, doubt in hollow.items() if doubt]
         if len(self.questions) < max(sizes):
             found.append(
                 f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. Only the {len(self.questions):,} "

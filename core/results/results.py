@@ -57,6 +57,11 @@ class Results(Estimates):
         """The same rows, before or after review, by this log or another."""
         return Results(self._stored, self._log if log is None else log, before_review)
 
+    @cached_property
+    def review_record(self) -> Review:
+        """What people decided, even where these figures leave that out."""
+        return Review(self._stored.reviewable, self._log)
+
     def in_templates(self, templates: Sequence[str]) -> "Results":
         return Results(self._stored, self._log, self.before_review, templates)
 

@@ -24,17 +24,6 @@ def headline_of(results: Results) -> Headline:
     return Headline(results.verdict, limits, [cell for key in keys for cell in results.table(key)])
 
 
-def headlines(workspace: Workspace, wanted: Sequence[Run]) -> dict[str, Headline]:
-    """A finished run that has none gets one now."""
-    found = baselines.load_headlines(workspace, [run.id for run in wanted])
-    for run in wanted:
-        if run.id not in found and run.status == "done":
-            found[run.id] = headline_of(load_results(workspace, run))
-            if not policy().read_only:
-                baselines.save_headline(workspace, run.id, found[run.id])
-    return found
-
-
 @dataclass(frozen=True)
 class Trend:
     """Oldest first."""
@@ -96,9 +85,17 @@ class Trend:
         }
 
 
-def trend_of(workspace: Workspace, run: Run) -> Trend:
+def members_of(workspace: Workspace, run: Run) -> list[Run]:
     """A run without a baseline is taken as that of those that name it."""
-    baseline = run.spec.baseline or run.id
-    members = sorted(runs.with_baseline(workspace, baseline), key=lambda member: member.created)
-    found = headlines(workspace, members)
-    return Trend([(member, found[member.id]) for member in members if member.id in found])
+    return runs.with_baseline(workspace, run.spec.baseline or run.id)
+
+
+def trend_of(workspace: Workspace, members: Sequence[Run]) -> Trend:
+    """A finished run whose figures were never stored gets them now. One that has never finished is left out."""
+    found = baselines.load_headlines(workspace, [run.id for run in members])
+    for run in members:
+        if run.id not in found and run.status == "done":
+            found[run.id] = headline_of(load_results(workspace, run))
+            if not policy().read_only:
+                baselines.save_headline(workspace, run.id, found[run.id])
+    return Trend([(run, found[run.id]) for run in members if run.id in found])

@@ -11,7 +11,7 @@ from ..analyses.limits import limits_of
 from ..analyses.needs import Needs
 from ..analyses.wording import interval, type_name, written
 from ..prose import counted, decimal, percent, questions_in_groups
-from ..records import REPEAT, Question, Verdict
+from ..records import ORIGINAL, REPEAT, Question, Verdict
 from ..spec import Spec
 from ..stats.bounded import fewest_units
 from ..stats.power import CHURN, smallest_effect
@@ -41,11 +41,11 @@ def verdict_reasons(results: Results) -> list[str]:
     for gate in results.gates:
         if gate.verdict == "fail":
             figure = f"{_measure(gate)} is {_figure(results, gate)}, against a limit of {gate.limit.written}."
-            lines.append(f"{gate.estimate.model} fails on {_place(gate)}. {figure} {gate.note or ''}".strip())
+            lines.append(f"{gate.estimate.model} fails on {_wording(gate)}. {figure} {gate.note or ''}".strip())
         elif gate.reason:
             by_reason[gate.estimate.model, gate.reason].append(gate)
     for (model, reason), gates in by_reason.items():
-        rows = ", ".join(f"{_place(gate)} ({_measure(gate)})" for gate in gates)
+        rows = ", ".join(f"{_wording(gate)} ({_measure(gate)})" for gate in gates)
         is_all = len(gates) > 1 and len(gates) == sum(gate.estimate.model == model for gate in results.gates)
         lines.append(f"{model} is inconclusive on {'every figure' if is_all else rows}. {reason}")
     return lines
@@ -73,12 +73,16 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
     ]
 
 
-def _place(gate: Gate) -> str:
-    return type_name(gate.estimate.type) + (f" in {gate.estimate.subset}" if gate.estimate.subset else "")
+def _place(gate: Gate, name: str | None = None) -> str:
+    return (name or type_name(gate.estimate.type)) + (f" in {gate.estimate.subset}" if gate.estimate.subset else "")
+
+
+def _wording(gate: Gate) -> str:
+    return _place(gate, {ORIGINAL: "the questions as written", REPEAT: "asking twice"}.get(str(gate.estimate.type)))
 
 
 def _measure(gate: Gate) -> str:
-    return gate.limit.metric.titled(gate.estimate.scorer)
+    return gate.limit.titled(gate.estimate.scorer)
 
 
 def _figure(results: Results, gate: Gate) -> str:

@@ -104,8 +104,9 @@ def list_runs(workspace: Workspace) -> list[Run]:
 
 
 def with_baseline(workspace: Workspace, baseline: str) -> list[Run]:
-    """That run, if it still exists, and those that name it."""
-    sql = "SELECT * FROM runs WHERE id = ?1 OR (kind = 'audit' AND json_extract(spec, '$.baseline') = ?1)"
+    """That run, if it still exists, and those that name it. Oldest first."""
+    names_it = "kind = 'audit' AND json_extract(spec, '$.baseline') = ?1"
+    sql = f"SELECT * FROM runs WHERE id = ?1 OR ({names_it}) ORDER BY created"
     return list(map(_run, workspace.rows(sql, baseline)))
 
 

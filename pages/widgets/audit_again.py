@@ -18,8 +18,7 @@ from .text import escaped
 
 def audit_again_button(run: Run) -> None:
     can_repeat = may_change() and run.kind == "audit" and run.spec.asks_models and run.status == "done"
-    about = "Ask the same questions anew, and see which answers have moved."
-    if can_repeat and st.button("Audit again", f"again-{run.id}", about, icon=":material/replay:"):
+    if can_repeat and st.button("Audit again", f"again-{run.id}", icon=":material/replay:"):
         _dialog(run)
 
 

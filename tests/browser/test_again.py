@@ -22,7 +22,7 @@ def test_auditing_an_endpoint_again_shows_that_its_model_has_changed(dashboard, 
     assert runs.list_runs(workspace)[0].spec.baseline == first
 
     chart = tab.locator("[class*='st-key-chart-trend-accuracy_drop']")
-    expect(chart.get_by_text("Limit, −10")).to_be_visible()
+    expect(chart.get_by_text("Limit, −10 points")).to_be_visible()
     expect(chart.locator(".scatterlayer .point")).to_have_count(2)
     dashboard.settle(tab)
     chart.locator(".scatterlayer .point").first.click(force=True)

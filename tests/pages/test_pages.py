@@ -30,6 +30,7 @@ def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
         audit(choice_rows(3), analyses=["accuracy", "stability"], perturbations=["option_order"]).run.id,
         stored_run(choice_rows(3), analyses=["accuracy"]),
         audit(analyses=["ranking"], models=[server.model(), server.model("other")]).run.id,
+        audit(baseline=audit(["Who?", "What is the capital of France?"]).run.id, thresholds={"pdr": 0.1}).run.id,
         audit(perturbations=["negation"], search={"budget": 1, "types": ["typo"]}).run.id,
     ]
     for name, run in product(set(PAGES) - {"questions", "templates", "new_run"}, awkward):
@@ -142,7 +143,14 @@ def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, aud
     offered = {
         each.label for page in pages for each in page.button if not each.disabled and not each.label.startswith(":blue")
     }
-    assert offered <= {"Show me the replies", "See results", "Review", "Skip", "Replies"}
+    assert offered <= {
+        "Show me the replies",
+        "See results",
+        "Review",
+        "Skip",
+        "Replies",
+        "Each figure against its limit",
+    }
     assert not any(page.file_uploader or page.error for page in pages)
 
 

@@ -111,7 +111,14 @@ ACCURACY_CHANGE = keyed_metric(
     summary=RATE_CHANGE,
     effect=np.asarray,
     higher_is_better=True,
-    thresholds=(Threshold("accuracy_drop", "Most accuracy lost, in points", "at most {} points of accuracy lost"),),
+    thresholds=(
+        Threshold(
+            "accuracy_drop",
+            "Most accuracy lost, in points",
+            "at most {} points of accuracy lost",
+            title="Change in accuracy",
+        ),
+    ),
     evidence=Evidence(telling=mark_moved, moves=(-1, 1), blames=True),
     compared="yes",
 )

@@ -65,6 +65,7 @@ _NOISE = Threshold(
     "noise",
     "Most answers changed by asking twice, in %",
     "at most {}% of answers changed by asking twice",
+    title="Noise",
     type=REPEAT,
     lacks=_lacks_repeat,
     proposed=lambda spec: 0.1 if may_be_noisy(spec) else None,

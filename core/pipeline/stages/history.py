@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...errors import InputError
 from ...records import ORIGINAL, Progress
 from ...results.results import load_results
-from ...results.trend import headline_of, headlines
+from ...results.trend import headline_of, members_of, trend_of
 from ...store import baselines, runs, work
 from ...variants.making import original
 from ..planning.baseline import earlier_models, earlier_questions, earlier_templates
@@ -49,4 +49,4 @@ def keep_headline(job: Job) -> None:
     finished = load_results(job.workspace, replace(job.run, status="done"))
     baselines.save_headline(job.workspace, job.run.id, headline_of(finished))
     if spec.baseline:
-        headlines(job.workspace, runs.with_baseline(job.workspace, spec.baseline))
+        trend_of(job.workspace, members_of(job.workspace, job.run))  # Stores the baseline's, if it has none.
