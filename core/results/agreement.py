@@ -24,6 +24,8 @@ class Disagreement:
     by_words: bool
 
     def __str__(self) -> str:
+        if self.share.reason:
+            return self.share.reason
         if not self.by_words:
             return f"To the questions as written, the two give different answers in {self.share}."
         return (
@@ -54,6 +56,6 @@ def disagreement(a: Side, b: Side, questions: Sequence[tuple[Question, Question]
     differs = (pairs["said_x"] != pairs["said_y"]).groupby(pairs["place"]).mean().reindex(range(len(ours)))
     values, by_words = differs.to_numpy(float), not by_outcome and not all(own.options for own, _ in questions)
     if not (used := ~np.isnan(values)).any():
-        return Disagreement(Share(reason="no question, since none has replies on both sides"), [], by_words)
+        return Disagreement(Share(reason="No question has replies on both sides."), [], by_words)
     moved = [ours[place] for place in np.flatnonzero(values > 0)]
     return Disagreement(share_of(values[used], len(pairs), design.units(used)), moved, by_words)

@@ -143,7 +143,8 @@ class Comparison:
     @property
     def facts(self) -> list[str]:
         """What stands under the leading sentences."""
-        costs = f"Calls for each answer: {self.calls[0]:.3g} under A, and {self.calls[1]:.3g} under B."
+        under_a, under_b = ("–" if np.isnan(calls) else f"{calls:.3g}" for calls in self.calls)
+        costs = f"Calls for each answer: {under_a} under A, and {under_b} under B."
         reused = [f"Under {letter}, {reuse}." for letter, reuse in zip("AB", self.reuse, strict=True) if reuse.reused]
         return [str(self.disagreement), " ".join([costs, *reused])]
 

@@ -53,7 +53,7 @@ def _silence(replies: pd.DataFrame, most: float, most_tokens: int) -> Doubt | No
         return None
     causes = {
         "truncated": (f"cut off at {most_tokens:,} tokens", "Clone the run, and raise Longest reply (max_new_tokens)."),
-        "refused": ("refusals", "Ask what the model is meant to answer, or if refusing is right, raise unanswered."),
+        "refused": ("refusals", "Ask what it is meant to answer. If refusing is right, allow more (unanswered)."),
     }
     unread = ("empty or unreadable", "Read some of them, then mend the template, the outcome or the model.")
     cause, remedy = causes.get(unanswered["state"].mode().iloc[0], unread)

@@ -13,7 +13,7 @@ _ANEW = "Press Audit again, or run it anew."
 
 def flaws(stored: StoredRun, review: Review, title: str) -> Iterator[Doubt]:
     if stored.run.status != "done":
-        yield Doubt(f"The run is {stored.run.status}, and so unfinished.", "Resume it.")
+        yield Doubt(f"The run is unfinished ({stored.run.status}).", "Resume it.")
     elif waiting := len(review.awaiting_replies):
         yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", "Resume the run.")
     model = next(model for model in stored.run.spec.models if model.title == title)

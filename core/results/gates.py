@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -135,8 +135,8 @@ class ModelGates:
 
     def _about_noise(self, limit: Limit, cell: Estimate) -> str | None:
         """Where the control is beyond the limit too, the type is not what is at fault."""
-        control = self.run.find(cell.metric, cell.scorer, cell.model, REPEAT) if cell.type != REPEAT else None
-        if control and _fails(limit, control):
+        has_control = REPEAT in self.run.design.types and cell.type != REPEAT
+        if has_control and (control := harm_of(self.run, replace(cell, type=REPEAT))) and control.exceeds(limit.most):
             return "Asking the same question twice is beyond this limit too, so the model is at odds with itself."
         return None
 
