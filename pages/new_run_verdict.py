@@ -33,7 +33,7 @@ def verdict_section(form: Form, chosen: dict[str, Any], may_propose: bool) -> di
         with grid.container():
             if (most := _limit_field(form, draft, metric, threshold, start.get(threshold.key))) is not None:
                 limits[threshold.key] = most
-    for limit in limits_of(draft.model_copy(update={"thresholds": Thresholds.model_construct(**limits)})):
+    for limit in limits_of(draft.model_copy(update={"thresholds": Thresholds().model_copy(update=limits)})):
         if limit.threshold.key not in limits:
             st.caption(escaped(f"Unless you set it, these limits imply another: {limit}."))
     if proposed:

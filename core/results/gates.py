@@ -69,7 +69,7 @@ class ModelGates:
         return [*(self._gate(limit, cell, has_failed) for limit, cell in self._rows), *subsets]
 
     @property
-    def warnings(self) -> list[str]:
+    def weak_subsets(self) -> list[str]:
         """About subsets that look beyond a limit, and yet do not fail the run."""
         return [str(gate.reason) for gate in self._subsets if gate.reason]
 
@@ -127,6 +127,8 @@ class ModelGates:
             why = "The interval is within the limit, but on so few questions a rare, large loss could have been missed."
         if seen.unit_count < cell.questions:
             why += f" Its {cell.questions:,} questions count as {seen.unit_count:,}, since some are copies or related."
+        if not is_beyond and worst.mean > seen.mean + NOISE:
+            why += " Its missing pairs count against it too."
         if more:
             yield Doubt(why, more=math.ceil(more * len(self.run.design.questions) / cell.questions))
         else:

@@ -30,7 +30,7 @@ from .gates import Gate, ModelGates, verdict
 from .paraphrases import resemblance_rows, resemblances
 from .stored import StoredRun
 
-BEFORE_REVIEW = "These are the figures before review: people's decisions on the variants are left out of them."
+_BEFORE_REVIEW = "These are the figures before review: people's decisions on the variants are left out of them."
 _Kind = TypeVar("_Kind", bound=Analysis)
 
 
@@ -172,8 +172,11 @@ class Results(Estimates):
     def warnings(self) -> list[str]:
         found = list(caveats(self, self._stored, self.review) if self.questions else self.run.warnings)
         found += [warning for analysis in self.analyses for warning in analysis.warnings()]
-        found += [warning for own in self._model_gates.values() for warning in own.warnings]
-        return list(dict.fromkeys([*([BEFORE_REVIEW] if self.before_review else []), *found]))
+        return list(dict.fromkeys([*([_BEFORE_REVIEW] if self.before_review else []), *found, *self.weak_subsets]))
+
+    @property
+    def weak_subsets(self) -> list[str]:
+        return [warning for own in self._model_gates.values() for warning in own.weak_subsets]
 
     @cached_property
     def gates(self) -> list[Gate]:

@@ -36,7 +36,8 @@ def verdict_in_words(results: Results) -> str:
 
 
 def verdict_reasons(results: Results) -> list[str]:
-    """A line for each failure, and then for each reason that leaves some of a model's figures inconclusive."""
+    """A line for each failure, and then for each reason that leaves some of a model's figures inconclusive. A weak
+    subset is named even under a pass."""
     lines, by_reason = [], defaultdict(list)
     for gate in results.gates:
         if gate.verdict == "fail":
@@ -48,7 +49,7 @@ def verdict_reasons(results: Results) -> list[str]:
         rows = ", ".join(f"{_wording(gate)} ({_measure(gate)})" for gate in gates)
         is_all = len(gates) > 1 and len(gates) == sum(gate.estimate.model == model for gate in results.gates)
         lines.append(f"{model} is inconclusive on {'every figure' if is_all else rows}. {reason}")
-    return lines
+    return [*lines, *results.weak_subsets]
 
 
 def questions_to_settle(results: Results) -> int:

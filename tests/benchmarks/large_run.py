@@ -20,6 +20,7 @@ from core.models.interface import Reply
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
 from core.results.results import load_results
+from core.results.trend import members_of, trend_of
 from core.spec import parse_spec
 from core.store import runs, work
 from core.store.workspace import Workspace
@@ -98,6 +99,30 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
         "A review decision: "
         f"{seconds_until(tab, tab.get_by_role('button', name='Reject').click, '1 variant decided'):.1f} s."
     )
+
+
+def test_a_trend_of_fifty_runs(workspace, tmp_path, dashboard):  # noqa: F811
+    (tmp_path / "q.json").write_text(json.dumps([f"Which town holds the branch numbered {at}?" for at in range(100)]))
+    given = {
+        "questions": str(tmp_path / "q.json"),
+        "models": [{"name": "m", "endpoint": "http://127.0.0.1:9/v1"}],
+        "templates": ["standard"],
+        "perturbations": ["repeat", "typo", "keyboard"],
+        "flips_by": "embedding",
+        "thresholds": {"excess_flip_rate": 0.1, "flip_rate": 0.3},
+    }
+    for seed in range(50):
+        run = store_run(workspace, plan_run(workspace, parse_spec(given | {"seed": seed}, "")))
+        assert not execute(workspace, run, loader=Instant())
+        given.setdefault("baseline", run)
+    began = time.perf_counter()
+    assert len(trend_of(workspace, members_of(workspace, runs.get_run(workspace, run))).entries) == 50
+    print(f"\nReading a trend of 50 runs: {time.perf_counter() - began:.2f} s.")
+    tab = dashboard.open("/runs")
+    dashboard.settle(tab)
+    seconds = seconds_until(tab, tab.get_by_role("link", name="Overview").first.click, "What was tested")
+    expect(tab.get_by_text("The 50 runs")).to_be_visible()
+    print(f"Overview with that trend: {seconds:.1f} s.")
 
 
 def test_first_page_help_and_moving_k(dashboard):  # noqa: F811

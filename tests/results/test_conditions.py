@@ -188,7 +188,7 @@ def test_one_subset_that_falls_from_all_to_none_fails_the_run(audit, server, sub
 def test_a_subset_that_only_chance_among_many_puts_beyond_the_limit_is_a_warning(audit, server):
     server.scripts["target"] = answers(lambda prompt: not is_reworded(prompt) or number_in(prompt) not in (3, 23, 43))
     results = audit(quiz(100, 20), **BOTH, thresholds={"flip_rate": 0.1})
-    assert results.verdict == "pass" and "allowing for the 20 subsets" in " ".join(results.warnings)
+    assert results.verdict == "pass" and "allowing for the 20 subsets" in verdict_reasons(results)[0]
 
 
 def test_two_answers_lost_of_a_hundred_do_not_show_under_five(audit, server):
