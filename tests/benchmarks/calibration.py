@@ -28,7 +28,10 @@ def simulate(seed, per_subset, variants, cluster_size):
     random, size = np.random.default_rng(seed), per_subset * len(SUBSETS)
     questions = {
         str(at): Question(
-            str(at), "", subset=SUBSETS[at // per_subset], cluster=str(at // cluster_size) if cluster_size > 1 else None
+            str(at),
+            f"Question {at}",
+            subset=SUBSETS[at // per_subset],
+            cluster=str(at // cluster_size) if cluster_size > 1 else None,
         )
         for at in range(size)
     }
@@ -61,7 +64,13 @@ def simulate(seed, per_subset, variants, cluster_size):
 def rates(runs, *shape):
     """The share of heatmaps with a star, and each metric's share of intervals that hold the truth."""
     rows = [
-        (seed, each.metric, bool(each.subset), (each.p_holm or 1) < 0.05, each.low <= truth <= each.high)
+        (
+            seed,
+            each.metric,
+            bool(each.subset),
+            (each.p_holm or 1) < 0.05 and each.excludes(0),
+            each.low <= truth <= each.high,
+        )
         for seed in range(runs)
         for each in simulate(seed, *shape)
         for truth in [ACCURACY if each.metric == "accuracy" else 0]
