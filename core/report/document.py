@@ -22,6 +22,7 @@ from .replies import finding_example
 
 _WIDTH = 700
 _MOST_LOGGED = 200
+_MOST_REASONS = 6
 
 
 def report_html(results: Results) -> str:
@@ -52,6 +53,7 @@ def report_html(results: Results) -> str:
         plain_table=plain_table,
         plotly=Markup(get_plotlyjs()),
         most_logged=_MOST_LOGGED,
+        most_reasons=_MOST_REASONS,
     )
 
 
