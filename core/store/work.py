@@ -148,17 +148,20 @@ def count_answered(workspace: Workspace, run: str, model: str) -> int:
 
 
 def asked_apart(workspace: Workspace, run: str, model: str, seconds: float) -> set[str]:
-    """The variants that a model was asked more than this long before or after their originals."""
-    sql = "SELECT max(at) - min(at) > ? FROM responses WHERE run = ? AND model = ?"
-    if not workspace.rows(sql, seconds, run, model)[0][0]:
+    """The variants that a model was asked more than this long before or after their originals. A response of unknown
+    time is taken to be as old as its run."""
+    at = "coalesce(r.at, (SELECT created FROM runs WHERE id = ?1))"
+    sql = f"SELECT max({at}) - min({at}) > ?3 FROM responses r WHERE r.run = ?1 AND r.model = ?2"
+    if not workspace.rows(sql, run, model, seconds)[0][0]:
         return set()
     sql = (
-        f"WITH asked AS MATERIALIZED (SELECT v.question, v.type, r.variant, r.template, r.at {_RESPONSES} "
-        "AND r.model = ? AND r.turn = 0) "
+        f"WITH asked AS MATERIALIZED (SELECT v.question, v.type, r.variant, r.template, {at} AS at "
+        "FROM variants v JOIN responses r ON r.run = v.run AND r.variant = v.id "
+        "WHERE v.run = ?1 AND r.model = ?2 AND r.turn = 0) "
         "SELECT DISTINCT b.variant FROM asked a JOIN asked b USING (question, template) "
-        "WHERE a.type = ? AND b.type != a.type AND abs(b.at - a.at) > ?"
+        "WHERE a.type = ?4 AND b.type != a.type AND abs(b.at - a.at) > ?3"
     )
-    return {row[0] for row in workspace.rows(sql, run, model, ORIGINAL, seconds)}
+    return {row[0] for row in workspace.rows(sql, run, model, seconds, ORIGINAL)}
 
 
 def load_responses(

@@ -119,10 +119,15 @@ def test_a_stored_run_that_did_reuse_an_endpoints_replies_no_longer_passes(works
     assert "of its replies are an earlier run's" in results_of(run).gates[0].reason
 
 
-def test_resuming_a_month_later_does_not_pair_two_models_into_a_pass(workspace, audit, server, results_of):
+@pytest.mark.parametrize("stored_times", ["at", "NULL"], ids=["timed", "from an earlier format"])
+def test_resuming_a_month_later_does_not_pair_two_models_into_a_pass(
+    workspace, audit, server, results_of, stored_times
+):
     server.scripts["target"] = lambda prompt: Raw(400) if is_reworded(prompt) else answers()(prompt)
     run = audit(quiz(40), **BOTH, thresholds={"accuracy_drop": 0.1}).run.id
     grow_older(workspace, 720)
+    workspace.rows("UPDATE runs SET created = created - 720 * 3600")
+    workspace.rows(f"UPDATE responses SET at = {stored_times}")
     server.scripts["target"] = answers()
     execute(workspace, run, loader=ScriptedLoader())
     results = results_of(run)

@@ -27,7 +27,7 @@ def copy_baseline(job: Job) -> None:
     shared = earlier_questions(workspace, work.load_questions(workspace, run.id), baseline)
     earlier_ids = {question.id: id_ for id_, question in shared.items()}
     for window in job.windows(500, done):
-        job.report(Progress("prepare", "Copying the baseline's answers"))
+        job.report(Progress("variants", "Copying the baseline's answers"))
         wanted = [earlier_ids[question.id] for question in window if question.id in earlier_ids]
         rows = work.load_responses(workspace, baseline.id, wanted)
         rows = rows[(rows["type"] == ORIGINAL) & (rows["state"] != "failed")]
