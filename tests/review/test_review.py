@@ -147,7 +147,7 @@ def test_the_share_that_got_through_comes_from_the_random_sample_alone():
     log = [Decision("run", each.id, "", decision, each.id, "R", 0, "") for each, decision in decided]
     rate = slip_rate(sample, log)
     assert (rate.count, rate.value) == (20, pytest.approx(0.2))
-    assert (rate.low, rate.high) == pytest.approx((0.081, 0.416), abs=0.01)  # Wilson's, for 4 of 20.
+    assert (rate.low, rate.high) == pytest.approx((0.0573, 0.4366), abs=1e-4)  # Clopper–Pearson, for 4 of 20.
     assert slip_rate(sample, []).value is None
 
 
