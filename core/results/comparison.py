@@ -130,7 +130,7 @@ class Comparison(Differences):
 
     def _obstacle(self, estimate: Estimate, leader: Side) -> str | None:
         """Why a clear difference is no merit of the side that leads."""
-        if doubt := leader.results.derived(emptiness, leader.model):
+        if (doubt := leader.results.derived(emptiness, leader.model)) and not doubt.unavoidable:
             return doubt.why
         ours, theirs = (yardstick(side, estimate, self._in_text) for side in (self.a, self.b))
         unlike = [name for name in ours if name in theirs and ours[name] != theirs[name]]

@@ -24,11 +24,15 @@ _IGNORES = "A model that ignores its input is perfectly steady."
 
 
 class Doubt(NamedTuple):
-    """Why a figure cannot pass. It has a `remedy`, or else `more` questions would lift it."""
+    """Why a figure cannot pass. It has a `remedy`, or else `more` questions would lift it.
+
+    An `unavoidable` one is the questions' fault: no model could do better on them.
+    """
 
     why: str
     remedy: str = ""
     more: int | None = None
+    unavoidable: bool = False
 
 
 def emptiness(run: Observations, model: str) -> Doubt | None:
@@ -79,9 +83,8 @@ def _no_better_than_constant(run: Observations, accuracy: Values, marked: np.nda
     if more := questions_to_clear(-values, 0, -constant, units, run.design.seed):
         return Doubt(why, more=math.ceil(more / marked.mean()))
     if constant >= _CONSTANT:
-        return Doubt(
-            why, "Use questions whose right answers vary, in their words and in their place among the options."
-        )
+        remedy = "Use questions whose right answers vary, in their words and in their place among the options."
+        return Doubt(why, remedy, unavoidable=bool(values.min() == 1))
     return Doubt(
         why, "Read some replies, and check the answer key and the template, or ask questions that it can answer."
     )

@@ -124,7 +124,7 @@ def test_a_model_is_dropped_before_the_next_one_loads(monkeypatch):
     first = weakref.ref(loader.model(ModelSpec(name=T5)).model)
     assert loader.model(ModelSpec(name=T5)).model is first()
     alive = []
-    monkeypatch.setattr(LocalModel, "__init__", lambda *args: alive.append(first() is not None))
+    monkeypatch.setattr(LocalModel, "__init__", lambda *args, date: alive.append(first() is not None))
     loader.model(ModelSpec(name=CHAT))
     assert alive == [False]
 
