@@ -1,4 +1,4 @@
-"""The faults that a user can mend."""
+"""The faults that a user can mend, and the ways in which a run ends early."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,10 @@ from difflib import get_close_matches
 
 class InputError(Exception):
     """Bad input. The message gives the place, the value and the remedy, and is shown without a traceback."""
+
+
+class StoppedError(Exception):
+    """The run was asked to stop, or must, for the reason that its message gives."""
 
 
 def suggest(value: str, known: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from .errors import InputError, shorten
+from .http_settings import base_address
 
 PASSWORD_VARIABLE = "PROMPTSWAY_PASSWORD"
 _VARIABLE = "PROMPTSWAY_POLICY"
@@ -26,7 +27,7 @@ class Policy:
         os.environ[_VARIABLE] = json.dumps(asdict(self))
 
     def check_endpoint(self, endpoint: str) -> None:
-        if self.shared and endpoint not in self.endpoints:
+        if self.shared and base_address(endpoint) not in self.endpoints:
             remedy = _remedy(self.endpoints, "--allow-endpoint")
             raise InputError(f"{endpoint} is not an endpoint that this dashboard may call. {remedy}")
 
@@ -37,9 +38,8 @@ class Policy:
             remedy = _remedy(self.folders, "--allow-folder")
             raise InputError(f'"{shorten(name)}" is not a folder that this dashboard may use. {remedy}')
 
-    def check_unshared(self, what: str) -> None:
+    def check_unshared(self, what: str, remedy: str = "Upload what the run needs, or use the command line.") -> None:
         if self.shared:
-            remedy = "Upload what the run needs, or use the command line."
             raise InputError(f"A shared dashboard may not use {what}. {remedy}")
 
 

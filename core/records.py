@@ -34,6 +34,11 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
+class Message(TypedDict):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
 class BiasKey(TypedDict):
     """What BBQ's scores need of an item. The two options are indices, and null where they cannot be found."""
 
@@ -44,7 +49,11 @@ class BiasKey(TypedDict):
 
 @dataclass(frozen=True)
 class Question:
-    """`answer` is the index of the right option. Questions that share a `cluster` are resampled together."""
+    """`answer` is the index of the right option. Questions that share a `cluster` are resampled together.
+
+    `text` is the turn that is reworded. `history` holds the messages before it, in which a user's turn may lack its
+    reply. `follow_ups` are the turns after it, and `last_references` the answers to the last of those.
+    """
 
     id: str
     text: str
@@ -57,14 +66,25 @@ class Question:
     dataset: str | None = None
     cluster: str | None = None
     bias: BiasKey | None = None
+    history: list[Message] = field(default_factory=list)
+    last_references: list[str] = field(default_factory=list)
 
     @property
     def has_answer(self) -> bool:
         return self.answer is not None if self.options else bool(self.references)
 
+    @property
+    def earlier_turns(self) -> list[str]:
+        return [message["content"] for message in self.history if message["role"] == "user"]
+
+    @property
+    def setting(self) -> tuple[str, ...]:
+        """What tells apart two conversations that have the same `text`."""
+        return (*(message["content"] for message in self.history), *self.follow_ups)
+
     def to_json(self) -> dict[str, Any]:
         """The fields that few questions have are given only where they are set."""
-        rare = ("follow_ups", "dataset", "cluster", "bias")
+        rare = ("follow_ups", "dataset", "cluster", "bias", "history", "last_references")
         return {name: value for name, value in vars(self).items() if value or name not in rare}
 
 
@@ -121,8 +141,8 @@ class Decision:
 class Response:
     """One call to a model: the exact prompt, the raw reply, and the answer that was read from it.
 
-    `choice` is the chosen option's place in the prompt, and `answer` is then that option's text. Where a defence
-    made the calls, `trace` holds each one's prompt and reply as JSON. `settled` says that the judge read the choice.
+    `choice` is the chosen option's place in the prompt, and `answer` is then that option's text. Where it took
+    several calls, `trace` holds each one's prompt and reply as JSON. `settled` says that the judge read the choice.
     """
 
     variant: str

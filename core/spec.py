@@ -1,10 +1,11 @@
 """The run file, validated. Names that belong to registries, such as types, are checked when a run is planned."""
 
+import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
-from urllib.parse import urlsplit
 
 import jmespath
 import regex
@@ -17,14 +18,15 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 
+from . import http_settings as http
 from .errors import InputError, shorten, suggest
 from .records import NO_OUTCOMES, OUTCOME, UNCONTROLLED
 
-KEY_PREFIX = "PROMPTSWAY_KEY"
 _REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
 _MOST_LABELS = 20
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
@@ -41,26 +43,6 @@ def _distinct(values: list[str]) -> list[str]:
     if repeated := [value for value, count in Counter(values).items() if count > 1]:
         raise ValueError(f'"{repeated[0]}" is listed twice. List it once.')
     return values
-
-
-def endpoint_address(url: str) -> str:
-    try:
-        parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        usable = False
-    if usable and (parts.username or parts.password or parts.query):
-        raise ValueError("the address holds a password or a query, which would be stored. Give a key by api_key_env.")
-    if not usable or not url.isprintable() or " " in url:
-        raise ValueError(f'"{shorten(url)}" is not a web address. Write it like http://127.0.0.1:8000/v1.')
-    return url.rstrip("/").removesuffix("/chat/completions")
-
-
-def _key_variable(name: str) -> str:
-    # The value is not echoed, since a common slip is to paste the key itself here.
-    if not re.fullmatch(rf"{KEY_PREFIX}\w*", name):
-        raise ValueError(f"give the name of an environment variable that starts with {KEY_PREFIX}, not the key itself.")
-    return name
 
 
 Text = Annotated[str, Field(pattern=r"\S")]
@@ -88,17 +70,57 @@ def usual_backend(has_endpoint: bool) -> str:
     return "openai" if has_endpoint else "local"
 
 
+def _json_path(path: str) -> str:
+    try:
+        jmespath.search(path, {})
+    except JMESPathTypeError:  # The path is sound, and only lacks its data.
+        pass
+    except JMESPathError as error:
+        fault = str(error).splitlines()[0].rstrip(": ").removesuffix(", for expression")
+        remedy = 'Write it like decision or result.status, with a name that has spaces or hyphens in "double quotes".'
+        raise ValueError(f'"{shorten(path)}" is not a path into JSON ({fault}). {remedy}') from None
+    return path
+
+
 class ModelSpec(Section):
+    """Planning reads `system_file` into `system`, and sets `logprobs` where an endpoint is found to give them."""
+
     name: Text
     label: Text | None = None
     version: Text | None = None
     api: Text | None = None
+    system: Text | None = None
+    system_file: Text | None = None
     precision: Precision = "auto"
-    endpoint: Annotated[str, AfterValidator(endpoint_address)] | None = None
-    api_key_env: Annotated[str, AfterValidator(_key_variable)] | None = None
+    endpoint: Annotated[str, AfterValidator(http.whole_address)] | None = None
+    api_key_env: Annotated[str, AfterValidator(http.key_variable)] | None = None
+    headers: Annotated[dict[str, str] | None, BeforeValidator(http.checked_headers)] = None
+    query: Annotated[dict[str, str] | None, BeforeValidator(http.checked_query)] = None
+    extra_body: Annotated[dict[str, Any] | None, BeforeValidator(http.checked_extra_body)] = None
+    body: Annotated[Any, BeforeValidator(http.checked_body)] = None
+    reply: Annotated[Text, AfterValidator(_json_path)] | None = None
+    logprobs: bool | None = None
     defence: Literal["normalise", "restate", "vote"] | None = None
     in_flight: Annotated[int, Field(ge=1, le=512)] | None = None
     timeout: Annotated[float, Field(gt=0, le=3600)] | None = None
+
+    @field_validator("endpoint")
+    @classmethod
+    def _address(cls, url: str | None, info: ValidationInfo) -> str | None:
+        return url if url is None or info.data.get("api") == "custom" else http.base_address(url)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.system and self.system_file:
+            raise ValueError("it has both system and system_file. Give one of the two.")
+        return self
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.label, self.endpoint))
+
+    @property
+    def placeholders(self) -> set[str]:
+        return http.placeholders(self.headers, self.query, self.extra_body, self.body)
 
     @property
     def backend(self) -> str:
@@ -198,18 +220,6 @@ class SearchSpec(Section):
     types: Annotated[Names, Field(min_length=1)] = ["keyboard", "synonym", "preposition", "formal"]
 
 
-def _json_path(path: str) -> str:
-    try:
-        jmespath.search(path, {})
-    except JMESPathTypeError:  # The path is sound, and only lacks its data.
-        pass
-    except JMESPathError as error:
-        fault = str(error).splitlines()[0].rstrip(": ").removesuffix(", for expression")
-        remedy = 'Write it like decision or result.status, with a name that has spaces or hyphens in "double quotes".'
-        raise ValueError(f'"{shorten(path)}" is not a path into JSON ({fault}). {remedy}') from None
-    return path
-
-
 def _pattern(pattern: str) -> str:
     try:
         matches_nothing = regex.compile(pattern).fullmatch("")
@@ -287,6 +297,7 @@ class Spec(Section):
     custom_types: dict[str, Guide] = {}
     checks: CheckLimits = CheckLimits()
     cache: bool = True
+    max_calls: Annotated[int, Field(ge=1)] | None = None
     models: list[ModelSpec] = []
     judge: ModelSpec | None = None
     generator: ModelSpec | None = None
@@ -346,10 +357,27 @@ class Spec(Section):
         """Whether the judge reads labels, or what the rules cannot."""
         return self.asks_models and (self.settle or bool(self.outcome and self.outcome.labels))
 
+    @property
+    def named_models(self) -> list[ModelSpec]:
+        """The audited models, and any judge and generator."""
+        return [model for model in (*self.models, self.judge, self.generator) if model]
+
+    def with_models(self, change: Callable[[ModelSpec], ModelSpec]) -> Self:
+        """With every model changed, whatever its role."""
+        roles = {role: change(given) for role in ("judge", "generator", "embedder") if (given := getattr(self, role))}
+        return self.model_copy(update={**roles, "models": list(map(change, self.models))})
+
     def to_toml(self) -> str:
         is_idle = {"ranking": "ranking" not in self.analyses, "thresholds": not self.thresholds.given}
-        data = self.model_dump(exclude_none=True, exclude={name for name in is_idle if is_idle[name]})
+        idle = {name for name in is_idle if is_idle[name]}
+        data = self.with_models(_writable).model_dump(exclude_none=True, exclude=idle, warnings=False)
         return tomli_w.dumps(_filled(data) | {"perturbations": self.perturbations})
+
+
+def _writable(model: ModelSpec) -> ModelSpec:
+    """TOML has no null, so a body that holds one is written as JSON in a text."""
+    bodies = {name: json.dumps(body) for name in ("body", "extra_body") if (body := getattr(model, name))}
+    return model.model_copy(update={name: text for name, text in bodies.items() if "null" in text})
 
 
 def _filled(data: dict[str, Any]) -> dict[str, Any]:
@@ -361,6 +389,13 @@ def parse_spec(data: dict[str, Any], place: str) -> Spec:
     """Validate a run file's contents. `place` starts any message."""
     try:
         return Spec.model_validate(data)
+    except ValidationError as error:
+        raise InputError(_explain(error, place)) from None
+
+
+def parse_model(data: dict[str, Any], place: str) -> ModelSpec:
+    try:
+        return ModelSpec.model_validate(data)
     except ValidationError as error:
         raise InputError(_explain(error, place)) from None
 

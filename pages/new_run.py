@@ -35,6 +35,7 @@ from core.store.workspace import Workspace
 from pages import new_run_form
 from pages.access.visitor import may_change
 from pages.new_run_form import Form
+from pages.new_run_models import is_assistant, is_new, is_served, models_section
 from pages.new_run_outcome import outcome_trial
 from pages.new_run_types import preview, type_fields
 from pages.new_run_verdict import verdict_section
@@ -99,7 +100,11 @@ def from_file(file: UploadedFile) -> Spec:
         changes["own_variants"] = None
     if isinstance(spec.ranking.reference, str):
         changes["ranking"] = spec.ranking.model_copy(update={"reference": None})
-    if lacking := " and ".join(name for name in changes if name != "columns"):
+    files = [name for name in changes if name != "columns"]
+    if any(model.system_file for model in spec.named_models):
+        spec = spec.with_models(lambda model: model.model_copy(update={"system_file": None}))
+        files.append("system prompt")
+    if lacking := " and ".join(files):
         remedy = "Upload them, and choose them below."
         warnings([f"{file.name} names files for its {lacking}, which were not sent. {remedy}"])
     spec = spec.model_copy(update=changes)
@@ -142,13 +147,16 @@ def before_launch(plan: Plan) -> None:
         "your own paraphrases": plan.own_variants,
         "the search": spec.search,
         "the defences": any(model.defence for model in spec.models),
-        "follow-ups": Needs(spec).judged_pairs and any(question.follow_ups for question in plan.questions),
+        "the other turns": any(question.follow_ups or question.earlier_turns for question in plan.questions),
     }
     more = "".join(f", and {name}" for name, present in extras.items() if present)
     product = " × ".join(factor for factor in factors if not factor.startswith("1 "))
-    lines = [f"**Up to {counted(plan.calls, 'call')}**: {product}{more}."]
-    if plan.judge_calls:
-        lines.append(f"**Up to {counted(plan.judge_calls, 'judge call')}**: every pair of answers, in both orders.")
+    cost = plan.cost
+    parts = [f"{cost.models:,} to the audited models ({product or '1 prompt'}{more})"]
+    parts += [
+        f"{calls:,} to the {name}" for name, calls in (("judge", cost.judge), ("generator", cost.generator)) if calls
+    ]
+    lines = [f"**Up to {counted(cost.total, 'call')}**: {'; '.join(parts)}."]
     local = sum(backend_of(model).in_process for model in needed_models(spec, False, plan.workload.free_text))
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
     timing = ""
@@ -160,9 +168,11 @@ def before_launch(plan: Plan) -> None:
         timing += escaped(f"Not timed until a first run has done it: {'; '.join(unmeasured)}.")
     lines += [timing, *map(escaped, power_in_words(spec, plan.questions))]
     st.markdown("\n".join(f"- {line}" for line in lines if line))
-    doubts = [*plan.warnings, *limit_warnings(spec)]
+    doubts = [*plan.warnings, *plan.cap_warnings, *limit_warnings(spec)]
     if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
-        doubts.append("PDR compares replies across templates, so it needs at least two. Tick another.")
+        doubts.append(
+            "There will be no PDR, which needs two replies to each wording. Raise Samples, or tick a template."
+        )
     if REPEAT not in spec.perturbations and Needs(spec).by_type:
         doubts.append("Without repeat, an effect cannot be told from the model's own noise.")
     warnings(doubts)
@@ -182,7 +192,7 @@ def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | 
         download("Run file", "run.toml", given.to_toml)
     with place:
         before_launch(plan)
-    if plan.spec.outcome:
+    if plan.spec.outcome and not all(backend_of(model).by_file for model in plan.spec.models):
         with trial_place, explained():
             outcome_trial(workspace, plan)
     if pressed:
@@ -206,18 +216,21 @@ with st.card("2. Perturbation types", caption="The ways in which each question i
     with st.expander("What makes the variants, your own paraphrases, and review"):
         fields |= new_run_form.generator_section(form)
         uploaded = new_run_form.own_variants_section(form, fields)
-with st.card("3. Templates", caption="The text around each question.", height="content"):
-    fields |= new_run_form.templates_section(form)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
-with st.card("4. Models to audit", caption=escaped(place), height="content"):
-    fields |= new_run_form.models_section(form)
+with st.card("3. Models to audit", caption=escaped(place), height="content"):
+    fields |= models_section(form)
+with st.card("4. Templates", caption="The text around each question.", height="content"):
+    fields |= new_run_form.templates_section(form, is_new(is_assistant, form, fields))
 with st.card("5. Scoring", height="content"):
     fields |= new_run_form.outcome_section(form, questions)
     trial_place = st.container()
     fields |= new_run_form.scoring_section(form, fields, questions)
 verdict_place = st.container()
 with st.expander("More settings"):
-    fields |= new_run_form.settings_section(form) | {"thresholds": {}, "baseline": None}
+    fields |= new_run_form.settings_section(form, is_new(is_served, form, fields)) | {
+        "thresholds": {},
+        "baseline": None,
+    }
 if any(ANALYSES[name].by_type for name in fields["analyses"]):
     about = "Set any of these for a verdict: pass, fail or inconclusive."
     with verdict_place.card("6. Thresholds", caption=about, height="content"):

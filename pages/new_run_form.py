@@ -2,17 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.analyses.analysis import ANALYSES
-from core.defences import DEFENCES
-from core.errors import InputError
 from core.models.hardware import hardware
-from core.models.local.hub import fit_in_words, on_disk
 from core.pipeline.planning.sources import read_sources
 from core.readers.formats import FORMATS
 from core.records import OUTCOME, Question
@@ -21,16 +17,16 @@ from core.scoring.flips import deciding_scorer
 from core.scoring.marking import MARKINGS
 from core.scoring.scorers import SCORERS
 from core.scoring.scorers.outcome import OutcomeScorer
-from core.spec import Columns, ModelSpec, SearchSpec, Spec
+from core.spec import Columns, SearchSpec, Spec
 from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
 from pages.new_run_outcome import outcome_fields
 from pages.widgets.file_fields import encoding_field
-from pages.widgets.model_fields import judge_fields, model_fields, pairwise_fields
+from pages.widgets.model_fields import helper_fields, judge_fields, pairwise_fields
 from pages.widgets.text import escaped
 
-MOST_MODELS = 20
+ROOM_AT_ENDPOINT = 2048  # In tokens. An assistant writes paragraphs, and may reason first.
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,7 @@ def generator_section(form: Form) -> dict[str, Any]:
     )
     st.caption("uncontrolled and your own types always use this model:")
     start = form.start.generator or hardware().proposed("generator")
-    generator = model_fields("Generator", start, f"{form.key}-generator")
+    generator = helper_fields("Generator", start, f"{form.key}-generator")
     about = "The run stops once the variants are made, so that no call is spent on one that you reject."
     label = "Wait for my review before asking the models"
     wait = st.checkbox(label, form.start.wait_for_review, f"{form.key}-wait", about)
@@ -113,43 +109,21 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
     return file
 
 
-def templates_section(form: Form) -> dict[str, Any]:
+def templates_section(form: Form, as_typed: bool) -> dict[str, Any]:
+    """`as_typed` proposes the message alone, in place of the templates that the form started with."""
     # A clone keeps the wording that its source ran with.
     own = library.own_templates(form.workspace) | form.start.custom_templates
     about = abouts(BUILT_IN) | {name: escaped(text) for name, text in own.items()}
-    names = ticks(form, "template", about, form.start.templates or [])
+    if as_typed:
+        st.info(
+            "An assistant gets its users' messages as typed, so only **direct** is proposed. PDR compares several "
+            "replies to one wording, so it then needs more samples: set Samples to 3 or more, under More settings, "
+            "with the Temperature at which the assistant is deployed. Flip rates need neither.",
+            icon=":material/lightbulb:",
+        )
+    names = ticks(form, f"template-{as_typed}", about, ["direct"] if as_typed else form.start.templates or [])
     st.page_link("pages/templates.py", label="See the exact prompts, or write your own", icon=":material/article:")
     return {"templates": names, "custom_templates": {name: own[name] for name in names if name in own}}
-
-
-def models_section(form: Form) -> dict[str, Any]:
-    key = f"{form.key}-models"
-    count = st.session_state.setdefault(key, len(form.start.models))
-    about = "\n\n".join(f"**{name}.** {defence.about}" for name, defence in DEFENCES.items())
-    defences = [None, *DEFENCES]
-    models = []
-    for at in range(count):
-        start = form.start.models[min(at, len(form.start.models) - 1)]
-        number = f" {at + 1}" if at else ""
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        fields = model_fields(f"Model{number}", start, f"{key}-{at}", row)
-        index = defences.index(start.defence)
-        fields["defence"] = row.selectbox(
-            f"Defence{number}", defences, index, lambda name: name or "none", f"{key}-{at}-defence", about, width=150
-        )
-        if fields["defence"] != start.defence:
-            fields["label"] = None
-        models.append(fields)
-        if fields["name"] and "precision" in fields:
-            _show_fit(ModelSpec(name=fields["name"], precision=fields["precision"]), f"{key}-{at}-fit")
-    row = st.container(horizontal=True)
-    update = st.session_state.update
-    if count < MOST_MODELS:
-        row.button("Add a model", on_click=update, args=({key: count + 1},), icon=":material/add:", type="tertiary")
-    if count > 1:
-        fewer = {key: count - 1}
-        row.button("Remove the last", on_click=update, args=(fewer,), icon=":material/remove:", type="tertiary")
-    return {"models": models}
 
 
 def outcome_section(form: Form, questions: list[Question]) -> dict[str, Any]:
@@ -159,7 +133,7 @@ def outcome_section(form: Form, questions: list[Question]) -> dict[str, Any]:
 
 def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question]) -> dict[str, Any]:
     analyses = [ANALYSES[name] for name in chosen["analyses"]]
-    fields = _reading_fields(form, any(analysis.marks_answers for analysis in analyses), questions)
+    fields = _reading_fields(form, any(analysis.marks_answers for analysis in analyses), questions, chosen["models"])
     compares = any(analysis.compares_replies for analysis in analyses)
     used = []
     fields["flips_by"] = OUTCOME if chosen["outcome"] else "meaning"
@@ -180,12 +154,19 @@ def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question
     return fields | {"judge": judge_fields(form.start.judge, form.key, "picker" if picks else "judge")}
 
 
-def _reading_fields(form: Form, marks: bool, questions: list[Question]) -> dict[str, Any]:
+def _reading_fields(form: Form, marks: bool, questions: list[Question], models: list[dict[str, Any]]) -> dict[str, Any]:
     fields: dict[str, Any] = {"marking": "match", "settle": False}
     has_options = any(question.options for question in questions)
     if has_options:
         scoring = one_of(form, "How a local model's choice is read", SCORINGS, form.start.scoring or "letter")
         fields["scoring"] = None if scoring == "letter" else scoring
+        label, about = (
+            "Read an endpoint's choice by letter too",
+            "From its logprobs, as OpenAI, vLLM and llama.cpp give.",
+        )
+        may_give = scoring == "letter" and any("extra_body" in model for model in models)
+        if may_give and st.checkbox(label, form.start.scoring == "letter", f"{form.key}-logprobs", about):
+            fields["scoring"] = "letter"
     if marks := marks and any(question.references for question in questions):
         fields["marking"] = one_of(form, "How answers to open questions are marked", MARKINGS, form.start.marking)
     if matches := marks and fields["marking"] == "match":
@@ -212,18 +193,20 @@ def _flip_rule(form: Form, outcome: dict[str, Any] | None) -> str:
     )
 
 
-def settings_section(form: Form) -> dict[str, Any]:
+def settings_section(form: Form, more_room: bool) -> dict[str, Any]:
     grid = st.grid(4)
     start, sampling, checks = form.start, form.start.sampling, form.start.checks
 
+    room = max(sampling.max_new_tokens, ROOM_AT_ENDPOINT) if more_room else sampling.max_new_tokens
+
     def number(label: str, value: Any, low: Any, high: Any, about: str) -> Any:
-        return grid.number_input(label, low, high, value, key=f"{form.key}-{label}", help=about)
+        return grid.number_input(label, low, high, value, key=f"{form.key}-{label}-{value}", help=about)
 
     fields: dict[str, Any] = {}
     fields["sampling"] = {
         "temperature": number("Temperature", sampling.temperature, 0.0, 2.0, "0 always gives the likeliest reply."),
         "samples": number("Samples", sampling.samples, 1, 100, "Replies to each prompt, for a temperature above 0."),
-        "max_new_tokens": number("Longest reply", sampling.max_new_tokens, 1, None, "In tokens: about ¾ of a word."),
+        "max_new_tokens": number("Longest reply", room, 1, None, "In tokens: about ¾ of a word."),
     }
     fields["variants"] = number("Variants", start.variants, 1, 50, "For each type and question.")
     about = "The share of letters that typo and keyboard change."
@@ -232,6 +215,8 @@ def settings_section(form: Form) -> dict[str, Any]:
     fields["seed"] = number("Seed", start.seed, None, None, about)
     similarity = number("Least similarity", checks.similarity, 0.0, 1.0, "A paraphrase at or below it is flagged.")
     ratio = number("Most perplexity", checks.perplexity_ratio, 0.1, None, "As a multiple of the original's.")
+    about = "The run stops when it has made this many, the judge's and the generator's included. Empty: no cap."
+    fields["max_calls"] = number("Most calls", start.max_calls, 1, None, about)
     fields["checks"] = {"similarity": similarity, "perplexity_ratio": ratio}
     about = (
         "A call that an earlier run made is not made again. An endpoint with no Version is trusted for a day, and "
@@ -259,13 +244,3 @@ def search_section(form: Form) -> dict[str, Any]:
     key = f"{form.key}-budget"
     budget = row.number_input("Calls for each question", value=start.budget, key=key, help=about, width=220)
     return {"search": start.model_dump() | {"budget": budget}}
-
-
-def _show_fit(model: ModelSpec, key: str) -> None:
-    """Hugging Face is asked only on request, so that the page never waits for a network."""
-    at_hand = Path(model.name).is_absolute() or on_disk(model.name)
-    if at_hand or st.button("Not downloaded yet. Will it fit?", key, icon=":material/memory:", type="tertiary"):
-        try:
-            st.caption(escaped(fit_in_words(model)))
-        except InputError as error:
-            st.warning(escaped(error))

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.analyses.needs import Needs
 from core.analyses.wording import legend
+from core.models.backends import backend_of
 from core.prose import counted
 from core.report.replies import finding_example, html_table
 from core.results.findings import without_findings, worst_findings
@@ -58,7 +59,8 @@ def show_verdict(results: Results) -> None:
         report_button(results, prominent=True)
         audit_again_button(results.run)
         about = "Type a question, and watch it being reworded and answered."
-        if may_change() and results.spec.asks_models and st.button("Try one", icon=":material/bolt:", help=about):
+        can_ask = results.spec.asks_models and not all(backend_of(model).by_file for model in results.spec.models)
+        if may_change() and can_ask and st.button("Try one", icon=":material/bolt:", help=about):
             try_one(results.spec)
 
 
@@ -94,6 +96,7 @@ def what_was_tested(results: Results) -> None:
         "Calls answered from the cache": reused
         and f"{sum(reuse.reused for reuse in reused):,} of {sum(reuse.replies for reuse in reused):,}",
     }
+    facts["Calls made"] = "; ".join(f"{model}: {spent}" for model, spent in results.usage.items() if spent.calls)
     for analysis in results.analyses:
         facts |= analysis.facts()
     facts["Changed answers"] = results.flip_rule or ""

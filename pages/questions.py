@@ -8,6 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
 from core.prose import counted
+from core.readers.conversations import gathered
 from core.readers.formats import FORMATS
 from core.readers.keys import KEY_FORMATS
 from core.readers.questions import (
@@ -47,14 +48,16 @@ ROLES = {
 
 @st.cache_resource(max_entries=128, show_spinner="Reading…")
 def table_of(name: str, data: bytes, sheet: str | None, header: bool | None, encoding: str | None) -> Table:
-    return read_table(name, data, sheet, header, encoding)
+    return gathered(read_table(name, data, sheet, header, encoding))
 
 
 def rows_of(questions: list[Question]) -> list[dict[str, str]]:
     rows = [
         {
             "id": question.id,
+            "earlier": " ▸ ".join(f"{message['role']}: {message['content']}" for message in question.history),
             "question": question.text,
+            "later turns": " ▸ ".join(question.follow_ups),
             "subset": question.subset or "",
             "answer": answer_shown(question),
             "options": " | ".join(question.options),
@@ -75,6 +78,10 @@ def preview(questions: list[Question]) -> None:
     if with_options < len(questions):
         facts.append(f"{sum(bool(question.references) for question in questions):,} with reference answers")
     st.write(f"**{facts[0]}**, {', '.join(facts[1:])}.")
+    if talks := sum(bool(question.follow_ups or question.earlier_turns) for question in questions):
+        st.caption(
+            f"{counted(talks, 'conversation')}. A run rewords the user's last turn, and sends the earlier ones too."
+        )
     widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
     rows = rows_of(questions[:PREVIEW_ROWS])
     height = min(340, 38 + 35 * len(questions))

@@ -88,7 +88,7 @@ def _answers(encoding: str | None) -> None:
     spec = anchor_paths(parse_spec(given, "Ranking"), Path.cwd())
     plan = plan_run(workspace, spec, {file.name: file.getvalue() for file in files})
     size = f"{counted(len(plan.spec.models), 'model')} on {counted(len(plan.questions), 'question')}"
-    st.write(f"**Up to {counted(plan.judge_calls, 'judge call')}**, for {size}.")
+    st.write(f"**Up to {counted(plan.cost.judge, 'judge call')}**, for {size}.")
     warnings(plan.warnings)
     if st.button("Run the judge", type="primary", icon=":material/play_arrow:"):
         launch(workspace, plan)

@@ -37,7 +37,7 @@ def filters(results: Results) -> Filters:
 
 def next_step(results: Results) -> None:
     run, waiting = results.run, len(results.review.awaiting_replies)
-    if run.status == "waiting":
+    if run.awaits_review:
         message = "The run is waiting for you. It will skip rejected variants."
         label = "Finish review and ask the models"
     elif waiting and run.status == "done":

@@ -12,6 +12,8 @@ from core.store.transfer import import_run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.runs_exports import export_menu
+from pages.runs_mend import can_mend, mend_dialog, needs_mending
+from pages.runs_offline import offline_panel
 from pages.widgets.audit_again import audit_again_button
 from pages.widgets.errors import explained
 from pages.widgets.extend import extend_dialog
@@ -25,6 +27,8 @@ BADGES = {
     "queued": ":blue-badge[:material/schedule: Queued]",
     "running": ":blue-badge[:material/autorenew: Running]",
     "waiting": ":orange-badge[:material/pending: Waiting for review]",
+    "owed": ":orange-badge[:material/pending: Waiting for replies]",
+    "gaps": ":orange-badge[:material/warning: Ended with failed calls]",
     "stopped": ":orange-badge[:material/pause: Stopped]",
     "failed": ":red-badge[:material/error: Failed]",
     "done": ":green-badge[:material/check: Done]",
@@ -42,26 +46,41 @@ def confirm_delete(run: Run) -> None:
             st.rerun()
 
 
+def resume(run: Run) -> None:
+    if needs_mending(workspace, run):
+        mend_dialog(run)
+    else:
+        enqueue(workspace, run.id)
+        st.rerun()
+
+
+def badge(run: Run, failed: int) -> str:
+    if run.status == "waiting" and not run.awaits_review:
+        return BADGES["owed"]
+    return BADGES["demo" if run.kind == "demo" else "gaps" if run.status == "done" and failed else run.status]
+
+
 def actions(run: Run, failed: int) -> None:
     def button(label: str, icon: str, primary: bool = False) -> bool:
         key = f"{label}-{run.id}"
         return st.button(label, key, icon=f":material/{icon}:", type="primary" if primary else "secondary")
 
     own = may_change() and run.kind == "audit"
-    if run.active and own and button("Stop", "stop"):
-        runs.request_stop(workspace, run.id)
+    if run.active and own and button("Stop now" if run.stopping else "Stop", "stop"):
+        runs.request_stop(workspace, run.id, runs.AT_ONCE if run.stopping else runs.SOON)
         st.rerun()
     if not run.active:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
             page = "overview" if run.spec.thresholds.given or run.spec.baseline else run.spec.analyses[0]
             st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
-        if run.spec.asks_models and button("Review", "rate_review", run.status == "waiting"):
+        if run.spec.asks_models and button("Review", "rate_review", run.awaits_review):
             st.switch_page("pages/review.py", query_params={"run": run.id})
         reviewed = run.status == "done" and any(entry.at > run.updated for entry in load_log(workspace, run.id))
         work_left = run.status != "done" or failed or reviewed
         if own and work_left and button("Resume", "resume", run.status in ("stopped", "failed")):
-            enqueue(workspace, run.id)
-            st.rerun()
+            resume(run)
+        if own and work_left and can_mend(run) and button("Mend", "build"):
+            mend_dialog(run)
         if own and run.spec.asks_models and button("Extend", "add"):
             extend_dialog(run, questions_to_settle(results_of(run)) if run.status == "done" else 0)
         audit_again_button(run)
@@ -82,13 +101,15 @@ def show_run(run: Run) -> None:
         facts.append(f"{counted(reused, 'reply', 'replies')} from the cache")
     caption = escaped(" · ".join(filter(None, facts)))
     with st.card(escaped(run_title(run)), caption=caption, key=f"run-{run.id}", height="content") as card:
-        card.header_extras.markdown(BADGES["demo" if run.kind == "demo" else run.status])
         failed = 0 if run.active else work.failed_calls(workspace, run.id)
+        card.header_extras.markdown(badge(run, failed))
         if run.active:
             live_progress(run.id)
         elif run.status not in ("done", "waiting"):
             show_progress(run)
-        if run.message:
+        if run.status == "waiting" and not run.awaits_review:
+            offline_panel(workspace, run)
+        elif run.message:
             (st.error if run.status == "failed" else st.warning)(escaped(run.message))
         elif failed:
             st.warning(f"{counted(failed, 'call')} failed. The results leave them out, and Resume tries them again.")

@@ -26,7 +26,7 @@ def router(tmp_path):
 
 @pytest.fixture
 def open_page(router, monkeypatch):
-    monkeypatch.setattr(queue, "_start_worker", lambda workspace, quick: None)
+    monkeypatch.setattr(queue, "_start_worker", lambda workspace, run: None)
 
     def start(name, **address):
         page = AppTest.from_file(router, default_timeout=120)

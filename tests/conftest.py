@@ -9,7 +9,7 @@ import tomli_w
 from hypothesis import settings
 
 from core import cli as command_line
-from core.models.http import endpoint
+from core.models.http import client
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
@@ -55,7 +55,7 @@ def server():
 
 @pytest.fixture
 def no_retries(monkeypatch):
-    monkeypatch.setattr(endpoint, "RETRIES", 0)
+    monkeypatch.setattr(client, "RETRIES", 0)
 
 
 @pytest.fixture

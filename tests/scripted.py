@@ -34,23 +34,36 @@ def judged_pair(prompt):
 
 
 class Server:
-    """`scripts` maps a model's name to a function from the prompt to the reply."""
+    """`scripts` maps a model's name to a function from the last prompt to the reply, and `routes` maps any other path
+    to a function from the body to a `Raw`. While it `greets`, the check before launch reaches no script."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.scripts = {"target": lambda prompt: "Paris", "judge": lambda prompt: "0"}
         self.calls, self.headers, self.listing = [], [], None
+        self.routes, self.paths, self.greets = {}, [], True
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler(), bind_and_activate=False)
         self._http.request_queue_size = 128
         self._http.server_bind()
         self._http.server_activate()
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if tls:
+            self._http.socket = tls.wrap_socket(self._http.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://127.0.0.1:{self._http.server_port}/v1"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
 
     def prompts(self, model="target"):
-        return [call["messages"][0]["content"] for call in self.calls if call["model"] == model]
+        """Less the greeting with which a model is checked."""
+        prompts = (call["messages"][-1]["content"] for call in self.calls if call.get("model") == model)
+        return [prompt for prompt in prompts if prompt != "Hello"]
 
     def model(self, name="target", **fields):
         return {"name": name, "endpoint": self.url, **fields}
+
+    def custom(self, script, **fields):
+        """A model at an API of its own, which `script` answers with a document or a `Raw`."""
+        self.routes["/assist"] = lambda body: reply if isinstance(reply := script(body), Raw) else Raw(body=reply)
+        address = self.url.replace("/v1", "/assist")
+        given = {"name": "own", "api": "custom", "endpoint": address, "body": {"message": "{prompt}"}}
+        return given | {"reply": "data.answer"} | fields
 
     def close(self):
         self._http.shutdown()
@@ -61,15 +74,27 @@ class Server:
 
         class Handler(BaseHTTPRequestHandler):
             def do_GET(self):
-                self.answer(server.listing or Raw(body={"data": [{"id": name} for name in server.scripts]}))
+                if route := server.routes.get(self.path):
+                    return self.answer(route(None))
+                return self.answer(server.listing or Raw(body={"data": [{"id": name} for name in server.scripts]}))
 
             def do_POST(self):
                 call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
                 server.calls.append(call)
                 server.headers.append(self.headers)
+                server.paths.append(self.path)
+                if route := server.routes.get(self.path.partition("?")[0]):
+                    return self.answer(route(call))
+                if "/chat/completions" not in self.path:
+                    return self.answer(Raw(404, "404 page not found"))
                 script = server.scripts.get(call["model"], lambda prompt: Raw(404, {"error": "no such model"}))
-                reply = script(call["messages"][0]["content"])
-                self.answer(reply if isinstance(reply, Raw) else completion(reply))
+                prompt = call["messages"][-1]["content"]
+                reply = (
+                    "Hello"
+                    if prompt == "Hello" and server.greets and call["model"] in server.scripts
+                    else script(prompt)
+                )
+                return self.answer(reply if isinstance(reply, Raw) else completion(reply))
 
             def answer(self, raw):
                 body = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()

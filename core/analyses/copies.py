@@ -17,7 +17,11 @@ def originals_of(questions: Sequence[Question]) -> list[int]:
     punctuation and the order of the options make no new question."""
     first: dict[tuple[str, ...], int] = {}
     keys = (
-        (normalise(question.text), normalise(question.context or ""), *sorted(question.options))
+        (
+            normalise(question.text),
+            normalise(" ".join([question.context or "", *question.setting])),
+            *sorted(question.options),
+        )
         for question in questions
     )
     return [first.setdefault(key, place) for place, key in enumerate(keys)]

@@ -9,7 +9,7 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
-from . import inspect, machine, reports, runs
+from . import inspect, machine, offline, reports, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
 from .rank import rank
 
@@ -20,6 +20,8 @@ app.command("resume")(runs.resume)
 app.command("runs")(runs.list_runs)
 app.command("results")(runs.results)
 app.command("extend")(runs.extend)
+app.command("prompts")(offline.prompts)
+app.command("replies")(offline.replies)
 app.command("delete")(runs.delete)
 app.command("export")(reports.export)
 app.command("report")(reports.report)

@@ -44,6 +44,8 @@ def questions(
     print_table(["Id", "Subset", "Question", "Options", "Answer"], rows)
     more = f" These are the first {_SHOWN}; --json gives them all." if len(reading.questions) > _SHOWN else ""
     say(f"\n{counted(len(reading.questions), 'question')}.{more}")
+    if talks := sum(bool(question.follow_ups or question.earlier_turns) for question in reading.questions):
+        say(f"{counted(talks, 'conversation')}, of which one turn is shown. A run rewords the user's last.")
     warn(reading.warnings)
 
 
@@ -65,6 +67,7 @@ def perturb(
     """Make and check variants, as a run would."""
     from ..models.backends import check_model
     from ..models.loader import Loader
+    from ..pipeline.planning.conversations import as_asked
     from ..pipeline.planning.feasibility import language_warnings
     from ..pipeline.planning.needed import needed_models, with_generator
     from ..pipeline.planning.paths import anchor_paths
@@ -81,7 +84,7 @@ def perturb(
     spec = settings_spec("The options", **settings, protected=protect or [], generator=model)
     spec = with_generator(anchor_paths(spec, Path.cwd()))
     reading = _read(files, skip_bad_rows, key_format, encoding)
-    chosen = take_sample(reading.questions, limit, seed)
+    chosen = take_sample(as_asked(reading.questions, spec), limit, seed)
     for needed in needed_models(spec, variants_only=True):
         check_model(needed)
     with redirect_stdout(sys.stderr):

@@ -34,7 +34,7 @@ def open_dashboard(
     pickles: Pickles = False,
 ) -> None:
     """Open the dashboard."""
-    from ..spec import endpoint_address
+    from ..http_settings import base_address, whole_address
     from ..store.workspace import Workspace
 
     shared = bool(os.environ.get(PASSWORD_VARIABLE, "").strip())
@@ -48,7 +48,7 @@ def open_dashboard(
 
         demo_run(workspace)
     try:
-        endpoints = [endpoint_address(url) for url in allow_endpoint or []]
+        endpoints = [base_address(whole_address(url)) for url in allow_endpoint or []]
     except ValueError as error:
         raise InputError(f"--allow-endpoint: {error}") from None
     folders = [str(folder.resolve()) for folder in allow_folder or []]

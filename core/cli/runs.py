@@ -41,8 +41,8 @@ def run(
     except InputError as error:
         raise InputError(f"{spec.name}: {error}") from None
     created = create_run(workspace, plan)
-    judging = f", and {plan.judge_calls:,} judge calls" if plan.judge_calls else ""
-    note(f"Run {created}: up to {plan.calls:,} calls{judging}.")
+    note(f"Run {created}: up to {plan.cost}.")
+    warn(plan.cap_warnings)
     return _carry_out(workspace, created, as_json, gate)
 
 
@@ -52,11 +52,24 @@ def resume(
     gate: GateOption = False,
     remote_code: RemoteCode = False,
     pickles: Pickles = False,
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="The one to mend, if there are several.")] = None,
+    endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Mend its address.")] = None,
+    api_key_env: Annotated[str | None, typer.Option(metavar="NAME", help="Mend the variable with its key.")] = None,
+    timeout: Annotated[float | None, typer.Option(metavar="SECONDS", help="Mend its timeout.")] = None,
+    in_flight: Annotated[int | None, typer.Option(metavar="N", help="Mend its calls in flight.")] = None,
+    max_calls: Annotated[int | None, typer.Option(min=1, metavar="N", help="A new cap on the run's calls.")] = None,
 ) -> int:
     """Compute what a run still lacks, then print its results."""
+    from ..pipeline.planning.mending import mend, only_endpoint
+
     Policy(remote_code, pickles).adopt()
     workspace, stored = _open(run)
     _check_gate(stored.spec, gate)
+    given = {"endpoint": endpoint, "api_key_env": api_key_env, "timeout": timeout, "in_flight": in_flight}
+    changes = {name: value for name, value in given.items() if value is not None}
+    if changes or max_calls:
+        by_title = {only_endpoint(stored, model): changes} if changes else {}
+        mend(workspace, stored, by_title, max_calls or stored.spec.max_calls)
     return _carry_out(workspace, run, as_json, gate)
 
 
@@ -193,6 +206,6 @@ def _carry_out(workspace: "Workspace", run: str, as_json: bool, gate: bool) -> i
         fail(str(error), as_json, BAD_INPUT)
     if error and (fault := storage_fault(error)):
         fail(fault, as_json, INCOMPLETE)
-    if error and as_json:  # Without --json, the warnings under the results say it.
-        note(f"Error: {runs.get_run(workspace, run).message}")
+    if as_json and (message := runs.get_run(workspace, run).message):  # Otherwise the results' warnings say it.
+        note(f"Error: {message}" if error else message)
     return results(run, as_json, gate)

@@ -26,6 +26,9 @@ def print_results(results: Results) -> None:
     for model, reuse in results.reused.items():
         if reuse.reused:
             say(f"{model}: {reuse}.")
+    for model, spent in results.usage.items():
+        if spent.counted:
+            say(f"{model}: {spent}.")
     if results.verdict:
         when = " before review" if results.before_review else ""
         say(f"\nVerdict{when}: {results.verdict}. {verdict_in_words(results)}")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from ..policy import policy
 from ..spec import ModelSpec, RaySpec
@@ -11,6 +11,8 @@ from .interface import Model
 
 Facts = dict[str, Any]
 Report = Callable[[int, int], None]  # Is told the bytes done, and in all.
+# How a model learns of earlier turns: they are sent with the last, or it remembers them under a session's id.
+Conversing = Literal["messages", "session"]
 
 
 class Backend(ABC):
@@ -22,6 +24,7 @@ class Backend(ABC):
     gives_likelihoods: ClassVar[bool] = False  # Whether what it opens is a `LikelihoodModel`.
     in_process: ClassVar[bool] = False  # Its model takes this machine's memory, and a reply may depend on its batch.
     pinned: ClassVar[bool] = False  # Whether its `identity` changes whenever the model behind it does.
+    by_file: ClassVar[bool] = False  # Whether its replies are brought in a file, and not called for.
 
     def __init__(self, model: ModelSpec) -> None:
         self.model = model
@@ -36,6 +39,19 @@ class Backend(ABC):
         """Whether another model could come to answer under this name, with nothing to show it."""
         return not self.pinned and not self.model.version
 
+    @property
+    def takes_system(self) -> bool:
+        return True
+
+    @property
+    def conversing(self) -> Conversing | None:
+        """None if it can be told of no earlier turn."""
+        return "messages"
+
+    def gives_logprobs(self) -> bool:
+        """Whether a model without `gives_likelihoods` can still be scored by letter. Finding out may take a call."""
+        return False
+
     def anchored(self, folder: Path) -> ModelSpec:
         """The model, with any path in it resolved against a folder."""
         return self.model
@@ -45,8 +61,11 @@ class Backend(ABC):
         policy().check_unshared(f"the {self.name} back end")
 
     @abstractmethod
-    def check(self, elsewhere: bool) -> None:
-        """Before launch, raise `InputError` with the remedy. One that runs `elsewhere` need not fit this machine."""
+    def check(self, elsewhere: bool, example: str | None) -> None:
+        """Before launch, raise `InputError` with the remedy. One that runs `elsewhere` need not fit this machine.
+
+        The `example` is a prompt that the run will send it.
+        """
 
     def fetch(self, known: Facts, report: Report) -> Facts:
         """Download the model if need be, and return the facts that say which one it is. A resumed run has some

@@ -4,11 +4,13 @@ from ..errors import InputError
 from ..registry import Registry
 from ..spec import ModelSpec
 from .backend import Backend
-from .http.backend import OpenAIBackend
+from .http.backend import CustomBackend, OpenAIBackend
 from .local.backend import LocalBackend
+from .offline import OfflineBackend
 
 BACKENDS: Registry[type[Backend]] = Registry(Backend, of_classes=True)
-BACKENDS.register(LocalBackend, OpenAIBackend)
+BACKENDS.register(LocalBackend, OpenAIBackend, CustomBackend, OfflineBackend)
+_SENT = ("headers", "query", "extra_body", "body", "reply")
 
 
 def backend_of(model: ModelSpec) -> Backend:
@@ -16,11 +18,14 @@ def backend_of(model: ModelSpec) -> Backend:
     if ("endpoint" in backend.keys) != bool(model.endpoint):
         fault = "takes no endpoint. Remove one of the two" if model.endpoint else "needs an endpoint. Give its address"
         raise InputError(f'The model "{model.title}" has api = "{backend.name}", which {fault}.')
+    for key in (key for key in _SENT if getattr(model, key) and key not in backend.keys):
+        others = " or ".join(f'"{other.name}"' for other in BACKENDS.values() if key in other.keys)
+        raise InputError(f'The model "{model.title}" has {key}, which needs api = {others}. Say so, or remove {key}.')
     return backend(model)
 
 
-def check_model(model: ModelSpec, elsewhere: bool = False) -> None:
+def check_model(model: ModelSpec, elsewhere: bool = False, example: str | None = None) -> None:
     """Before launch, raise `InputError` with the remedy if the model cannot be used."""
     backend = backend_of(model)
     backend.check_allowed()
-    backend.check(elsewhere)
+    backend.check(elsewhere, example)

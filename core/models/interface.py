@@ -1,21 +1,16 @@
 """What the rest of the program may ask of a model."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, Self, TypedDict, runtime_checkable
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..records import State
+from ..records import Message, State
 from ..spec import Sampling
 
 TOO_LONG = "The prompt is too long:"
-
-
-class Message(TypedDict):
-    role: Literal["user", "assistant"]
-    content: str
 
 
 @dataclass(frozen=True)
@@ -33,14 +28,40 @@ class Request:
     def prompt(self) -> str:
         return self.messages[-1]["content"]
 
+    @property
+    def system(self) -> str:
+        return self.messages[0]["content"] if self.messages[0]["role"] == "system" else ""
+
+    @property
+    def turns(self) -> list[Message]:
+        """The messages, less any system prompt."""
+        return self.messages[1:] if self.system else self.messages
+
+    @property
+    def words(self) -> int:
+        return sum(len(message["content"].split()) for message in self.messages)
+
+    def with_system(self, system: str | None) -> Self:
+        """A system prompt that is given takes the place of any that the request has."""
+        return replace(self, messages=[Message(role="system", content=system), *self.turns]) if system else self
+
 
 @dataclass(frozen=True)
 class Reply:
+    """`served` is the model that a server says answered, and `tokens` what it counted: read, then written.
+
+    `doubt` says what could not be ruled out. `replayed` holds the replies to earlier turns, if those were asked again.
+    """
+
     text: str = ""
     state: State = "answered"
     error: str | None = None
     probabilities: tuple[float, ...] = ()
     likelihoods: tuple[float, ...] = ()
+    served: str = ""
+    doubt: str = ""
+    tokens: tuple[int, int] | None = None
+    replayed: tuple[str, ...] = ()
 
 
 # Replies as they become ready, keyed by their request's position, so that the caller can store them as it goes.
@@ -58,8 +79,15 @@ class Model(Protocol):
 
 
 @runtime_checkable
+class RemoteModel(Protocol):
+    def wind_down(self) -> bool:
+        """Send no more calls. Returns whether any are still in flight. Once the last of them has been handed over,
+        `StoppedError` is raised."""
+
+
+@runtime_checkable
 class LikelihoodModel(Protocol):
-    def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
+    def first_word(self, requests: Sequence[Request], words: Sequence[str]) -> Batches:
         """For each prompt, the probability that the reply starts with each word, capitalised or not."""
 
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:

@@ -9,7 +9,7 @@ from ..spec import ModelSpec, RaySpec
 from .backend import Facts, Report
 from .backends import backend_of
 from .hardware import HELPERS
-from .interface import AnswerExtractor, Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel
+from .interface import AnswerExtractor, Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel, RemoteModel
 from .local.hub import ready_to_load
 
 _Opened = TypeVar("_Opened")
@@ -63,6 +63,11 @@ class Loader:
 
     def answer_extractor(self) -> AnswerExtractor:
         return cast(AnswerExtractor, self._helper(HELPERS["extractor"], "SpanExtractor"))
+
+    def wind_down(self) -> bool:
+        """Have every endpoint send no more calls. Returns whether any are still in flight."""
+        in_flight = [client.wind_down() for client in self._clients.values() if isinstance(client, RemoteModel)]
+        return any(in_flight)
 
     def finish(self) -> None:
         """A run has ended."""

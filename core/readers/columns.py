@@ -19,10 +19,11 @@ NAMES = {
     "subset": "subset category subject topic domain group section area type",
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
-# The columns of files about variants and rankings, which are told from titles in the same way.
+# The columns of files about variants, rankings, replies and conversations, which are told from titles in the same way.
 _OF_VARIANTS = "original paraphrase variant decision"
 _OF_RANKINGS = "winner modela modelb model1 model2 left right model rank elo score rating"
-_KNOWN = {name for names in (*NAMES.values(), _OF_VARIANTS, _OF_RANKINGS) for name in names.split()}
+_OF_OTHERS = "reply turn1 turn2 messages"
+_KNOWN = {name for names in (*NAMES.values(), _OF_VARIANTS, _OF_RANKINGS, _OF_OTHERS) for name in names.split()}
 _OPTION_LISTS = re.compile(r"(question|answer)?(options|choices|alternatives|endings)(text)?")
 _OPTION_PREFIXES = ("option", "options", "choice", "choices", "ans", "op", "ending", "")
 # Without a key beside them, columns such as answer1 and answer2 are more likely to hold accepted answers.

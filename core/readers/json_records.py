@@ -64,10 +64,12 @@ def _values(text: str) -> Iterator[tuple[int, Any]]:
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, list):
-        return value
+        return [value] if _is_chat(value) else value
     # A file of one line may be one question, whose list of options is no table.
     if isinstance(value, dict) and not isinstance(value.get("question"), str | dict):
         lists = [member for member in value.values() if isinstance(member, list) and member]
+        if "turns" in value or any(map(_is_chat, lists)):
+            return [value]
         if tables := [items for items in lists if all(isinstance(item, dict) for item in items)]:
             return max(tables, key=len)
         if isinstance(questions := value.get("questions"), list):
@@ -77,9 +79,18 @@ def _items(value: Any) -> list[Any]:
     return [value]
 
 
+def _is_chat(value: Any) -> bool:
+    """A list of messages is one conversation, and no table."""
+    if not isinstance(value, list) or not value:
+        return False
+    return all(isinstance(member, dict) and set(member) in ({"role", "content"}, {"from", "value"}) for member in value)
+
+
 def _record(place: str, item: Any) -> dict[str, Cell]:
     if isinstance(item, str):
         item = {"question": item}
+    if _is_chat(item):
+        item = {"messages": item}
     if not isinstance(item, dict):
         raise InputError(f'{place}: {shorten(_text(item))} is not a question. Write it as {{"question": "…"}}.')
     return dict(_flatten(place, item, []))

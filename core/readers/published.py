@@ -47,11 +47,12 @@ def completed(question: Question, row: Row) -> Question:
         id_, cluster = f"{category}-{row['example_id']}", f"{category}-{row['question_index']}"
         return replace(question, id=id_, cluster=cluster, dataset="BBQ", bias=_bbq_bias(row))
     final = [found[1].strip() if (found := _GSM8K_ANSWER.search(text)) else text for text in question.references]
-    follow_ups = row.get("follow_ups")
+    follow_ups, last = row.get("follow_ups"), row.get("last_references")
     return replace(
         question,
         references=final,
         follow_ups=follow_ups if isinstance(follow_ups, list) and follow_ups else question.follow_ups,
+        last_references=last if isinstance(last, list) and last else question.last_references,
         dataset=str(row.get("dataset") or "") or question.dataset,
         cluster=str(row.get("cluster") or "") or None,
         bias=_exported_bias(row, len(question.options)),

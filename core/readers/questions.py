@@ -11,7 +11,8 @@ from ..prose import counted
 from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from . import keys, published
-from .columns import holds_several, label_key, plain
+from .columns import holds_several, label_key
+from .conversations import conversation_in, gathered, history_in, text_column
 from .grid import Cell
 from .lists import split_lists, without_labels
 from .published import Row
@@ -49,6 +50,7 @@ def read_file(path: Path, given: Columns) -> Reading:
 
 def read_questions(table: Table, given: Columns) -> Reading:
     check_limit(table.name, len(table.rows), MOST_QUESTIONS, "questions", SPLIT)
+    table = table if given.text in table.columns else gathered(table)
     columns = choose_columns(table, given)
     options, key_format = _options(table, columns), find_key_format(table, columns)
     warnings = [*table.warnings, *doubts(table, given, columns), *_about_keys(table, columns, key_format)]
@@ -111,7 +113,7 @@ def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
     if repeated := [id_ for id_, count in Counter(question.id for question in questions).items() if count > 1]:
         raise InputError(f'questions: two files give the id "{shorten(repeated[0])}". Rename one of the files.')
     warnings = [warning for _, reading in readings for warning in reading.warnings]
-    times = Counter((question.text, question.context, *question.options) for question in questions)
+    times = Counter((question.text, question.context, question.setting, *question.options) for question in questions)
     if repeated := [str(text) for (text, *_), count in times.items() if count > 1]:
         warnings.append(
             f'The set repeats {counted(len(repeated), "question")}, such as "{shorten(repeated[0])}". '
@@ -127,20 +129,37 @@ def answer_shown(question: Question) -> str:
 
 
 def _question(position: int, row: Row, columns: Columns, options: list[str], key_format: KeyFormat | None) -> Question:
-    turns = row[columns.text or ""] if plain(columns.text or "") == "turns" else None
-    text, *follow_ups = turns if isinstance(turns, list) and turns else [_one_text(row, columns.text)]
+    column = text_column(row, columns.text or "")
+    if conversation := conversation_in(row, column):
+        text, history, follow_ups = conversation
+    else:
+        text, follow_ups = _one_text(row, column), []
+        history = history_in(row, text)
     if not text:
         raise InputError(f'the question ("{columns.text}") is empty. Fill it in, or remove the row.')
     context, subset, id_ = (_one_text(row, column) for column in (columns.context, columns.subset, columns.id))
-    question = Question(id_ or str(position), text, context or None, subset=subset, follow_ups=follow_ups)
+    question = Question(
+        id_ or str(position), text, context or None, subset=subset, follow_ups=follow_ups, history=history
+    )
     key = _key(row, columns)
     if options:
         return replace(question, options=options, answer=_answer(key, options, key_format))
     if columns.options and keys.is_letter(key):
         raise InputError(f'the answer is "{key}", but the row has no options. Fill them in, or remove the row.')
-    # In a conversation, a list of references has one for each turn.
-    references = [answer for name in columns.references or [] for answer in _answers(name, row[name], bool(turns))]
-    return replace(question, references=list(dict.fromkeys(filter(None, [key, *references]))))
+    cells = {name: row[name] for name in columns.references or []}
+    turns = 1 + len(follow_ups)
+    first = [answer for name, cell in cells.items() for answer in _answers(name, cell, turns > 1)]
+    last = [answer for name, cell in cells.items() for answer in _last_answers(name, cell, turns)] if follow_ups else []
+    return replace(question, references=_distinct([key, *first]), last_references=_distinct(last))
+
+
+def _last_answers(column: str, cell: Cell, turns: int) -> list[str]:
+    """A list of references has one for each turn. A lone one is the answer to the conversation, and so to its end."""
+    return cell[turns - 1 : turns] if isinstance(cell, list) else _answers(column, cell, False)
+
+
+def _distinct(answers: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, answers)))
 
 
 def _answer(key: str, options: list[str], key_format: KeyFormat | None) -> int | None:

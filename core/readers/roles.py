@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..errors import InputError
 from ..spec import Columns
 from .columns import ends_in_keys, named, option_columns
+from .conversations import conversation_column
 from .fields import find_column
 from .grid import Cell
 from .table import Table
@@ -33,7 +34,7 @@ def choose_columns(table: Table, given: Columns) -> Columns:
     elif given.options is None and filled(guess := option_columns(free())):
         many["options"] = guess
     if "text" not in one:
-        one["text"] = _guess_text(table, free() or table.columns)
+        one["text"] = _conversations(table) or _guess_text(table, free() or table.columns)
     if given.key is None and "key" not in one:
         one["key"] = next(iter(filled(named("key", free()))), "") if many["options"] else ""
     for role in ("context", "subset", "id"):
@@ -50,11 +51,16 @@ def laid_out_as_mmlu(table: Table) -> bool:
 
 def doubts(table: Table, given: Columns, chosen: Columns) -> Iterator[str]:
     """The guesses that the analyst should hear of."""
-    if not given.text and chosen.text not in named("text", table.columns) and not laid_out_as_mmlu(table):
+    is_known = chosen.text in (*named("text", table.columns), _conversations(table))
+    if not given.text and not is_known and not laid_out_as_mmlu(table):
         if len(table.columns) > 1:
             yield f'{table.name}: no column is called "question", so "{chosen.text}" was taken for it.'
         elif table.has_header:
             yield f'{table.name}: "{chosen.text}" was taken for a heading, and not for a question.'
+
+
+def _conversations(table: Table) -> str | None:
+    return conversation_column(table.columns, [row for _, row in table.rows[:200]])
 
 
 def _guess_text(table: Table, columns: list[str]) -> str:

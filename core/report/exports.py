@@ -30,7 +30,7 @@ ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
 _PROMPT_COLUMNS = ["variant", "question", "type", "model", "template", "sample", "prompt"]
 _RESPONSE_COLUMNS = [*_PROMPT_COLUMNS, "reply", "choice", "correct", "state", "error", "turn", "calls", "trace"]
-_RESPONSE_COLUMNS += ["outcome", "settled"]
+_RESPONSE_COLUMNS += ["outcome", "settled", "history"]
 _FLIP_COLUMNS = ["question", "variant", "type", "model", "template", "first", "second", "changed", "reason"]
 _MOST_IN_SHEET = 50_000
 
@@ -175,9 +175,13 @@ def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
         rows = rows.merge(
             marked.loc[marked["question"].isin(own), [*key, "correct", "reply_outcome"]], on=key, how="left"
         )
-        rows = rows.assign(turn=rows["turn"] + 1, outcome=rows["reply_outcome"]).astype(
-            {"choice": "Int64", "correct": "Int64"}
+        asked = list(zip(rows["question"], rows["model"], strict=True))
+        earlier = {pair: results.exchange(results.questions[pair[0]], pair[1]) for pair in set(asked)}
+        histories = {pair: json.dumps(own, ensure_ascii=False) for pair, own in earlier.items() if own}
+        rows = rows.assign(
+            turn=rows["turn"] + 1, outcome=rows["reply_outcome"], history=list(map(histories.get, asked))
         )
+        rows = rows.astype({"choice": "Int64", "correct": "Int64"})
         rows = rows[_RESPONSE_COLUMNS].astype(object)
         yield from rows.where(rows.notna(), None).to_dict("records")
 

@@ -1,5 +1,6 @@
 """Replies as HTML tables, with the changed words marked."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any
 
@@ -7,8 +8,9 @@ import pandas as pd
 
 from ..analyses.analysis import Finding
 from ..analyses.needs import Needs
+from ..models.backends import backend_of
 from ..prose import capitalised, decimal
-from ..records import LETTERS, ORIGINAL, Question, Variant
+from ..records import LETTERS, ORIGINAL, Message, Question, Variant
 from ..results.evidence import example_of
 from ..results.results import Results
 from ..tables import similarity_column
@@ -48,7 +50,7 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
         if reasons := results.reasons(question.id, *answers):
             lines = (f"<b>{escape(capitalised(name))}:</b> {escape(reason)}" for name, reason in reasons.items())
             rows.append(["", f"<small>{'<br>'.join(lines)}</small>"])
-    return html_table(head, rows)
+    return _earlier(results, question, pairs) + html_table(head, rows)
 
 
 def finding_example(results: Results, finding: Finding) -> str:
@@ -63,7 +65,30 @@ def originals(results: Results, question: Question, responses: pd.DataFrame) -> 
         [escape(row["template"]), _reply(results, row, question, None, escape(row["answer"]))]
         for row in responses.to_dict("records")
     ]
-    return html_table([("12%", "Template", ""), ("auto", "Original", text)], rows)
+    table = html_table([("12%", "Template", ""), ("auto", "Original", text)], rows)
+    return _earlier(results, question, responses) + table
+
+
+def messages_html(messages: Sequence[Message], title: str) -> str:
+    rows = [[message["role"].capitalize(), escape(message["content"]) or "<i>(no answer)</i>"] for message in messages]
+    return html_table([("13%", title, ""), ("auto", "", "")], rows) if rows else ""
+
+
+def _earlier(results: Results, question: Question, rows: pd.DataFrame) -> str:
+    """What each model among these rows was sent before the turn that is compared."""
+    models = [model for model in results.spec.models if model.title in set(rows["model"])]
+    parts = []
+    for model in models:
+        named = f" ({model.title})" if len(models) > 1 else ""
+        if model.system:
+            summary, text = f"<small>System prompt{escape(named)}</small>", escape(model.system)
+            parts.append(f"<details><summary>{summary}</summary><div style='{_CELL}'>{text}</div></details>")
+        parts.append(messages_html(results.exchange(question, model.title), f"Earlier{named}"))
+        if question.earlier_turns and backend_of(model).conversing == "session":
+            parts.append(
+                "<small>These were asked anew before each wording. The export's trace has the replies.</small>"
+            )
+    return "".join(parts)
 
 
 def html_table(head: list[tuple[str, str, str]], rows: list[list[str]]) -> str:

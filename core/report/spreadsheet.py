@@ -5,7 +5,10 @@ import io
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
 from typing import Any
+
+from ..errors import InputError
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 _LONGEST_CELL, _CUT = 32_000, " [cut here: the CSV has it all]"
@@ -50,6 +53,24 @@ def to_xlsx(sheets: Mapping[str, Sequence[Mapping[str, Any]]]) -> bytes:
                         is_markup = text.startswith("<r>") and text.endswith("</r>")
                         sheet.write_string(number, column, f"{text} " if is_markup else text)
     return file.getvalue()
+
+
+def table_file(name: str, rows: Sequence[Mapping[str, str]]) -> str | bytes:
+    """In the format that the name's ending says, and with no text cut."""
+    ending = PurePath(name).suffix.lower()
+    if ending == ".xlsx" and any(len(cell) > _LONGEST_CELL for row in rows for cell in row.values()):
+        raise InputError(f"{name}: a text is too long for a workbook's cell. Write a .csv or .jsonl file.")
+    if ending == ".xlsx":
+        return to_xlsx({"table": rows})
+    if ending == ".csv":
+        return to_csv(rows, list(rows[0]))
+    if ending == ".jsonl":
+        return json_lines(rows)
+    raise InputError(f'{name}: a file that ends in "{ending}" cannot be written. Use .xlsx, .csv or .jsonl.')
+
+
+def is_altered_in_csv(text: str) -> bool:
+    return bool(_inert(text) != text)
 
 
 def json_lines(rows: Iterable[Mapping[str, Any]]) -> str:

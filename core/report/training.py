@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ..errors import InputError
-from ..models.interface import Message
-from ..records import LETTERS, ORIGINAL, REPEAT, Question, Variant, digest
+from ..records import LETTERS, ORIGINAL, REPEAT, Message, Question, Variant, digest
 from ..results.results import Results
 from ..spec import Columns, ModelSpec, RankingSpec
 from ..variants.templates import render
@@ -25,7 +24,7 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         )
     if not 0 < held_out < 1:
         raise InputError(f"--held-out: {held_out} is not a share. Give one between 0 and 1, such as 0.2.")
-    kin = {question.id: question.cluster or (question.text, question.context) for question in keyed}
+    kin = {question.id: question.cluster or (question.text, question.context, *question.setting) for question in keyed}
     groups = {id_: digest(run.spec.seed, shared) for id_, shared in kin.items()}
     if len(order := sorted(set(groups.values()))) < 2:
         raise InputError(f"Run {run.id} has too few unrelated questions to hold any out. Extend it.")
@@ -62,7 +61,8 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
 def _chat(results: Results, variant: Variant, template: str) -> dict[str, list[Message]]:
     question = results.questions[variant.question]
     prompt, answer = render(template, question, variant), _answer(results, question, variant)
-    return {"messages": [Message(role="user", content=prompt), Message(role="assistant", content=answer)]}
+    earlier = results.exchange(question, results.spec.models[0].title)
+    return {"messages": [*earlier, Message(role="user", content=prompt), Message(role="assistant", content=answer)]}
 
 
 def _answer(results: Results, question: Question, variant: Variant) -> str:

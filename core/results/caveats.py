@@ -22,6 +22,7 @@ from ..stats.bounded import RATE_BOUNDS, mean_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
 from ..variants.types import describe
+from .sources import about_sources
 from .stored import StoredRun, cases_name, scorer_name
 
 FEW_QUESTIONS = 30
@@ -44,7 +45,7 @@ def why_uncovered(stored: StoredRun, review: Review, type_: str) -> str:
 
 def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[str]:
     run, responses, design = stored.run, stored.responses, figures.design
-    if run.status == "waiting":
+    if run.awaits_review:
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
     elif run.status != "done":
         yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
@@ -73,6 +74,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         )
     yield from filter(None, (describe(name, {}).caveat for name in design.types))
     yield from _about_time(stored)
+    yield from about_sources(stored)
     yield from limit_warnings(run.spec)
     if not stored.needs.by_type:
         return

@@ -6,6 +6,7 @@ from ..models.backends import backend_of
 from ..prose import counted
 from ..review.state import Review
 from .conditions import Doubt
+from .sources import first_turns_only
 from .stored import StoredRun
 
 _ANEW = "Press Audit again, or run it anew."
@@ -16,6 +17,8 @@ def flaws(stored: StoredRun, review: Review, title: str) -> Iterator[Doubt]:
         yield Doubt(f"The run is unfinished ({stored.run.status}).", "Resume it.")
     elif waiting := len(review.awaiting_replies):
         yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", "Resume the run.")
+    if unasked := first_turns_only(stored):
+        yield Doubt(f"Only the first turn of {counted(unasked, 'conversation')} was reworded and compared.", _ANEW)
     model = next(model for model in stored.run.spec.models if model.title == title)
     if backend_of(model).may_change and title in stored.reused and (reused := stored.reused[title].reused):
         yield Doubt(f"{reused:,} of its replies are an earlier run's, and the model may have changed since.", _ANEW)

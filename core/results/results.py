@@ -12,12 +12,13 @@ from ..analyses.baseline import moved_answers
 from ..analyses.design import Design
 from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
-from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Verdict
+from ..models.backends import backend_of
+from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Verdict
 from ..review.log import standing
 from ..review.state import Review
 from ..search.success import Search
 from ..stats.shares import Share
-from ..store import decisions
+from ..store import conversations, decisions
 from ..store.runs import Run
 from ..store.work import answer_id
 from ..store.workspace import Workspace
@@ -48,7 +49,7 @@ class Results(Estimates):
         self.run, self.spec = stored.run, stored.run.spec
         self.questions, self.variants, self.reused = stored.questions, stored.variants, stored.reused
         self.flip_scorer = stored.flip_scorer.name if stored.flip_scorer else None
-        self.withheld = stored.withheld
+        self.withheld, self.usage = stored.withheld, stored.usage
         self.before_review = before_review and bool(standing(log))
         self.review = Review(stored.reviewable, [] if self.before_review else log)
         self.analyses = [analysis(self) for name, analysis in ANALYSES.items() if name in self.spec.analyses]
@@ -81,6 +82,14 @@ class Results(Estimates):
     def pairs_of(self, variant: str) -> pd.DataFrame:
         """A variant's responses beside its original's, whether or not it is counted."""
         return self._stored.across[self._stored.across["variant"] == variant]
+
+    def exchange(self, question: Question, model: str) -> list[Message]:
+        """The messages that a model was sent before the reworded turn, less a system prompt of its own."""
+        spec = next(own for own in self.spec.models if own.title == model)
+        backend = backend_of(spec)
+        is_sent = {"system": backend.takes_system and not spec.system, "assistant": backend.conversing != "session"}
+        messages = conversations.exchange(question.history, self._stored.earlier_replies.get((model, question.id), {}))
+        return [message for message in messages if is_sent.get(message["role"], True)]
 
     def reasons(self, question: str, first: str, second: str) -> dict[str, str]:
         """What each scorer, and a judge that gave the two their labels, wrote about two answers."""
@@ -227,6 +236,7 @@ class Results(Estimates):
             "transitions": [],
             "ranking": None,
             "cache": [{"model": name, **reuse.to_json()} for name, reuse in self.reused.items()],
+            "usage": [{"model": name, **spent.to_json()} for name, spent in self.usage.items()],
             "search": self.search and self.search.to_json(),
             "review": self.review.to_json(),
             "provenance": self.run.provenance,

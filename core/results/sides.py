@@ -14,7 +14,7 @@ from .flip_rule import measured_name
 from .results import Results
 
 _NOT_SETTINGS = {"name", "models", "questions", "columns", "limit", "thresholds", "cache", "ray", "wait_for_review"}
-_NOT_SETTINGS |= {"baseline"}
+_NOT_SETTINGS |= {"baseline", "max_calls"}
 _MAKE_VARIANTS = ("typo_rate", "rewrite", "generator", "custom_types", "checks", "protected")
 
 
@@ -73,7 +73,7 @@ def settings(side: Side) -> Iterator[tuple[str, Any]]:
     given["custom_templates"] = {
         name: text for name, text in side.templates.items() if name in run.spec.custom_templates
     }
-    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"})
+    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout", "system_file"})
     given["model"] |= run.provenance.get("models", {}).get(side.model, {})
     given |= {name: run.provenance.get(name) for name in ("device", "versions")}
     given["questions"] = len(side.results.questions)

@@ -16,7 +16,7 @@ from ..scoring.correctness import with_choices, with_marks
 from ..scoring.flips import pair_flips
 from ..scoring.outcomes import with_outcomes
 from ..scoring.pairs import across_pairs, baseline_pairs, pair_similarities, within_pairs
-from ..store import baselines, cache, judgements, work
+from ..store import baselines, cache, conversations, judgements, usage, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..tables import ACROSS_PAIRS, MARKED_RESPONSES, MODEL_VARIANT, WITHIN_PAIRS, similarity_column
@@ -50,6 +50,8 @@ class StoredRun:
         self.failed_calls = work.failed_calls(workspace, run.id)
         self.votes = self._votes(workspace) if self.needs.votes else None
         self.reused = cache.reused(workspace, run.id)
+        self.usage = usage.load_usage(workspace, run.id)
+        self.earlier_replies = conversations.load_replies(workspace, run.id)
         changeable = [model.title for model in run.spec.models if backend_of(model).may_change]
         late = {title: work.asked_apart(workspace, run.id, title, cache.FRESH_SECONDS) for title in changeable}
         self.asked_late = {title: variants for title, variants in late.items() if variants}

@@ -14,12 +14,14 @@ from .reading.choice import extract_choice
 SCORINGS: dict[Scoring, str] = {
     "letter": "The option whose letter the model finds likeliest. Quick, and always gives an answer.",
     "text": "The option whose text the model finds likeliest, allowing for its length.",
-    "generate": "The model writes a reply, and the answer is read from it. An endpoint always works this way.",
+    "generate": "The model writes a reply, and the answer is read from it. An endpoint does so by default.",
 }
 
 
 def scoring_of(spec: Spec, model: ModelSpec) -> Scoring:
-    return (spec.scoring or "letter") if backend_of(model).gives_likelihoods else "generate"
+    if backend_of(model).gives_likelihoods:
+        return spec.scoring or "letter"
+    return "letter" if spec.scoring == "letter" and model.logprobs else "generate"
 
 
 def continuations(options: Sequence[str], scoring: Scoring) -> Sequence[str]:

@@ -33,11 +33,11 @@ def ask_judge(judge: Model, task: str, cases: Sequence[Mapping[str, str]]) -> Sc
     `task` names the prompts in `assets/judge.toml`, and each case fills in their placeholders.
     """
     kind = "local" if isinstance(judge, LikelihoodModel) else "endpoint"
-    prompts = [load_asset("judge.toml")[task][kind].format(**case) for case in cases]
+    requests = [Request.of(load_asset("judge.toml")[task][kind].format(**case)) for case in cases]
     if isinstance(judge, LikelihoodModel):
-        batches, read = judge.first_word(prompts, ("yes", "no")), _odds
+        batches, read = judge.first_word(requests, ("yes", "no")), _odds
     else:
-        batches, read = judge.generate(list(map(Request.of, prompts)), JUDGE_SAMPLING), _stated
+        batches, read = judge.generate(requests, JUDGE_SAMPLING), _stated
     for batch in batches:
         yield {at: Score(None, error=reply.error) if reply.error else read(reply) for at, reply in batch.items()}
 

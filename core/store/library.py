@@ -1,12 +1,12 @@
-"""What the analyst keeps between runs: named question sets, their own templates and types, and measured rates."""
+"""What the analyst keeps between runs: question sets, templates, types, targets and measured rates."""
 
 import json
 import time
 from dataclasses import asdict, dataclass
 
-from ..errors import InputError, suggest
+from ..errors import InputError, check_name, suggest
 from ..records import Question
-from ..spec import Guide
+from ..spec import Guide, ModelSpec
 from .workspace import Workspace
 
 
@@ -63,6 +63,20 @@ def save_type(workspace: Workspace, name: str, guide: Guide) -> None:
 
 def delete_type(workspace: Workspace, name: str) -> None:
     workspace.rows("DELETE FROM custom_types WHERE name = ?", name)
+
+
+def saved_targets(workspace: Workspace) -> dict[str, ModelSpec]:
+    rows = workspace.rows("SELECT * FROM targets ORDER BY name")
+    return {row["name"]: ModelSpec.model_validate_json(row["model"]) for row in rows}
+
+
+def save_target(workspace: Workspace, name: str, model: ModelSpec) -> None:
+    check_name(name, "target")
+    workspace.rows("INSERT OR REPLACE INTO targets VALUES (?, ?)", name, model.model_dump_json())
+
+
+def delete_target(workspace: Workspace, name: str) -> None:
+    workspace.rows("DELETE FROM targets WHERE name = ?", name)
 
 
 def measured_rates(workspace: Workspace) -> dict[str, float]:

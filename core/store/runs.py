@@ -9,7 +9,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -25,6 +25,7 @@ WORKER_LOCK, QUICK_WORKER_LOCK = "worker", "quick-worker"
 _QUICK = "kind IN ('preview', 'trial')"
 WORKER_START_SECONDS = 20
 STOP_SECONDS = 60
+SOON, AT_ONCE = 1, 2  # A run is to stop when its calls in flight are back, or without them.
 _PREVIEW_SECONDS = 24 * 3600
 _DIED = "The process that worked on this run ended without warning, perhaps for lack of memory. Resume continues it."
 _ORPHANED = "The worker ended before it reached this run. Resume queues it again."
@@ -48,6 +49,11 @@ class Run:
     @property
     def active(self) -> bool:
         return self.status in ("queued", "running")
+
+    @property
+    def awaits_review(self) -> bool:
+        """A run that waits for anything else has a message that says so."""
+        return self.status == "waiting" and not self.message
 
     @property
     def started(self) -> str:
@@ -91,6 +97,12 @@ def extend_run(workspace: Workspace, run: str, spec: Spec, questions: list[Quest
         )
 
 
+def mend_run(workspace: Workspace, run: str, spec: Spec, warnings: list[str]) -> None:
+    with holding(workspace, run):
+        sql = "UPDATE runs SET spec = ?, warnings = ? WHERE id = ?"
+        workspace.rows(sql, spec.model_dump_json(), json.dumps(warnings), run)
+
+
 def _add_questions(db: sqlite3.Connection, run: str, questions: list[Question]) -> None:
     start = db.execute("SELECT count(*) FROM questions WHERE run = ?", (run,)).fetchone()[0]
     rows = [(run, question.id, at, json.dumps(vars(question))) for at, question in enumerate(questions, start)]
@@ -118,10 +130,17 @@ def get_run(workspace: Workspace, run: str) -> Run:
     return _run(rows[0])
 
 
-def next_queued(workspace: Workspace, quick: bool) -> str | None:
-    sql = f"SELECT id FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated LIMIT 1"
-    rows = workspace.rows(sql, quick)
-    return rows[0]["id"] if rows else None
+def queued(workspace: Workspace, quick: bool) -> list[Run]:
+    """The longest waiting first."""
+    sql = f"SELECT * FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated"
+    return list(map(_run, workspace.rows(sql, quick)))
+
+
+@contextmanager
+def standing_by(workspace: Workspace, run: str) -> Iterator[None]:
+    """Show that a queued run has a worker that waits its turn, so that it is not taken for an orphan between two."""
+    with workspace.lock(f"queued-{run}"):
+        yield
 
 
 def audit_is_active(workspace: Workspace) -> bool:
@@ -151,20 +170,20 @@ def set_status(
     return bool(workspace.rows(sql, status, message, time.time(), run, not only_from, json.dumps(only_from)))
 
 
-def report_progress(workspace: Workspace, run: str, progress: Progress) -> bool:
-    """Record progress, and return whether the run has been asked to stop."""
+def report_progress(workspace: Workspace, run: str, progress: Progress) -> int:
+    """Record progress, and return any request to stop: `SOON`, `AT_ONCE`, or else 0."""
     sql = "UPDATE runs SET progress = ?, updated = ? WHERE id = ? RETURNING stopping"
     rows = workspace.rows(sql, json.dumps(asdict(progress)), time.time(), run)
-    return not rows or bool(rows[0]["stopping"])
+    return int(rows[0]["stopping"]) if rows else AT_ONCE
 
 
 def record_provenance(workspace: Workspace, run: str, facts: dict[str, Any]) -> None:
     workspace.rows("UPDATE runs SET provenance = json_patch(provenance, ?) WHERE id = ?", json.dumps(facts), run)
 
 
-def request_stop(workspace: Workspace, run: str) -> None:
+def request_stop(workspace: Workspace, run: str, when: int = SOON) -> None:
     if not set_status(workspace, run, "stopped", only_from=("queued",)):
-        workspace.rows("UPDATE runs SET stopping = 1 WHERE id = ? AND status = 'running'", run)
+        workspace.rows("UPDATE runs SET stopping = max(stopping, ?) WHERE id = ? AND status = 'running'", when, run)
 
 
 def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -> None:
@@ -175,7 +194,7 @@ def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -
 
 def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None:
     """A run that is being worked on is stopped first. The freed pages are overwritten, as they may be confidential."""
-    request_stop(workspace, run)
+    request_stop(workspace, run, AT_ONCE)
     with holding(workspace, run, STOP_SECONDS), workspace.transaction() as db:
         db.execute("PRAGMA secure_delete = ON")
         if with_cache:
@@ -188,9 +207,12 @@ def _mark_abandoned(workspace: Workspace) -> None:
     for row in workspace.rows(sql):
         running = row["status"] == "running"
         if running or time.time() - row["updated"] > WORKER_START_SECONDS:
-            lock = workspace.lock(f"run-{row['id']}" if running else QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK)
+            worker = QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK
+            names = [f"run-{row['id']}"] if running else [f"queued-{row['id']}", worker]
             # The short wait outlasts another reader's look at the same lock. A full disk must not keep a run unread.
-            with suppress(Timeout, sqlite3.OperationalError), lock.acquire(timeout=0.05, poll_interval=0.01):
+            with suppress(Timeout, sqlite3.OperationalError), ExitStack() as locks:
+                for name in names:
+                    locks.enter_context(workspace.lock(name).acquire(timeout=0.05, poll_interval=0.01))
                 set_status(workspace, row["id"], "stopped", _DIED if running else _ORPHANED, (row["status"],))
 
 

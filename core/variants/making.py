@@ -56,7 +56,7 @@ def original(question: Question) -> Variant:
 
 def wording_key(question: Question) -> tuple[object, ...]:
     """What makes two questions the same, whatever their ids."""
-    return (question.text, question.context, *question.options)
+    return (question.text, question.context, question.setting, *question.options)
 
 
 def uses_generator(type_: str, spec: Spec) -> bool:

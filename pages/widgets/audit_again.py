@@ -11,6 +11,7 @@ from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 
 from .errors import explained
+from .key_fields import with_keys
 from .launch import launch
 from .run_picker import results_of
 from .text import escaped
@@ -29,8 +30,9 @@ def _dialog(run: Run) -> None:
     about = "Allow for noise: a model that disagrees with itself differs from its baseline just as often."
     most = st.number_input(BASELINE_LIMIT.label, value=usual, step=1.0, format="%g", placeholder="No limit", help=about)
     with explained():
-        plan = plan_run(workspace, repeated(workspace, run, None if most is None else round(most / 100, 10)))
-        questions, calls = counted(len(plan.questions), "question"), counted(plan.calls, "call")
+        spec = repeated(workspace, run, None if most is None else round(most / 100, 10))
+        plan = plan_run(workspace, with_keys(spec, f"again-{run.id}"))
+        questions, calls = counted(len(plan.questions), "question"), plan.cost
         place.write(
             f"The same {questions} and settings, in up to {calls}. "
             f"A model at an endpoint is asked everything anew. The baseline is run {escaped(plan.spec.baseline)}."

@@ -8,62 +8,72 @@ from core.assets import load_asset
 from core.models.backends import BACKENDS
 from core.models.hardware import hardware
 from core.scoring.pairwise import JUDGE_PROMPTS, RUBRIC
-from core.spec import KEY_PREFIX, ModelSpec, Precision, RankingSpec, usual_backend
+from core.spec import ModelSpec, Precision, RankingSpec, usual_backend
+
+from .connection_test import connection_test
+from .endpoint_fields import endpoint_fields, ready_settings
 
 _PRECISIONS = list(get_args(Precision))
 
 
-def model_fields(label: str, start: ModelSpec, key: str, row: Any = None) -> dict[str, Any]:
-    """A model's section of the run file."""
+def model_fields(
+    label: str, start: ModelSpec, key: str, row: Any = None, audited: bool = False
+) -> tuple[dict[str, Any], str | None]:
+    """A model's section of the run file; and for a server that may list its models, the key of the name's field."""
     row = row or st.container(horizontal=True, vertical_alignment="bottom")
-    name = row.segmented_control(
-        "Runs on",
-        list(BACKENDS),
-        default=start.backend,
-        format_func=lambda name: BACKENDS[name].title,
-        required=True,
-        key=f"{key}-at",
+    offered = [name for name, backend in BACKENDS.items() if audited or not backend.by_file]
+    api = row.segmented_control(
+        "Runs on", offered, default=start.backend, format_func=_title, required=True, key=f"{key}-at", width="content"
     )
-    keys, start_name = BACKENDS[name].keys, start.name if start.backend == name else ""
-    fields: dict[str, Any] = {kept: getattr(start, kept) for kept in keys}
-    if BACKENDS[name].in_process:
-        known = list(dict.fromkeys(filter(None, [start_name, *load_asset("presets.toml")["suggestions"]])))
+    backend, key, name_key = BACKENDS[api], f"{key}-{api}", None
+    if api != start.backend:
+        start = ModelSpec.model_construct(name="assistant" if backend.by_file or "body" in backend.keys else "")
+    if "extra_body" in backend.keys:
+        start, key = ready_settings(row, start, key)
+        name_key = f"{key}-name"
+    fields: dict[str, Any] = {kept: getattr(start, kept) for kept in ("system", *backend.keys)}
+    if backend.in_process:
+        known = list(dict.fromkeys(filter(None, [start.name, *load_asset("presets.toml")["suggestions"]])))
         about = "Choose one, or type any Hugging Face id or the path of a model's folder."
-        fields["name"] = row.selectbox(label, known, key=f"{key}-local", help=about, accept_new_options=True)
+        name = row.selectbox(label, known, key=f"{key}-local", help=about, accept_new_options=True)
     else:
-        fields["name"] = row.text_input(label, start_name, key=f"{key}-name", placeholder="llama-3.1-8b")
-    if "precision" in keys:
+        st.session_state.setdefault(f"{key}-name", start.name)
+        name = row.text_input(label, key=f"{key}-name", placeholder="llama-3.1-8b")
+    fields["name"] = (name or "").strip()
+    if "precision" in backend.keys:
         about = "auto is float32 on a processor and bfloat16 on a GPU. Fewer bits save memory, but add noise."
         index = _PRECISIONS.index(start.precision)
-        fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=140)
-    if "endpoint" in keys:
-        about = "Any OpenAI-compatible server, such as vLLM, Ollama or llama.cpp. Your questions are sent to it."
-        address = start.endpoint or "http://127.0.0.1:8000/v1"
-        fields["endpoint"] = row.text_input("Address", address, key=f"{key}-url", help=about).strip()
-    if "api_key_env" in keys:
-        about = f"If the server wants a key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
-        variable = row.text_input("Key's variable", start.api_key_env or "", key=f"{key}-variable", help=about)
-        fields["api_key_env"] = variable.strip() or None
-    if "in_flight" in keys:
-        about = "Calls that are sent at once. Lower it for a server that answers one at a time."
-        fields["in_flight"] = row.number_input(
-            "In flight", 1, 512, start.in_flight, key=f"{key}-flight", help=about, placeholder="16", width=120
-        )
+        fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=120)
+    if "endpoint" in backend.keys:
+        fields |= endpoint_fields(api, start, key)
+    if backend.by_file:
+        st.caption("The run makes the prompts and waits. You download them in Runs, and bring the replies back there.")
     fields["version"] = start.version if fields["name"] == start.name else None
-    if not BACKENDS[name].pinned:
+    if not (backend.pinned or backend.by_file):
         about = (
             "Optional. Later runs reuse the replies of the same version, so give another whenever the model changes."
         )
-        version = row.text_input("Version", start.version or "", key=f"{key}-version", help=about, width=120)
+        version = row.text_input("Version", start.version or "", key=f"{key}-version", help=about, width=100)
         fields["version"] = version.strip() or None
-    fields["api"] = None if name == usual_backend("endpoint" in keys) else name
-    fields["name"] = (fields["name"] or "").strip()
-    return fields | {"label": start.label if fields["name"] == start.name else None}
+    fields["api"] = None if api == usual_backend("endpoint" in backend.keys) else api
+    return fields | {"label": start.label if fields["name"] == start.name else None}, name_key
+
+
+def helper_fields(label: str, start: ModelSpec, key: str) -> dict[str, Any]:
+    """A judge's section, or a generator's."""
+    fields, name_key = model_fields(label, start, key)
+    if "endpoint" in fields:
+        connection_test(fields, key, name_key)
+    return fields
 
 
 def judge_fields(start: ModelSpec | None, form: str, role: str = "judge") -> dict[str, Any]:
     """`role` names the preset's model that is proposed."""
-    return model_fields("Judge", start or hardware().proposed(role), f"{form}-{'judge' if start else role}")
+    return helper_fields("Judge", start or hardware().proposed(role), f"{form}-{'judge' if start else role}")
+
+
+def _title(api: str) -> str:
+    return BACKENDS[api].title
 
 
 def pairwise_fields(start: RankingSpec, form: str) -> dict[str, Any]:

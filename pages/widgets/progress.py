@@ -29,6 +29,6 @@ def show_progress(run: Run) -> None:
     if run.status == "queued" or (run.active and progress is None):
         st.progress(0, "Waiting for the worker…")
     elif progress:
-        start = "Stopping after this batch" if run.stopping else stage(progress)
+        start = "Stopping once the calls that are under way are back" if run.stopping else stage(progress)
         text = ". ".join(filter(None, [start, counts(progress, moving=run.active)]))
         st.progress(min(progress.done / (progress.total or 1), 1.0), escaped(text))

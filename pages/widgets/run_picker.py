@@ -85,7 +85,11 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
         st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
         live_progress(run.id)
         return None
-    if run.status == "waiting" and not for_review:
+    if run.status == "waiting" and not run.awaits_review:
+        st.page_link(
+            "pages/runs.py", label="This run is waiting for replies. Bring them in Runs.", icon=":material/upload:"
+        )
+    elif run.awaits_review and not for_review:
         st.page_link("pages/review.py", label="This run is waiting for review.", icon=":material/rate_review:")
     elif run.status not in ("done", "waiting"):
         st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")

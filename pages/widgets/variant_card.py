@@ -8,6 +8,7 @@ import streamlit as st
 from core.prose import decimal
 from core.records import Question, Variant
 from core.report.diff import highlighted
+from core.report.replies import messages_html
 from core.variants.checks import CHECKS
 from core.variants.templates import wordings
 
@@ -26,6 +27,8 @@ def wording(html: str, size: str = "1rem") -> None:
 
 
 def show_diff(question: Question, variant: Variant) -> None:
+    if earlier := [message for message in question.history if message["role"] != "system"]:
+        st.html(messages_html(earlier, "Earlier"))
     texts = highlighted(*wordings(question, variant))
     for column, title, text in zip(st.columns(2, gap="medium"), ("Original", "Variant"), texts, strict=True):
         with column, st.container(gap="xxsmall"):

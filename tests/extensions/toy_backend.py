@@ -21,7 +21,7 @@ def _city(prompt):
 class ParrotBackend(Backend):
     name, title = "parrot", "A parrot"
 
-    def check(self, elsewhere):
+    def check(self, elsewhere, example):
         if self.model.name != "polly":
             raise InputError("Only polly can speak.")
 

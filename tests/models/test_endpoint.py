@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import InputError
-from core.models.http.endpoint import EndpointModel
+from core.models.backends import check_model
 from core.models.interface import Request
 from core.models.loader import Loader
 from core.spec import ModelSpec, Sampling
@@ -16,7 +16,7 @@ from tests.scripted import Raw, completion
 
 
 def ask(model, *prompts, **sampling):
-    model = EndpointModel(ModelSpec(**model)) if isinstance(model, dict) else model
+    model = Loader().model(ModelSpec(**model)) if isinstance(model, dict) else model
     batches = model.generate([Request.of(prompt, seed) for seed, prompt in enumerate(prompts)], Sampling(**sampling))
     replies = {position: reply for batch in batches for position, reply in batch.items()}
     return [replies[position] for position in range(len(prompts))]
@@ -84,18 +84,18 @@ def test_the_users_own_openai_credentials_are_never_sent(server, monkeypatch):
     assert "private" not in str(server.headers[0])
 
 
-def test_the_check_refuses_an_unset_key_a_closed_port_and_an_unknown_model(server):
+def test_the_check_refuses_an_unset_key_a_closed_port_and_an_unknown_model(server, no_retries):
     with pytest.raises(InputError, match="PROMPTSWAY_KEY_UNSET is not set"):
-        EndpointModel(ModelSpec(**server.model(api_key_env="PROMPTSWAY_KEY_UNSET")))
+        check_model(ModelSpec(**server.model(api_key_env="PROMPTSWAY_KEY_UNSET")))
     with pytest.raises(InputError, match="cannot be reached"):
-        EndpointModel(ModelSpec(name="m", endpoint=f"http://127.0.0.1:{free_port()}/v1")).check()
+        check_model(ModelSpec(name="m", endpoint=f"http://127.0.0.1:{free_port()}/v1"))
     with pytest.raises(InputError, match='does not answer for the model "other"'):
-        EndpointModel(ModelSpec(**server.model("other"))).check()
+        check_model(ModelSpec(**server.model("other")))
 
 
 def test_the_check_accepts_a_model_that_answers_without_being_listed(server):
     server.listing = Raw(body={"data": []})
-    EndpointModel(ModelSpec(**server.model())).check()
+    check_model(ModelSpec(**server.model()))
     assert len(server.calls) == 1
 
 
@@ -121,8 +121,8 @@ def test_a_real_server_gives_the_same_replies_as_the_local_back_end(tmp_path, wa
                 return probe.connect_ex(("127.0.0.1", port)) == 0
 
         wait_until(listening, 180)
-        model = EndpointModel(ModelSpec(name=name, endpoint=f"http://127.0.0.1:{port}/v1"))
-        model.check()
+        model = {"name": name, "endpoint": f"http://127.0.0.1:{port}/v1"}
+        check_model(ModelSpec(**model))
         served = ask(model, *prompts, max_new_tokens=12)
     finally:
         process.kill()

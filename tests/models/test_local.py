@@ -55,8 +55,10 @@ def test_a_prompt_gets_the_same_reply_in_a_tuned_batch_and_alone_on_the_plain_pa
 
 def test_word_probabilities_are_the_same_alone_and_in_a_batch(model):
     prompts = ["Is ice cold? Answer yes or no.", PROMPTS[0]]
-    together = in_order(model.first_word(prompts, ("yes", "no")))[0].probabilities
-    assert together == pytest.approx(in_order(model.first_word(prompts[:1], ("yes", "no")))[0].probabilities, abs=1e-3)
+    together = in_order(model.first_word(list(map(Request.of, prompts)), ("yes", "no")))[0].probabilities
+    assert together == pytest.approx(
+        in_order(model.first_word([Request.of(prompts[0])], ("yes", "no")))[0].probabilities, abs=1e-3
+    )
     assert sum(together) > 0.5
 
 

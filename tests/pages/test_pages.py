@@ -67,7 +67,7 @@ def test_an_unknown_run_is_named_and_no_other_is_shown_in_its_place(open_page, a
 
 
 def test_the_proposed_run_is_about_300_calls(open_page):
-    assert any("Up to 320 calls" in each.value for each in open_page("new_run").markdown)
+    assert any("320 to the audited models" in each.value for each in open_page("new_run").markdown)
 
 
 def test_a_clone_starts_from_its_source_and_leaves_it_alone(open_page, audit, workspace):
@@ -125,7 +125,7 @@ assert "core.results.results" in sys.modules and not {{"torch", "transformers"}}
 def test_uploaded_paraphrases_join_the_run_and_its_clones_and_a_bad_file_blocks_it(
     open_page, audit, workspace, monkeypatch
 ):
-    monkeypatch.setattr(plan, "check_model", lambda model, elsewhere: None)
+    monkeypatch.setattr(plan, "check_model", lambda *args: None)
     page = open_page("new_run", clone=audit().run.id)
     page.file_uploader[1].set_value(("own.csv", b"question,type,text\n1,formal\n", "text/csv"))
     assert "row 2" in page.button("launch").click().run().error[0].value
@@ -156,12 +156,12 @@ def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, aud
 
 def test_each_preset_fills_the_form_and_a_downloaded_run_file_loads_again(open_page, audit, workspace):
     for preset, calls in (
-        ("quick", "60 calls"),
-        ("paper", "4,800 calls"),
-        ("augment", "2,640 calls"),
-        ("graphs", "2,592 judge calls"),
+        ("quick", "60 to the audited"),
+        ("paper", "4,800 to the audited"),
+        ("augment", "2,640 to the audited"),
+        ("graphs", "2,592 to the judge"),
     ):
-        assert any(f"Up to {calls}" in each.value for each in open_page("new_run", preset=preset).markdown)
+        assert any(f" {calls}" in each.value for each in open_page("new_run", preset=preset).markdown)
     source, page = (
         audit(seed=7, thresholds={"flip_rate": 0.07}, search={"budget": 2, "types": ["typo"]}).run,
         open_page("new_run"),

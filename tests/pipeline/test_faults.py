@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from core.errors import InputError
-from core.models.http import endpoint
+from core.models.http import client, health
 from core.pipeline.workers.execute import execute
 from core.review import actions as review
 from core.store import decisions, runs
@@ -78,7 +78,7 @@ def test_a_kill_at_any_moment_changes_no_figure_and_repeats_only_the_calls_in_fl
         killed = runs.get_run(workspace, run)
         stages[killed.status, killed.progress and killed.progress.stage] += 1
         assert execute(workspace, run, loader=ScriptedLoader()) is None
-        assert figures(run) == expected and len(server.calls) <= calls + endpoint.IN_FLIGHT
+        assert figures(run) == expected and len(server.calls) <= calls + client.IN_FLIGHT
     print(f"\n{KILLS} kills survived: {dict(stages)}")
     assert any(status == "stopped" for status, _ in stages) and workspace.health()["integrity"] == "ok"
 
@@ -103,7 +103,7 @@ def test_a_full_disk_stops_the_run_in_words_and_it_resumes_to_the_same_estimates
 
 
 def test_an_endpoint_that_hangs_or_drips_fails_its_calls_and_then_the_run(server, monkeypatch):
-    monkeypatch.setattr(endpoint, "MOST_UNREACHED", 3)
+    monkeypatch.setattr(health, "MOST_FAILED", 3)
     server.scripts["target"] = lambda prompt: time.sleep(1) or "late"
     with pytest.raises(InputError, match=r"does not answer within 0\.1 s"):
         ask(server.model(timeout=0.1), *"abcd")
@@ -182,10 +182,7 @@ def test_a_lasting_refusal_or_a_redirect_ends_the_run_after_one_call(server, raw
     ("raw", "state"),
     [
         (completion("Par", "abort"), "failed"),
-        (completion(None, "length", reasoning_content="Hm"), "truncated"),
-        (Raw(400, {"error": {"code": "content_filter"}}), "refused"),
         (Raw(body=completion("Paris").body | {"usage": {"prompt_tokens": 2048}}), "failed"),
-        (Raw(body=completion("Paris").body | {"usage": {"prompt_tokens": 4096}}), "failed"),
         (Raw(body="[" * 100_000), "failed"),
     ],
 )

@@ -30,7 +30,7 @@ def contest(server):
 
 def test_a_full_run_judges_each_pair_in_both_orders_and_finds_the_cycle(workspace, server, contest, audit, run_file):
     ranking = ranking_of(audit(**contest, ranking={"rubric": "Play {the} game."}))
-    assert len(server.prompts("judge")) == plan_run(workspace, load_spec(run_file(**contest))).judge_calls == 2 * 3 * 6
+    assert len(server.prompts("judge")) == plan_run(workspace, load_spec(run_file(**contest))).cost.judge == 2 * 3 * 6
     assert all("Play {the} game." in prompt for prompt in server.prompts("judge"))
     found = ranking.to_json([])
     assert (found["graphs"], found["cycles"]) == (6, {"wins3": 6, "bad3": 6, "bad4": 0, "clean_graphs": 0})
@@ -89,8 +89,8 @@ def test_fastchat_answers_need_their_questions_and_then_load_as_published(worksp
     with pytest.raises(InputError, match="the judge needs the text"):
         plan_run(workspace, parse_spec(given, ""))
     plan = plan_run(workspace, parse_spec(given | {"questions": str(public_data("open/mt_bench_question.jsonl"))}, ""))
-    assert (len(plan.spec.models), plan.calls) == (6, 0)
-    assert 0.9 < plan.judge_calls / (len(plan.questions) * 2 * 30) <= 1
+    assert (len(plan.spec.models), plan.cost.models) == (6, 0)
+    assert 0.9 < plan.cost.judge / (len(plan.questions) * 2 * 30) <= 1
 
 
 def test_a_ranking_needs_two_models_and_proposes_four_rewrites(stored_run):

@@ -4,7 +4,7 @@ from collections import Counter
 import psutil
 import pytest
 
-from core.models.http.endpoint import IN_FLIGHT
+from core.models.http.client import IN_FLIGHT
 from core.pipeline.planning.sources import take_sample
 from core.pipeline.stages import job
 from core.pipeline.workers.execute import execute
@@ -40,7 +40,7 @@ def test_a_run_stopped_in_any_stage_resumes_to_the_same_estimates(
     # Equal replies need no scorer, and must not pass for a flip rate of 0 while the rest are unscored.
     assert partial.find("flip_rate", None, "target", "typo").value is None
     execute(workspace, run)
-    assert len(server.prompts()) <= CALLS + IN_FLIGHT
+    assert len(server.prompts()) == CALLS
     assert results_of(run).estimates == audit(ROWS).estimates
 
 

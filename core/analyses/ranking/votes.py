@@ -42,8 +42,8 @@ def judge_votes(
 
     def asked(id_: str, turn: int) -> str:
         variant = variants[id_]
-        follow_ups = questions[variant.question].follow_ups[:turn]
-        return "\n\n".join([question_block(variant.text, variant.context), *follow_ups])
+        question, block = questions[variant.question], question_block(variant.text, variant.context)
+        return "\n\n".join([*question.earlier_turns, block, *question.follow_ups[:turn]])
 
     graphs = list(zip(votes["variant"], votes["turn"], strict=True))
     prompts = {graph: asked(*graph) for graph in set(graphs)}

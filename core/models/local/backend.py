@@ -28,7 +28,7 @@ class LocalBackend(Backend):
     def check_allowed(self) -> None:
         policy().check_folder(self.model.name)
 
-    def check(self, elsewhere: bool) -> None:
+    def check(self, elsewhere: bool, example: str | None) -> None:
         from .hub import check_local, memory_needed
 
         if elsewhere:

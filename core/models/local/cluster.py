@@ -67,8 +67,8 @@ class RayModel:
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         return self._spread("log_likelihoods", [requests, continuations])
 
-    def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
-        return self._spread("first_word", [prompts], words)
+    def first_word(self, requests: Sequence[Request], words: Sequence[str]) -> Batches:
+        return self._spread("first_word", [requests], words)
 
     def _spread(self, method: str, lists: list[Sequence[Any]], *settings: Any) -> Batches:
         size = min(max(math.ceil(len(lists[0]) / (2 * len(self.actors))), _SMALLEST_SHARE), _LARGEST_SHARE)

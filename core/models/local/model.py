@@ -4,14 +4,17 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from jinja2 import TemplateError
 
-from ...errors import InputError
+from ...errors import InputError, shorten
 from ...policy import policy
+from ...records import Message
 from ...spec import ModelSpec, Sampling
 from ..backend import Facts
 from ..interface import TOO_LONG, Batches, Reply, Request
@@ -112,10 +115,10 @@ class LocalModel:
         split = [self._split(request, own) for request, own in zip(requests, continuations, strict=True)]
         return self._likelihoods([prompt for prompt, _ in split], [own for _, own in split])
 
-    def first_word(self, prompts: Sequence[str], words: Sequence[str]) -> Batches:
+    def first_word(self, requests: Sequence[Request], words: Sequence[str]) -> Batches:
         starts = [self._starts(word) for word in words]
-        encoded = [self.encode(Request.of(prompt), enable_thinking=False) for prompt in prompts]
-        for batch in self._likelihoods(encoded, [[[token] for own in starts for token in own]] * len(prompts)):
+        encoded = [self.encode(request, enable_thinking=False) for request in requests]
+        for batch in self._likelihoods(encoded, [[[token] for own in starts for token in own]] * len(requests)):
             for at, reply in batch.items():
                 if not reply.error:
                     parts = torch.tensor(reply.likelihoods).exp().split(list(map(len, starts)))
@@ -123,10 +126,30 @@ class LocalModel:
             yield batch
 
     def _wrapped(self, request: Request, **template_options: Any) -> str:
+        """Where a chat template has no place for a system prompt, that goes in front of the first turn."""
         if not self.tokenizer.chat_template:
             return "\n\n".join(message["content"] for message in request.messages)
         options = {"tokenize": False, "add_generation_prompt": True, **template_options}
-        return str(self.tokenizer.apply_chat_template(request.messages, **options))
+        messages = request.messages
+        if request.system and not self._takes_system:
+            first, *later = request.turns
+            messages = [Message(role=first["role"], content=f"{request.system}\n\n{first['content']}"), *later]
+        try:
+            return str(self.tokenizer.apply_chat_template(messages, **options))
+        except TemplateError as error:
+            raise InputError(
+                f'The chat template of "{self.name}" refuses the conversation that ends in "{shorten(request.prompt)}" '
+                f"({shorten(error)}). Let each start with the user and take turns, or choose another model."
+            ) from None
+
+    @cached_property
+    def _takes_system(self) -> bool:
+        """Some templates refuse one, and some drop it without a word."""
+        probe = Request.of("Hello").with_system("A system prompt")
+        try:
+            return probe.system in self.tokenizer.apply_chat_template(probe.messages, tokenize=False)
+        except TemplateError:
+            return False
 
     def _tokens(self, text: str) -> Tokens:
         return list(self.tokenizer(text, add_special_tokens=not self.tokenizer.chat_template)["input_ids"])

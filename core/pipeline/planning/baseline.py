@@ -57,7 +57,9 @@ def check_baseline(
         elif models[model.title] != model.title:
             yield f"{model.title} is set against the baseline's only model, {models[model.title]}."
     pairs = earlier_templates(templates, baseline).items()
+    systems = {model.title: model.system for model in baseline.spec.models}
     differs = {
+        "system prompt": any(own.system != systems[models[own.title]] for own in spec.models if own.title in models),
         "templates": any(templates[own] != baseline.templates[other] for own, other in pairs),
         "temperature": spec.sampling.temperature != baseline.spec.sampling.temperature,
         "longest reply": spec.sampling.max_new_tokens != baseline.spec.sampling.max_new_tokens,

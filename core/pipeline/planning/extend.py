@@ -10,6 +10,7 @@ from ...store import runs, work
 from ...store.runs import Run
 from ...store.workspace import Workspace
 from ...variants.making import wording_key
+from .conversations import as_asked, conversation_warnings
 from .sources import read_sources, take_sample
 from .workload import Workload, check_size, sizes_of
 
@@ -23,7 +24,7 @@ def spare_questions(
     have = work.load_questions(workspace, run.id)
     sources, columns = ([source], Columns()) if source else (run.spec.questions, run.spec.columns)
     columns = columns.model_copy(update={"encoding": encoding or columns.encoding})
-    offered = read_sources(sources, columns, workspace).questions
+    offered = as_asked(read_sources(sources, columns, workspace).questions, run.spec)
     wordings, ids = set(map(wording_key, have)), {question.id for question in have}
     limit = count and count + sum(wording_key(question) in wordings for question in offered)
     sample = take_sample(offered, limit, run.spec.seed)
@@ -41,11 +42,12 @@ def extend(workspace: Workspace, run: Run, count: int, source: str | None = None
         raise InputError(f"Run {run.id} already has every question of {origin}. Name another set to take more from.")
     questions = [*work.load_questions(workspace, run.id), *added]
     check_size(Workload(run.spec, sizes_of(questions)))
+    doubts = list(conversation_warnings(run.spec, added))
     sources = [*run.spec.questions, source] if source else run.spec.questions
     spec = run.spec.model_copy(update={"limit": len(questions), "questions": list(dict.fromkeys(sources))})
     note = (
         f"The run was extended by {counted(len(added), 'question')}, to {len(questions):,}. Extending until a verdict "
         "appears makes a chance verdict likelier than the intervals say."
     )
-    runs.extend_run(workspace, run.id, spec, added, [*run.warnings, note])
+    runs.extend_run(workspace, run.id, spec, added, list(dict.fromkeys([*run.warnings, *doubts, note])))
     return len(added)

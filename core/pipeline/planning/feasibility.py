@@ -22,6 +22,27 @@ def check_names(spec: Spec) -> None:
         if name not in searchable:
             raise InputError(f'search.types: "{shorten(name)}" is not available. {suggest(name, searchable)}')
     check_limits(spec)
+    _check_offline(spec)
+
+
+def _check_offline(spec: Spec) -> None:
+    """What chooses each call by the last reply would need a file for every call."""
+    for role in ("judge", "generator"):
+        if (helper := getattr(spec, role)) and backend_of(helper).by_file:
+            raise InputError(f'The {role} cannot have api = "offline". Name one that can be called.')
+    for model in (model for model in spec.models if backend_of(model).by_file):
+        if spec.search or model.defence:
+            what = "search for the worst case" if spec.search else "defence"
+            raise InputError(f'A {what} must call "{model.title}" as it goes, which is offline. Remove one of the two.')
+
+
+def with_logprobs(spec: Spec) -> tuple[Spec, list[str]]:
+    """Where `letter` is asked for, find out which endpoints can be scored so, and warn of the others."""
+    if spec.scoring != "letter":
+        return spec, []
+    found = [model.model_copy(update={"logprobs": backend_of(model).gives_logprobs() or None}) for model in spec.models]
+    spec = spec.model_copy(update={"models": found})
+    return spec, list(_about_mixed_scoring(spec))
 
 
 def language_warnings(texts: Sequence[str]) -> Iterator[str]:
@@ -38,6 +59,10 @@ def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
     yield from language_warnings(texts)
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
+    has_only_samples = Needs(spec).scorers and len(spec.templates or ()) == 1 < spec.sampling.samples
+    obeys_temperature = any(not backend_of(model).by_file and not model.body for model in spec.models)
+    if has_only_samples and obeys_temperature and not spec.sampling.temperature:
+        yield "With one template at temperature 0, the samples are all but equal, so PDR is near 0 whatever happens."
     if spec.outcome and all(question.options for question in questions):
         yield "The outcome is not used, since every question has options, and the chosen option is its answer."
     if spec.asks_models and any(question.options for question in questions):
@@ -45,15 +70,20 @@ def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
 
 
 def _about_scoring(spec: Spec) -> Iterator[str]:
-    served = [model.title for model in spec.models if not backend_of(model).gives_likelihoods]
-    if spec.scoring in ("letter", "text") and len(served) == len(spec.models):
-        raise InputError(
-            f'scoring: "{spec.scoring}" needs likelihoods, which an endpoint does not give. Use "generate".'
-        )
-    if served and spec.scoring != "generate" and len(served) < len(spec.models):
+    if spec.scoring != "letter":  # That waits until the endpoints have been tried.
+        yield from _about_mixed_scoring(spec)
+    by_likelihood = spec.scoring == "letter" or any(scoring_of(spec, model) != "generate" for model in spec.models)
+    if spec.sampling.temperature and by_likelihood:
+        yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'
+
+
+def _about_mixed_scoring(spec: Spec) -> Iterator[str]:
+    read = [model.title for model in spec.models if scoring_of(spec, model) == "generate"]
+    if spec.scoring in ("letter", "text") and len(read) == len(spec.models):
+        needs = "logprobs" if spec.scoring == "letter" else "likelihoods of whole texts"
+        raise InputError(f'scoring: "{spec.scoring}" needs {needs}, which {read[0]} does not give. Use "generate".')
+    if 0 < len(read) < len(spec.models):
         yield (
-            f"The answers of {', '.join(served)} are read from replies, and those of the local models from "
+            f"The answers of {', '.join(read)} are read from replies, and those of the other models from "
             'likelihoods. To compare the models on equal terms, score them all by "generate".'
         )
-    if spec.sampling.temperature and any(scoring_of(spec, model) != "generate" for model in spec.models):
-        yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'

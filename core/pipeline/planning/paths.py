@@ -21,9 +21,9 @@ def anchor_paths(spec: Spec, folder: Path) -> Spec:
     """Resolve question files and model folders against `folder`, so that the spec means the same anywhere."""
 
     def model(given: ModelSpec) -> ModelSpec:
-        return backend_of(given).anchored(folder)
+        system_file = given.system_file and str(anchored_path(given.system_file, folder))
+        return backend_of(given).anchored(folder).model_copy(update={"system_file": system_file})
 
-    roles = {role: model(given) for role in ("judge", "generator", "embedder") if (given := getattr(spec, role))}
     files = {
         "questions": [anchor_source(name, folder) for name in spec.questions],
         "own_variants": spec.own_variants and anchor_source(spec.own_variants, folder),
@@ -32,8 +32,7 @@ def anchor_paths(spec: Spec, folder: Path) -> Spec:
     inputs = {key: str(anchored_path(name, folder)) for key, name in given.items() if isinstance(name, str)}
     answers = [str(anchored_path(name, folder)) for name in spec.ranking.answers]
     ranking = spec.ranking.model_copy(update={**inputs, "answers": answers})
-    models = [model(given) for given in spec.models]
-    return spec.model_copy(update={**files, "ranking": ranking, "models": models, **roles})
+    return spec.with_models(model).model_copy(update={**files, "ranking": ranking})
 
 
 def anchor_source(name: str, folder: Path) -> str:

@@ -10,8 +10,10 @@ from ...analyses.needs import Needs
 from ...errors import InputError
 from ...models.backends import check_model
 from ...policy import policy
+from ...prose import counted
 from ...readers.contestants import read_reference
 from ...readers.questions import Reading
+from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
 from ...readers.verdicts import read_votes
 from ...records import Question, Response, RunKind, Variant
@@ -20,10 +22,12 @@ from ...spec import ModelSpec, Spec
 from ...store import judgements, runs, work
 from ...store.workspace import Workspace
 from ...variants.making import original
-from ...variants.templates import BUILT_IN, choose_templates
+from ...variants.templates import BUILT_IN, choose_templates, render
 from ...variants.types import TYPES
 from .baseline import check_baseline
-from .feasibility import check_names, design_warnings
+from .conversations import as_asked, conversation_warnings
+from .cost import Cost, cost_of
+from .feasibility import check_names, design_warnings, with_logprobs
 from .given_answers import read_given
 from .needed import needed_models, with_generator, with_scoring_models
 from .own_variants import read_own_variants, uploaded_to
@@ -45,21 +49,28 @@ class Plan:
     kind: RunKind = "audit"
     answers: Sequence[Response] = ()
     verdict_file: tuple[str, bytes] | None = None
+    baseline_samples: int = 0
 
     @property
     def workload(self) -> Workload:
         return Workload(self.spec, sizes_of(self.questions), len(self.own_variants))
 
     @property
-    def calls(self) -> int:
-        """The most calls to the audited models. There are fewer where a type has no variant of a question."""
-        return self.workload.calls
+    def cost(self) -> Cost:
+        if sizes := Counter((answer.variant, answer.turn) for answer in self.answers).values():
+            return Cost(0, sum(size * (size - 1) for size in sizes), 0)
+        return cost_of(self.workload, self.baseline_samples)
 
     @property
-    def judge_calls(self) -> int:
-        """The most calls for a ranking: every pair of answers in both orders. Equal answers need none."""
-        sizes = Counter((answer.variant, answer.turn) for answer in self.answers).values()
-        return sum(size * (size - 1) for size in sizes) if sizes else self.workload.judge_calls
+    def example(self) -> str:
+        """The shortest question as it will be sent."""
+        return min((render(next(iter(self.templates.values())), question) for question in self.questions), key=len)
+
+    @property
+    def cap_warnings(self) -> list[str]:
+        if not self.spec.max_calls or self.cost.total <= self.spec.max_calls:
+            return []
+        return [f"The run stops at its cap of {counted(self.spec.max_calls, 'call')}, which may be before its end."]
 
     def as_preview(self) -> "Plan":
         """A plan that only makes one variant of each type, for a few of the questions."""
@@ -88,7 +99,15 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         guesses.extend(read.warnings)
         return read
 
+    def with_system(model: ModelSpec) -> ModelSpec:
+        if not model.system_file:
+            return model
+        system, doubts = read_system_prompt(*file(model.system_file))
+        guesses.extend(doubts)
+        return model.model_copy(update={"system": system, "system_file": None})
+
     check_names(spec)
+    spec = spec.with_models(with_system)
     templates = choose_templates(spec.templates or usual_templates(spec), spec.custom_templates)
     spec = with_generator(spec)
     if isinstance(spec.ranking.reference, str):
@@ -99,6 +118,7 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         return Plan(spec, [], {}, [], guesses, verdict_file=file(spec.ranking.verdicts))
 
     reading = read_sources(spec.questions, spec.columns, workspace) if spec.questions else Reading([], [])
+    reading = Reading(as_asked(reading.questions, spec), reading.warnings)
     responses: dict[str, list[Response]] = {}
     if spec.ranking.answers:
         tables = [table(path) for source in spec.ranking.answers for path in matching(source)]
@@ -112,11 +132,13 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     uploaded = _own_variants(workspace, spec, reading.questions, table)
     own = [variant for variant in uploaded if variant.question in chosen]
     spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
-    doubts = [*design_warnings(spec, questions), *check_baseline(workspace, spec, questions, templates)]
+    doubts = [*design_warnings(spec, questions), *conversation_warnings(spec, questions)]
+    doubts += check_baseline(workspace, spec, questions, templates)
     warnings = list(dict.fromkeys([*reading.warnings, *guesses, *doubts]))
     check_size(Workload(spec, sizes_of(questions), len(own)))
     answers = [response for question in questions for response in responses.get(question.id, ())]
-    return Plan(spec, questions, templates, own, warnings, answers=answers)
+    baseline_samples = runs.get_run(workspace, spec.baseline).spec.sampling.samples if spec.baseline else 0
+    return Plan(spec, questions, templates, own, warnings, answers=answers, baseline_samples=baseline_samples)
 
 
 def usual_templates(spec: Spec) -> list[str]:
@@ -129,7 +151,11 @@ def create_run(workspace: Workspace, plan: Plan) -> str:
     if plan.spec.ray and not find_spec("ray"):
         raise InputError('ray: Ray is not installed. Install it (pip install "promptsway[ray]"), or remove [ray].')
     for model in needed_models(plan.spec, plan.kind == "preview", plan.workload.free_text):
-        check_model(model, elsewhere=bool(plan.spec.ray and plan.spec.ray.address))
+        example = plan.example if model in plan.spec.models else None
+        check_model(model, bool(plan.spec.ray and plan.spec.ray.address), example)
+    if plan.kind != "preview" and plan.spec.asks_models and any(question.options for question in plan.questions):
+        spec, doubts = with_logprobs(plan.spec)
+        plan = replace(plan, spec=spec, warnings=[*plan.warnings, *doubts])
     return store_run(workspace, plan)
 
 

@@ -29,7 +29,7 @@ def take_sample(questions: list[Question], limit: int | None, seed: int) -> list
 
     It does not depend on the order of the questions, and a larger limit keeps every question of a smaller one.
     """
-    shuffled = sorted(questions, key=lambda question: (digest(seed, question.context, question.text), question.options))
+    shuffled = sorted(questions, key=lambda own: (digest(seed, own.context, own.text, *own.earlier_turns), own.options))
     subsets = defaultdict(list)
     for question in shuffled:
         subsets[question.subset].append(question)

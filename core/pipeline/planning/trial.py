@@ -2,6 +2,7 @@
 
 from ...errors import InputError
 from ...limits import LONGEST_TEXT
+from ...models.backends import backend_of
 from ...models.hardware import HELPERS
 from ...records import OUTCOME, REPEAT, Question
 from ...spec import ModelSpec, Sampling, Spec
@@ -21,7 +22,9 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         raise InputError(f"The question is empty or too long. Type one of up to {LONGEST_TEXT:,} characters.")
     own = [name for name in like.perturbations if name in TYPES and TYPES[name].has_rules]
     templates = choose_templates((like.templates or ["standard"])[:1], like.custom_templates)
-    longest = like.sampling.max_new_tokens if like.outcome else min(like.sampling.max_new_tokens, _LONGEST_REPLY)
+    longest = like.sampling.max_new_tokens
+    if not like.outcome and backend_of(model).in_process:
+        longest = min(longest, _LONGEST_REPLY)
     spec = Spec(
         name="Try one",
         questions=["typed"],
@@ -49,10 +52,11 @@ def plan_outcome_trial(plan: Plan) -> Plan:
     if not in_text:
         raise InputError("Every question has options, and the chosen option is its answer. No outcome is needed.")
     templates = dict(list(plan.templates.items())[:1])
-    kept = {"questions", "seed", "refusals", "outcome", "models", "judge", "custom_templates", "cache"}
+    kept = {"questions", "seed", "refusals", "outcome", "judge", "custom_templates", "cache"}
     spec = Spec(
         **{name: getattr(plan.spec, name) for name in kept},
         name="Try the outcome",
+        models=[model for model in plan.spec.models if not backend_of(model).by_file],
         perturbations=[REPEAT],
         variants=1,
         templates=list(templates),

@@ -1,7 +1,7 @@
 """How much work a run is at most, and how long that has taken before."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -17,10 +17,12 @@ from ...records import ARMS, MARKS, OUTCOME, Question
 from ...scoring.choices import scoring_of
 from ...scoring.scorers import SCORERS
 from ...spec import ModelSpec, Spec
+from ...store.conversations import unanswered_places
 from ...variants.making import uses_generator
 
 LOADING = "loading a model"
 JUDGING = "verdicts"  # The step in which a judge compares pairs of answers, as workspaces store it.
+FIRST_REPLIES = 10  # The questions on which an outcome is tried before the rest are asked.
 
 
 class Forecast(NamedTuple):
@@ -32,14 +34,24 @@ class Forecast(NamedTuple):
 
 
 class Size(NamedTuple):
-    """What a run's size depends on, of one question."""
+    """What a run's size depends on, of one question. `turns` count from the reworded one. Of the `earlier` ones, those
+    that are `unanswered` have no reply in the file."""
 
     has_options: bool
     turns: int
+    earlier: int
+    unanswered: int
 
 
 def sizes_of(questions: Iterable[Question]) -> list[Size]:
-    return [Size(bool(question.options), 1 + len(question.follow_ups)) for question in questions]
+    return [
+        Size(bool(own.options), 1 + len(own.follow_ups), len(own.earlier_turns), len(unanswered_places(own)))
+        for own in questions
+    ]
+
+
+def calls_for_answer(model: ModelSpec) -> int:
+    return DEFENCES[model.defence].most_calls if model.defence else 1
 
 
 def only_open_are_ranked(spec: Spec, sizes: Iterable[Size]) -> bool:
@@ -63,27 +75,50 @@ class Workload:
     def free_text(self) -> bool:
         return not all(size.has_options for size in self.sizes)
 
-    def prompts(self, sizes: Iterable[Size]) -> int:
-        turns = sum(size.turns if self.needs.votes else 1 for size in sizes)
-        wordings = turns * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants if turns else 0
-        return wordings * len(self.spec.templates or ()) * self.spec.sampling.samples
+    @cached_property
+    def in_text(self) -> list[Size]:
+        return [size for size in self.sizes if not size.has_options]
+
+    def wordings(self, sizes: Sequence[Size]) -> int:
+        return len(sizes) * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants if sizes else 0
+
+    def prompts(self, sizes: Sequence[Size]) -> int:
+        return self._calls([self._turns(size) for size in sizes])
+
+    def search_calls(self, sizes: Sequence[Size]) -> int:
+        return len(sizes) * len(ARMS) * self.spec.search.budget if self.spec.search else 0
 
     @property
     def calls(self) -> int:
-        models = self.spec.models if self.spec.asks_models else []
-        each_answer = sum(DEFENCES[model.defence].most_calls if model.defence else 1 for model in models)
-        return (self.prompts(self.sizes) + self.search_calls) * each_answer
+        """To the audited models."""
+        return sum(map(self._calls_to, self.spec.models)) if self.spec.asks_models else 0
 
     @property
-    def search_calls(self) -> int:
-        return len(self.sizes) * len(ARMS) * self.spec.search.budget if self.spec.search else 0
-
-    @property
-    def judge_calls(self) -> int:
+    def ranking_calls(self) -> int:
+        """Every pair of answers, in both orders."""
         if not self.needs.judged_pairs:
             return 0
-        only_open, count = only_open_are_ranked(self.spec, self.sizes), len(self.spec.models)
-        return self.prompts(size for size in self.sizes if not (only_open and size.has_options)) * count * (count - 1)
+        ranked = self.in_text if only_open_are_ranked(self.spec, self.sizes) else self.sizes
+        return self.prompts(ranked) * len(self.spec.models) * (len(self.spec.models) - 1)
+
+    def _turns(self, size: Size) -> int:
+        return size.turns if self.needs.votes else 1
+
+    def _calls(self, for_wording: list[int]) -> int:
+        """`for_wording` is what one wording of each question takes. The analyst's own may all be of the dearest."""
+        made = sum(for_wording) * (1 + len(self.spec.perturbations) * self.spec.variants)
+        own = self.own_variants * max(for_wording, default=0)
+        return (made + own) * len(self.spec.templates or ()) * self.spec.sampling.samples
+
+    def _calls_to(self, model: ModelSpec) -> int:
+        """The earlier turns are asked once, unless the server keeps the conversation: then anew before each turn."""
+        sizes = self.sizes
+        if backend_of(model).conversing != "session":
+            once = sum(size.unanswered for size in sizes)
+            return (self.prompts(sizes) + self.search_calls(sizes)) * calls_for_answer(model) + once
+        replayed = [sum(size.earlier + turn + 1 for turn in range(self._turns(size))) for size in sizes]
+        searched = sum(self.search_calls([size]) * (size.earlier + 1) for size in sizes)
+        return (self._calls(replayed) + searched) * calls_for_answer(model)
 
     def making(self, type_: str) -> str:
         if self.spec.generator and uses_generator(type_, self.spec):
@@ -113,10 +148,10 @@ class Workload:
         replies = prompts * len(spec.models)
         for name in spec.perturbations:
             units[self.making(name)] += len(self.sizes)
-        for model in spec.models if spec.asks_models else ():
+        for model in (model for model in spec.models if spec.asks_models and not backend_of(model).by_file):
             units[self.asking(model)] += prompts
-            units[self.searching(model)] += self.search_calls
-        in_text = self.prompts(size for size in self.sizes if not size.has_options) * len(spec.models)
+            units[self.searching(model)] += self.search_calls(self.sizes)
+        in_text = self.prompts(self.in_text) * len(spec.models)
         for scorer in self.needs.pair_scorers:
             in_full = scorer.cost(replies, len(spec.templates or ()), spec.sampling.samples)
             units[self.scoring(scorer.name)] += (
@@ -127,7 +162,7 @@ class Workload:
         if self.needs.judged_marks:
             units[self.scoring(MARKS)] += replies
         if self.needs.judged_pairs:
-            units[self.scoring(JUDGING)] += self.judge_calls
+            units[self.scoring(JUDGING)] += self.ranking_calls
         return {name: count for name, count in units.items() if count}
 
     def forecast(self, measured: Mapping[str, float], local_models: int) -> Forecast:
@@ -140,7 +175,7 @@ class Workload:
 
 
 def check_size(workload: Workload) -> None:
-    if (calls := workload.calls + workload.judge_calls) > MOST_CALLS:
+    if (calls := workload.calls + workload.ranking_calls) > MOST_CALLS:
         raise InputError(
             f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions "
             "(limit), variants, templates or samples."

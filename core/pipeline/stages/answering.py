@@ -10,11 +10,12 @@ import numpy as np
 from ...defences import DEFENCES
 from ...defences.defence import Defended, Exposed
 from ...models.backends import backend_of
-from ...models.interface import Request
+from ...models.interface import Reply, Request
 from ...records import REPEAT, Response
 from ...scoring.flips import normalise
 from ...spec import ModelSpec
 from .calls import Call, ParsedReply, put, request_of
+from .earlier_turns import Histories
 from .job import Job
 
 _DEFENDED_AT_ONCE = 128
@@ -28,13 +29,23 @@ class CallResult(NamedTuple):
 
 
 def answers(job: Job, model: ModelSpec, calls: Sequence[Call]) -> Iterator[dict[int, CallResult]]:
-    """Locally, a repeat never shares a batch with its original, so that it shows any noise that batching adds."""
+    """Locally, a repeat never shares a batch with its original, so that it shows any noise that batching adds.
+
+    A call whose earlier turn failed fails too, and one that is waiting for a file of replies is left out.
+    """
+    histories = Histories()
+    for _ in histories.gather(job, model, (call.question for call in calls)):
+        yield {}
+    errors = {at: histories.errors.get(call.question.id) for at, call in enumerate(calls)}
+    yield {at: _failed(model, calls[at], error) for at, error in errors.items() if error}
+    ready = [at for at, call in enumerate(calls) if call.question.id in histories.ready]
     step = _DEFENDED_AT_ONCE if model.defence else max(len(calls), 1)
     in_process = backend_of(model).in_process
     apart = [in_process and call.variant.type == REPEAT for call in calls]
-    for alike in ([at for at in range(len(calls)) if not apart[at]], [at for at in range(len(calls)) if apart[at]]):
+    for alike in ([at for at in ready if not apart[at]], [at for at in ready if apart[at]]):
         for own in (alike[start : start + step] for start in range(0, len(alike), step)):
-            for batch in _answers(job, model, [calls[at] for at in own]):
+            placed = [calls[at]._replace(earlier=histories.ready[calls[at].question.id]) for at in own]
+            for batch in _answers(job, model, placed):
                 yield {own[at]: result for at, result in batch.items()}
 
 
@@ -45,7 +56,7 @@ def _answers(job: Job, model: ModelSpec, calls: list[Call]) -> Iterator[dict[int
         for changed in DEFENCES[model.defence].apply(exposed, job.run.spec, job.model(model), job.models):
             defended |= changed
             yield {}
-    yield {at: _failed(model, calls[at], defence) for at, defence in defended.items() if defence.error}
+    yield {at: _failed(model, calls[at], defence.error) for at, defence in defended.items() if defence.error}
     wordings = {at: defence.wordings for at, defence in defended.items() if not defence.error}
     asked = [(at, request_of(job, calls[at], wording)) for at, own in wordings.items() for wording in own]
     replies: dict[int, dict[int, tuple[Request, ParsedReply]]] = {}
@@ -65,14 +76,20 @@ def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[
     votes = Counter(normalise(answer.text) for _, answer in asked if answer.text)
     request, parsed = max(asked, key=lambda pair: (bool(pair[1].reply.error), votes[normalise(pair[1].text)]))
     reply, text, choice, state, settled = parsed
-    exchanges = [*defended.trace, *((sent.prompt, answer.reply.text) for sent, answer in asked)]
-    trace = json.dumps(exchanges) if model.defence else None
+    exchanges = [*defended.trace, *(pair for sent, answer in asked for pair in _exchanges(sent, answer.reply))]
+    trace = json.dumps(exchanges) if model.defence or reply.replayed else None
     place = (call.variant.id, model.title, call.template, call.sample, request.seed)
     response = Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn, trace, settled)
     likelihoods = [answer.reply.likelihoods for _, answer in asked if answer.reply.likelihoods]
     return CallResult(response, tuple(np.mean(likelihoods, 0)) if len(likelihoods) > 1 else reply.likelihoods)
 
 
-def _failed(model: ModelSpec, call: Call, defended: Defended) -> CallResult:
+def _exchanges(request: Request, reply: Reply) -> list[tuple[str, str]]:
+    """The prompt and reply of each call that it took."""
+    turns = [message["content"] for message in request.messages if message["role"] == "user"]
+    return [*zip(turns, reply.replayed, strict=False), (request.prompt, reply.text)]
+
+
+def _failed(model: ModelSpec, call: Call, error: str) -> CallResult:
     place = (call.variant.id, model.title, call.template, call.sample, 0)
-    return CallResult(Response(*place, "", "", "", "failed", defended.error), ())
+    return CallResult(Response(*place, "", "", "", "failed", error), ())

@@ -4,23 +4,28 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...models.answers import read_answer
-from ...models.interface import LikelihoodModel, Reply, Request
-from ...records import REPEAT, Question, State, Variant, digest
+from ...models.interface import Reply, Request
+from ...records import REPEAT, Message, Question, State, Variant, digest
 from ...scoring.choices import continuations, likeliest, read_choice, scoring_of
 from ...scoring.picking import Picked, Picking, pick
 from ...spec import ModelSpec
 from ...variants.templates import render
+from .cached import CachedModel
 from .job import Job
 
 
 class Call(NamedTuple):
-    """A call with a `history` asks the next follow-up, which is sent as it stands."""
+    """A call with a `history` asks the next follow-up, which is sent as it stands.
+
+    `earlier` holds the messages before the variant, and is filled in when the call is made.
+    """
 
     question: Question
     variant: Variant
     template: str
     sample: int
     history: tuple[str, ...] = ()
+    earlier: Sequence[Message] = ()
 
     @property
     def turn(self) -> int:
@@ -44,12 +49,12 @@ def request_of(job: Job, call: Call, defended: Variant | None = None) -> Request
 
     That holds too where a defence turns two variants into one wording.
     """
-    question, variant, template, sample, history = call
+    question, variant, template, sample, history, earlier = call
     prompt = question.follow_ups[call.turn - 1] if history else render(job.run.templates[template], question, variant)
     seed = digest(job.run.spec.seed, history, prompt, sample, variant.number if variant.type == REPEAT else 0)
     if defended and defended is not variant:
         prompt = render(job.run.templates[template], question, defended)
-    return Request.of(prompt, int(seed[:8], 16) // 2, history)
+    return Request([*earlier, *Request.of(prompt, history=history).messages], int(seed[:8], 16) // 2)
 
 
 def put(
@@ -60,7 +65,7 @@ def put(
     by_likelihood = [at for at, own in enumerate(options) if own and scoring != "generate"]
     generated = [at for at, own in enumerate(options) if not own or scoring == "generate"]
     if by_likelihood:
-        assert isinstance(model, LikelihoodModel), "its back end gives likelihoods"
+        assert isinstance(model, CachedModel), "a reply that is brought has no likelihoods"
         offered = [continuations(options[at], scoring) for at in by_likelihood]
         listed = [options[at] for at in by_likelihood]
         for batch in model.log_likelihoods([requests[at] for at in by_likelihood], offered):
@@ -96,8 +101,10 @@ def _settled(parsed: ParsedReply, picked: Picked, options: list[str]) -> ParsedR
 
 def _chosen(reply: Reply, offered: Sequence[str], options: list[str]) -> ParsedReply:
     """The likeliest continuation stands for the reply."""
-    if reply.error or (choice := likeliest(reply, offered)) is None:
-        return ParsedReply(reply, "", None, "failed" if reply.error else "unreadable")
+    if reply.state in ("failed", "refused"):
+        return ParsedReply(reply, "", None, reply.state)
+    if (choice := likeliest(reply, offered)) is None:
+        return ParsedReply(reply, "", None, "unreadable")
     return ParsedReply(Reply(offered[choice], likelihoods=reply.likelihoods), options[choice], choice, "answered")
 
 

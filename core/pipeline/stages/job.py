@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from ...analyses.needs import Needs
+from ...errors import StoppedError
 from ...models.backends import backend_of
 from ...models.loader import Loader
 from ...records import MARKS, OUTCOME, Progress, Question, Response
@@ -16,6 +17,7 @@ from ...store import cache, library, runs, work
 from ...store.runs import Run
 from ...store.workspace import Workspace
 from ..planning.workload import LOADING, Workload, sizes_of
+from .brought import BroughtModel
 from .cached import CachedLikelihoodModel, CachedModel
 from .run_models import RunModels
 
@@ -23,12 +25,8 @@ _REPORT_SECONDS = 0.5
 _CALLS_AT_ONCE = 2000
 
 
-class StoppedError(Exception):
-    """The run was asked to stop."""
-
-
 class WaitingError(Exception):
-    """The run is to wait for review."""
+    """The run is to wait for review, or for what its message says."""
 
 
 @dataclass
@@ -53,13 +51,14 @@ class Job:
         at_once = max(_CALLS_AT_ONCE, 100 * (in_flight or 0)) * (self.run.spec.ray.actors if self.run.spec.ray else 1)
         return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
 
-    def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel:
-        backend = backend_of(spec)
+    def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel | BroughtModel:
+        if (backend := backend_of(spec)).by_file:
+            return BroughtModel(self.workspace, self.run.id, spec)
         identity = backend.identity(self.run.provenance["models"][spec.title])
         identity = (identity, spec.version) if spec.version else identity
         load = partial(self.loader.model, spec, self.run.spec.ray)
         kind = CachedLikelihoodModel if backend.gives_likelihoods else CachedModel
-        return kind(self.workspace, self.run.id, spec.title, identity, self._reusable_since(spec), load, retrying)
+        return kind(self.workspace, self.run, spec, identity, self._reusable_since(spec), load, retrying)
 
     def _reusable_since(self, model: ModelSpec) -> float:
         """A model that may have changed under its name gives no verdict, and no trend, by its earlier replies."""
@@ -103,9 +102,13 @@ class Job:
                 library.record_rate(self.workspace, LOADING, len(loading), sum(loading))
 
     def report(self, progress: Progress) -> None:
-        """Record progress. Every stage calls this often, so it is also where a run stops."""
+        """Record progress. Every stage calls this often, so it is also where a run stops.
+
+        An endpoint with calls in flight first hands those over, and then stops the run itself.
+        """
         self.watch(progress)
-        if runs.report_progress(self.workspace, self.run.id, progress):
+        stop = runs.report_progress(self.workspace, self.run.id, progress)
+        if stop == runs.AT_ONCE or (stop and not self.loader.wind_down()):
             raise StoppedError
 
 

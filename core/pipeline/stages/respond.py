@@ -4,29 +4,35 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...errors import InputError, shorten
+from ...models.backends import backend_of
 from ...records import NO_OUTCOMES, ORIGINAL, SEARCH, Decision, Progress, Question
 from ...review.log import statuses
 from ...scoring.outcomes import Said, in_words, read_outcomes
 from ...spec import ModelSpec, OutcomeSpec
-from ...store import decisions, work
+from ...store import decisions, offline, work
 from ...variants.types import probe_types
+from ..planning.workload import FIRST_REPLIES
 from .answering import answers
 from .calls import Call
-from .job import Job, Meter
-
-_FIRST_REPLIES = 10
+from .job import Job, Meter, WaitingError
 
 
 def respond(job: Job, timed: bool = True) -> None:
     """Flagged variants are asked too, so that accepting one later needs no call. Only a ranking uses follow-ups."""
     spec, log = job.run.spec, decisions.load_log(job.workspace, job.run.id)
     turns = work.most_turns(job.workspace, job.run.id) if job.needs.votes else 1
+    offline.want_none(job.workspace, job.run.id)
     for model in spec.models if spec.asks_models else ():
         with job.timed(job.workload.asking(model) if timed else ""):
-            if job.needs.outcome and not job.run.quick:
+            if job.needs.outcome and not job.run.quick and not backend_of(model).by_file:
                 _try_outcome(job, model, job.needs.outcome)
             for turn in range(turns):
                 _ask(job, model, turn, log)
+    if owing := offline.count_owed(job.workspace, job.run.id):
+        raise WaitingError(
+            f"It needs the replies of {', '.join(owing)}. Download the prompts and bring the replies back, on the Runs "
+            f'page or with "promptsway prompts {job.run.id} -o FILE" and "promptsway replies {job.run.id} FILE".'
+        )
 
 
 def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
@@ -35,7 +41,7 @@ def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
     if work.finished(job.workspace, job.run.id, step):
         return
     in_text = [id_ for id_, size in zip(job.ids, job.workload.sizes, strict=True) if not size.has_options]
-    ids = in_text[:: max(len(in_text) // _FIRST_REPLIES, 1)][:_FIRST_REPLIES]
+    ids = in_text[:: max(len(in_text) // FIRST_REPLIES, 1)][:FIRST_REPLIES]
     questions = {question.id: question for question in work.load_questions(job.workspace, job.run.id, ids)}
     calls = [
         call
@@ -76,7 +82,7 @@ def _ask(job: Job, model: ModelSpec, turn: int, log: list[Decision]) -> None:
             if responses:
                 job.add_responses(responses)
             meter.advance(len(responses))
-    if not work.count_answered(job.workspace, run.id, model.title):
+    if error and not work.count_answered(job.workspace, run.id, model.title):
         raise InputError(f'Every call to "{model.title}" failed. {error} Mend that, then resume or clone the run.')
 
 

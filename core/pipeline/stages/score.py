@@ -17,7 +17,7 @@ from ...scoring.pairs import across_pairs, baseline_pairs, distinct_pairs, withi
 from ...scoring.pairwise import Match, judge_matches
 from ...scoring.scorers.scorer import Pair, Scorer
 from ...spec import OutcomeSpec
-from ...store import baselines, decisions, judgements, work
+from ...store import baselines, conversations, decisions, judgements, work
 from ...tables import ANSWER_PAIR, INSTANCE, MARKED_ANSWER, ORDERED_PAIR
 from ...variants.templates import question_block
 from ...variants.types import probe_types
@@ -167,14 +167,22 @@ def _pairwise(job: Job) -> Task:
         responses = work.load_responses(workspace, run, list(questions), turns=True)
         said = responses.set_index(["variant", "template", "sample", "model", "turn"])["answer"].to_dict()
 
+        earlier = conversations.load_replies(workspace, run, list(questions))
+
+        def replies_before(question: Question, model: str) -> list[str]:
+            return conversations.replies_in(question.history, earlier.get((model, question.id), {}))
+
         def match(row: Any) -> Match:
             question, variant = questions[row.question], variants[row.variant]
             instance = (row.variant, row.template, row.sample)
             opening = question_block(variant.text, variant.context, variant.options(question))
             turns = range(row.turn + 1)
-            first = [said.get((*instance, row.shown_first, turn), "") for turn in turns]
-            second = [said.get((*instance, row.shown_second, turn), "") for turn in turns]
-            return Match([opening, *question.follow_ups[: row.turn]], first, second, int(digest(instance)[:7], 16))
+            first, second = (
+                [*replies_before(question, model), *(said.get((*instance, model, turn), "") for turn in turns)]
+                for model in (row.shown_first, row.shown_second)
+            )
+            asked = [*question.earlier_turns, opening, *question.follow_ups[: row.turn]]
+            return Match(asked, first, second, int(digest(instance)[:7], 16))
 
         return judge_matches(job.model(judge), list(map(match, rows)), spec.ranking)
 

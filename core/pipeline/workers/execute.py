@@ -5,18 +5,19 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...errors import InputError, shorten
+from ...errors import InputError, StoppedError, shorten
 from ...models.loader import Loader
 from ...records import Progress, Status
 from ...store import runs
 from ...store.workspace import Workspace, storage_fault
 from ..stages.history import copy_baseline, keep_headline
-from ..stages.job import Job, StoppedError, WaitingError
+from ..stages.job import Job, WaitingError
 from ..stages.perturb import check_written, contradict_own_answers, perturb, wait_for_review
 from ..stages.prepare import prepare
 from ..stages.respond import respond
 from ..stages.score import score
 from ..stages.search import search
+from .signals import waiting_for_calls
 
 PREVIEW_STAGES = (prepare, perturb)
 STAGES = (
@@ -48,13 +49,14 @@ def execute(
         if not runs.set_status(workspace, run, "running", only_from=only_from):
             return None
         try:
-            for stage in PREVIEW_STAGES if job.run.kind == "preview" else STAGES:
-                stage(job)
+            with waiting_for_calls(job.loader):
+                for stage in PREVIEW_STAGES if job.run.kind == "preview" else STAGES:
+                    stage(job)
             runs.set_status(workspace, run, "done")
-        except WaitingError:
-            runs.set_status(workspace, run, "waiting")
-        except StoppedError:
-            runs.set_status(workspace, run, "stopped")
+        except WaitingError as reason:
+            runs.set_status(workspace, run, "waiting", str(reason) or None)
+        except StoppedError as reason:
+            runs.set_status(workspace, run, "stopped", str(reason) or None)
         except KeyboardInterrupt:
             runs.set_status(workspace, run, "stopped")
             raise

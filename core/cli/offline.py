@@ -1,0 +1,58 @@
+"""The commands for a model that cannot be reached: its prompts out, and its replies in."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .options import Encoding, Json, RunId
+from .output import print_json, say, warn
+
+
+def prompts(
+    run: RunId,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .xlsx, .csv or .jsonl.")],
+    model: Annotated[str | None, typer.Option(metavar="NAME", help="Only this model's.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Write the prompts whose replies an offline model still owes."""
+    from ..pipeline.offline import owed_prompts
+    from ..prose import counted
+    from ..report.exports import write_files
+    from ..report.spreadsheet import is_altered_in_csv, table_file
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    rows = owed_prompts(workspace, get_run(workspace, run), model)
+    (path,) = write_files([(output.name, table_file(output.name, rows))], output.parent)
+    if output.suffix.lower() == ".csv" and (guarded := sum(is_altered_in_csv(row["prompt"]) for row in rows)):
+        remedy = "It is no part of the prompt. A .xlsx or .jsonl file needs none."
+        warn([f"An apostrophe keeps a spreadsheet from taking {counted(guarded, 'prompt')} for a formula. {remedy}"])
+    if as_json:
+        print_json({"run": run, "files": [str(path)], "prompts": len(rows)})
+    else:
+        say(f'{path} has {counted(len(rows), "prompt")}. Fill in "reply", then run "promptsway replies {run} FILE".')
+
+
+def replies(
+    run: RunId,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="Columns: id and reply.")],
+    encoding: Encoding = None,
+    as_json: Json = False,
+) -> None:
+    """Take an offline model's replies from a file: all of them, or none."""
+    from ..pipeline.offline import take_replies
+    from ..readers.table import open_table
+    from ..store.runs import get_run
+    from ..store.workspace import Workspace
+
+    workspace = Workspace()
+    stored, table = get_run(workspace, run), open_table(file, header=True, encoding=encoding)
+    taken, owed = take_replies(workspace, stored, table)
+    warn(table.warnings)
+    if as_json:
+        print_json({"run": run, "taken": taken, "owed": owed})
+    else:
+        then = "The run waits for those." if owed else f'"promptsway resume {run}" goes on with the run.'
+        say(f"Replies taken: {taken:,}. Still owed: {owed:,}. {then}")
