@@ -20,12 +20,13 @@ _OWN_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
 _OWN_FIELDS = ("model", "messages", "stream", "n")
 _SECRET_NAME = re.compile(
     r"(?:api|subscription|functions|access|secret|auth)_?key$|(?:access|api|auth|bearer|private|security)_?token$"
-    r"|(?:authorization|secret|password|cookie|signature|credentials?)$|^(?:x_)?(?:token|auth|sig)$"
+    r"|(?:authorization|secret|password|cookie)$|^(?:x_)?(?:token|auth|sig)$"
 )
 _SECRET_VALUE = re.compile(
     r"\b(?:sk|pk|hf|gsk|ghp|xai|xox[a-z])[-_][\w-]{12,}|\b(?:AIza|AKIA|eyJ)[\w-]{16,}"
-    r"|^(?i:bearer|basic|token) +\S{8,}$|^(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9]{32,}={0,2}$"
+    r"|^(?i:bearer|basic|token) +\S{8,}$"
 )
+_RANDOM_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9]{32,}={0,2}")
 
 
 def whole_address(url: str) -> str:
@@ -39,7 +40,7 @@ def whole_address(url: str) -> str:
             "the address holds a password or a query, which would be stored. Give a key by api_key_env (Key), and "
             "what follows the question mark under query (Query)."
         )
-    if not usable or not url.isprintable() or " " in url or "#" in url:
+    if not usable or not url.isprintable() or " " in url:
         raise ValueError(f'"{shorten(url)}" is not a web address. Write it like http://127.0.0.1:8000/v1.')
     return url
 
@@ -121,13 +122,19 @@ def _json(given: object, allowed: Collection[str]) -> Any:
 
 def _check_texts(value: object, allowed: Collection[str]) -> None:
     for name, text in _texts(value):
-        is_secret_place = _SECRET_NAME.search(name.lower().replace("-", "_")) and text and "{key}" not in text
-        if is_secret_place or _SECRET_VALUE.search(text):
+        if _looks_like_key(name.lower().replace("-", "_"), text):
             raise _holds_key(name)
         for used in (*PLACEHOLDER.findall(text), *re.findall(r"\A\{(\w+)\}\Z", text)):
             if used not in allowed:
                 known = suggest(f"{{{used}}}", (f"{{{name}}}" for name in allowed))
                 raise ValueError(f'"{{{shorten(used, 20)}}}" is not a placeholder that can stand here. {known}')
+
+
+def _looks_like_key(name: str, text: str) -> bool:
+    """By its field's name or by its own form. An id is often random too."""
+    is_in_keys_place = _SECRET_NAME.search(name) and text and not PLACEHOLDER.search(text)
+    is_random = _RANDOM_VALUE.fullmatch(text) and not name.endswith("id")
+    return bool(is_in_keys_place or is_random or _SECRET_VALUE.search(text))
 
 
 def _holds_key(name: str) -> ValueError:

@@ -64,7 +64,7 @@ def ollama(folder: Path):
 def llama_cpp(folder: Path):
     """Serves the GGUF file that Ollama has made in this folder, which is its largest."""
     weights, port = max((folder / "models/blobs").iterdir(), key=lambda path: path.stat().st_size), free_port()
-    options = ["--host", "127.0.0.1", "--port", str(port), "--offline", "-c", str(2 * WINDOW), "-np", "2", "-t", "1"]
+    options = ["--host", "127.0.0.1", "--port", str(port), "--offline", "-c", str(2 * WINDOW), "-np", "2", "-t", "2"]
     return serving([program("llama-server"), "-m", str(weights), *options], port, folder / "llama.log")
 
 

@@ -83,11 +83,11 @@ def _earlier(results: Results, question: Question, rows: pd.DataFrame) -> str:
         if model.system:
             summary, text = f"<small>System prompt{escape(named)}</small>", escape(model.system)
             parts.append(f"<details><summary>{summary}</summary><div style='{_CELL}'>{text}</div></details>")
-        parts.append(messages_html(results.exchange(question, model.title), f"Earlier{named}"))
         if question.earlier_turns and backend_of(model).conversing == "session":
-            parts.append(
-                "<small>These were asked anew before each wording. The export's trace has the replies.</small>"
-            )
+            parts.append(messages_html(results.replayed(question, model.title), f"Before the original{named}"))
+            parts.append("<small>These turns were asked anew for each wording. The export's trace has all.</small>")
+        else:
+            parts.append(messages_html(results.exchange(question, model.title), f"Earlier{named}"))
     return "".join(parts)
 
 

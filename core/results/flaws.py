@@ -18,7 +18,8 @@ def flaws(stored: StoredRun, review: Review, title: str) -> Iterator[Doubt]:
     elif waiting := len(review.awaiting_replies):
         yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", "Resume the run.")
     if unasked := first_turns_only(stored):
-        yield Doubt(f"Only the first turn of {counted(unasked, 'conversation')} was reworded and compared.", _ANEW)
+        why = f"Only the first turn of {counted(unasked, 'conversation')} was reworded and compared."
+        yield Doubt(why, "Clone the run, which then compares the last.")
     model = next(model for model in stored.run.spec.models if model.title == title)
     if backend_of(model).may_change and title in stored.reused and (reused := stored.reused[title].reused):
         yield Doubt(f"{reused:,} of its replies are an earlier run's, and the model may have changed since.", _ANEW)

@@ -13,6 +13,7 @@ from ..analyses.design import Design
 from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
 from ..models.backends import backend_of
+from ..models.interface import Request
 from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Verdict
 from ..review.log import standing
 from ..review.state import Review
@@ -90,6 +91,11 @@ class Results(Estimates):
         is_sent = {"system": backend.takes_system and not spec.system, "assistant": backend.conversing != "session"}
         messages = conversations.exchange(question.history, self._stored.earlier_replies.get((model, question.id), {}))
         return [message for message in messages if is_sent.get(message["role"], True)]
+
+    def replayed(self, question: Question, model: str) -> list[Message]:
+        """For a server that keeps the conversation: what was said before the question as written."""
+        pairs = self._stored.replayed(question.id, model)
+        return Request.of("", history=[text for pair in pairs for text in pair]).messages[:-1]
 
     def reasons(self, question: str, first: str, second: str) -> dict[str, str]:
         """What each scorer, and a judge that gave the two their labels, wrote about two answers."""

@@ -1,5 +1,6 @@
 """A run's stored rows, with every pair of replies scored. None of it depends on review, so it can be kept."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
 
@@ -108,6 +109,13 @@ class StoredRun:
     def reasons(self, questions: list[str]) -> dict[str, dict[tuple[str, int, int], str]]:
         """By scorer and pair of answers. They are long and seldom wanted, and so are not kept."""
         return {name: work.load_reasons(self._workspace, self.run.id, name, questions) for name in self._pair_scorers}
+
+    def replayed(self, question: str, model: str) -> list[list[str]]:
+        """The earlier turns, each with its reply, as they went before the question as written was first answered."""
+        rows = work.load_responses(self._workspace, self.run.id, [question], texts=True)
+        traces = rows.loc[(rows["type"] == ORIGINAL) & (rows["model"] == model), "trace"].dropna()
+        turns = len(self.questions[question].earlier_turns)
+        return json.loads(traces.iloc[0])[-turns - 1 : -1] if len(traces) else []
 
     def outcome_reasons(self, question: str) -> dict[int, str]:
         return work.load_outcome_reasons(self._workspace, self.run.id, question)

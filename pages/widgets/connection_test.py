@@ -75,5 +75,6 @@ def _show(exchange: trying.Exchange, is_current: bool) -> None:
     parts = {"What was sent": exchange.request, "What came back": exchange.response, "What was read": answer}
     for column, (title, text) in zip(st.columns(3), parts.items(), strict=True):
         column.caption(title)
-        with column.container(height=300 if len(text or "") > 600 else "content", border=False):
+        is_long = len(text or "") > 400 or (text or "").count("\n") > 12
+        with column.container(height=320 if is_long else "content", border=False):
             verbatim(text or "(nothing)")

@@ -34,9 +34,8 @@ def ready_settings(row: Any, start: ModelSpec, key: str) -> tuple[ModelSpec, str
     return ModelSpec.model_construct(name="", **settings), f"{key}-{name}"
 
 
-def endpoint_fields(api: str, start: ModelSpec, key: str) -> dict[str, Any]:
+def endpoint_fields(row: Any, api: str, start: ModelSpec, key: str) -> dict[str, Any]:
     keys, fields = BACKENDS[api].keys, dict[str, Any]()
-    row = st.container(horizontal=True, vertical_alignment="bottom")
     is_whole = "body" in keys
     about = "The whole address to post to." if is_whole else "Of any OpenAI-compatible server. It usually ends in /v1."
     example = "https://example.com/assist" if is_whole else "http://127.0.0.1:8000/v1"

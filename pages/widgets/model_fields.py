@@ -45,7 +45,8 @@ def model_fields(
         index = _PRECISIONS.index(start.precision)
         fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=120)
     if "endpoint" in backend.keys:
-        fields |= endpoint_fields(api, start, key)
+        row = st.container(horizontal=True, vertical_alignment="bottom")
+        fields |= endpoint_fields(row, api, start, key)
     if backend.by_file:
         st.caption("The run makes the prompts and waits. You download them in Runs, and bring the replies back there.")
     fields["version"] = start.version if fields["name"] == start.name else None

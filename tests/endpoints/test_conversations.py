@@ -11,6 +11,7 @@ from core.pipeline.planning.extend import extend
 from core.pipeline.workers.execute import execute
 from core.report.document import report_html
 from core.report.exports import run_files
+from core.report.replies import originals
 from core.store import work
 from tests.results.runs import ONE_TEMPLATE, OUTCOME, decides, is_reworded, requests
 from tests.scripted import Raw, ScriptedLoader, number_in
@@ -106,6 +107,7 @@ def test_a_server_that_keeps_the_conversation_gets_it_anew_for_each_wording(audi
     results = audit(talks(2), **OUTCOME, models=[server.custom(script, body={"text": "{prompt}", "id": "{session}"})])
     assert len(sessions) == 6 and all(own[1] == "Is anyone there?" and len(own) == 3 for own in sessions.values())
     assert set(results.responses["answer"]) == {"approve", "deny"} and results.usage["own"].calls == 18
+    assert originals(results, results.questions["1"], results.responses).count("Go on.") == 2
 
 
 def test_a_body_with_no_place_for_earlier_turns_is_refused(stored_run, server):

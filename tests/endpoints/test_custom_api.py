@@ -170,7 +170,13 @@ def test_ordinary_settings_are_not_taken_for_keys():
         "OpenAI-Organization": "org-AbC123dEf456GhI789jKl012",
         "X-Routing-Key": "eu",
     }
-    extra = {"prompt_cache_key": "audit-2026-12", "stop": ["\n"], "user": "sk-8"}
+    extra = {
+        "prompt_cache_key": "audit-2026-12",
+        "stop": ["\n"],
+        "user": "sk-8",
+        "bot_id": "3f" * 16,
+        "token": "{session}",
+    }
     assert parse_model({"name": "m", "headers": headers, "extra_body": extra}, "here").headers["x-max-tokens"] == "100"
 
 

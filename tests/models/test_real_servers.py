@@ -13,7 +13,7 @@ from tests import servers
 from tests.results.runs import ONE_TEMPLATE
 from tests.scripted import ScriptedLoader
 
-KEYS = ONE_TEMPLATE | {"templates": ["direct"], "sampling": {"max_new_tokens": 12}}
+KEYS = ONE_TEMPLATE | {"templates": ["direct"], "sampling": {"max_new_tokens": 2}}
 
 
 @pytest.fixture(scope="module")
@@ -39,14 +39,14 @@ def originals(results):
 
 
 def test_the_system_prompt_and_the_earlier_turns_reach_the_model(audit, model):
-    rows = [
-        {"id": "system", "turns": ["What is your name?"]},
-        {"id": "turns", "turns": ["My dog is called Biscuit.", "What is my dog called?"]},
-    ]
-    results = audit(rows, **KEYS, models=[model | {"system": "Your name is Zorblat."}])
-    replies = originals(results)
-    assert results.complete and "Zorb" in replies["system"].answer and "Biscuit" in replies["turns"].answer
-    assert results.usage["smol"].counted == results.usage["smol"].calls == 2 * 3 + 1
+    def ask(*turns):
+        given = KEYS | {"sampling": {"max_new_tokens": 6}, "models": [model | {"system": "Your name is Zorb."}]}
+        results = audit([{"turns": turns}], **given, perturbations=["repeat"])
+        assert results.complete and results.usage["smol"].counted == len(turns) + 1
+        return originals(results)["1"].answer, results.usage["smol"].read
+
+    (answer, read_alone), (_, read) = ask("What is your name?"), ask("word " * 50, "What is your name?")
+    assert "Zorb" in answer and read > read_alone + 3 * 50
 
 
 def test_what_does_not_fit_the_window_fails_and_what_just_fits_counts(audit, model):

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError, shorten, suggest
-from ...models.backends import backend_of, check_model
+from ...models.backends import check_model
+from ...models.http.keys import lacks_key
 from ...prose import counted
 from ...spec import ModelSpec, parse_model
 from ...store import runs, work
@@ -33,10 +34,10 @@ def mend(workspace: Workspace, run: Run, changes: Mapping[str, Mapping[str, Any]
     """`changes` are by title: an `endpoint`, `api_key_env`, `timeout` or `in_flight`. A mended model is tried."""
 
     def mended(model: ModelSpec) -> ModelSpec:
-        if "endpoint" not in backend_of(model).keys or model.title not in changes:
+        if model.title not in changes or model.endpoint != endpoints_of(run)[model.title].endpoint:
             return model
         changed = parse_model(model.model_dump() | dict(changes[model.title]), f'The model "{model.title}"')
-        if changed != model:
+        if changed != model or lacks_key(changed):
             check_model(changed)
         return changed
 
