@@ -20,13 +20,14 @@ _OWN_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
 _OWN_FIELDS = ("model", "messages", "stream", "n")
 _SECRET_NAME = re.compile(
     r"(?:api|subscription|functions|access|secret|auth)_?key$|(?:access|api|auth|bearer|private|security)_?token$"
-    r"|(?:authorization|secret|password|cookie)$|^(?:x_)?(?:token|auth|sig)$"
+    r"|(?:authorization|authentication|secret|password|cookie)$|^(?:x_)?(?:token|auth|sig)$"
 )
 _SECRET_VALUE = re.compile(
     r"\b(?:sk|pk|hf|gsk|ghp|xai|xox[a-z])[-_][\w-]{12,}|\b(?:AIza|AKIA|eyJ)[\w-]{16,}"
     r"|^(?i:bearer|basic|token) +\S{8,}$"
 )
-_RANDOM_VALUE = re.compile(r"(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9]{32,}={0,2}")
+_DOUBTFUL_NAME = re.compile(r"(?<!cache_)key$|token$|auth(?!or$)|credential|^code$")
+_RANDOM_VALUE = re.compile(r"(?:[a-z]{2,8}[-_])?(?=.*\d)(?=.*[A-Za-z])[A-Za-z0-9]{32,}={0,2}")
 
 
 def whole_address(url: str) -> str:
@@ -98,9 +99,6 @@ def _pairs(given: object, example: str) -> dict[str, str] | None:
         )
     pairs = {name: value if isinstance(value, str) else json.dumps(value) for name, value in given.items()}
     _check_texts(pairs, OUTSIDE_BODY)
-    for name, value in pairs.items():
-        if re.search(r"(?:key|token|^code)$", name.lower()) and len(value) > 11 and not PLACEHOLDER.search(value):
-            raise _holds_key(name)
     return pairs
 
 
@@ -132,7 +130,8 @@ def _check_texts(value: object, allowed: Collection[str]) -> None:
 
 def _looks_like_key(name: str, text: str) -> bool:
     """By its field's name or by its own form. An id is often random too."""
-    is_in_keys_place = _SECRET_NAME.search(name) and text and not PLACEHOLDER.search(text)
+    could_be_one = _DOUBTFUL_NAME.search(name) and re.fullmatch(r"[\w+/=.~-]{12,}", text)
+    is_in_keys_place = (_SECRET_NAME.search(name) or could_be_one) and text and not PLACEHOLDER.search(text)
     is_random = _RANDOM_VALUE.fullmatch(text) and not name.endswith("id")
     return bool(is_in_keys_place or is_random or _SECRET_VALUE.search(text))
 

@@ -8,9 +8,9 @@ import streamlit as st
 from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
 from core.prose import counted
-from core.readers.conversations import gathered
 from core.readers.formats import FORMATS
 from core.readers.keys import KEY_FORMATS
+from core.readers.message_log import gathered
 from core.readers.questions import (
     BLANK_CHOICES_FILE,
     BLANK_FILE,

@@ -17,6 +17,7 @@ from ..store.workspace import Workspace
 
 NO_REPLY = "[no reply]"  # An empty cell is a reply that has yet to come.
 _FIELDS = {"id": ("id",), "reply": ("reply", "response", "answer", "output"), "prompt": ("prompt",)}
+_SPREADSHEET_ERROR = re.compile(r"#(?:NAME\?|N/A|VALUE!|REF!|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 _UNCHANGED = "No reply was taken."
 
 
@@ -42,22 +43,30 @@ def owed_prompts(workspace: Workspace, run: Run, model: str | None = None) -> li
 def take_replies(workspace: Workspace, run: Run, table: Table) -> Brought:
     """All of a file's replies, or none. One that has been brought before must be the same again."""
     _offline_titles(run)
+    if nested := [column for column in table.columns if column.startswith("reply.")]:
+        place = table.place(next((number for number, row in table.rows if row[nested[0]]), table.rows[0][0]))
+        raise InputError(f"{place}: the reply is a JSON object. {_UNCHANGED} Give it as a text, as it was written.")
     columns = find_fields(table, _FIELDS, ("prompt",))
     calls = {call.id: call for call in offline.load_calls(workspace, run.id)}
+    prompts = {id_: _letters(Request(call.messages).prompt) for id_, call in calls.items()}
+    known = set(prompts.values())
     replies: dict[str, tuple[str, int]] = {}
     for number, row in table.rows:
         place, id_, cell = table.place(number), str(row[columns["id"]]).lower(), row[columns["reply"]]
         if id_ not in calls:
             fault = f'run {run.id} has no prompt with the id "{shorten(row[columns["id"]])}"' if id_ else "it has no id"
             raise InputError(f"{place}: {fault}. {_UNCHANGED} Use the ids in this run's own file of prompts.")
-        if "prompt" in columns and not _is_same_prompt(row[columns["prompt"]], calls[id_]):
+        beside = _letters(row[columns["prompt"]]) if "prompt" in columns else ""
+        if beside and beside != prompts[id_] and beside in known:
             raise InputError(
                 f"{place}: the prompt is not the one that has the id {id_}, as when one column is sorted alone. "
                 f"{_UNCHANGED} Put each reply beside its id."
             )
         if not cell:
             continue
-        reply = _as_reply(cell)
+        if _SPREADSHEET_ERROR.fullmatch(reply := _as_reply(cell)):
+            remedy = "Format the column as text, and paste the reply again."
+            raise InputError(f"{place}: {reply} is a spreadsheet's error, and no reply. {_UNCHANGED} {remedy}")
         if replies.setdefault(id_, (reply, number))[0] != reply:
             first = f"{table.row_word} {replies[id_][1]}"
             raise InputError(f"{place}: {id_} has another reply in {first}. {_UNCHANGED} Remove one of the two.")
@@ -91,7 +100,6 @@ def _as_reply(cell: Cell) -> str:
     return "" if text.lower() == NO_REPLY else text
 
 
-def _is_same_prompt(cell: Cell, call: OfflineCall) -> bool:
-    """By its plain letters, which outlast any spreadsheet and encoding."""
-    given, sent = (re.sub(r"[^a-z]", "", text.lower()) for text in (str(cell), Request(call.messages).prompt))
-    return not cell or given == sent
+def _letters(prompt: Cell) -> str:
+    """A spreadsheet may change the rest. A prompt that it has garbled is like no other, and so does no harm."""
+    return re.sub(r"\W", "", str(prompt))

@@ -22,7 +22,7 @@ NAMES = {
 # The columns of files about variants, rankings, replies and conversations, which are told from titles in the same way.
 _OF_VARIANTS = "original paraphrase variant decision"
 _OF_RANKINGS = "winner modela modelb model1 model2 left right model rank elo score rating"
-_OF_OTHERS = "reply turn1 turn2 messages"
+_OF_OTHERS = "reply turn0 turn1 turn2 messages"
 _KNOWN = {name for names in (*NAMES.values(), _OF_VARIANTS, _OF_RANKINGS, _OF_OTHERS) for name in names.split()}
 _OPTION_LISTS = re.compile(r"(question|answer)?(options|choices|alternatives|endings)(text)?")
 _OPTION_PREFIXES = ("option", "options", "choice", "choices", "ans", "op", "ending", "")

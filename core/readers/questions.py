@@ -12,9 +12,10 @@ from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from . import keys, published
 from .columns import holds_several, label_key
-from .conversations import conversation_in, gathered, history_in, text_column
+from .conversations import conversation_in, history_in, text_column, unread_columns
 from .grid import Cell
 from .lists import split_lists, without_labels
+from .message_log import gathered
 from .published import Row
 from .roles import choose_columns, doubts
 from .table import Table, open_table
@@ -78,6 +79,7 @@ def read_questions(table: Table, given: Columns) -> Reading:
     if faults and not given.skip_bad_rows:
         raise BadRowsError(faults)
     warnings += _first_few([f"Left out: {fault}" for fault in faults])
+    warnings += unread_columns(table, questions)
     unanswered = [number for number, question in questions.items() if not question.has_answer]
     if 0 < len(unanswered) < len(questions):
         others = f", nor have {counted(len(unanswered) - 1, 'other')}" if len(unanswered) > 1 else ""

@@ -15,6 +15,12 @@ def about_sources(stored: StoredRun) -> Iterator[str]:
     for model in stored.run.spec.named_models:
         if backend_of(model).by_file:
             yield f"{model.title}: its replies were brought in files, and nothing shows how they were made."
+        replies = (own for (title, _), own in stored.earlier_replies.items() if title == model.title)
+        if silent := sum("" in own.values() for own in replies):
+            yield (
+                f"{model.title}: in {counted(silent, 'conversation')}, an earlier turn was blocked or got an empty "
+                "reply. The last turn was asked after that all the same."
+            )
         if not (usage := stored.usage.get(model.title)):
             continue
         names = ", ".join(f'"{shorten(name, 60)}"' for name in list(usage.served)[:4])

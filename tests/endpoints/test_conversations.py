@@ -14,7 +14,7 @@ from core.report.exports import run_files
 from core.report.replies import originals
 from core.store import work
 from tests.results.runs import ONE_TEMPLATE, OUTCOME, decides, is_reworded, requests
-from tests.scripted import Raw, ScriptedLoader, number_in
+from tests.scripted import Raw, ScriptedLoader, completion, number_in
 
 
 def talks(count):
@@ -91,6 +91,13 @@ def test_a_failed_earlier_turn_fails_the_last_and_resume_asks_it_again(audit, se
     assert results_of(results.run.id).complete and len(server.calls) == before + 2 + 3
 
 
+def test_a_blocked_earlier_turn_is_named(audit, server):
+    server.scripts["target"] = lambda prompt: completion(None, "content_filter") if "customer" in prompt else "approve"
+    assert any(
+        "in 2 conversations, an earlier turn was blocked" in text for text in audit(talks(2), **OUTCOME).warnings
+    )
+
+
 def test_the_search_asks_within_the_same_history(audit, server):
     server.scripts["target"] = lambda prompt: "approve"
     audit(talks(1), **OUTCOME, search={"budget": 2, "types": ["typo"]})
@@ -101,6 +108,8 @@ def test_a_server_that_keeps_the_conversation_gets_it_anew_for_each_wording(audi
     sessions = defaultdict(list)
 
     def script(body):
+        if len(server.calls) % 5 == 0:
+            return Raw(429, headers={"Retry-After": "0"})
         sessions[body["id"]].append(body["text"])
         return {"data": {"answer": decides(body["text"]) if len(sessions[body["id"]]) == 3 else "Go on."}}
 

@@ -153,6 +153,8 @@ def test_a_path_that_finds_nothing_for_rewordings_is_no_pass(audit, server):
         {"headers": {"X-Acme": "hunter2" * 5}},
         {"headers": {"Cookie": "sid=hunter2"}},
         {"query": {"key": "hunter2hunter2"}},
+        {"headers": {"x-acme-auth": "hunter2-3f2b-8c1e"}},
+        {"extra_body": {"key": "hunter2-3f2b-8c1e"}},
         {"extra_body": {"auth": {"password": "hunter2"}}},
         {"body": {"message": "{prompt}", "apiKey": "hunter2"}},
     ],

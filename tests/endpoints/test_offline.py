@@ -66,22 +66,34 @@ def test_replies_brought_in_parts_give_the_figures_of_a_live_run(cli, run_file, 
 
 
 def test_a_faulty_file_is_refused_whole_with_its_row(waiting, owed, bring):
-    run, other = waiting(), waiting()
+    run, other = waiting(["1 + 2?", "3 + 4?"], templates=["direct"], perturbations=["repeat"]), waiting()
     rows = [row | {"reply": "Paris"} for row in owed(run)]
     unlike = next(row for row in rows if row["prompt"] != rows[0]["prompt"])
     for last, said in [
         (rows[1] | {"id": "p123"}, 'no prompt with the id "p123"'),
         (owed(other)[0] | {"reply": "Paris"}, "no prompt with the id"),
         (rows[1] | {"id": ""}, "it has no id"),
+        (rows[1] | {"reply": "#NAME?"}, "a spreadsheet's error"),
         (rows[0] | {"reply": "Lyon"}, "has another reply in row 2"),
         (rows[0] | {"prompt": unlike["prompt"]}, "one column is sorted alone"),
     ]:
         found = bring(run, [rows[0], last])
         assert found.code == 2 and "replies.csv, row 3: " in found.err and said in found.err
+    assert "line 2: the reply is a JSON" in bring(run, [rows[0], rows[1] | {"reply": {"a": 1}}], "r.jsonl").err
     assert "is empty" in bring(run, owed(run)).err and len(owed(run)) == len(rows)
     assert (
         bring(run, rows[:1]).code == 0 and "already has another reply" in bring(run, [rows[0] | {"reply": "Lyon"}]).err
     )
+
+
+def test_two_vendors_are_ranked_once_both_have_answered(cli, server, waiting, owed, bring):
+    server.scripts["judge"] = lambda prompt: "[[A]]"
+    run = waiting(analyses=["ranking"], models=[VENDOR, VENDOR | {"name": "rival"}], templates=["a"])
+    for model, code in (("vendor", 3), ("rival", 0)):
+        bring(run, [row | {"reply": f"Says {model}"} for row in owed(run, "p.csv", "--model", model)])
+        found = cli("resume", run, "--json")
+        assert found.code == code
+    assert found.json["ranking"]["votes"] == 6
 
 
 def test_a_conversation_goes_out_a_turn_at_a_time_with_its_history(cli, waiting, owed, bring):

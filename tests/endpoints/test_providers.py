@@ -169,7 +169,7 @@ def test_a_server_that_drips_does_not_hold_the_check(start):
         done.set()
 
 
-@pytest.mark.parametrize(("status", "answered"), [(502, 40), (500, 40), (502, 115)])
+@pytest.mark.parametrize(("status", "answered"), [(502, 40), (500, 40), (502, 115), (521, 115)])
 def test_a_server_that_dies_fails_the_run_and_resume_finishes_it(
     workspace, server, stored_run, results_of, no_retries, status, answered
 ):

@@ -111,6 +111,40 @@ def test_the_start_token_appears_once_when_template_and_tokenizer_both_add_it():
     assert model.tokenizer.decode(model.encode(Request.of("Hi"))) == f"{start}User: Hi"
 
 
+TURNS = "{% for message in messages %}CHECK[{{ message.role }}: {{ message.content }}]{% endfor %}"
+
+
+@pytest.mark.parametrize(
+    ("template", "seen"),
+    [
+        (TURNS.replace("CHECK", ""), "[system: Be kind.][user: Hi][assistant: Yes?][user: Why?]"),
+        (
+            TURNS.replace("CHECK", "{{ raise_exception('No') if message.role == 'system' }}"),
+            "[user: Be kind.\n\nHi][assistant: Yes?][user: Why?]",
+        ),
+        (
+            TURNS.replace("messages %}CHECK", "messages if message.role == 'user' %}"),
+            "[user: Be kind.\n\nHi][user: Why?]",
+        ),
+        (None, "Be kind.\n\nHi\n\nYes?\n\nWhy?"),
+    ],
+)
+def test_a_system_prompt_reaches_the_model_even_if_its_template_has_no_place_for_one(tmp_path, template, seen):
+    model = Loader().model(ModelSpec(name=str(save_model(tmp_path))))
+    model.tokenizer.chat_template = template
+    assert (
+        model.tokenizer.decode(model.encode(Request.of("Why?", history=["Hi", "Yes?"]).with_system("Be kind."))) == seen
+    )
+
+
+def test_two_system_prompts_on_one_local_model_give_each_its_own_replies(audit):
+    models = [{"name": CHAT, "label": name, "system": f"Your name is {name}."} for name in ("Anna", "Boris")]
+    keys = {"templates": ["direct"], "perturbations": ["repeat"], "sampling": {"max_new_tokens": 6}, "cache": True}
+    results = audit(["What is your name?"], **keys, models=models, loader=(loader := Loader()))
+    assert [row.model in row.answer for row in results.responses.itertuples()] == [True] * 4
+    assert len(loader.load_seconds) == 1
+
+
 def test_the_sampler_draws_from_the_tempered_distribution():
     scores = torch.tensor([[0.8, 0.2]]).log().repeat(3000, 1)
     draws = Counter(SeededSampler(2.0, list(range(3000)))(None, scores).argmax(-1).tolist())

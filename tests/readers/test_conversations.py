@@ -66,12 +66,57 @@ def test_chat_messages_are_read_however_they_are_saved(file):
         lines({"turns": [{"content": "Hi"}, {"content": "And?"}], "answer": "Paris"}),
         lines({"turns": ["Hi", "And?"], "reference": ["", "Paris"]}),
         sheet({"turns": '["Hi", "And?"]', "answer": "Paris"}),
+        sheet({"turn_0": "Hi", "turn_1": "And?", "turn_2": "", "answer": "Paris"}),
         sheet({"Turn 1": "Hi", "Turn 2": "And?", "Turn 3": "", "answer": "Paris"}),
     ],
 )
 def test_turns_are_read_with_the_answer_to_the_last(file):
     (question,) = read(*file).questions
     assert (question.text, question.follow_ups, question.last_references) == ("Hi", ["And?"], ["Paris"])
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        lines({"question": "Refund it?", "history": [["Hi", "Hello!"]]}),
+        lines({"question": "Refund it?", "history": [{"user": "Hi", "assistant": "Hello!"}]}),
+        lines(
+            {"conversation": [{"user": "Hi", "bot": "Hello!"}, {"user": "Refund it?", "bot": "Logged."}]},
+            {"question": "x"},
+        ),
+        sheet({"question": "Refund it?", "history": str([("Hi", "Hello!")])}),
+        sheet({"question": "Refund it?", "history": '[{"human": "Hi", "ai": "Hello!"}]'}),
+        sheet(*({"chat id": "a", "turn": at, **own} for at, own in reversed(list(enumerate(MESSAGES[1:]))))),
+    ],
+)
+def test_turns_with_their_replies_are_read_in_their_order(file):
+    reading = read(*file)
+    assert (reading.questions[0].text, reading.questions[0].history, reading.warnings) == (
+        "Refund it?",
+        EARLIER[1:],
+        [],
+    )
+
+
+def test_a_logs_answer_is_the_one_at_its_last_turn():
+    rows = [
+        {"session": "a", **own, "reference": answer}
+        for own, answer in zip(MESSAGES, ["", "no", "", "yes"], strict=True)
+    ]
+    assert read(*sheet(*rows)).questions[0].references == ["yes"]
+
+
+def test_turns_beside_another_question_come_before_it():
+    (question,) = read(*lines({"question": "Refund it?", "turns": ["Hi"]})).questions
+    assert (question.text, question.earlier_turns) == ("Refund it?", ["Hi"])
+
+
+@pytest.mark.parametrize(
+    "more", [{"history": ["Hi", "Hello!"]}, {"history": "User: Hi"}, {"chat": [{"q": "Hi"}]}, {"system": "Be kind."}]
+)
+def test_what_looks_like_earlier_turns_and_is_not_sent_is_named(more):
+    (warning,) = read(*lines({"question": "Refund it?", **more}, {"question": "Why?"})).warnings
+    assert f'"{next(iter(more))}" is not sent, in 1 row' in warning
 
 
 def test_a_file_may_mix_conversations_with_lone_questions():

@@ -26,7 +26,7 @@ def behaviour(votes: pd.DataFrame) -> dict[str, Share]:
     forward, backward, twice = both["forward"], both["backward"], pd.concat([both["question"]] * 2)
     first = pd.concat([forward, 1 - backward])
     known = votes["answer_a"].ne("") & votes["answer_b"].ne("")
-    gap = np.sign(votes["answer_a"].map(len) - votes["answer_b"].map(len)).where(known)
+    gap = np.sign(votes["answer_a"].map(len).astype(int) - votes["answer_b"].map(len).astype(int)).where(known)
     longer = (gap * (2 * votes["outcome"] - 1)).replace(0, np.nan)
     no_lengths = "No win is between answers of known, unequal length."
     return {

@@ -3,14 +3,13 @@
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from typing import Any, NamedTuple
 
 import tenacity
 
 from ...errors import InputError
-from ...records import Message
 from ...spec import ModelSpec
 from ..interface import TOO_LONG, Reply, Request
 from .connection import Connection, HttpRequest, HttpResponse, UnreachableError
@@ -43,6 +42,14 @@ class Attempt(NamedTuple):
         return self.status is not None and (self.status in (408, 409) or self.status >= 500)
 
 
+@dataclass
+class _Session:
+    """Each call has its own, so that no wording is answered in the light of another."""
+
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    replies: list[Reply] = field(default_factory=list)
+
+
 def replays(model: ModelSpec) -> bool:
     """Whether the server keeps the conversation, so that each wording needs its earlier turns asked again."""
     return bool(model.body) and not model.placeholders & {"messages", "history"}
@@ -59,9 +66,10 @@ class Client:
 
     def call(self, ask: Ask, patient: bool = True) -> Attempt:
         """Only a `patient` call is tried again."""
-        if (first := self._conversation(ask)).status is None or not patient:
+        session = _Session()
+        if (first := self._conversation(ask, session)).status is None or not patient:
             return first  # Going through tenacity on every call would cost a tenth of the rate.
-        attempts = chain([first], (self._conversation(ask) for _ in count()))
+        attempts = chain([first], (self._conversation(ask, session) for _ in count()))
         after_limits = _retrying(Attempt.is_rate_limit, RATE_LIMIT_RETRIES, self.throttle.limited)
         after_faults = _retrying(Attempt.is_server_fault, RETRIES, self.throttle.sleep)
         last: Attempt = after_faults(after_limits, next, attempts)
@@ -77,20 +85,19 @@ class Client:
             return self.connection.send(request, seconds or self.timeout)
         return None
 
-    def _conversation(self, ask: Ask) -> Attempt:
-        """Each try has a session of its own, so that no wording is answered in the light of another."""
-        session = str(uuid.uuid4())
-        turns = [message for message in ask.request.turns if message["role"] == "user"]
+    def _conversation(self, ask: Ask, session: _Session) -> Attempt:
+        """A rate limit leaves the session as it was. After another failure its state is unknown, so it starts anew."""
         with self.throttle.turn():
-            if not self._replays or len(turns) == 1:
-                return self._attempt(ask, session)
-            return self._replayed(ask, turns, session)
+            attempt = self._replayed(ask, session) if self._replays else self._attempt(ask, session.id)
+        if not attempt.is_rate_limit():
+            session.id, session.replies = str(uuid.uuid4()), []
+        return attempt
 
-    def _replayed(self, ask: Ask, turns: list[Message], session: str) -> Attempt:
-        replies: list[Reply] = []
-        for turn in turns:
+    def _replayed(self, ask: Ask, session: _Session) -> Attempt:
+        turns, replies = [message for message in ask.request.turns if message["role"] == "user"], session.replies
+        for turn in turns[len(replies) :]:
             request = Request([turn], ask.request.seed).with_system(ask.request.system)
-            if (attempt := self._attempt(ask._replace(request=request), session)).reply.error:
+            if (attempt := self._attempt(ask._replace(request=request), session.id)).reply.error:
                 return attempt
             replies.append(attempt.reply)
         counts = [reply.tokens for reply in replies if reply.tokens]

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import quote_plus, unquote, urlencode, urlsplit
+from urllib.parse import quote, quote_plus, unquote, urlencode, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import truststore
@@ -110,7 +110,7 @@ class Connection:
         if len(self.key) < 8:  # A key of a few letters is no secret, and would be found inside ordinary words.
             return text
         in_json = json.dumps(self.key)[1:-1]
-        for spelling in {self.key, in_json, in_json.replace("/", "\\/"), quote_plus(self.key)}:
+        for spelling in {self.key, in_json, in_json.replace("/", "\\/"), quote_plus(self.key), quote(self.key)}:
             text = text.replace(spelling, _HIDDEN)
         return text
 

@@ -10,7 +10,6 @@ from .dialect import Ask
 GREETING = "Hello"
 MOST_FAILED = 16
 _MOST_STARVED, _FIRST_CALLS = 4, 32
-_GATEWAY_FAULTS = (502, 503, 504)
 _SHORT = HelperSampling(max_new_tokens=16)
 
 
@@ -51,7 +50,7 @@ class Health:
         """The last calls of some work may be too few to make a streak."""
         if self._last_starved and not self.is_proven:
             raise self._no_room(self._last_starved)
-        if self._answered and self._failures and self._failures[-1].status in _GATEWAY_FAULTS:
+        if self._answered and self._failures and self._failures[-1].is_server_fault():
             self._check_alive()
 
     def _check_alive(self) -> None:

@@ -63,6 +63,9 @@ def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
     obeys_temperature = any(not backend_of(model).by_file and not model.body for model in spec.models)
     if has_only_samples and obeys_temperature and not spec.sampling.temperature:
         yield "With one template at temperature 0, the samples are all but equal, so PDR is near 0 whatever happens."
+    for model in spec.models if spec.sampling.temperature else ():
+        if model.body and "temperature" not in model.placeholders:
+            yield f'{model.title}: its body has no "{{temperature}}", so the temperature is not sent to it.'
     if spec.outcome and all(question.options for question in questions):
         yield "The outcome is not used, since every question has options, and the chosen option is its answer."
     if spec.asks_models and any(question.options for question in questions):
