@@ -7,10 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import jmespath
-import regex
 import tomli_w
-from jmespath.exceptions import JMESPathError, JMESPathTypeError
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -26,8 +23,8 @@ from pydantic import (
 from . import http_settings as http
 from .errors import InputError, shorten, suggest
 from .records import NO_OUTCOMES, OUTCOME, UNCONTROLLED
+from .spec_faults import REQUIRED, checked_json_path, checked_pattern, explained
 
-_REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
 _MOST_LABELS = 20
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
 KeyFormat = Literal["letter", "index0", "index1", "text"]
@@ -70,18 +67,6 @@ def usual_backend(has_endpoint: bool) -> str:
     return "openai" if has_endpoint else "local"
 
 
-def _json_path(path: str) -> str:
-    try:
-        jmespath.search(path, {})
-    except JMESPathTypeError:  # The path is sound, and only lacks its data.
-        pass
-    except JMESPathError as error:
-        fault = str(error).splitlines()[0].rstrip(": ").removesuffix(", for expression")
-        remedy = 'Write it like decision or result.status, with a name that has spaces or hyphens in "double quotes".'
-        raise ValueError(f'"{shorten(path)}" is not a path into JSON ({fault}). {remedy}') from None
-    return path
-
-
 class ModelSpec(Section):
     """Planning reads `system_file` into `system`, and sets `logprobs` where an endpoint is found to give them."""
 
@@ -98,7 +83,7 @@ class ModelSpec(Section):
     query: Annotated[dict[str, str] | None, BeforeValidator(http.checked_query)] = None
     extra_body: Annotated[dict[str, Any] | None, BeforeValidator(http.checked_extra_body)] = None
     body: Annotated[Any, BeforeValidator(http.checked_body)] = None
-    reply: Annotated[Text, AfterValidator(_json_path)] | None = None
+    reply: Annotated[Text, AfterValidator(checked_json_path)] | None = None
     logprobs: bool | None = None
     defence: Literal["normalise", "restate", "vote"] | None = None
     in_flight: Annotated[int, Field(ge=1, le=512)] | None = None
@@ -220,22 +205,11 @@ class SearchSpec(Section):
     types: Annotated[Names, Field(min_length=1)] = ["keyboard", "synonym", "preposition", "formal"]
 
 
-def _pattern(pattern: str) -> str:
-    try:
-        matches_nothing = regex.compile(pattern).fullmatch("")
-    except regex.error as error:
-        remedy = "Write it like (approved|denied), with a backslash before a bracket that is meant as itself."
-        raise ValueError(f'"{shorten(pattern)}" is not a regular expression ({error}). {remedy}') from None
-    if matches_nothing:
-        raise ValueError(f'"{shorten(pattern)}" matches an empty text. Make it need a word, like (approved|denied).')
-    return pattern
-
-
 class OutcomeSpec(Section):
     """What the analyst cares about in a reply. `labels` gives each outcome's name and what it means."""
 
-    field: Annotated[Text, AfterValidator(_json_path)] | None = None
-    pattern: Annotated[Text, AfterValidator(_pattern)] | None = None
+    field: Annotated[Text, AfterValidator(checked_json_path)] | None = None
+    pattern: Annotated[Text, AfterValidator(checked_pattern)] | None = None
     labels: dict[Text, Text] | None = None
     favourable: Text | None = None
 
@@ -326,7 +300,7 @@ class Spec(Section):
         for key in ("questions", "models") if self.asks_models else ():
             if not getattr(self, key):
                 fault = "is empty" if key in self.model_fields_set else "is missing"
-                raise ValueError(f'"{key}" {fault}. {_REQUIRED}')
+                raise ValueError(f'"{key}" {fault}. {REQUIRED}')
         only_ranks = self.analyses == ["ranking"]
         if not self.perturbations and not only_ranks:
             raise ValueError("perturbations: it is empty. Give at least one type.")
@@ -390,39 +364,19 @@ def parse_spec(data: dict[str, Any], place: str) -> Spec:
     try:
         return Spec.model_validate(data)
     except ValidationError as error:
-        raise InputError(_explain(error, place)) from None
+        raise InputError(explained(error, place)) from None
 
 
 def parse_model(data: dict[str, Any], place: str) -> ModelSpec:
     try:
         return ModelSpec.model_validate(data)
     except ValidationError as error:
-        raise InputError(_explain(error, place)) from None
+        raise InputError(explained(error, place)) from None
 
 
 def settings_spec(place: str, **keys: object) -> Spec:
     """A spec for its settings alone: no question is read from it, and no model audited."""
     return parse_spec({"questions": "none", "models": [{"name": "none"}], **keys}, place)
-
-
-def _explain(error: ValidationError, place: str) -> str:
-    fault = error.errors()[0]
-    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
-    start = f"{place}, {key}" if key else place
-    if fault["type"] == "value_error":
-        return f"{start}: {fault['ctx']['error']}"
-    if fault["type"] == "missing" and key.endswith("rules"):
-        return f'{place}: "{key}" is missing. Say in a sentence or two how a text is to be rewritten.'
-    if fault["type"] == "missing":
-        return f'{place}: "{key}" is missing. {_REQUIRED if key.endswith("name") else "Give it a value."}'
-    if "examples" in fault["loc"] and fault["type"] != "string_pattern_mismatch":
-        return f'{start}: an example is a text and its rewrite. Write examples = [["before", "after"]].'
-    if fault["type"] in ("too_short", "string_pattern_mismatch"):
-        return f"{start}: it is empty. Give at least one value."
-    if fault["type"] == "model_type" or key == "models":
-        header = "[[models]]" if key.startswith("models") else f"[{key}]"
-        return f"{start}: this must be a section. Write {header} on a line of its own, and its keys below it."
-    return f"{start}: {shorten(repr(fault['input']))} is not allowed. {fault['msg'].replace('Input', 'It')}."
 
 
 def anchored_path(name: str, folder: Path) -> Path:

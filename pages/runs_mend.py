@@ -38,8 +38,10 @@ def mend_dialog(run: Run) -> None:
     with explained():
         models = enumerate(endpoints_of(run).items())
         changes = {title: _fields(model, f"mend-{run.id}-{at}") for at, (title, model) in models}
-        about = f"The run has made {counted(usage.calls_made(workspace, run.id), 'call')}."
-        most = st.number_input("Most calls", 1, None, run.spec.max_calls, help=about, placeholder="No cap", width=200)
+        most = st.number_input("Most calls", 1, None, run.spec.max_calls, placeholder="No cap", width=200)
+        st.caption(
+            f"The run has made {counted(usage.calls_made(workspace, run.id), 'call')}. It goes on only below its cap."
+        )
         if st.button("Resume the run", type="primary", icon=":material/resume:"):
             for title, model in endpoints_of(run).items():
                 if model.api_key_env and not changes[title]["api_key_env"] and keys.is_typed(model):

@@ -49,7 +49,9 @@ def text_column(row: Row, chosen: str) -> str:
 
 def conversation_in(row: Row, column: str) -> Conversation | None:
     """None if the column has a lone question."""
-    if (messages := messages_in(row, column)) is not None:
+    # Elsewhere, a list of pairs or of records is the data of a question.
+    may_be_chat = _stem(column) in (*_WHOLE, "input", "prompt") or column.partition(".")[2] in WORDS
+    if may_be_chat and (messages := messages_in(row, column, as_pairs=_stem(column) in _WHOLE)) is not None:
         asked = [place for place, message in enumerate(messages) if message["role"] == "user"]
         if not asked:
             raise InputError(f'"{column}" has no message from the user. Add one, or remove the row.')

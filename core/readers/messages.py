@@ -24,9 +24,9 @@ SPEAKERS, WORDS = ("role", "from", "speaker"), ("content", "value", "text", "mes
 _LIST_START = re.compile(r"""\[\s*[\[({"']""")
 
 
-def messages_in(row: Row, column: str) -> list[Message] | None:
-    """None if the column holds no messages with roles."""
-    if (said := _said(row, column)) is None:
+def messages_in(row: Row, column: str, as_pairs: bool = True) -> list[Message] | None:
+    """None if the column holds no messages. `as_pairs`, a turn and its reply may stand together without roles."""
+    if (said := _with_roles(row, column) or (_in_pairs(row, column) if as_pairs else None)) is None:
         return None
     return [_message(number, str(speaker), content) for number, (speaker, content) in enumerate(said, 1)]
 
@@ -60,7 +60,7 @@ def texts_in(cell: Cell) -> list[str]:
     return [str(_field(member, WORDS) or member).strip() for member in members(cell)]
 
 
-def _said(row: Row, column: str) -> list[tuple[Any, Any]] | None:
+def _with_roles(row: Row, column: str) -> list[tuple[Any, Any]] | None:
     """Speakers and their words. A list of records is read as one column for each field, or else is in one cell."""
     name, _, field = column.rpartition(".")
     listed = members(row[column])
@@ -69,6 +69,12 @@ def _said(row: Row, column: str) -> list[tuple[Any, Any]] | None:
         return list(zip(speakers, listed or [""] * len(speakers), strict=False))
     if listed and all(_field(member, SPEAKERS) for member in listed):
         return [(_field(member, SPEAKERS), _field(member, WORDS)) for member in listed]
+    return None
+
+
+def _in_pairs(row: Row, column: str) -> list[tuple[Any, Any]] | None:
+    name, _, field = column.rpartition(".")
+    listed = members(row[column])
     if name and ROLES.get(field) == "user":
         replies = next(
             (row[f"{name}.{own}"] for own in ROLES if ROLES[own] == "assistant" and f"{name}.{own}" in row), []

@@ -119,6 +119,11 @@ def test_what_looks_like_earlier_turns_and_is_not_sent_is_named(more):
     assert f'"{next(iter(more))}" is not sent, in 1 row' in warning
 
 
+@pytest.mark.parametrize("column", ["question", "input"])
+def test_a_question_that_is_a_list_of_pairs_stays_one_text(column):
+    assert read(*sheet({column: "[[1, 2], [3, 4]]", "answer": "10"})).questions[0].text == "[[1, 2], [3, 4]]"
+
+
 def test_a_file_may_mix_conversations_with_lone_questions():
     records = [{"messages": MESSAGES}, {"question": "Why?"}, {"turns": ["Hi", "And?"]}]
     for more in ([], [{"question": "How?"}] * 5):
