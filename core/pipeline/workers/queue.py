@@ -22,17 +22,11 @@ def enqueue(workspace: Workspace, run: str) -> None:
 def _start_worker(workspace: Workspace, run: Run) -> None:
     """The run's typed keys go down a pipe, since a command line or an environment can be read by other processes."""
     paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
+    arguments = [run.id, str(os.getpid())] if run.quick else [run.id]
     with (workspace.home / "worker.log").open("ab") as log:
         worker = subprocess.Popen(
             # -P keeps the current folder off the path, where another `core` might be.
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "core.pipeline.workers.worker",
-                run.id,
-                *([str(os.getpid())] if run.quick else []),
-            ],
+            [sys.executable, "-P", "-m", "core.pipeline.workers.worker", *arguments],
             env={**os.environ, "PYTHONPATH": paths, "PROMPTSWAY_HOME": str(workspace.home)},
             stdin=subprocess.PIPE,
             stdout=log,

@@ -50,6 +50,7 @@ def _work_through_queue(workspace: Workspace, own: str, dashboard: int | None) -
             with suppress(InputError):  # The run was deleted, or a command took it first.
                 execute(workspace, run.id, loader=loader, only_from=("queued",))
             until = time.monotonic() + _WARM_SECONDS
+            own = "" if run.id == own else own  # If it is queued again, that may be with another key.
         elif not queue and time.monotonic() < until and _still_wanted(workspace, dashboard):
             time.sleep(0.1)
         else:
