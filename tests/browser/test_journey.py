@@ -30,7 +30,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     expect(tab.get_by_label("Questions to take", exact=True)).to_have_value("20")
     for tick, calls in (("keyboard", 400), ("role", 300)):
         tab.get_by_text(tick, exact=True).click()
-        expect(tab.get_by_text(f"Up to {calls} calls")).to_be_visible()
+        expect(tab.get_by_text(f"{calls} to the audited models")).to_be_visible()
     for role in ("Model", "Judge"):
         choose(tab, role, SMALL)
         dashboard.settle(tab)

@@ -67,7 +67,7 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
 def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboard, workspace):
     tab = dashboard.open("/new")
     tab.get_by_text("synonym", exact=True).click()
-    expect(tab.get_by_text("Up to 240 calls")).to_be_visible()
+    expect(tab.get_by_text("240 to the audited models")).to_be_visible()
     tab.get_by_role("button", name="Preview the variants").click()
     expect(tab.get_by_role("group", name="Preview").get_by_text("Accepted")).to_have_count(3)
     assert workspace.rows("SELECT count(*) FROM responses")[0][0] == 0
@@ -80,6 +80,6 @@ def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboar
     dialog.get_by_label("Rules, one a line").fill("Write as a contract would.")
     dialog.get_by_role("button", name="Save this type").click()
     expect(tab.get_by_role("checkbox", name="legalese")).to_be_checked()
-    expect(tab.get_by_text("Up to 320 calls")).to_be_visible()
+    expect(tab.get_by_text("320 to the audited models")).to_be_visible()
     tab.goto("/runs")
     expect(tab.get_by_text("There are no runs of your own yet.")).to_be_visible()

@@ -160,6 +160,8 @@ def test_ending_the_process_stops_the_run_and_keeps_its_work(cli, run_file, serv
     )
     wait_until(lambda: len(server.calls) >= 4)
     process.send_signal(signal.SIGTERM)
+    assert any("Waiting for the calls in flight" in line for line in process.stderr)
+    process.send_signal(signal.SIGTERM)
     out, err = process.communicate(timeout=60)
     released.set()
     assert process.returncode == 3

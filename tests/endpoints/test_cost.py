@@ -13,6 +13,7 @@ from core.assets import ROOT
 from core.models.http import keys
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run
+from core.pipeline.workers import signals
 from core.pipeline.workers.execute import execute
 from core.pipeline.workers.queue import enqueue
 from core.store import runs, work
@@ -131,6 +132,19 @@ def test_ctrl_c_keeps_the_calls_in_flight(workspace, server, stored_run, gate, w
     gate.set()
     process.communicate()
     assert process.returncode == 3 and work.count_answered(workspace, run, "target") == len(server.prompts()) < 120
+
+
+def test_one_signal_is_enough_while_a_call_hangs(workspace, server, stored_run, gate, monkeypatch):
+    monkeypatch.setattr(signals, "GRACE_SECONDS", 0.1)
+    run, sent = stored_run(requests(20)), []
+
+    def watch(progress):
+        if len(server.prompts()) > 20 and not sent:
+            sent.append(signal.raise_signal(signal.SIGTERM))
+
+    with pytest.raises(KeyboardInterrupt):
+        execute(workspace, run, watch, ScriptedLoader())
+    assert runs.get_run(workspace, run).status == "stopped" and not gate.is_set()
 
 
 def test_a_failed_run_is_mended_and_says_that_its_address_changed(cli, run_file, server, no_retries):

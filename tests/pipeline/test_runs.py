@@ -100,7 +100,7 @@ def test_runs_queue_behind_each_other_and_stop_while_a_call_hangs(workspace, ser
     wait_until(lambda: len(server.prompts()) > 20)
     assert statuses() == ["running", "queued", "queued"]
     runs.request_stop(workspace, second)
-    runs.request_stop(workspace, first)
+    runs.request_stop(workspace, first, runs.AT_ONCE)
     wait_until(lambda: statuses() == ["stopped", "stopped", "running"])
     gate.set()
     wait_until(lambda: statuses() == ["stopped", "stopped", "done"])
