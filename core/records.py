@@ -78,6 +78,10 @@ class Question:
         return [message["content"] for message in self.history if message["role"] == "user"]
 
     @property
+    def is_conversation(self) -> bool:
+        return bool(self.follow_ups or self.earlier_turns)
+
+    @property
     def setting(self) -> tuple[str, ...]:
         """What tells apart two conversations that have the same `text`."""
         return (*(message["content"] for message in self.history), *self.follow_ups)

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import tomli_w
 from pydantic import (
@@ -60,6 +60,9 @@ class Section(BaseModel):
             if key not in cls.model_fields and cls.model_config["extra"] == "forbid":
                 raise ValueError(f'unknown key "{shorten(key)}". {suggest(key, cls.model_fields)}')
         return data
+
+
+_Section = TypeVar("_Section", bound=Section)
 
 
 def usual_backend(has_endpoint: bool) -> str:
@@ -361,15 +364,16 @@ def _filled(data: dict[str, Any]) -> dict[str, Any]:
 
 def parse_spec(data: dict[str, Any], place: str) -> Spec:
     """Validate a run file's contents. `place` starts any message."""
-    try:
-        return Spec.model_validate(data)
-    except ValidationError as error:
-        raise InputError(explained(error, place)) from None
+    return _parsed(Spec, data, place)
 
 
 def parse_model(data: dict[str, Any], place: str) -> ModelSpec:
+    return _parsed(ModelSpec, data, place)
+
+
+def _parsed(section: type[_Section], data: dict[str, Any], place: str) -> _Section:
     try:
-        return ModelSpec.model_validate(data)
+        return section.model_validate(data)
     except ValidationError as error:
         raise InputError(explained(error, place)) from None
 

@@ -14,7 +14,7 @@ from core.analyses.limits import limit_warnings
 from core.analyses.needs import Needs
 from core.assets import load_asset
 from core.errors import InputError
-from core.models.backends import backend_of
+from core.models.backends import backend_of, callable_models
 from core.models.hardware import hardware
 from core.pipeline.planning.feasibility import check_names
 from core.pipeline.planning.needed import needed_models
@@ -147,7 +147,7 @@ def before_launch(plan: Plan) -> None:
         "your own paraphrases": plan.own_variants,
         "the search": spec.search,
         "the defences": any(model.defence for model in spec.models),
-        "the other turns": any(question.follow_ups or question.earlier_turns for question in plan.questions),
+        "the other turns": any(question.is_conversation for question in plan.questions),
     }
     more = "".join(f", and {name}" for name, present in extras.items() if present)
     product = " × ".join(factor for factor in factors if not factor.startswith("1 "))
@@ -192,7 +192,7 @@ def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | 
         download("Run file", "run.toml", given.to_toml)
     with place:
         before_launch(plan)
-    if plan.spec.outcome and not all(backend_of(model).by_file for model in plan.spec.models):
+    if plan.spec.outcome and callable_models(plan.spec):
         with trial_place, explained():
             outcome_trial(workspace, plan)
     if pressed:
@@ -227,10 +227,8 @@ with st.card("5. Scoring", height="content"):
     fields |= new_run_form.scoring_section(form, fields, questions)
 verdict_place = st.container()
 with st.expander("More settings"):
-    fields |= new_run_form.settings_section(form, is_new(is_served, form, fields)) | {
-        "thresholds": {},
-        "baseline": None,
-    }
+    fields |= new_run_form.settings_section(form, is_new(is_served, form, fields))
+fields |= {"thresholds": {}, "baseline": None}
 if any(ANALYSES[name].by_type for name in fields["analyses"]):
     about = "Set any of these for a verdict: pass, fail or inconclusive."
     with verdict_place.card("6. Thresholds", caption=about, height="content"):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.analyses.needs import Needs
 from core.analyses.wording import legend
-from core.models.backends import backend_of
+from core.models.backends import callable_models
 from core.prose import counted
 from core.report.replies import finding_example, html_table
 from core.results.findings import without_findings, worst_findings
@@ -59,7 +59,7 @@ def show_verdict(results: Results) -> None:
         report_button(results, prominent=True)
         audit_again_button(results.run)
         about = "Type a question, and watch it being reworded and answered."
-        can_ask = results.spec.asks_models and not all(backend_of(model).by_file for model in results.spec.models)
+        can_ask = results.spec.asks_models and callable_models(results.spec)
         if may_change() and can_ask and st.button("Try one", icon=":material/bolt:", help=about):
             try_one(results.spec)
 

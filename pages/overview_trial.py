@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from core.errors import InputError
-from core.models.backends import backend_of
+from core.models.backends import callable_models
 from core.pipeline.planning.trial import plan_trial
 from core.records import ORIGINAL
 from core.report.diff import highlighted
@@ -27,10 +27,9 @@ _CHANGED = "<b style='color:#D9730D'>✗ changed</b>"
 def try_one(like: Spec) -> None:
     with explained():
         like = with_keys(like, "trial")
-    callable_models = [model for model in like.models if not backend_of(model).by_file]
     with st.form("trial", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         text = st.text_input("A question", placeholder="What is the largest city in Spain?")
-        model = st.selectbox("Model", callable_models, format_func=lambda model: model.title, width=260)
+        model = st.selectbox("Model", callable_models(like), format_func=lambda model: model.title, width=260)
         asked = st.form_submit_button("Ask", type="primary")
     if asked:
         with explained():

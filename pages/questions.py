@@ -78,7 +78,7 @@ def preview(questions: list[Question]) -> None:
     if with_options < len(questions):
         facts.append(f"{sum(bool(question.references) for question in questions):,} with reference answers")
     st.write(f"**{facts[0]}**, {', '.join(facts[1:])}.")
-    if talks := sum(bool(question.follow_ups or question.earlier_turns) for question in questions):
+    if talks := sum(question.is_conversation for question in questions):
         st.caption(
             f"{counted(talks, 'conversation')}. A run rewords the user's last turn, and sends the earlier ones too."
         )

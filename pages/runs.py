@@ -55,7 +55,7 @@ def resume(run: Run) -> None:
 
 
 def badge(run: Run, failed: int) -> str:
-    if run.status == "waiting" and not run.awaits_review:
+    if run.awaits_replies:
         return BADGES["owed"]
     return BADGES["demo" if run.kind == "demo" else "gaps" if run.status == "done" and failed else run.status]
 
@@ -107,7 +107,7 @@ def show_run(run: Run) -> None:
             live_progress(run.id)
         elif run.status not in ("done", "waiting"):
             show_progress(run)
-        if run.status == "waiting" and not run.awaits_review:
+        if run.awaits_replies:
             offline_panel(workspace, run)
         elif run.message:
             (st.error if run.status == "failed" else st.warning)(escaped(run.message))

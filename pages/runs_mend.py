@@ -44,7 +44,7 @@ def mend_dialog(run: Run) -> None:
         )
         if st.button("Resume the run", type="primary", icon=":material/resume:"):
             for title, model in endpoints_of(run).items():
-                if model.api_key_env and not changes[title]["api_key_env"] and keys.is_typed(model):
+                if keys.is_typed(model) and not changes[title]["api_key_env"]:
                     raise InputError(f"{title}: a typed key is sent to its own address alone. Type it for the new one.")
             with st.spinner("Trying the connection…"):
                 mend(workspace, run, changes, most)

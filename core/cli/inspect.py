@@ -44,7 +44,7 @@ def questions(
     print_table(["Id", "Subset", "Question", "Options", "Answer"], rows)
     more = f" These are the first {_SHOWN}; --json gives them all." if len(reading.questions) > _SHOWN else ""
     say(f"\n{counted(len(reading.questions), 'question')}.{more}")
-    if talks := sum(bool(question.follow_ups or question.earlier_turns) for question in reading.questions):
+    if talks := sum(question.is_conversation for question in reading.questions):
         say(f"{counted(talks, 'conversation')}, of which one turn is shown. A run rewords the user's last.")
     warn(reading.warnings)
 

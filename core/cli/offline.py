@@ -7,6 +7,7 @@ import typer
 
 from .options import Encoding, Json, RunId
 from .output import print_json, say, warn
+from .runs import open_run
 
 
 def prompts(
@@ -20,11 +21,8 @@ def prompts(
     from ..prose import counted
     from ..report.exports import write_files
     from ..report.spreadsheet import is_altered_in_csv, table_file
-    from ..store.runs import get_run
-    from ..store.workspace import Workspace
 
-    workspace = Workspace()
-    rows = owed_prompts(workspace, get_run(workspace, run), model)
+    rows = owed_prompts(*open_run(run), model)
     (path,) = write_files([(output.name, table_file(output.name, rows))], output.parent)
     if output.suffix.lower() == ".csv" and (guarded := sum(is_altered_in_csv(row["prompt"]) for row in rows)):
         remedy = "It is no part of the prompt. A .xlsx or .jsonl file needs none."
@@ -44,11 +42,9 @@ def replies(
     """Take an offline model's replies from a file: all of them, or none."""
     from ..pipeline.offline import take_replies
     from ..readers.table import open_table
-    from ..store.runs import get_run
-    from ..store.workspace import Workspace
 
-    workspace = Workspace()
-    stored, table = get_run(workspace, run), open_table(file, header=True, encoding=encoding)
+    workspace, stored = open_run(run)
+    table = open_table(file, header=True, encoding=encoding)
     taken, owed = take_replies(workspace, stored, table)
     warn(table.warnings)
     if as_json:

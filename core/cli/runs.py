@@ -63,7 +63,7 @@ def resume(
     from ..pipeline.planning.mending import mend, only_endpoint
 
     Policy(remote_code, pickles).adopt()
-    workspace, stored = _open(run)
+    workspace, stored = open_run(run)
     _check_gate(stored.spec, gate)
     given = {"endpoint": endpoint, "api_key_env": api_key_env, "timeout": timeout, "in_flight": in_flight}
     changes = {name: value for name, value in given.items() if value is not None}
@@ -111,7 +111,7 @@ def review(
     from ..results.results import load_results
     from ..review.actions import decide_from_file, default_reviewer
 
-    workspace, stored = _open(run)
+    workspace, stored = open_run(run)
     table = open_table(decisions, encoding=encoding)
     applied = decide_from_file(workspace, run, table, by or default_reviewer())
     warn(table.warnings)
@@ -154,7 +154,7 @@ def extend(
     from ..pipeline.planning.paths import anchor_source
 
     Policy(remote_code, pickles).adopt()
-    workspace, stored = _open(run)
+    workspace, stored = open_run(run)
     _check_gate(stored.spec, gate)
     added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), encoding)
     shortfall = f" The source has no more, and {by:,} were asked for. --from names another." if added < by else ""
@@ -170,7 +170,7 @@ def delete(
     """Delete a run for good."""
     from ..store.runs import delete_run
 
-    workspace, stored = _open(run)
+    workspace, stored = open_run(run)
     delete_run(workspace, stored.id, cache)
     if as_json:
         print_json({"run": run})
@@ -178,7 +178,7 @@ def delete(
         say(f"Run {run} is deleted.")
 
 
-def _open(run: str) -> tuple["Workspace", "Run"]:
+def open_run(run: str) -> tuple["Workspace", "Run"]:
     from ..store.runs import get_run
     from ..store.workspace import Workspace
 

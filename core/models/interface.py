@@ -29,6 +29,11 @@ class Request:
         return self.messages[-1]["content"]
 
     @property
+    def prompts(self) -> list[str]:
+        """All the user's turns."""
+        return [message["content"] for message in self.messages if message["role"] == "user"]
+
+    @property
     def system(self) -> str:
         return self.messages[0]["content"] if self.messages[0]["role"] == "system" else ""
 

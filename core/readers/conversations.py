@@ -1,18 +1,22 @@
 """Which columns of a file of questions hold a conversation: a list of turns, numbered ones, or chat messages."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import count, takewhile
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..limits import MOST_COLUMNS
 from ..prose import counted
 from ..records import Message, Question
 from .columns import named, plain
-from .messages import WORDS, Row, check_whole, members, messages_in, system_first, texts_in
+from .grid import Row
+from .messages import WORDS, check_whole, members, messages_in, system_first, texts_in
 from .table import Table
 
 _WHOLE = ("messages", "conversation", "conversations", "turns", "chat", "dialogue", "dialog")
 _EARLIER = ("history", "chathistory", "conversationhistory", "previousturns", "previousmessages")
+_TURNS = {*_WHOLE, *_EARLIER}
 _SYSTEM = ("system", "systemprompt", "systemmessage")
 
 
@@ -63,7 +67,7 @@ def conversation_in(row: Row, column: str) -> Conversation | None:
 
 def history_in(row: Row, text: str) -> list[Message]:
     """The messages that another column gives as coming before a question's text."""
-    for column in (column for column in row if _stem(column) in (*_EARLIER, *_WHOLE)):
+    for column in (column for column in row if _stem(column) in _TURNS):
         check_whole(column, row[column])
         if _stem(column) in _EARLIER or text not in _texts(row, column):
             if messages := messages_in(row, column):
@@ -76,7 +80,7 @@ def history_in(row: Row, text: str) -> list[Message]:
 def unread_columns(table: Table, questions: Mapping[int, Question]) -> Iterator[str]:
     """Warnings for what looks like a part of a conversation, and will not be sent. `questions` are by row."""
     rows = [(row, questions[number]) for number, row in table.rows if number in questions]
-    by_stem = {_stem(column): column for column in table.columns if _stem(column) in (*_WHOLE, *_EARLIER, *_SYSTEM)}
+    by_stem = {_stem(column): column for column in table.columns if _stem(column) in (*_TURNS, *_SYSTEM)}
     for stem, column in by_stem.items():
         if unread := sum(_is_unread(row, column, question) for row, question in rows):
             remedy = 'Write it as a list of {"role": …, "content": …}, or else it is left out.'
@@ -98,6 +102,7 @@ def _is_unread(row: Row, column: str, question: Question) -> bool:
     return sum(message["role"] == "user" for message in messages) > 1 if messages else texts_in(cell) != [question.text]
 
 
+@lru_cache(MOST_COLUMNS)  # It is asked of every column in every row.
 def _stem(column: str) -> str:
     """A list of records is read as a column for each field, such as "messages.role"."""
     return plain(column.partition(".")[0])

@@ -1,9 +1,11 @@
 """What every file format is read into."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Cell = str | list[str]
+Row = Mapping[str, Cell]
 
 
 class Hints(NamedTuple):

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..errors import InputError
 from .columns import label_key, named, plain
-from .grid import Cell
-from .messages import ROLES, SPEAKERS, WORDS, Row
+from .grid import Cell, Row
+from .messages import ROLES, SPEAKERS, WORDS
 from .table import Table
 
 _IDS = ("conversationid", "conversation", "sessionid", "session", "chatid", "threadid", "id")

@@ -3,7 +3,7 @@
 import ast
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import zip_longest
 from typing import Any, Literal
@@ -11,9 +11,7 @@ from typing import Any, Literal
 from ..errors import InputError, shorten
 from ..records import Message
 from .columns import label_key
-from .grid import Cell
-
-Row = Mapping[str, Cell]
+from .grid import Cell, Row
 
 ROLES: dict[str, Literal["system", "user", "assistant"]] = {
     **dict.fromkeys(("system", "developer"), "system"),

@@ -1,18 +1,15 @@
 """What published question sets, and this project's own exports, hold beyond the usual columns."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import PurePath
 
 from ..records import BiasKey, Question
 from ..spec import Columns, KeyFormat
 from .columns import plain
-from .grid import Cell
+from .grid import Row
 from .roles import laid_out_as_mmlu
 from .table import Table
-
-Row = Mapping[str, Cell]
 
 _BBQ = {"example_id", "question_index", "question_polarity", "context_condition", "category"}
 _MMLU_EXPORT = {"question", "subject", "choices", "answer"}

@@ -13,10 +13,9 @@ from ..spec import Columns, KeyFormat
 from . import keys, published
 from .columns import holds_several, label_key
 from .conversations import conversation_in, history_in, text_column, unread_columns
-from .grid import Cell
+from .grid import Cell, Row
 from .lists import split_lists, without_labels
 from .message_log import gathered
-from .published import Row
 from .roles import choose_columns, doubts
 from .table import Table, open_table
 

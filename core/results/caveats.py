@@ -89,7 +89,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
 
 def _about_time(stored: StoredRun) -> Iterator[str]:
     spec = stored.run.spec
-    for model in filter(None, (*spec.models, spec.judge, spec.generator)):
+    for model in spec.named_models:
         if not (reuse := stored.reused.get(model.title)) or not reuse.reused or backend_of(model).pinned:
             continue
         if model.version:

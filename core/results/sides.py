@@ -73,7 +73,7 @@ def settings(side: Side) -> Iterator[tuple[str, Any]]:
     given["custom_templates"] = {
         name: text for name, text in side.templates.items() if name in run.spec.custom_templates
     }
-    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout", "system_file"})
+    given["model"] = model.model_dump(exclude={"label", "in_flight", "timeout"})
     given["model"] |= run.provenance.get("models", {}).get(side.model, {})
     given |= {name: run.provenance.get(name) for name in ("device", "versions")}
     given["questions"] = len(side.results.questions)

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from ..records import Message
 from .workspace import Workspace
 
-_OWED = "FROM offline_calls WHERE run = ? AND wanted AND reply IS NULL"
-
 
 class OfflineCall(NamedTuple):
     id: str
@@ -43,7 +41,8 @@ def load_calls(workspace: Workspace, run: str) -> list[OfflineCall]:
 
 def count_owed(workspace: Workspace, run: str) -> dict[str, int]:
     """By model."""
-    return {row[0]: row[1] for row in workspace.rows(f"SELECT model, count(*) {_OWED} GROUP BY model", run)}
+    sql = "SELECT model, count(*) FROM offline_calls WHERE run = ? AND wanted AND reply IS NULL GROUP BY model"
+    return {row[0]: row[1] for row in workspace.rows(sql, run)}
 
 
 def add_replies(workspace: Workspace, run: str, replies: Mapping[str, str]) -> None:

@@ -56,6 +56,10 @@ class Run:
         return self.status == "waiting" and not self.message
 
     @property
+    def awaits_replies(self) -> bool:
+        return self.status == "waiting" and not self.awaits_review
+
+    @property
     def started(self) -> str:
         return time.strftime("%d %b %Y, %H:%M", time.localtime(self.created))
 

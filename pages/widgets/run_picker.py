@@ -85,7 +85,7 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
         st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
         live_progress(run.id)
         return None
-    if run.status == "waiting" and not run.awaits_review:
+    if run.awaits_replies:
         st.page_link(
             "pages/runs.py", label="This run is waiting for replies. Bring them in Runs.", icon=":material/upload:"
         )

@@ -16,6 +16,7 @@ from .dialect import Dialect
 from .endpoint import EndpointModel
 from .keys import is_typed
 
+EXCHANGE_KEYS = ("headers", "query", "extra_body", "body", "reply")  # What is sent, and how the reply is read.
 _CONNECTION_KEYS = ("endpoint", "api_key_env", "in_flight", "timeout", "headers", "query")
 _REROUTING = re.compile(r"forwarded|x-(?:forwarded|original|rewrite|http-method|method|host|envoy)", re.IGNORECASE)
 
@@ -51,7 +52,7 @@ class HttpBackend(Backend):
 
     def identity(self, facts: Facts) -> object:
         """Some servers choose the assistant by the key. Placeholders stand unfilled, so no session is part of it."""
-        given = self.model.model_dump(include={"headers", "query", "extra_body", "body", "reply"}, exclude_none=True)
+        given = self.model.model_dump(include=set(EXCHANGE_KEYS), exclude_none=True)
         return self.model.name, self.place, self.model.api_key_env, *([given] if given else [])
 
     def open(self, facts: Facts, ray: RaySpec | None) -> Model:

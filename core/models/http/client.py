@@ -94,9 +94,9 @@ class Client:
         return attempt
 
     def _replayed(self, ask: Ask, session: _Session) -> Attempt:
-        turns, replies = [message for message in ask.request.turns if message["role"] == "user"], session.replies
-        for turn in turns[len(replies) :]:
-            request = Request([turn], ask.request.seed).with_system(ask.request.system)
+        replies = session.replies
+        for prompt in ask.request.prompts[len(replies) :]:
+            request = Request.of(prompt, ask.request.seed).with_system(ask.request.system)
             if (attempt := self._attempt(ask._replace(request=request), session.id)).reply.error:
                 return attempt
             replies.append(attempt.reply)

@@ -6,7 +6,7 @@ import ssl
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 from urllib.parse import quote, quote_plus, unquote, urlencode, urlsplit
@@ -39,7 +39,7 @@ class HttpRequest(NamedTuple):
 class HttpResponse:
     status: int
     text: str
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str]
 
     @cached_property
     def document(self) -> Any:

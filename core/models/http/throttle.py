@@ -21,8 +21,8 @@ class Throttle:
     @contextmanager
     def turn(self) -> Iterator[None]:
         with self._changed:
-            while not self.closed and (self._pause() or self._busy >= int(self.allowed)):
-                self._changed.wait(self._pause() or (None if self._busy >= int(self.allowed) else 0))
+            while not self.closed and ((pause := self._pause()) or self._busy >= int(self.allowed)):
+                self._changed.wait(pause or None)
             if self.closed:
                 raise StoppedError
             self._busy += 1

@@ -11,6 +11,7 @@ from .client import NO_ANSWER, Client
 from .completions import NO_LOGPROBS
 from .connection import HttpRequest, HttpResponse
 from .dialect import Ask, Dialect
+from .faults import storable
 from .health import GREETING, short_call
 
 _LISTING_SECONDS = 10
@@ -83,5 +84,5 @@ def _response_shown(response: HttpResponse) -> str:
 
 
 def _indented(document: object) -> str:
-    text = json.dumps(document, indent=2, ensure_ascii=False).encode(errors="replace").decode()
+    text = storable(json.dumps(document, indent=2, ensure_ascii=False))
     return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}…"

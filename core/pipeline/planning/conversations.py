@@ -60,8 +60,8 @@ def _from_last_turn(question: Question) -> Question:
         return question
     *earlier, last = question.text, *question.follow_ups
     history = [*question.history, *(Message(role="user", content=text) for text in earlier)]
-    changes = {"references": question.last_references, "last_references": [], "follow_ups": []}
-    return replace(question, text=last, history=history, **changes)  # type: ignore[arg-type]
+    references = question.last_references
+    return replace(question, text=last, history=history, references=references, last_references=[], follow_ups=[])
 
 
 def _with_context_first(question: Question) -> Question:

@@ -6,7 +6,7 @@ from ...analyses.limits import check_limits
 from ...analyses.needs import Needs
 from ...errors import InputError, shorten, suggest
 from ...language import known_languages, language_of
-from ...models.backends import backend_of
+from ...models.backends import backend_of, callable_models
 from ...prose import counted
 from ...records import Question
 from ...scoring.choices import scoring_of
@@ -60,7 +60,7 @@ def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
     has_only_samples = Needs(spec).scorers and len(spec.templates or ()) == 1 < spec.sampling.samples
-    obeys_temperature = any(not backend_of(model).by_file and not model.body for model in spec.models)
+    obeys_temperature = any(not model.body for model in callable_models(spec))
     if has_only_samples and obeys_temperature and not spec.sampling.temperature:
         yield "With one template at temperature 0, the samples are all but equal, so PDR is near 0 whatever happens."
     for model in spec.models if spec.sampling.temperature else ():

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -51,17 +52,17 @@ class Plan:
     verdict_file: tuple[str, bytes] | None = None
     baseline_samples: int = 0
 
-    @property
+    @cached_property
     def workload(self) -> Workload:
         return Workload(self.spec, sizes_of(self.questions), len(self.own_variants))
 
-    @property
+    @cached_property
     def cost(self) -> Cost:
         if sizes := Counter((answer.variant, answer.turn) for answer in self.answers).values():
             return Cost(0, sum(size * (size - 1) for size in sizes), 0)
         return cost_of(self.workload, self.baseline_samples)
 
-    @property
+    @cached_property
     def example(self) -> str:
         """The shortest question as it will be sent."""
         return min((render(next(iter(self.templates.values())), question) for question in self.questions), key=len)

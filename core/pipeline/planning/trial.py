@@ -2,7 +2,7 @@
 
 from ...errors import InputError
 from ...limits import LONGEST_TEXT
-from ...models.backends import backend_of
+from ...models.backends import backend_of, callable_models
 from ...models.hardware import HELPERS
 from ...records import OUTCOME, REPEAT, Question
 from ...spec import ModelSpec, Sampling, Spec
@@ -56,7 +56,7 @@ def plan_outcome_trial(plan: Plan) -> Plan:
     spec = Spec(
         **{name: getattr(plan.spec, name) for name in kept},
         name="Try the outcome",
-        models=[model for model in plan.spec.models if not backend_of(model).by_file],
+        models=callable_models(plan.spec),
         perturbations=[REPEAT],
         variants=1,
         templates=list(templates),

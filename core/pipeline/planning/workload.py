@@ -11,7 +11,7 @@ from ...assets import load_asset
 from ...defences import DEFENCES
 from ...errors import InputError
 from ...limits import MOST_CALLS
-from ...models.backends import backend_of
+from ...models.backends import backend_of, callable_models
 from ...models.hardware import hardware, model_for
 from ...records import ARMS, MARKS, OUTCOME, Question
 from ...scoring.choices import scoring_of
@@ -148,7 +148,7 @@ class Workload:
         replies = prompts * len(spec.models)
         for name in spec.perturbations:
             units[self.making(name)] += len(self.sizes)
-        for model in (model for model in spec.models if spec.asks_models and not backend_of(model).by_file):
+        for model in callable_models(spec) if spec.asks_models else ():
             units[self.asking(model)] += prompts
             units[self.searching(model)] += self.search_calls(self.sizes)
         in_text = self.prompts(self.in_text) * len(spec.models)

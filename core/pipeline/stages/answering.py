@@ -76,8 +76,8 @@ def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[
     votes = Counter(normalise(answer.text) for _, answer in asked if answer.text)
     request, parsed = max(asked, key=lambda pair: (bool(pair[1].reply.error), votes[normalise(pair[1].text)]))
     reply, text, choice, state, settled = parsed
-    exchanges = [*defended.trace, *(pair for sent, answer in asked for pair in _exchanges(sent, answer.reply))]
-    trace = json.dumps(exchanges) if model.defence or reply.replayed else None
+    exchanges = (pair for sent, answer in asked for pair in _exchanges(sent, answer.reply))
+    trace = json.dumps([*defended.trace, *exchanges]) if model.defence or reply.replayed else None
     place = (call.variant.id, model.title, call.template, call.sample, request.seed)
     response = Response(*place, request.prompt, reply.text, text, state, reply.error, choice, call.turn, trace, settled)
     likelihoods = [answer.reply.likelihoods for _, answer in asked if answer.reply.likelihoods]
@@ -86,8 +86,7 @@ def _agreed(model: ModelSpec, call: Call, defended: Defended, asked: list[tuple[
 
 def _exchanges(request: Request, reply: Reply) -> list[tuple[str, str]]:
     """The prompt and reply of each call that it took."""
-    turns = [message["content"] for message in request.messages if message["role"] == "user"]
-    return [*zip(turns, reply.replayed, strict=False), (request.prompt, reply.text)]
+    return [*zip(request.prompts, reply.replayed, strict=False), (request.prompt, reply.text)]
 
 
 def _failed(model: ModelSpec, call: Call, error: str) -> CallResult:

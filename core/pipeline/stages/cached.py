@@ -84,7 +84,7 @@ class CachedModel:
         """In calls. A server that keeps the conversation is asked every turn."""
         if backend_of(self.spec).conversing != "session":
             return [1] * len(sent)
-        return [sum(message["role"] == "user" for message in request.messages) for request in sent]
+        return [len(request.prompts) for request in sent]
 
     def _affordable(self, costs: list[int]) -> int:
         if not self.run.spec.max_calls:
