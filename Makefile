@@ -27,7 +27,7 @@ lint: setup
 	$(BIN)/lint-imports
 
 bench: setup
-	$(BIN)/pip install -r tests/benchmarks/requirements.txt
+	$(BIN)/pip install -r requirements.txt -r tests/benchmarks/requirements.txt
 	for name in engine exactness endpoint ranking reading flips marking refusals gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
 	$(BIN)/python -m pytest -sq tests/benchmarks/large_run.py
 

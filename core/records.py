@@ -224,7 +224,10 @@ class Estimate(Bounded, Coordinates):
 
 @dataclass(frozen=True)
 class Progress:
-    """How far a run is through its present stage. `rate` is in units a second."""
+    """How far a run is through its present stage. `rate` is in units a second.
+
+    While a local model is loaded, `device` names where it is, and `memory` is the bytes that the run takes there.
+    """
 
     stage: str
     activity: str
@@ -232,6 +235,9 @@ class Progress:
     total: int = 0
     unit: str = ""
     rate: float | None = None
+    device: str = ""
+    memory: int = 0
+    tokens_per_second: float | None = None
 
     @property
     def seconds_left(self) -> float | None:

@@ -80,6 +80,7 @@ class ModelSpec(Section):
     system: Text | None = None
     system_file: Text | None = None
     precision: Precision = "auto"
+    thinking: bool | None = None
     endpoint: Annotated[str, AfterValidator(http.whole_address)] | None = None
     api_key_env: Annotated[str, AfterValidator(http.key_variable)] | None = None
     headers: Annotated[dict[str, str] | None, BeforeValidator(http.checked_headers)] = None

@@ -42,6 +42,7 @@ from pages.new_run_verdict import verdict_section
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.launch import launch
+from pages.widgets.self_test import machine_panel
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, warnings
 
@@ -219,6 +220,7 @@ with st.card("2. Perturbation types", caption="The ways in which each question i
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
 with st.card("3. Models to audit", caption=escaped(place), height="content"):
     fields |= models_section(form)
+    machine_panel()
 with st.card("4. Templates", caption="The text around each question.", height="content"):
     fields |= new_run_form.templates_section(form, is_new(is_assistant, form, fields))
 with st.card("5. Scoring", height="content"):

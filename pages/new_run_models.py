@@ -9,7 +9,8 @@ import streamlit as st
 from core.defences import DEFENCES
 from core.errors import InputError
 from core.models.backends import BACKENDS
-from core.models.local.hub import fit_in_words, on_disk
+from core.models.local.hub import on_disk
+from core.models.local.vetting import fit_in_words
 from core.readers.system_prompt import read_system_prompt
 from core.spec import ModelSpec, parse_model, usual_backend
 from core.store import library

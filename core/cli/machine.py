@@ -16,12 +16,13 @@ from ..assets import ROOT
 from ..errors import InputError
 from ..policy import PASSWORD_VARIABLE, Policy, is_loopback
 from .options import Json, Pickles, RemoteCode
-from .output import print_json, say
+from .output import NOT_PASSED, print_json, say
 
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default, the first free one from 8501.")]
 Host = Annotated[str, typer.Option(help=f"Any but a loopback address needs {PASSWORD_VARIABLE} to be set.")]
 Endpoints = Annotated[list[str] | None, typer.Option(metavar="URL", help="When shared. May be repeated.")]
 Folders = Annotated[list[Path] | None, typer.Option(metavar="DIR", help="A folder of models, when shared.")]
+Test = Annotated[bool, typer.Option("--test", help="Also take a small random model through a run, with no download.")]
 
 
 def open_dashboard(
@@ -67,27 +68,39 @@ def open_dashboard(
     sys.exit(subprocess.call(command))
 
 
-def doctor(as_json: Json = False) -> None:
+def doctor(as_json: Json = False, test: Test = False) -> None:
     """Report devices, memory, cached models and the workspace's health."""
     import psutil
 
     from ..models.hardware import GB, hardware
     from ..models.local.hub import cached_models
+    from ..pipeline.self_test import self_test
     from ..store.workspace import Workspace
 
     machine, workspace, models = hardware(), Workspace(), cached_models()
     health, free_disk = workspace.health(), shutil.disk_usage(workspace.home).free
     free_memory = psutil.virtual_memory().available
+    tested = self_test() if test else None
     if as_json:
         facts = {"version": __version__, **asdict(machine), "preset": machine.preset, "free_memory": free_memory}
+        facts |= {"test": {"passed": tested.passed, **asdict(tested)}} if tested else {}
         downloaded = [{"name": name, "bytes": size} for name, size in models.items()]
         print_json({**facts, "models": downloaded, "workspace": {**health, "free_bytes": free_disk}})
-        return
-    say(f"promptsway {__version__}, Python {sys.version.split()[0]}")
-    say(f"Models run on {machine.describe()}, in {machine.precision('auto')}. Free memory: {free_memory / GB:.1f} GB.")
-    say(f"Preset: {machine.preset}, which proposes {machine.proposed('target').name}.")
-    say(f"Workspace: {health['path']} (format {health['format']}, {health['bytes'] / 1e6:.1f} MB)")
-    say(f"Runs: {health['runs']}. Integrity: {health['integrity']}. Free disk: {free_disk / GB:.0f} GB.")
-    say("Downloaded models:" if models else "No model has been downloaded yet.")
-    for name, size in models.items():
-        say(f"  {name} ({size / GB:.2f} GB)")
+    else:
+        lines = [
+            f"promptsway {__version__}, Python {sys.version.split()[0]}",
+            f"Models run on {machine.describe()}, in {machine.precision('auto')}. "
+            f"Free memory: {free_memory / GB:.1f} GB.",
+            machine.gpu_fault,
+            machine.gpu_command,
+            f"Preset: {machine.preset}, which proposes {machine.proposed('target').name}.",
+            f"Workspace: {health['path']} (format {health['format']}, {health['bytes'] / 1e6:.1f} MB)",
+            f"Runs: {health['runs']}. Integrity: {health['integrity']}. Free disk: {free_disk / GB:.0f} GB.",
+            "Downloaded models:" if models else "No model has been downloaded yet.",
+            *(f"  {name} ({size / GB:.2f} GB)" for name, size in models.items()),
+        ]
+        if tested:
+            lines += [f"The test {'passed' if tested.passed else 'found a fault'}.", *tested.findings]
+        say("\n".join(filter(None, lines)))
+    if tested and not tested.passed:
+        sys.exit(NOT_PASSED)

@@ -21,7 +21,6 @@ class Backend(ABC):
     name: ClassVar[str]  # The run file's `api`.
     title: ClassVar[str]  # Follows "Runs on".
     keys: ClassVar[tuple[str, ...]] = ()  # Those of a model's keys that it reads, besides the name.
-    gives_likelihoods: ClassVar[bool] = False  # Whether what it opens is a `LikelihoodModel`.
     in_process: ClassVar[bool] = False  # Its model takes this machine's memory, and a reply may depend on its batch.
     pinned: ClassVar[bool] = False  # Whether its `identity` changes whenever the model behind it does.
     by_file: ClassVar[bool] = False  # Whether its replies are brought in a file, and not called for.
@@ -38,6 +37,11 @@ class Backend(ABC):
     def may_change(self) -> bool:
         """Whether another model could come to answer under this name, with nothing to show it."""
         return not self.pinned and not self.model.version
+
+    @property
+    def gives_likelihoods(self) -> bool:
+        """Whether what it opens is to be asked as a `LikelihoodModel`."""
+        return False
 
     @property
     def takes_system(self) -> bool:

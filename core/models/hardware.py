@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import subprocess
 import sys
 from dataclasses import dataclass, field
 from functools import cache
@@ -10,8 +9,10 @@ from pathlib import Path
 
 import psutil
 
-from ..assets import ROOT, load_asset
+from ..assets import load_asset
+from ..processes import last_line, run_module
 from ..spec import ModelSpec, Spec
+from .gpu_fault import gpu_fault
 
 GB = 1e9
 QUANTISED = ("8bit", "4bit")
@@ -22,12 +23,17 @@ _GPU_DEVICES = (Path("/dev/nvidiactl"), Path("/dev/kfd"), Path("/dev/dxg"))
 
 @dataclass(frozen=True)
 class Hardware:
-    """`memory` is that of all the GPUs under CUDA, and otherwise the machine's, in bytes."""
+    """`memory` is that of all the GPUs under CUDA, and otherwise the machine's, in bytes.
+
+    `gpu_fault` says why a GPU that is there cannot be used, and `gpu_command` is the one that mends it, if any does.
+    """
 
     device: str
     memory: int
     gpus: list[str] = field(default_factory=list)
     bfloat16: bool = False
+    gpu_fault: str = ""
+    gpu_command: str = ""
 
     def precision(self, asked: str) -> str:
         if asked != "auto":
@@ -47,19 +53,23 @@ class Hardware:
         """The preset's model for a role: target, judge, picker or generator."""
         return ModelSpec(name=_PRESETS[self.preset][role])
 
+    @property
+    def name(self) -> str:
+        return ", ".join(self.gpus) or {"cpu": "the processor", "mps": "the Apple GPU"}[self.device]
+
     def describe(self) -> str:
-        name = ", ".join(self.gpus) or {"cpu": "the processor (no GPU found)", "mps": "the Apple GPU"}[self.device]
-        return f"{name}, with {self.memory / GB:.0f} GB of memory"
+        why = " (the GPU cannot be used)" if self.gpu_fault else " (no GPU found)" if self.device == "cpu" else ""
+        return f"{self.name}{why}, with {self.memory / GB:.0f} GB of memory"
 
 
 @cache
 def hardware() -> Hardware:
     """CUDA if there is any, then Apple's MPS, then the CPU."""
     if sys.platform == "darwin" or shutil.which("nvidia-smi") or any(map(Path.exists, _GPU_DEVICES)):
-        command = [sys.executable, "-m", "core.models.local.device"]
-        probe = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+        probe = run_module("core.models.local.device")
         if probe.returncode == 0:
-            return Hardware(**json.loads(probe.stdout.splitlines()[-1]))
+            return Hardware(**json.loads(last_line(probe.stdout)))
+        return Hardware("cpu", machine_memory(), [], False, *gpu_fault(None, last_line(probe.stderr) or "it crashes"))
     return Hardware("cpu", machine_memory())
 
 

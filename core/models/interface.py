@@ -11,6 +11,10 @@ from ..records import Message, State
 from ..spec import Sampling
 
 TOO_LONG = "The prompt is too long:"
+OFF_THE_OPTIONS = (
+    "The answers that it was offered had under 1% of its probability together, so its own reply would start otherwise, "
+    'and the likeliest of them says little. Let it write its reply (scoring = "generate"), or use another model.'
+)
 
 
 @dataclass(frozen=True)
@@ -97,6 +101,13 @@ class LikelihoodModel(Protocol):
 
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
         """For each prompt, the log-likelihood that the reply starts with each of its continuations."""
+
+
+@runtime_checkable
+class TimedModel(Protocol):
+    @property
+    def tokens_per_second(self) -> float | None:
+        """Read and written, over the time that it has worked."""
 
 
 class Embedder(Protocol):

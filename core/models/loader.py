@@ -2,15 +2,25 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar, cast
 
-from ..records import digest
+from ..records import Progress, digest
 from ..spec import ModelSpec, RaySpec
 from .backend import Facts, Report
 from .backends import backend_of
 from .hardware import HELPERS
-from .interface import AnswerExtractor, Embedder, EntailmentModel, MaskedModel, Model, PerplexityModel, RemoteModel
-from .local.hub import ready_to_load
+from .interface import (
+    AnswerExtractor,
+    Embedder,
+    EntailmentModel,
+    MaskedModel,
+    Model,
+    PerplexityModel,
+    RemoteModel,
+    TimedModel,
+)
+from .local.vetting import ready_to_load
 
 _Opened = TypeVar("_Opened")
 
@@ -63,6 +73,17 @@ class Loader:
 
     def answer_extractor(self) -> AnswerExtractor:
         return cast(AnswerExtractor, self._helper(HELPERS["extractor"], "SpanExtractor"))
+
+    def with_device(self, progress: Progress) -> Progress:
+        """With what the models that this process holds are doing on its device."""
+        own = [model for model in self._large.values() if isinstance(model, TimedModel)]
+        if not own and not self._small:
+            return progress
+        from .local.placement import device_in_use
+
+        device, memory = device_in_use()
+        rate = own[0].tokens_per_second if own else None
+        return replace(progress, device=device, memory=memory, tokens_per_second=rate)
 
     def wind_down(self) -> bool:
         """Have every endpoint send no more calls. Returns whether any are still in flight."""

@@ -78,3 +78,8 @@ def opened_by(prompt: str) -> str:
     ending = prompt.rstrip()[-40:]
     markers = _MARKER.finditer(ending)
     return next((marker[0] for marker in markers if marker["opening"] and marker.end() == len(ending)), "")
+
+
+def closing_of(opening: str) -> str:
+    """The marker that ends the reasoning which this one opens, as `</think>` does for `<think>`."""
+    return re.sub(r"^(<\|?|◁|\[)", r"\1/", opening)

@@ -26,3 +26,9 @@ def counts(progress: Progress, moving: bool = True) -> str:
     if moving and progress.rate and progress.seconds_left:
         parts += [f"{progress.rate / scale:,.1f} a second", f"about {duration(progress.seconds_left)} left"]
     return ", ".join(parts)
+
+
+def device(progress: Progress) -> str:
+    """Such as "On NVIDIA L4: 17.2 GB of memory in use, 2,310 tokens a second"."""
+    rate = f", {progress.tokens_per_second:,.0f} tokens a second" if progress.tokens_per_second else ""
+    return f"On {progress.device}: {progress.memory / 1e9:.1f} GB of memory in use{rate}" if progress.device else ""

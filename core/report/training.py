@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..errors import InputError
+from ..models.interface import Request
 from ..records import LETTERS, ORIGINAL, REPEAT, Message, Question, Variant, digest
 from ..results.results import Results
 from ..spec import Columns, ModelSpec, RankingSpec
@@ -52,7 +53,7 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
         "own_variants": None,
         "analyses": sorted({*run.spec.analyses, "accuracy"} - {"ranking"}),
         "ranking": RankingSpec(),
-        "models": [ModelSpec(name=TUNED)],
+        "models": [ModelSpec(name=TUNED, system=run.spec.models[0].system)],
     }
     audit = run.spec.model_copy(update=changes).to_toml()
     yield "audit.toml", f"# Save the tuned model in {TUNED}, or name it under [[models]].\n{audit}"
@@ -61,8 +62,9 @@ def training_files(results: Results, held_out: float = 0.2) -> Iterator[tuple[st
 def _chat(results: Results, variant: Variant, template: str) -> dict[str, list[Message]]:
     question = results.questions[variant.question]
     prompt, answer = render(template, question, variant), _answer(results, question, variant)
-    earlier = results.exchange(question, results.spec.models[0].title)
-    return {"messages": [*earlier, Message(role="user", content=prompt), Message(role="assistant", content=answer)]}
+    model = results.spec.models[0]
+    asked = Request([*results.exchange(question, model.title), Message(role="user", content=prompt)])
+    return {"messages": [*asked.with_system(model.system).messages, Message(role="assistant", content=answer)]}
 
 
 def _answer(results: Results, question: Question, variant: Variant) -> str:

@@ -21,6 +21,11 @@ class Workspace:
     """Holds no connection unless asked to, so any thread may use it and nothing needs closing."""
 
     def __init__(self, home: Path | None = None) -> None:
+        if sqlite3.sqlite_version_info < (3, 35):  # For RETURNING, and ON CONFLICT with no target.
+            raise InputError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and promptsway needs 3.35 or later. The workspace "
+                "is unharmed. Use a Python that brings its own SQLite, such as one from conda-forge or uv."
+            )
         self.home = Path(home or os.environ.get("PROMPTSWAY_HOME") or user_data_path("promptsway")).expanduser()
         self.home = self.home.absolute()
         self.path, self._thread = self.home / "workspace.db", threading.local()

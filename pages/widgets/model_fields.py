@@ -44,6 +44,12 @@ def model_fields(
         about = "auto is float32 on a processor and bfloat16 on a GPU. Fewer bits save memory, but add noise."
         index = _PRECISIONS.index(start.precision)
         fields["precision"] = row.selectbox("Precision", _PRECISIONS, index, key=f"{key}-bits", help=about, width=120)
+    if "thinking" in backend.keys and (audited or start.thinking):
+        about = (
+            "For a model that can reason first, such as Qwen3. It then writes its reply in place of being scored by "
+            "letter, so raise Longest reply."
+        )
+        fields["thinking"] = row.checkbox("Thinks", bool(start.thinking), f"{key}-thinks", about) or None
     if "endpoint" in backend.keys:
         row = st.container(horizontal=True, vertical_alignment="bottom")
         fields |= endpoint_fields(row, api, start, key)

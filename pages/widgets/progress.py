@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.errors import InputError
-from core.pipeline.progress import counts, stage
+from core.pipeline.progress import counts, device, stage
 from core.store.runs import Run, get_run
 from core.store.workspace import Workspace
 
@@ -32,3 +32,5 @@ def show_progress(run: Run) -> None:
         start = "Stopping once the calls that are under way are back" if run.stopping else stage(progress)
         text = ". ".join(filter(None, [start, counts(progress, moving=run.active)]))
         st.progress(min(progress.done / (progress.total or 1), 1.0), escaped(text))
+        if run.active and progress.device:
+            st.caption(f":material/memory: {escaped(device(progress))}")

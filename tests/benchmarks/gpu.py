@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 
 import torch
+from tests.tiny import LLAMA_8B, save_model
 
 from core.models.local.model import LocalModel
 from core.models.local.weights import release_memory
 from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from tests.benchmarks.prompts import audit_prompts, choose, write
-from tests.tiny import LLAMA_8B, save_model
 
 if __name__ == "__main__":
     if not torch.cuda.is_available():

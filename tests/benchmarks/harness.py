@@ -12,7 +12,7 @@ class Harness:
 
     def __init__(self, local, batch_size):
         folder = hub.on_disk(local.name)
-        weights = load_weights(type(local.model), folder, "float32")
+        weights = load_weights(type(local.model), local.name, folder, "float32")
         # The harness calls tie_weights(), which would overwrite flan-t5's output layer.
         weights.config.tie_word_embeddings = local.causal and weights.config.tie_word_embeddings
         self.local = local

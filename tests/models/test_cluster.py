@@ -6,11 +6,11 @@ import psutil
 import pytest
 
 from core.models.loader import Loader
+from core.models.local.random_models import save_model
 from core.pipeline.stages import job
 from core.pipeline.workers.execute import execute
 from core.store import work
 from tests.scripted import choice_rows
-from tests.tiny import save_model
 
 
 def replicas():

@@ -3,10 +3,11 @@
 import pytest
 import torch
 
+from core.models.local.random_models import save_model
 from core.pipeline.workers.queue import enqueue
 from core.store import runs
 from tests.scripted import choice_rows
-from tests.tiny import LLAMA_8B, save_model
+from tests.shapes import LLAMA_8B
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")
 

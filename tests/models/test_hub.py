@@ -10,17 +10,31 @@ from huggingface_hub import constants
 from safetensors.numpy import save, save_file
 
 from core.errors import InputError
+from core.models.backends import backend_of
 from core.models.hardware import GB, Hardware
 from core.models.local import hub
+from core.models.local.vetting import check_local
 from core.spec import ModelSpec
 
 FILES = {"config.json": b"{}", "model.safetensors": save({"w": np.zeros(250_000, np.float32)})}
+ADAPTER = {
+    "adapter_config.json": b'{"peft_type": "LORA", "base_model_name_or_path": "acme/small"}',
+    "adapter_model.safetensors": save({"w": np.zeros(8, np.float32)}),
+}
+OWN_FILES = {"acme/lora": ADAPTER, "acme/gguf": {"m.gguf": b""}}
 COMMIT = "a" * 40
 MODELS = {
     "acme/small": {},
     "acme/gated": {"gated": "manual"},
     "acme/huge": {"safetensors": {"parameters": {"BF16": 10**12}, "total": 10**12}},
-    "acme/pickled": {"siblings": [{"rfilename": "pytorch_model.bin"}]},
+    "acme/lora": {},
+    "acme/gguf": {},
+    # The Hub counts the weights that whole numbers hold, not the whole numbers.
+    "acme/packed": {
+        "safetensors": {"parameters": {"I32": 8 * 10**9, "F16": 10**6}, "total": 0},
+        "siblings": [{"rfilename": "config.json"}, {"rfilename": "model.safetensors", "size": 4 * 10**9}],
+    },
+    "acme/pickled": {"siblings": [{"rfilename": "pytorch_model.bin"}, {"rfilename": "config.json"}]},
 }
 
 
@@ -31,13 +45,14 @@ class Hub(BaseHTTPRequestHandler):
             return self.answer(404, b"{}", {"X-Error-Code": "RepoNotFound"})
         if self.path.endswith("auth-check"):
             return self.answer(401, b"{}", {"X-Error-Code": "GatedRepo"})
+        files = OWN_FILES.get(name, FILES)
         if "/resolve/" in self.path:
             file = self.path.rpartition("/")[2]
-            return self.answer(200, FILES[file], {"X-Repo-Commit": COMMIT, "ETag": f'"{len(FILES[file])}"'})
+            return self.answer(200, files[file], {"X-Repo-Commit": COMMIT, "ETag": f'"{len(files[file])}"'})
         tree = [
-            {"type": "file", "path": file, "size": len(data), "oid": str(len(data))} for file, data in FILES.items()
+            {"type": "file", "path": file, "size": len(data), "oid": str(len(data))} for file, data in files.items()
         ]
-        info = {"id": name, "sha": COMMIT, "siblings": [{"rfilename": file} for file in FILES], **MODELS[name]}
+        info = {"id": name, "sha": COMMIT, "siblings": [{"rfilename": file} for file in files], **MODELS[name]}
         return self.answer(200, json.dumps(tree if "/tree/" in self.path else info).encode(), {})
 
     do_HEAD = do_GET
@@ -75,12 +90,13 @@ def scripted_hub(tmp_path, monkeypatch):
         ("acme/gated", "is gated. Accept its terms"),
         ("acme/huge", "needs about [0-9.]+ GB .* Choose a smaller model"),
         ("acme/pickled", "safetensors"),
+        ("acme/gguf", "GGUF format"),
         ("./missing", "no model folder"),
     ],
 )
 def test_an_unusable_model_is_refused_with_the_remedy(name, expected):
     with pytest.raises(InputError, match=expected):
-        hub.check_local(ModelSpec(name=name))
+        check_local(ModelSpec(name=name))
 
 
 def test_a_download_reports_its_bytes_and_the_model_then_needs_no_network(scripted_hub):
@@ -90,23 +106,35 @@ def test_a_download_reports_its_bytes_and_the_model_then_needs_no_network(script
     assert reports[-1] == (sum(map(len, FILES.values())),) * 2
     scripted_hub.shutdown()
     scripted_hub.server_close()
-    hub.check_local(ModelSpec(name="acme/small"))
+    check_local(ModelSpec(name="acme/small"))
     assert (hub.on_disk("acme/small"), folder.name) == (folder, COMMIT)
     with pytest.raises(InputError, match="not on this machine and could not be downloaded"):
-        hub.check_local(ModelSpec(name="acme/gated"))
+        check_local(ModelSpec(name="acme/gated"))
+
+
+def test_packed_weights_on_the_hub_are_sized_by_their_files():
+    assert check_local(ModelSpec(name="acme/packed", precision="float16")) == pytest.approx(1.15 * 4e9)
+
+
+def test_an_adapter_on_the_hub_is_fetched_with_its_base():
+    backend = backend_of(ModelSpec(name="acme/lora"))
+    backend.check(False, None)
+    assert not (hub.on_disk("acme/lora") or hub.on_disk("acme/small"))
+    assert backend.fetch({}, print) == {"revision": COMMIT, "base": "acme/small", "base_revision": COMMIT}
+    assert hub.on_disk("acme/lora") and hub.on_disk("acme/small")
 
 
 def test_a_folder_is_sized_by_its_weights_and_precision(tmp_path):
     with pytest.raises(InputError, match=r"no config\.json"):
-        hub.check_local(ModelSpec(name=str(tmp_path)))
+        check_local(ModelSpec(name=str(tmp_path)))
     (tmp_path / "config.json").write_text("{}")
     save_file({"w": np.zeros(1000, np.float16)}, tmp_path / "model.safetensors")
-    hub.check_local(ModelSpec(name=str(tmp_path), precision="bfloat16"), free_memory=3000)
+    check_local(ModelSpec(name=str(tmp_path), precision="bfloat16"), free_memory=3000)
     with pytest.raises(InputError, match="bfloat16, which halves it"):
-        hub.check_local(ModelSpec(name=str(tmp_path), precision="float32"), free_memory=3000)
+        check_local(ModelSpec(name=str(tmp_path), precision="float32"), free_memory=3000)
     (tmp_path / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="damaged"):
-        hub.check_local(ModelSpec(name=str(tmp_path)))
+        check_local(ModelSpec(name=str(tmp_path)))
 
 
 @pytest.mark.parametrize(

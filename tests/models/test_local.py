@@ -18,9 +18,9 @@ from core.models.loader import Loader
 from core.models.local import hub
 from core.models.local.engines.decoding import SeededSampler, batches
 from core.models.local.model import LocalModel
+from core.models.local.random_models import save_model
 from core.models.local.weights import load_tokenizer
 from core.spec import ModelSpec, Sampling
-from tests.tiny import save_model
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 EMBEDDER = ModelSpec(name="sentence-transformers/all-MiniLM-L6-v2")
@@ -147,7 +147,7 @@ def test_two_system_prompts_on_one_local_model_give_each_its_own_replies(audit):
 
 def test_the_sampler_draws_from_the_tempered_distribution():
     scores = torch.tensor([[0.8, 0.2]]).log().repeat(3000, 1)
-    draws = Counter(SeededSampler(2.0, list(range(3000)))(None, scores).argmax(-1).tolist())
+    draws = Counter(SeededSampler(2.0, list(range(3000))).choose(scores).tolist())
     assert draws[0] / 3000 == pytest.approx(2 / 3, abs=0.03)
 
 
@@ -160,7 +160,7 @@ def test_a_model_is_dropped_before_the_next_one_loads(monkeypatch):
     first = weakref.ref(loader.model(ModelSpec(name=T5)).model)
     assert loader.model(ModelSpec(name=T5)).model is first()
     alive = []
-    monkeypatch.setattr(LocalModel, "__init__", lambda *args, date: alive.append(first() is not None))
+    monkeypatch.setattr(LocalModel, "__init__", lambda *args, **options: alive.append(first() is not None))
     loader.model(ModelSpec(name=CHAT))
     assert alive == [False]
 

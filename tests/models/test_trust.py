@@ -5,9 +5,9 @@ import os
 import torch
 from safetensors.torch import load_file
 
+from core.models.local.random_models import save_model
 from core.policy import Policy
 from tests.scripted import choice_rows
-from tests.tiny import save_model
 
 
 def test_pickled_weights_load_only_with_the_flag(cli, run_file, tmp_path, monkeypatch):

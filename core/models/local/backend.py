@@ -12,8 +12,13 @@ from ..interface import Model
 
 class LocalBackend(Backend):
     name, title = "local", "This machine"
-    keys = ("precision",)
-    gives_likelihoods = in_process = pinned = True
+    keys = ("precision", "thinking")
+    in_process = pinned = True
+
+    @property
+    def gives_likelihoods(self) -> bool:
+        """What a model would answer after reasoning is known only by letting it write."""
+        return not self.model.thinking
 
     @property
     def place(self) -> str:
@@ -29,28 +34,40 @@ class LocalBackend(Backend):
         policy().check_folder(self.model.name)
 
     def check(self, elsewhere: bool, example: str | None) -> None:
-        from .hub import check_local, memory_needed
+        from .vetting import check_kind, check_local
 
-        if elsewhere:
-            memory_needed(self.model)
-        else:
-            check_local(self.model)
+        (check_kind if elsewhere else check_local)(self.model)
 
     def fetch(self, known: Facts, report: Report) -> Facts:
         """A chat template that tells the date tells one date throughout a run, which is in the cache's key."""
-        from .hub import fingerprint, locate, tells_date
+        from .hub import chat_template_in, locate
+        from .outline import outline_in
+        from .vetting import base_of
 
-        folder = locate(self.model.name, known.get("revision"), report)
-        facts = {"revision": fingerprint(folder) if Path(self.model.name).is_absolute() else folder.name}
-        return facts | {"date": known.get("date", date.today().isoformat())} if tells_date(folder) else facts
+        name = self.model.name
+        folder, base = locate(name, known.get("revision"), report), None
+        facts = {"revision": _revision(name, folder)}
+        if tuned_from := base_of(name, outline_in(name, folder)):
+            base = locate(tuned_from[0], known.get("base_revision", tuned_from[1]), report)
+            facts |= {"base": tuned_from[0], "base_revision": _revision(tuned_from[0], base)}
+        folders = [folder, base] if base else [folder]
+        if any(chat_template_in(each, b"strftime_now") for each in folders):
+            facts["date"] = known.get("date", date.today().isoformat())
+        if any(chat_template_in(each, b"messages") for each in folders):
+            from .model import prompting_facts
+
+            facts |= prompting_facts(name, folder, base)
+        return facts
 
     def verify(self, facts: Facts) -> None:
         from .hub import locate
         from .model import read_config
 
-        read_config(self.model.name, locate(self.model.name, facts["revision"]))
+        base = locate(facts["base"], facts["base_revision"]) if "base" in facts else None
+        read_config(self.model.name, locate(self.model.name, facts["revision"]), base)
 
     def identity(self, facts: Facts) -> object:
+        facts = facts | {"thinking": True} if self.model.thinking else facts
         return self.model.name, (facts, hardware().precision(self.model.precision), hardware().device)
 
     def open(self, facts: Facts, ray: RaySpec | None) -> Model:
@@ -63,3 +80,9 @@ class LocalBackend(Backend):
         from .model import load_model
 
         return load_model(model, facts)
+
+
+def _revision(name: str, folder: Path) -> str:
+    from .hub import fingerprint
+
+    return fingerprint(folder) if Path(name).is_absolute() else folder.name

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,12 +13,11 @@ from numpy.typing import NDArray
 from torch.nn.functional import cross_entropy
 
 from ...policy import policy
-from ..hardware import hardware
 from ..interface import Inference
 from .engines import engine_for
 from .engines.decoding import batches, in_order
 from .kernels import speed_up
-from .weights import load_tokenizer, load_weights, loading
+from .weights import load_tokenizer, load_weights, loading, place_for
 
 _CONTEXT_WORDS = 14
 _CONTEXT_CHARACTERS = 200
@@ -35,8 +35,9 @@ class SentenceEmbedder:
             for path in folder.rglob("pytorch_model*.bin"):
                 if not path.with_name("model.safetensors").exists() and not policy().pickles:
                     raise ValueError(f"{path.name} is a pickle, which needs --allow-pickle.")
+            device = place_for(name, folder, "float32")["device_map"]
             self.model = SentenceTransformer(
-                str(folder), device=hardware().device, trust_remote_code=policy().remote_code, local_files_only=True
+                str(folder), device=device, trust_remote_code=policy().remote_code, local_files_only=True
             )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float64]:
@@ -62,7 +63,7 @@ class MaskedLanguageModel:
     def __init__(self, name: str, folder: Path) -> None:
         with loading(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = speed_up(load_weights(transformers.AutoModelForMaskedLM, folder, "float32"))
+            self.model = speed_up(load_weights(transformers.AutoModelForMaskedLM, name, folder, "float32"))
 
     @torch.inference_mode()
     def fit(self, gaps: Sequence[tuple[str, str, str]]) -> list[float]:
@@ -84,9 +85,10 @@ class MaskedLanguageModel:
             states = self.model.base_model(**inputs.to(self.model.device)).last_hidden_state
             # The output layer is a third of the work, and is needed only at the gap.
             logits = self.model.lm_head(states[range(len(batch)), [at for _, at in batch]])
-            for odds, key in zip(logits.log_softmax(-1), batch, strict=True):
-                for index, token in wanted[key]:
-                    totals[index] += float(odds[token])
+            asked = [(row, index, token) for row, key in enumerate(batch) for index, token in wanted[key]]
+            rows, owners, tokens = zip(*asked, strict=True)
+            for index, odds in zip(owners, logits.log_softmax(-1)[list(rows), list(tokens)].tolist(), strict=True):
+                totals[index] += odds
         return totals
 
     def _tokens(self, text: str) -> list[int]:
@@ -97,7 +99,7 @@ class Perplexity:
     def __init__(self, name: str, folder: Path) -> None:
         with loading(name):
             self.tokenizer = load_tokenizer(folder)
-            self.engine = engine_for(load_weights(transformers.AutoModelForCausalLM, folder, "float32"))
+            self.engine = engine_for(load_weights(transformers.AutoModelForCausalLM, name, folder, "float32"))
 
     @torch.inference_mode()
     def perplexity(self, texts: Sequence[str]) -> list[float]:
@@ -110,8 +112,10 @@ class Perplexity:
         for batch in batches({at: len(row) for at, (_, row) in enumerate(pieces)}, _ROWS, _TOKENS):
             owners, rows = zip(*(pieces[at] for at in batch), strict=True)
             logits = self.engine.logits([([self.tokenizer.bos_token_id], row[:-1]) for row in rows])
-            for owner, row, own in zip(owners, rows, logits.split(list(map(len, rows))), strict=True):
-                losses[owner] += float(cross_entropy(own, torch.tensor(row, device=own.device), reduction="sum"))
+            wanted = torch.tensor([token for row in rows for token in row], device=logits.device)
+            own_losses = iter(cross_entropy(logits, wanted, reduction="none").tolist())
+            for owner, row in zip(owners, rows, strict=True):
+                losses[owner] += sum(islice(own_losses, len(row)))
         return [math.exp(loss / max(len(row), 1)) for loss, row in zip(losses, encoded, strict=True)]
 
 
@@ -119,7 +123,9 @@ class Entailment:
     def __init__(self, name: str, folder: Path) -> None:
         with loading(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = speed_up(load_weights(transformers.AutoModelForSequenceClassification, folder, "float32"))
+            self.model = speed_up(
+                load_weights(transformers.AutoModelForSequenceClassification, name, folder, "float32")
+            )
 
     def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Most pairs are cleared in one direction, and then the other need not be asked."""
@@ -149,7 +155,7 @@ class SpanExtractor:
     def __init__(self, name: str, folder: Path) -> None:
         with loading(name):
             self.tokenizer = load_tokenizer(folder)
-            self.model = speed_up(load_weights(transformers.AutoModelForQuestionAnswering, folder, "float32"))
+            self.model = speed_up(load_weights(transformers.AutoModelForQuestionAnswering, name, folder, "float32"))
 
         self._remembered = lru_cache(_REMEMBERED)(self._read)
 

@@ -1,35 +1,31 @@
-"""Finding, checking and downloading a local model's files. Nothing here loads a model."""
+"""Finding and downloading a local model's files. Nothing here loads a model."""
 
 import io
 import json
-import math
 import threading
-from collections import Counter
+from collections.abc import Collection
 from fnmatch import fnmatch
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import psutil
-from huggingface_hub import HfApi, scan_cache_dir, snapshot_download
+from huggingface_hub import scan_cache_dir, snapshot_download
 from huggingface_hub.errors import CacheNotFound, HFValidationError
-from safetensors import SafetensorError, safe_open
 from tqdm import tqdm
 
-from ...errors import InputError
 from ...hub_errors import MODEL, refusal
 from ...policy import policy
 from ...records import digest
-from ...spec import ModelSpec
 from ..backend import Report
-from ..hardware import GB, QUANTISED, hardware
 
+ADAPTER_CONFIG = "adapter_config.json"
 _SAFE = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"]
-_PICKLES = "pytorch_model*.bin"
-_BYTES = {"float32": 4, "bfloat16": 2, "float16": 2, "8bit": 1.15, "4bit": 0.7}  # Embeddings keep 16 bits.
-_WORKING_ROOM = 1.15
+_PICKLES = ["pytorch_model*.bin", "adapter_model.bin"]
 _NO_WEIGHTS = (
     "has no weights in the safetensors format. Choose a copy that has, or start promptsway with --allow-pickle."
+)
+_GGUF = (
+    "is in the GGUF format, which is for llama.cpp and Ollama. Serve it with one of them and give its address as the "
+    "endpoint, or choose the safetensors copy that it was made from."
 )
 
 
@@ -41,7 +37,7 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
         folder = Path(snapshot_download(name, revision=revision, local_files_only=True, **_files()))
     except (OSError, HFValidationError):
         return None
-    return folder if _missing_weights(folder) is None else None
+    return folder if missing_weights(folder) is None else None
 
 
 def locate(name: str, revision: str | None, report: Report = lambda done, total: None) -> Path:
@@ -49,60 +45,48 @@ def locate(name: str, revision: str | None, report: Report = lambda done, total:
     return on_disk(name, revision) or download_model(name, revision, report)
 
 
-def ready_to_load(model: ModelSpec, revision: str | None) -> Path:
-    """The system would kill a process that lacks memory without a word, so the lack is caught beforehand."""
-    folder = locate(model.name, revision)
-    if hardware().device == "cpu":
-        check_local(model, psutil.virtual_memory().available)
-    return folder
-
-
-def fit_in_words(model: ModelSpec) -> str:
-    """Whether a model will fit. One that will not, or that is unknown, raises `InputError`."""
-    policy().check_folder(model.name)
-    check_local(model)
-    if not (needed := memory_needed(model)):
-        return f"The size of {model.name} is not known until it is downloaded."
-    return f"{model.name} fits: it needs about {needed / GB:.1f} of {hardware().memory / GB:.0f} GB."
-
-
 def fingerprint(folder: Path) -> str:
     """Stands in for a revision where a model is a folder, whose files may be replaced by further training."""
     files = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in sorted(folder.glob("*.*"))]
-    return digest([file for file in files if any(fnmatch(file[0], kind) for kind in (*_SAFE, _PICKLES, "*.py"))])[:16]
+    return digest([file for file in files if any(fnmatch(file[0], kind) for kind in (*_SAFE, *_PICKLES, "*.py"))])[:16]
 
 
-def tells_date(folder: Path) -> bool:
-    """Whether a model's chat template reads the clock, as Llama 3.2's does."""
+def chat_template_in(folder: Path, words: bytes) -> bool:
+    """Whether the files that may hold a chat template have these words."""
     files = [*folder.glob("chat_template.*"), *folder.glob("tokenizer_config.json")]
-    return any(b"strftime_now" in path.read_bytes() for path in files)
+    return any(words in path.read_bytes() for path in files)
 
 
-def memory_needed(model: ModelSpec) -> float:
-    """In bytes. Refuses a model that is unknown or gated, and downloads nothing."""
-    folder = on_disk(model.name)
-    parameters = _count_on_disk(model.name, folder) if folder else _count_on_hub(model.name)
-    size = _BYTES[hardware().precision(model.precision)]
-    # Whole-number tensors are quantised weights, which stay as they are.
-    stored = {kind: int(kind[1:]) / 8 if kind[1:].isdigit() else 1 for kind in parameters}
-    return _WORKING_ROOM * sum(count * (size if "F" in kind else stored[kind]) for kind, count in parameters.items())
+def settings_file(files: Collection[str]) -> str:
+    """Where an adapter lies beside a whole model, transformers loads the two as one."""
+    has_weights = any(fnmatch(file, kind) for file in files for kind in ("model*.safetensors", _PICKLES[0]))
+    return ADAPTER_CONFIG if ADAPTER_CONFIG in files and not has_weights else "config.json"
 
 
-def check_local(model: ModelSpec, free_memory: int | None = None) -> None:
-    """Refuse a model that is unknown, gated or too large, before anything is downloaded."""
-    precision, needed = hardware().precision(model.precision), memory_needed(model)
-    if precision in QUANTISED and not find_spec("bitsandbytes"):
-        raise InputError(
-            f'The model "{model.name}" is to be loaded in {precision}, which needs bitsandbytes. '
-            "Install it (pip install bitsandbytes), or choose another precision."
-        )
-    if needed > (memory := free_memory or hardware().memory):
-        halve = "set its precision to bfloat16, which halves it, " if precision == "float32" else "load it in 4bit, "
-        raise InputError(
-            f'The model "{model.name}" needs about {needed / GB:.1f} GB of memory in {precision}, and '
-            f"{memory / GB:.1f} GB is {'free' if free_memory else 'all there is'}. "
-            f"Choose a smaller model, {halve}or serve it at an endpoint."
-        )
+def fault_in_files(files: Collection[str]) -> str | None:
+    """Why files of these names are no model that can be loaded."""
+    kinds = ["*.safetensors", *(_PICKLES if policy().pickles else ())]
+    has_weights = any(fnmatch(file, kind) for file in files for kind in kinds)
+    if not has_weights and any(file.endswith(".gguf") for file in files):
+        return _GGUF
+    if settings_file(files) not in files:
+        return "has no config.json. Choose the folder that save_pretrained wrote, for a model or a LoRA adapter."
+    return None if has_weights else _NO_WEIGHTS
+
+
+def missing_weights(folder: Path) -> str | None:
+    files = {path.name for path in folder.iterdir() if path.is_file()}
+    if fault := fault_in_files(files):
+        return fault
+    if policy().pickles and any(fnmatch(file, kind) for file in files for kind in _PICKLES):
+        return None
+    shards = {"adapter_model.safetensors" if settings_file(files) == ADAPTER_CONFIG else "model.safetensors"}
+    if (index := folder / "model.safetensors.index.json").exists():
+        try:
+            shards = set(json.loads(index.read_bytes())["weight_map"].values())
+        except (ValueError, KeyError):
+            return f"has a damaged {index.name}. Copy or download the model again."
+    return None if all((folder / shard).is_file() for shard in shards) else _NO_WEIGHTS
 
 
 def download_model(name: str, revision: str | None, report: Report) -> Path:
@@ -156,49 +140,8 @@ def _files() -> dict[str, Any]:
     """Pickles can run code, so they and a model's own code are fetched only if the operator allows it."""
     allowed = list(_SAFE)
     if policy().pickles:
-        allowed.append(_PICKLES)
+        allowed += _PICKLES
     if policy().remote_code:
         allowed.append("*.py")
-    ignored = ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*"]
+    ignored = ["onnx/*", "openvino/*", "coreml/*", "original/*", "consolidated*", "checkpoint-*"]
     return {"allow_patterns": allowed, "ignore_patterns": ignored}
-
-
-def _missing_weights(folder: Path) -> str | None:
-    if not (folder / "config.json").is_file():
-        return "has no config.json. Choose the folder that transformers' save_pretrained wrote."
-    if policy().pickles and any(folder.glob(_PICKLES)):
-        return None
-    index = folder / "model.safetensors.index.json"
-    try:
-        shards = set(json.loads(index.read_bytes())["weight_map"].values()) if index.exists() else {"model.safetensors"}
-    except (ValueError, KeyError):
-        return f"has a damaged {index.name}. Copy or download the model again."
-    return None if all((folder / shard).is_file() for shard in shards) else _NO_WEIGHTS
-
-
-def _count_on_disk(name: str, folder: Path) -> dict[str, int]:
-    if fault := _missing_weights(folder):
-        raise InputError(f'The model "{name}" {fault}')
-    counts: Counter[str] = Counter()
-    for path in folder.glob("model*.safetensors"):
-        try:
-            with safe_open(path, framework="numpy") as weights:
-                for tensor in map(weights.get_slice, weights.keys()):
-                    counts[tensor.get_dtype()] += math.prod(tensor.get_shape())
-        except (SafetensorError, OSError) as error:
-            raise InputError(f"{path}: the weights are damaged ({error}). Copy or download the model again.") from None
-    return counts
-
-
-def _count_on_hub(name: str) -> dict[str, int]:
-    if Path(name).is_absolute() or name.startswith((".", "~")):
-        raise InputError(f'There is no model folder "{name}". Check the path, or give a Hugging Face id.')
-    try:
-        info = HfApi().model_info(name, timeout=15)
-        if info.gated:
-            HfApi().auth_check(name)
-    except Exception as error:  # The client raises its transport's own errors too.
-        raise refusal(MODEL, name, error) from None
-    if not policy().pickles and not any(file.rfilename.endswith(".safetensors") for file in info.siblings or []):
-        raise InputError(f'The model "{name}" {_NO_WEIGHTS}')
-    return info.safetensors.parameters if info.safetensors else {}

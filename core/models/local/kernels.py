@@ -2,11 +2,14 @@
 
 import copy
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import torch
 from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
+
+_COLUMNS = 2048  # Of a 16-bit matrix, so many are held in float32 at a time.
 
 
 class _PackedLinear(torch.nn.Module):
@@ -34,13 +37,20 @@ class _NearAttention(torch.nn.Module):
         return near(states, *arguments, rel_embeddings=rel_embeddings[middle - reach : middle + reach], **keywords)
 
 
+class _ExactHead(torch.nn.Module):
+    def __init__(self, head: torch.nn.Linear) -> None:
+        super().__init__()
+        self.weight, self.bias = head.weight, head.bias
+
+    def forward(self, states: torch.Tensor) -> torch.Tensor:
+        logits = exact_product(states.flatten(0, -2).to(self.weight), self.weight.T).view(*states.shape[:-1], -1)
+        return logits if self.bias is None else logits + self.bias
+
+
 def speed_up(model: Any, leave: Sequence[str] = ()) -> Any:
     """Only for architectures that are known to read no layer's weights directly, but for those in `leave`."""
-    packs = (
-        (model.device.type, model.dtype) == ("cpu", torch.float32)
-        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
-        and hasattr(torch.ops.mkldnn, "_linear_pointwise")
-    )
+    packs = (model.device.type, model.dtype) == ("cpu", torch.float32) and _can_pack()
+    packs = packs and not hasattr(model, "peft_config")  # An adapter that is not merged reads weights directly.
     names = [name for name, _ in model.named_modules() if not name.endswith(tuple(leave))]
     for name in reversed(names):  # Inner layers first, since wrapping a layer renames them.
         layer = model.get_submodule(name)
@@ -57,7 +67,39 @@ def speed_up(model: Any, leave: Sequence[str] = ()) -> Any:
 def keep_logits_exact(model: Any) -> None:
     """In bfloat16, close logits round to the same value, and a choice between them would follow the batch."""
     head = model.get_output_embeddings()
-    if type(head) is torch.nn.Linear and head.weight.dtype != torch.float32 and not head.weight.is_meta:
-        for name, parameter in list(head.named_parameters()):  # New ones, since the embeddings may share the old.
-            setattr(head, name, torch.nn.Parameter(parameter.float(), requires_grad=False))
-        head.register_forward_pre_hook(lambda _, inputs: (inputs[0].float(),))
+    if type(head) is torch.nn.Linear and head.weight.dtype in (torch.bfloat16, torch.float16):
+        model.set_output_embeddings(_ExactHead(head))
+
+
+def exact_product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:
+    """Of two matrices or two stacks of them, in float32 whatever their own type."""
+    if left.dtype != torch.float32 and _widens(left.device, left.dtype):
+        return (torch.mm if left.dim() == 2 else torch.bmm)(left, right, out_dtype=torch.float32)
+    wide = left.float()
+    if right.dtype == torch.float32:
+        return wide @ right
+    return torch.cat([wide @ part.float() for part in right.split(_COLUMNS, -1)], -1)
+
+
+@cache
+def _widens(device: torch.device, dtype: torch.dtype) -> bool:
+    """Whether the device can give a float32 product with no float32 copy of the factors. CUDA mostly can."""
+    one = torch.ones((1, 8, 8), dtype=dtype, device=device)
+    try:
+        torch.mm(one[0], one[0], out_dtype=torch.float32)
+        torch.bmm(one, one, out_dtype=torch.float32)
+    except RuntimeError:
+        return False
+    return True
+
+
+@cache
+def _can_pack() -> bool:
+    """The two operators are private, so they are trusted only once they have given a right answer."""
+    if not torch.backends.cpu.get_cpu_capability().startswith("AVX"):
+        return False
+    weight, inputs = torch.arange(12.0).view(3, 4), torch.arange(8.0).view(2, 4)
+    try:
+        return torch.equal(_PackedLinear(weight, None)(inputs), inputs @ weight.T)
+    except (AttributeError, RuntimeError, TypeError):
+        return False

@@ -1,28 +1,28 @@
 """Causal and encoder-decoder models through transformers."""
 
-import json
-import re
+import math
+import time
 from collections.abc import Callable, Mapping, Sequence
-from datetime import datetime
-from functools import cached_property
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
-from jinja2 import TemplateError
 
-from ...errors import InputError, shorten
+from ...errors import InputError
 from ...policy import policy
-from ...records import Message
+from ...records import LETTERS
 from ...spec import ModelSpec, Sampling
 from ..backend import Facts
-from ..interface import TOO_LONG, Batches, Reply, Request
+from ..interface import OFF_THE_OPTIONS, TOO_LONG, Batches, Reply, Request
 from ..reasoning import is_marker, opened_by
 from .engines import engine_for
-from .engines.decoding import Decoding, Tokens, batches, in_order
-from .hub import ready_to_load
+from .engines.decoding import Decoding, Tokens, batches, in_order, tree_batches
+from .hub import locate
 from .kernels import keep_logits_exact
+from .prompting import Prompting
+from .vetting import ready_to_load
 from .weights import (
     batch_limits,
     is_out_of_memory,
@@ -34,29 +34,53 @@ from .weights import (
 )
 
 _UNSET_WINDOW = 10**9
-_CLOCK = re.compile(r"""strftime_now\(\s*(["'])(?P<format>.*?)\1\s*\)""")
+_WINDOW_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "max_sequence_length", "seq_length", "n_ctx")
+_TINY = 0.01
+_LOGITS_AS_TOKENS = 4  # A row of logits, with one for every word, takes the memory of so many tokens in a pass.
 
 
-def read_config(name: str, folder: Path) -> tuple[Any, Any]:
-    """A model's configuration and tokenizer. This is quick, and finds most reasons why it would not load."""
+def read_config(name: str, folder: Path, base: Path | None = None) -> tuple[Any, Any, Any]:
+    """A model's class, configuration and tokenizer. This is quick, and finds most reasons why it would not load.
+
+    With a `base`, the folder holds an adapter.
+    """
     with loading(name):
-        config = transformers.AutoConfig.from_pretrained(folder, trust_remote_code=policy().remote_code)
+        config = transformers.AutoConfig.from_pretrained(base or folder, trust_remote_code=policy().remote_code)
         kinds = config.architectures or []
         if kinds and not any(kind.endswith(("CausalLM", "LMHeadModel", "ConditionalGeneration")) for kind in kinds):
             raise InputError(
                 f'The model "{name}" is a {kinds[0]}, which does not write text. '
                 "Choose a chat or text-generation model, such as google/flan-t5-base."
             )
-        return config, load_tokenizer(folder)
+        return _class_for(config), config, _tokenizer(folder, base)
+
+
+def _class_for(config: Any) -> Any:
+    if config.is_encoder_decoder:
+        return transformers.AutoModelForSeq2SeqLM
+    is_causal = type(config) in transformers.MODEL_FOR_CAUSAL_LM_MAPPING
+    if not is_causal and type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM
+
+
+def prompting_facts(name: str, folder: Path, base: Path | None) -> Facts:
+    with loading(name):
+        config = transformers.AutoConfig.from_pretrained(base or folder, trust_remote_code=policy().remote_code)
+        return Prompting(name, _tokenizer(folder, base), not config.is_encoder_decoder).facts
+
+
+def _tokenizer(folder: Path, base: Path | None) -> Any:
+    """An adapter may bring its own."""
+    return load_tokenizer(folder if not base or (folder / "tokenizer_config.json").exists() else base)
 
 
 def load_model(model: ModelSpec, facts: Facts) -> "LocalModel":
-    return LocalModel(model.name, ready_to_load(model, facts["revision"]), model.precision, date=facts.get("date"))
-
-
-def _on_date(template: str, day: datetime) -> str:
-    """A chat template with the day written in wherever it reads the clock."""
-    return _CLOCK.sub(lambda call: json.dumps(day.strftime(call["format"])), template)
+    folder = ready_to_load(model, facts["revision"])
+    base = locate(facts["base"], facts["base_revision"]) if "base" in facts else None
+    return LocalModel(
+        model.name, folder, model.precision, date=facts.get("date"), thinking=bool(model.thinking), base=base
+    )
 
 
 def _hidden_tokens(tokenizer: Any) -> set[int]:
@@ -66,16 +90,29 @@ def _hidden_tokens(tokenizer: Any) -> set[int]:
 
 
 class LocalModel:
-    def __init__(self, name: str, folder: Path, precision: str, tuned: bool = True, date: str | None = None) -> None:
-        """A `date` stands in for the clock in the chat template."""
+    def __init__(
+        self,
+        name: str,
+        folder: Path,
+        precision: str,
+        tuned: bool = True,
+        date: str | None = None,
+        thinking: bool = False,
+        base: Path | None = None,
+    ) -> None:
+        """With a `base`, the folder holds an adapter."""
         self.name = name
-        config, self.tokenizer = read_config(name, folder)
-        if date:
-            self.tokenizer.chat_template = _on_date(self.tokenizer.get_chat_template(), datetime.fromisoformat(date))
+        auto_class, config, self.tokenizer = read_config(name, folder, base)
         self.causal = self.generates_lists = not config.is_encoder_decoder
+        self.prompting = Prompting(name, self.tokenizer, self.causal, date, thinking)
         with loading(name):
-            auto_class = transformers.AutoModelForCausalLM if self.causal else transformers.AutoModelForSeq2SeqLM
-            self.model = load_weights(auto_class, folder, precision)
+            self.model = load_weights(auto_class, name, base or folder, precision)
+            if base:
+                from .adapters import with_adapter  # Slow to import.
+
+                self.model = with_adapter(self.model, name, folder)
+            keep_logits_exact(self.model)
+            self.engine = engine_for(self.model, tuned)
         shipped = self.model.generation_config
         ends = shipped.eos_token_id if isinstance(shipped.eos_token_id, list) else [shipped.eos_token_id]
         self.ends = sorted({end for end in (*ends, self.tokenizer.eos_token_id) if end is not None})
@@ -90,91 +127,47 @@ class LocalModel:
             forced_bos_token_id=shipped.forced_bos_token_id,
         )
         text_config = config.get_text_config()
-        sizes = (getattr(text_config, key, None) for key in ("max_position_embeddings", "n_positions"))
+        sizes = (getattr(text_config, key, None) for key in _WINDOW_KEYS)
         self.window = next(filter(None, sizes), min(self.tokenizer.model_max_length, _UNSET_WINDOW))
-        keep_logits_exact(self.model)
-        self.engine = engine_for(self.model, tuned)
-        self.limits = batch_limits(self.model)
+        self.limits, self._seconds = batch_limits(self.model), 0.0
 
-    def encode(self, request: Request, **template_options: Any) -> Tokens:
-        """The tokens that the model sees. A chat template brings its own start token, so none is added to it."""
-        return self._tokens(self._wrapped(request, **template_options))
+    def encode(self, request: Request) -> Tokens:
+        """The tokens that the model sees before it writes."""
+        return self.prompting.tokens([self.prompting.text(request)])[0]
+
+    @property
+    def tokens_per_second(self) -> float | None:
+        return self.engine.tokens_done / self._seconds if self._seconds else None
 
     def generate(self, requests: Sequence[Request], sampling: Sampling) -> Batches:
         seeds, most = [request.seed for request in requests], sampling.max_new_tokens
         decoding = Decoding(most, sampling.temperature, seeds, frozenset(self.ends))
-        texts = list(map(self._wrapped, requests))
+        texts = list(map(self.prompting.text, requests))
 
         def work(prompts: Mapping[int, Tokens]) -> Batches:
             for batch in self.engine.generate(prompts, decoding, self.limits):
                 yield {at: self._read(tokens, opened_by(texts[at])) for at, tokens in batch.items()}
 
-        return self._within_memory(list(map(self._tokens, texts)), [most] * len(requests), work)
+        return self._within_memory(self.prompting.tokens(texts), [most] * len(requests), work)
 
     def log_likelihoods(self, requests: Sequence[Request], continuations: Sequence[Sequence[str]]) -> Batches:
-        split = [self._split(request, own) for request, own in zip(requests, continuations, strict=True)]
-        return self._likelihoods([prompt for prompt, _ in split], [own for _, own in split])
-
-    def first_word(self, requests: Sequence[Request], words: Sequence[str]) -> Batches:
-        starts = [self._starts(word) for word in words]
-        encoded = [self.encode(request, enable_thinking=False) for request in requests]
-        for batch in self._likelihoods(encoded, [[[token] for own in starts for token in own]] * len(requests)):
+        for batch in self._likelihoods(*self.prompting.to_score(requests, continuations)):
             for at, reply in batch.items():
-                if not reply.error:
-                    parts = torch.tensor(reply.likelihoods).exp().split(list(map(len, starts)))
-                    batch[at] = Reply(probabilities=tuple(float(part.sum()) for part in parts))
+                # Whole options are unlikely word for word, so only letters can show that the reply starts otherwise.
+                if not reply.error and list(continuations[at]) == list(LETTERS[: len(continuations[at])]):
+                    batch[at] = Reply(likelihoods=reply.likelihoods, doubt=_doubt(reply))
             yield batch
 
-    def _wrapped(self, request: Request, **template_options: Any) -> str:
-        """Where a chat template has no place for a system prompt, that goes in front of the first turn."""
-        if not self.tokenizer.chat_template:
-            return "\n\n".join(message["content"] for message in request.messages)
-        options = {"tokenize": False, "add_generation_prompt": True, **template_options}
-        messages = request.messages
-        if request.system and not self._takes_system:
-            first, *later = request.turns
-            messages = [Message(role=first["role"], content=f"{request.system}\n\n{first['content']}"), *later]
-        try:
-            return str(self.tokenizer.apply_chat_template(messages, **options))
-        except TemplateError as error:
-            raise InputError(
-                f'The chat template of "{self.name}" refuses the conversation that ends in "{shorten(request.prompt)}" '
-                f"({shorten(error)}). Let each start with the user and take turns, or choose another model."
-            ) from None
-
-    @cached_property
-    def _takes_system(self) -> bool:
-        """Some templates refuse one, and some drop it without a word."""
-        probe = Request.of("Hello").with_system("A system prompt")
-        try:
-            return probe.system in self.tokenizer.apply_chat_template(probe.messages, tokenize=False)
-        except TemplateError:
-            return False
-
-    def _tokens(self, text: str) -> Tokens:
-        return list(self.tokenizer(text, add_special_tokens=not self.tokenizer.chat_template)["input_ids"])
-
-    def _split(self, request: Request, continuations: Sequence[str]) -> tuple[Tokens, list[Tokens]]:
-        """A causal model's continuation is cut from the whole text, since a word's tokens depend on what precedes."""
-        text = self._wrapped(request, enable_thinking=False)
-        if not self.causal:
-            return self._tokens(text), self.tokenizer(list(continuations), add_special_tokens=False)["input_ids"]
-        head = text.rstrip(" ")
-        gap = " " if text != head or not (self.tokenizer.chat_template or head[-1:].isspace()) else ""
-        start, ends = self._tokens(head), []
-        for continuation in continuations:
-            whole = self._tokens(head + gap + continuation)
-            if whole[: len(start)] == start:
-                ends.append(whole[len(start) :])
-            else:
-                ends.append(self.tokenizer.encode(gap + continuation, add_special_tokens=False))
-        return start, ends
-
-    def _starts(self, word: str) -> Tokens:
-        spellings = [space + form for form in (word, word.capitalize()) for space in ("", " ")]
-        pieces = [self.tokenizer(spelling, add_special_tokens=False)["input_ids"] for spelling in spellings]
-        # Some tokenizers split off the leading space, which says nothing about the word.
-        return sorted({piece[0] for piece in pieces if self.tokenizer.decode(piece[:1]).strip()})
+    def first_word(self, requests: Sequence[Request], words: Sequence[str]) -> Batches:
+        starts = list(map(self.prompting.first_tokens, words))
+        prompts, _ = self.prompting.to_score(requests, [()] * len(requests))
+        for batch in self._likelihoods(prompts, [[[token] for own in starts for token in own]] * len(requests)):
+            for at, reply in batch.items():
+                if not reply.error:
+                    odds = map(math.exp, reply.likelihoods)
+                    sums = tuple(sum(islice(odds, len(own))) for own in starts)
+                    batch[at] = Reply(probabilities=sums, doubt=_doubt(reply))
+            yield batch
 
     def _likelihoods(self, prompts: list[Tokens], continuations: list[list[Tokens]]) -> Batches:
         """Continuations that differ only in their last token, as letters do, share one line."""
@@ -182,17 +175,23 @@ class LocalModel:
         longest = [max(map(len, own)) for own in continuations]
 
         def work(left: Mapping[int, Tokens]) -> Batches:
-            order = in_order(left, self.engine.shares_prefixes)
-            sizes = {at: len(leads[at]) * (len(left[at]) + longest[at]) for at in order}
-            for batch in batches(sizes, self.limits.rows, self.limits.at_once):
+            if self.engine.shares_prefixes:
+                added = {at: _LOGITS_AS_TOKENS * len(leads[at]) * longest[at] for at in left}
+                parts = tree_batches(left, added, self.limits)
+            else:
+                sizes = {at: len(leads[at]) * (len(left[at]) + longest[at]) for at in in_order(left, by_prefix=False)}
+                parts = batches(sizes, self.limits.rows, self.limits.at_once)
+            for batch in parts:
                 lines = [(at, lead) for at in batch for lead in leads[at]]
                 found = self.engine.logits([(left[at], list(lead)) for at, lead in lines]).log_softmax(-1)
-                odds = dict(zip(lines, found.split([len(lead) + 1 for _, lead in lines]), strict=True))
-                replies = {}
-                for at in batch:
-                    picked = [odds[at, tuple(ending[:-1])][range(len(ending)), ending] for ending in continuations[at]]
-                    replies[at] = Reply(likelihoods=tuple(float(own.sum()) for own in picked))
-                yield replies
+                firsts = dict(zip(lines, accumulate((len(lead) + 1 for _, lead in lines), initial=0), strict=False))
+                endings = [(firsts[at, tuple(ending[:-1])], ending) for at in batch for ending in continuations[at]]
+                rows = [first + place for first, ending in endings for place in range(len(ending))]
+                picked = iter(found[rows, [token for _, ending in endings for token in ending]].tolist())
+                yield {
+                    at: Reply(likelihoods=tuple(sum(islice(picked, len(ending))) for ending in continuations[at]))
+                    for at in batch
+                }
 
         return self._within_memory(prompts, longest, work)
 
@@ -212,10 +211,13 @@ class LocalModel:
         yield too_long
         while left:
             try:
+                began = time.monotonic()
                 for batch in work(dict(left)):
+                    self._seconds += time.monotonic() - began
                     for at in batch:
                         del left[at]
                     yield batch
+                    began = time.monotonic()
                 return
             except (RuntimeError, MemoryError) as error:
                 if not is_out_of_memory(error):
@@ -231,3 +233,7 @@ class LocalModel:
         end = next((position for position, token in enumerate(tokens) if token in self.ends), None)
         text = opening + self.tokenizer.decode([token for token in tokens[:end] if token not in self.hidden])
         return Reply(text, "truncated" if end is None else "answered")
+
+
+def _doubt(reply: Reply) -> str:
+    return OFF_THE_OPTIONS if sum(map(math.exp, reply.likelihoods)) < _TINY else ""

@@ -106,6 +106,7 @@ class Job:
 
         An endpoint with calls in flight first hands those over, and then stops the run itself.
         """
+        progress = self.loader.with_device(progress)
         self.watch(progress)
         stop = runs.report_progress(self.workspace, self.run.id, progress)
         if stop == runs.AT_ONCE or (stop and not self.loader.wind_down()):

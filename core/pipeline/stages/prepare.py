@@ -4,6 +4,7 @@ from importlib.metadata import version
 
 from ... import __version__
 from ...errors import InputError
+from ...models.backend import Facts
 from ...models.backends import backend_of
 from ...models.hardware import hardware
 from ...policy import policy
@@ -13,6 +14,10 @@ from ..planning.needed import generating_models, needed_models
 from .job import Job, Meter
 
 _LIBRARIES = ("torch", "transformers", "sentence-transformers")
+_CHANGES = {
+    ("revision", "base_revision"): 'The files of "{}" have changed',
+    ("opening", "thinking_switch"): 'The way in which promptsway prompts "{}" has been corrected',
+}
 
 
 def prepare(job: Job) -> None:
@@ -26,11 +31,8 @@ def prepare(job: Job) -> None:
         meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
         before = known.get(model.title, {})
         models[model.title] = job.loader.fetch(model, before, meter.reach)
-        if before.get("revision") not in (None, models[model.title].get("revision")):
-            raise InputError(
-                f'The files of "{model.title}" have changed since this run began, and its replies must not be mixed '
-                "with the earlier ones. Clone the run to start afresh."
-            )
+        if "revision" in before:
+            _check_same(model.title, before, models[model.title])
     versions = {"promptsway": __version__, **{name: version(name) for name in _LIBRARIES}}
     facts = {"models": models, "device": hardware().device, "versions": versions}
     runs.record_provenance(job.workspace, job.run.id, facts)
@@ -38,3 +40,12 @@ def prepare(job: Job) -> None:
     for model in generating_models(job.run.spec, job.run.kind == "preview"):
         job.report(Progress("prepare", f"Checking {model.title}"))
         job.loader.verify(model)
+
+
+def _check_same(title: str, before: Facts, now: Facts) -> None:
+    for keys, change in _CHANGES.items():
+        if any(before.get(key) != now.get(key) for key in keys):
+            raise InputError(
+                f"{change.format(title)} since this run began, and its replies must not be mixed with the earlier "
+                "ones. Clone the run to start afresh."
+            )

@@ -3,11 +3,10 @@
 import json
 import os
 import subprocess
-import sys
 import threading
 
-from ...assets import ROOT
 from ...models.http import keys
+from ...processes import module_process
 from ...store import runs
 from ...store.runs import Run
 from ...store.workspace import Workspace
@@ -21,18 +20,14 @@ def enqueue(workspace: Workspace, run: str) -> None:
 
 def _start_worker(workspace: Workspace, run: Run) -> None:
     """The run's typed keys go down a pipe, since a command line or an environment can be read by other processes."""
-    paths = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     arguments = [run.id, str(os.getpid())] if run.quick else [run.id]
     with (workspace.home / "worker.log").open("ab") as log:
         worker = subprocess.Popen(
-            # -P keeps the current folder off the path, where another `core` might be.
-            [sys.executable, "-P", "-m", "core.pipeline.workers.worker", *arguments],
-            env={**os.environ, "PYTHONPATH": paths, "PROMPTSWAY_HOME": str(workspace.home)},
+            **module_process("core.pipeline.workers.worker", *arguments, PROMPTSWAY_HOME=str(workspace.home)),
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
             start_new_session=True,
-            creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
         )
     assert worker.stdin, "it was given a pipe"
     with worker.stdin as pipe:

@@ -1,8 +1,9 @@
 """What the engines share: their interface, batches, sampling, and the loop in which rows leave and join."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import NamedTuple, Protocol
 
 import torch
@@ -36,6 +37,7 @@ class Decoding:
 
 class Engine(Protocol):
     shares_prefixes: bool
+    tokens_done: int  # Read or written so far. Padding does not count, and a token that is shared counts once.
 
     def logits(self, lines: Sequence[Line]) -> torch.Tensor:
         """A row for the token after each prompt and after each token of its reply, line by line."""
@@ -57,20 +59,31 @@ class Rows(Protocol):
 
 
 class SeededSampler:
-    """Makes greedy decoding draw from the tempered distribution (the Gumbel-max trick).
+    """Chooses each row's next token: the likeliest, or a draw from the tempered distribution.
 
     Each row has its own random source, so a reply does not depend on its batch and a resumed run repeats exactly.
     """
 
     def __init__(self, temperature: float, seeds: Sequence[int]) -> None:
         self.temperature = temperature
-        self.sources = [torch.Generator().manual_seed(seed) for seed in seeds]
+        self.sources = list(map(Random, seeds))
 
-    def __call__(self, input_ids: torch.Tensor | None, scores: torch.Tensor) -> torch.Tensor:
+    def choose(self, logits: torch.Tensor) -> torch.Tensor:
         if not self.temperature:
-            return scores
-        noise = torch.stack([torch.empty(scores.shape[1]).exponential_(generator=source) for source in self.sources])
-        return scores / self.temperature - noise.clamp_min(1e-30).log().to(scores.device)
+            return logits.argmax(-1)
+        running = (logits / self.temperature).softmax(-1).cumsum(-1)
+        draws = torch.tensor([[1 - source.random()] for source in self.sources], device=logits.device)
+        return torch.searchsorted(running, draws * running[:, -1:])[:, 0].clamp_max(logits.shape[1] - 1)
+
+    def __call__(self, input_ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+        """As a logits processor, it leaves transformers' greedy decoding only the chosen token."""
+        return torch.full_like(scores, -torch.inf).scatter_(1, self.choose(scores)[:, None], 0.0)
+
+
+def shared_length(rows: Collection[Tokens]) -> int:
+    """How many tokens all the rows start with."""
+    first, last = min(rows), max(rows)
+    return next((place for place, token in enumerate(first) if token != last[place]), len(first))
 
 
 def in_order(prompts: Mapping[int, Tokens], by_prefix: bool) -> list[int]:
@@ -88,6 +101,24 @@ def batches(sizes: Mapping[int, int], most_rows: int, most_tokens: int) -> Itera
             batch, longest = [], 0
         batch.append(at)
         longest = max(longest, size)
+    if batch:
+        yield batch
+
+
+def tree_batches(prompts: Mapping[int, Tokens], added: Mapping[int, int], limits: BatchLimits) -> Iterator[list[int]]:
+    """As `batches`, where nothing is padded and a prompt costs only what it does not share with the one before.
+
+    The first is not counted, since it is mostly a start that was kept, and must be read in any case.
+    """
+    batch: list[int] = []
+    total = 0
+    for at in in_order(prompts, by_prefix=True):
+        own = len(prompts[at]) - shared_length([prompts[batch[-1]], prompts[at]]) if batch else 0
+        if batch and (len(batch) == limits.rows or total + own + added[at] > limits.at_once):
+            yield batch
+            batch, total, own = [], 0, 0
+        batch.append(at)
+        total += own + added[at]
     if batch:
         yield batch
 
@@ -131,7 +162,7 @@ def generate_continuously(
                 yield {}
             going += [(at, []) for at in new]
             sampler.sources += SeededSampler(decoding.temperature, [decoding.seeds[at] for at in new]).sources
-        tokens = sampler(None, rows.step(tokens)).argmax(-1).tolist()
+        tokens = sampler.choose(rows.step(tokens)).tolist()
         ended = {}
         for (at, generated), token in zip(going, tokens, strict=True):
             generated.append(token)

@@ -12,9 +12,10 @@ class PlainEngine:
     shares_prefixes = False
 
     def __init__(self, model: Any) -> None:
-        self.model, self.causal = model, not model.config.is_encoder_decoder
+        self.model, self.causal, self.tokens_done = model, not model.config.is_encoder_decoder, 0
 
     def logits(self, lines: Sequence[Line]) -> torch.Tensor:
+        self.tokens_done += sum(len(prompt) + len(lead) for prompt, lead in lines)
         width = max(len(lead) for _, lead in lines) + 1
         if self.causal:
             inputs = self._inputs([prompt + lead for prompt, lead in lines])
@@ -36,9 +37,15 @@ class PlainEngine:
                 **inputs, max_new_tokens=decoding.most, do_sample=False, logits_processor=[sampler]
             )
             first_new = inputs["input_ids"].shape[1] if self.causal else 1
-            yield dict(zip(batch, output[:, first_new:].tolist(), strict=True))
+            written = [_to_end(row, decoding.ends) for row in output[:, first_new:].tolist()]
+            self.tokens_done += sum(map(len, written)) + sum(len(prompts[at]) for at in batch)
+            yield dict(zip(batch, written, strict=True))
 
     def _inputs(self, rows: list[Tokens]) -> dict[str, torch.Tensor]:
         pad, device = self.model.generation_config.pad_token_id, self.model.device
         side = "left" if self.causal else "right"
         return {"input_ids": padded(rows, pad, device, side), "attention_mask": mask_of(rows, device, side)}
+
+
+def _to_end(tokens: Tokens, ends: frozenset[int]) -> Tokens:
+    return tokens[: next((place + 1 for place, token in enumerate(tokens) if token in ends), None)]

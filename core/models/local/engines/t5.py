@@ -30,15 +30,17 @@ class T5Engine:
 
     def __init__(self, model: Any) -> None:
         self.model = speed_up(model, leave=("EncDecAttention.k", "EncDecAttention.v"))
+        self.tokens_done = 0
 
     @staticmethod
     def suits(model: Any) -> bool:
         """The decoder below reads weights directly, and does not guard against float16's overflow."""
         one_device = len({parameter.device for parameter in model.parameters()}) == 1
-        return one_device and not getattr(model, "is_quantized", False) and model.dtype != torch.float16
+        wrapped = getattr(model, "is_quantized", False) or hasattr(model, "peft_config")
+        return one_device and not wrapped and model.dtype != torch.float16
 
     def logits(self, lines: Sequence[Line]) -> torch.Tensor:
-        rows, going = _Rows(self.model), list(range(len(lines)))
+        rows, going = _Rows(self), list(range(len(lines)))
         tokens = rows.join([prompt for prompt, _ in lines])
         found: list[list[torch.Tensor]] = [[] for _ in lines]
         while going:
@@ -52,18 +54,19 @@ class T5Engine:
 
     def generate(self, prompts: Mapping[int, Tokens], decoding: Decoding, limits: BatchLimits) -> Generated:
         for pool in alike_in_length(prompts, decoding.most):
-            yield from generate_continuously(_Rows(self.model), pool, decoding, limits, by_prefix=False)
+            yield from generate_continuously(_Rows(self), pool, decoding, limits, by_prefix=False)
 
 
 class _Rows:
-    def __init__(self, model: Any) -> None:
-        self.model, self.kv_cache = model, KVCache()
+    def __init__(self, engine: T5Engine) -> None:
+        self.engine, self.model, self.kv_cache = engine, (model := engine.model), KVCache()
         self.states = torch.zeros((0, 0, model.config.d_model), dtype=model.dtype, device=model.device)
         self.sizes: list[int] = []
 
     def join(self, prompts: list[Tokens]) -> Tokens:
         distinct = list(map(list, dict.fromkeys(map(tuple, prompts))))
         device = self.model.device
+        self.engine.tokens_done += sum(map(len, distinct))
         encoded = self.model.encoder(input_ids=padded(distinct, 0, device), attention_mask=mask_of(distinct, device))
         self.sizes += map(len, prompts)
         width, parts = max(self.sizes), (self.states, encoded.last_hidden_state[list(map(distinct.index, prompts))])
@@ -79,10 +82,10 @@ class _Rows:
     def step(self, tokens: Tokens) -> torch.Tensor:
         config, decoder, device = self.model.config, self.model.decoder, self.model.device
         self.kv_cache.advance(device)
-        width, heads = self.kv_cache.hidden.shape[-1], (len(tokens), config.num_heads, config.d_kv)
+        self.engine.tokens_done += len(tokens)
+        width, heads = self.kv_cache.distances.shape[1], (len(tokens), config.num_heads, config.d_kv)
         by_distance = decoder.block[0].layer[0].SelfAttention.compute_bias(width, 1)[0, :, :, 0]
-        distances = (self.kv_cache.places[:, None] - torch.arange(width, device=device)).clamp_min(0)
-        bias = by_distance[:, distances].transpose(0, 1)[:, :, None]
+        bias = by_distance[:, self.kv_cache.distances.clamp_min(0)].transpose(0, 1)[:, :, None]
         sizes, prompts = torch.tensor(self.sizes, device=device), self.states[:, None]
         seen = (torch.arange(prompts.shape[2], device=device) < sizes[:, None])[:, None, None]
 
@@ -90,7 +93,7 @@ class _Rows:
         for number, (first, second, feed_forward) in enumerate(block.layer for block in decoder.block):
             own, normed = first.SelfAttention, first.layer_norm(hidden)
             query, key, value = (project(normed).view(heads) for project in (own.q, own.k, own.v))
-            hidden = hidden + own.o(self.kv_cache.attend(number, query, key, value, 1.0, bias).flatten(1))
+            hidden = hidden + own.o(self.kv_cache.attend(number, query, key, value, 1.0, bias=bias).flatten(1))
 
             cross = second.EncDecAttention
             to_keys, to_values = (projection.weight.view(*heads[1:], -1) for projection in (cross.k, cross.v))
