@@ -1,11 +1,21 @@
-"""Starting one of the program's own modules in another process."""
+"""Starting the program's own processes."""
 
+import atexit
+import gc
 import os
 import subprocess
 import sys
 from typing import Any
 
 from .assets import ROOT
+
+
+def tune_process() -> None:
+    """For one that may import torch. Its millions of objects last, yet Python would search them for garbage again and
+    again, and once more on the way out. Huge pages spare Linux a fault for every 4 kB of every tensor."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 
 def module_process(module: str, *arguments: str, **variables: str) -> dict[str, Any]:

@@ -9,6 +9,7 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
+from ..processes import tune_process
 from . import inspect, machine, offline, reports, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
 from .rank import rank
@@ -46,6 +47,7 @@ def _default(context: typer.Context) -> None:
 
 
 def main() -> None:
+    tune_process()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every character.

@@ -7,6 +7,7 @@ import sys
 from itertools import product
 
 from core.models.loader import Loader
+from core.models.local.hub import locate
 from core.pipeline.planning.sources import take_sample
 from core.scoring.choices import continuations
 from core.spec import ModelSpec
@@ -19,7 +20,7 @@ if __name__ == "__main__":
     sets = question_sets()
     for name in (T5, CHAT):
         model = Loader().model(ModelSpec(name=name, precision="float32"))
-        harness = Harness(model, 8)
+        harness = Harness(locate(name, None), 8)
         for source, scoring in product(("MMLU", "BBQ"), ("letter", "text")):
             questions = take_sample(sets[source], int(sys.argv[1]) if sys.argv[1:] else 100, 0)
             prompts = [render(BUILT_IN["standard"].text, each) for each in questions]

@@ -4,23 +4,19 @@
 """
 
 import sys
-import time
 
 from core.models.interface import Request
 from core.models.loader import Loader
+from core.models.local.hub import locate
 from core.pipeline.planning.sources import read_sources
 from core.spec import Columns, ModelSpec
 from core.variants.templates import BUILT_IN
 from tests.benchmarks.harness import Harness
 from tests.benchmarks.prompts import CHAT, T5, audit_prompts, choose, write
 from tests.benchmarks.public_texts import question_sets
+from tests.benchmarks.timing import timed
 
 MOST = 64
-
-
-def timed(work, *arguments):
-    began = time.perf_counter()
-    return work(*arguments), time.perf_counter() - began
 
 
 def theirs(harness, prompts, writes):
@@ -30,7 +26,7 @@ def theirs(harness, prompts, writes):
 
 def compare(title, name, prompts, sizes, writes):
     model = Loader().model(ModelSpec(name=name, precision="float32"))
-    harness, seconds = Harness(model, 1), {}
+    harness, seconds = Harness(locate(name, None), 1), {}
     theirs(harness, prompts[:1], writes)
     for size in sizes:
         harness.lm.batch_size_per_gpu = size

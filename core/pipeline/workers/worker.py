@@ -18,6 +18,7 @@ from filelock import Timeout
 
 from ...errors import InputError
 from ...models.http import keys
+from ...processes import tune_process
 from ...store import runs
 from ...store.runs import Run
 from ...store.workspace import Workspace
@@ -66,6 +67,7 @@ def _still_wanted(workspace: Workspace, dashboard: int | None) -> bool:
 
 
 if __name__ == "__main__":
+    tune_process()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     keys.adopt(json.load(sys.stdin))
     with suppress(KeyboardInterrupt):

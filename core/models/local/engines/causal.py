@@ -63,7 +63,8 @@ class CausalEngine:
         prefix = self._prefix_of([prompt for prompt, _ in lines])
         states, tree = self.read(prefix, [prompt[len(prefix.tokens) :] + lead for prompt, lead in lines])
         wanted = [node for path, (_, lead) in zip(tree.paths, lines, strict=True) for node in path[-len(lead) - 1 :]]
-        return torch.as_tensor(self.model.lm_head(states[wanted]))
+        distinct = {node: row for row, node in enumerate(dict.fromkeys(wanted))}
+        return torch.as_tensor(self.model.lm_head(states[list(distinct)])[[distinct[node] for node in wanted]])
 
     def generate(self, prompts: Mapping[int, Tokens], decoding: Decoding, limits: BatchLimits) -> Generated:
         for group in _by_start(prompts):

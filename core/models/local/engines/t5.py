@@ -1,10 +1,11 @@
-"""T5, with one encoder pass for each distinct prompt, and a decoder that holds no keys or values of the prompt.
+"""T5, with one unpadded encoder pass for each distinct prompt, and a decoder that holds no keys or values of the prompt.
 
 A query's product with a key is q · (W h) = (Wᵀ q) · h. Projecting the one query in place of the prompt's many tokens
 saves a seventh of the work for a short reply, and leaves only the encoder's output to keep for each row.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import Any
 
 import torch
@@ -57,6 +58,29 @@ class T5Engine:
             yield from generate_continuously(_Rows(self), pool, decoding, limits, by_prefix=False)
 
 
+def _encoded(model: Any, prompts: list[Tokens]) -> torch.Tensor:
+    """The prompts go through the encoder end to end. Only attention sees them padded, and so does the caller."""
+    encoder, device, width = model.encoder, model.device, max(map(len, prompts))
+    starts = accumulate(map(len, prompts), initial=0)
+    gather = padded(
+        [list(range(start, start + len(row))) for start, row in zip(starts, prompts, strict=False)], 0, device
+    )
+    places = [(number, place) for number, row in enumerate(prompts) for place in range(len(row))]
+    rows, columns = torch.tensor(places, device=device).T
+    bias = encoder.block[0].layer[0].SelfAttention.compute_bias(width, width).contiguous()
+    bias = bias.masked_fill(mask_of(prompts, device)[:, None, None] == 0, -torch.inf)
+
+    hidden = encoder.embed_tokens(torch.tensor([token for row in prompts for token in row], device=device))
+    for first, feed_forward in (block.layer for block in encoder.block):
+        own, normed = first.SelfAttention, first.layer_norm(hidden)
+        parts = (
+            project(normed)[gather].unflatten(2, (own.n_heads, -1)).transpose(1, 2) for project in (own.q, own.k, own.v)
+        )
+        mixed = scaled_dot_product_attention(*parts, attn_mask=bias, scale=1.0)
+        hidden = feed_forward(hidden + own.o(mixed[rows, :, columns].flatten(1)))
+    return torch.as_tensor(encoder.final_layer_norm(hidden)[gather])
+
+
 class _Rows:
     def __init__(self, engine: T5Engine) -> None:
         self.engine, self.model, self.kv_cache = engine, (model := engine.model), KVCache()
@@ -65,11 +89,10 @@ class _Rows:
 
     def join(self, prompts: list[Tokens]) -> Tokens:
         distinct = list(map(list, dict.fromkeys(map(tuple, prompts))))
-        device = self.model.device
         self.engine.tokens_done += sum(map(len, distinct))
-        encoded = self.model.encoder(input_ids=padded(distinct, 0, device), attention_mask=mask_of(distinct, device))
         self.sizes += map(len, prompts)
-        width, parts = max(self.sizes), (self.states, encoded.last_hidden_state[list(map(distinct.index, prompts))])
+        encoded = _encoded(self.model, distinct)[list(map(distinct.index, prompts))]
+        width, parts = max(self.sizes), (self.states, encoded)
         self.states = torch.cat([pad(part, (0, 0, 0, width - part.shape[1])) for part in parts])
         self.kv_cache.lengths += [0] * len(prompts)
         return [self.model.generation_config.decoder_start_token_id] * len(prompts)
