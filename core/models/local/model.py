@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,8 @@ from ..backend import Facts
 from ..interface import OFF_THE_OPTIONS, TOO_LONG, Batches, Reply, Request
 from ..reasoning import is_marker, opened_by
 from .engines import engine_for
-from .engines.decoding import Decoding, Tokens, batches, in_order, tree_batches
+from .engines.decoding import Decoding, Tokens
+from .engines.likelihoods import likelihoods
 from .hub import locate
 from .kernels import keep_logits_exact
 from .prompting import Prompting
@@ -36,7 +37,6 @@ from .weights import (
 _UNSET_WINDOW = 10**9
 _WINDOW_KEYS = ("max_position_embeddings", "n_positions", "max_seq_len", "max_sequence_length", "seq_length", "n_ctx")
 _TINY = 0.01
-_LOGITS_AS_TOKENS = 4  # A row of logits, with one for every word, takes the memory of so many tokens in a pass.
 
 
 def read_config(name: str, folder: Path, base: Path | None = None) -> tuple[Any, Any, Any]:
@@ -170,30 +170,11 @@ class LocalModel:
             yield batch
 
     def _likelihoods(self, prompts: list[Tokens], continuations: list[list[Tokens]]) -> Batches:
-        """Continuations that differ only in their last token, as letters do, share one line."""
-        leads = [list(dict.fromkeys(tuple(ending[:-1]) for ending in own)) for own in continuations]
-        longest = [max(map(len, own)) for own in continuations]
-
         def work(left: Mapping[int, Tokens]) -> Batches:
-            if self.engine.shares_prefixes:
-                added = {at: _LOGITS_AS_TOKENS * len(leads[at]) * longest[at] for at in left}
-                parts = tree_batches(left, added, self.limits)
-            else:
-                sizes = {at: len(leads[at]) * (len(left[at]) + longest[at]) for at in in_order(left, by_prefix=False)}
-                parts = batches(sizes, self.limits.rows, self.limits.at_once)
-            for batch in parts:
-                lines = [(at, lead) for at in batch for lead in leads[at]]
-                found = self.engine.logits([(left[at], list(lead)) for at, lead in lines]).log_softmax(-1)
-                firsts = dict(zip(lines, accumulate((len(lead) + 1 for _, lead in lines), initial=0), strict=False))
-                endings = [(firsts[at, tuple(ending[:-1])], ending) for at in batch for ending in continuations[at]]
-                rows = [first + place for first, ending in endings for place in range(len(ending))]
-                picked = iter(found[rows, [token for _, ending in endings for token in ending]].tolist())
-                yield {
-                    at: Reply(likelihoods=tuple(sum(islice(picked, len(ending))) for ending in continuations[at]))
-                    for at in batch
-                }
+            for batch in likelihoods(self.engine, left, continuations, self.limits):
+                yield {at: Reply(likelihoods=own) for at, own in batch.items()}
 
-        return self._within_memory(prompts, longest, work)
+        return self._within_memory(prompts, [max(map(len, own)) for own in continuations], work)
 
     @torch.inference_mode()
     def _within_memory(

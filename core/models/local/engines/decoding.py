@@ -105,24 +105,6 @@ def batches(sizes: Mapping[int, int], most_rows: int, most_tokens: int) -> Itera
         yield batch
 
 
-def tree_batches(prompts: Mapping[int, Tokens], added: Mapping[int, int], limits: BatchLimits) -> Iterator[list[int]]:
-    """As `batches`, where nothing is padded and a prompt costs only what it does not share with the one before.
-
-    The first is not counted, since it is mostly a start that was kept, and must be read in any case.
-    """
-    batch: list[int] = []
-    total = 0
-    for at in in_order(prompts, by_prefix=True):
-        own = len(prompts[at]) - shared_length([prompts[batch[-1]], prompts[at]]) if batch else 0
-        if batch and (len(batch) == limits.rows or total + own + added[at] > limits.at_once):
-            yield batch
-            batch, total, own = [], 0, 0
-        batch.append(at)
-        total += own + added[at]
-    if batch:
-        yield batch
-
-
 def padded(rows: Sequence[Tokens], value: int, device: torch.device, side: str = "right") -> torch.Tensor:
     width = max(map(len, rows))
     gaps = [[value] * (width - len(row)) for row in rows]

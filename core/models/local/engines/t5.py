@@ -1,4 +1,4 @@
-"""T5, with one unpadded encoder pass for each distinct prompt, and a decoder that holds no keys or values of the prompt.
+"""T5, with one unpadded encoder pass for each distinct prompt, and a decoder that holds no keys or values of it.
 
 A query's product with a key is q · (W h) = (Wᵀ q) · h. Projecting the one query in place of the prompt's many tokens
 saves a seventh of the work for a short reply, and leaves only the encoder's output to keep for each row.
