@@ -14,10 +14,10 @@ from core.analyses.limits import limit_warnings
 from core.analyses.needs import Needs
 from core.assets import load_asset
 from core.errors import InputError
-from core.models.backends import backend_of, callable_models
+from core.models.backends import callable_models
 from core.models.hardware import hardware
 from core.pipeline.planning.feasibility import check_names
-from core.pipeline.planning.needed import needed_models
+from core.pipeline.planning.needed import count_local
 from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import Plan, plan_run, usual_templates
 from core.pipeline.planning.sources import read_sources
@@ -158,7 +158,7 @@ def before_launch(plan: Plan) -> None:
         f"{calls:,} to the {name}" for name, calls in (("judge", cost.judge), ("generator", cost.generator)) if calls
     ]
     lines = [f"**Up to {counted(cost.total, 'call')}**: {'; '.join(parts)}."]
-    local = sum(backend_of(model).in_process for model in needed_models(spec, False, plan.workload.free_text))
+    local = count_local(spec, plan.workload.free_text)
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
     timing = ""
     if seconds:

@@ -61,11 +61,11 @@ def ollama(folder: Path):
         yield url
 
 
-def llama_cpp(folder: Path, slots=2, window=WINDOW):
+def llama_cpp(folder: Path, slots=2, window=WINDOW, *more):
     """Serves the GGUF file that Ollama has made in this folder, which is its largest."""
     weights, port = max((folder / "models/blobs").iterdir(), key=lambda path: path.stat().st_size), free_port()
     options = ["--host", "127.0.0.1", "--port", str(port), "--offline", "-t", "2"]
-    options += ["-c", str(slots * window), "-np", str(slots)]
+    options += ["-c", str(slots * window), "-np", str(slots), *more]
     return serving([program("llama-server"), "-m", str(weights), *options], port, folder / "llama.log")
 
 

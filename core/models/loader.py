@@ -32,7 +32,7 @@ class Loader:
     """
 
     def __init__(self, stays_warm: bool = False) -> None:
-        self.stays_warm = stays_warm
+        self.stays_warm, self.runs_finished = stays_warm, 0
         self.load_seconds: list[float] = []
         self._facts: dict[tuple[str, str], Facts] = {}
         self._clients: dict[ModelSpec, Model] = {}
@@ -92,6 +92,7 @@ class Loader:
 
     def finish(self) -> None:
         """A run has ended."""
+        self.runs_finished += 1
         self._clients.clear()
         if not self.stays_warm:
             self.release()

@@ -6,7 +6,7 @@ STAGES = {"prepare": "Models", "variants": "Variants", "responses": "Replies", "
 
 
 def duration(seconds: float) -> str:
-    if seconds < 90:
+    if seconds < 180:  # Below this, whole minutes would be out by up to a third.
         return f"{max(round(seconds), 1)} s"
     minutes = round(seconds / 60)
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"

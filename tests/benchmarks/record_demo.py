@@ -5,28 +5,33 @@ make demo
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import tomli_w
 
 from core.assets import ASSETS
-from core.cli.progress import progress_display
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import create_run, plan_run
-from core.pipeline.workers.execute import execute
-from core.store import bundle, library
+from core.pipeline.workers.queue import enqueue
+from core.store import bundle, library, runs
 from core.store.workspace import Workspace
 
 
 def record(workspace, name, **changes):
+    """In a worker of its own, as from the dashboard, so that the rates take in all that a first use costs."""
     run = create_run(workspace, plan_run(workspace, load_spec(ASSETS / "runs" / name).model_copy(update=changes)))
-    with progress_display() as watch:
-        assert execute(workspace, run, watch) is None
-    return run
+    enqueue(workspace, run)
+    while runs.get_run(workspace, run).active:
+        time.sleep(1)
+    assert runs.get_run(workspace, run).status == "done"
+    with workspace.lock(runs.WORKER_LOCK):  # The worker has left, and cannot take the next run.
+        return run
 
 
 def save_rates(workspace):
-    for preset, limit in (("first", 20), ("first_choices", 40), ("paper", 2), ("augment", 4), ("graphs", 2)):
+    """Later measurements weigh more, so the largest runs come last."""
+    for preset, limit in (("paper", 2), ("augment", 4), ("graphs", 2), ("first_choices", 40), ("first", 20)):
         record(workspace, f"{preset}.toml", limit=limit, cache=False)
     rates = {name: float(f"{seconds:.3g}") for name, seconds in sorted(library.measured_rates(workspace).items())}
     (ASSETS / "rates.toml").write_text(

@@ -4,6 +4,7 @@
 """
 
 import csv
+import re
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,6 +14,7 @@ import urllib3
 from core.models.interface import Request
 from core.models.loader import Loader
 from core.models.local.hub import locate
+from core.processes import tune_process
 from core.spec import ModelSpec, Sampling
 from tests.benchmarks.harness import Harness
 from tests.benchmarks.prompts import CHAT
@@ -21,7 +23,7 @@ from tests.public import PUBLIC_DATA
 from tests.servers import llama_cpp, ollama
 
 SYSTEM_TOKENS, MESSAGES, MOST = 1500, 64, 64
-BATCHES, SLOTS = (2, 8), (4, 8, 16)
+BATCHES, SLOTS = (2, 8), (4, 8)
 
 
 def texts(tokenizer):
@@ -64,6 +66,7 @@ def show(title, own, other):
 
 
 if __name__ == "__main__":
+    tune_process()
     model = Loader().model(ModelSpec(name=CHAT, precision="float32"))
     system, first, later = texts(model.tokenizer)
     cold, warm = (timed(ours, model, system, messages) for messages in (first, later))
@@ -71,8 +74,11 @@ if __name__ == "__main__":
         with ollama(Path(scratch)):  # It makes the GGUF file, in float16.
             pass
         for slots in SLOTS:
-            with llama_cpp(Path(scratch), slots, 2048) as url:
+            with llama_cpp(Path(scratch), slots, 2048, "--flash-attn", "off") as url:  # On a CPU, it is faster so.
                 show(f"llama.cpp, {slots} slots", cold, timed(served, url, slots, system, first))
+                if re.search(r"CPU : (?!.*AVX)SSE3", Path(scratch, "llama.log").read_text()):
+                    print("  This build uses no AVX, and is no fair peer. Put one built for this machine on the PATH.")
+                    break
                 show("  the next messages", warm, timed(served, url, slots, system, later))
     harness, seconds = Harness(locate(CHAT, None), 1), {}
     for size in BATCHES:

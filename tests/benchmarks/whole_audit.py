@@ -49,6 +49,6 @@ if __name__ == "__main__":
     ours = (before + after) / 2
     same = sum(map(eq, rows["reply"], (LETTERS[each] for each in chosen)))
     print(
-        f"A whole audit, flan-t5-base, MMLU: {theirs / ours:.2f}x. {before:.1f} and {after:.1f} s, and the harness {theirs:.1f} s. "
-        f"The same answer on {same} of {len(rows)}."
+        f"A whole audit, flan-t5-base, MMLU: {theirs / ours:.2f}x. {before:.1f} and {after:.1f} s, and the harness "
+        f"{theirs:.1f} s. The same answer on {same} of {len(rows)}."
     )

@@ -2,6 +2,7 @@
 
 from ...analyses.needs import Needs
 from ...defences import DEFENCES
+from ...models.backends import backend_of
 from ...models.hardware import HELPERS, hardware, model_for
 from ...scoring.flips import deciding_scorer
 from ...spec import ModelSpec, Spec
@@ -46,6 +47,11 @@ def needed_models(spec: Spec, variants_only: bool, free_text: bool = True) -> li
     if not variants_only:
         models += [model_for(role, spec) for role in Needs(spec).roles(free_text)]
     return list(dict.fromkeys(models))
+
+
+def count_local(spec: Spec, free_text: bool) -> int:
+    """The models that a run loads on this machine."""
+    return sum(backend_of(model).in_process for model in needed_models(spec, False, free_text))
 
 
 def _types_made(spec: Spec) -> list[str]:

@@ -20,7 +20,8 @@ from ...spec import ModelSpec, Spec
 from ...store.conversations import unanswered_places
 from ...variants.making import uses_generator
 
-LOADING = "loading a model"
+STARTING = "starting"  # Python and torch, before any model is loaded.
+LOADING = "loading a model"  # With the times that it is loaded again, after making way for another.
 JUDGING = "verdicts"  # The step in which a judge compares pairs of answers, as workspaces store it.
 FIRST_REPLIES = 10  # The questions on which an outcome is tried before the rest are asked.
 
@@ -168,7 +169,7 @@ class Workload:
     def forecast(self, measured: Mapping[str, float], local_models: int) -> Forecast:
         shipped = load_asset("rates.toml") if hardware().device == "cpu" else {}
         rates = {**shipped, **measured}
-        units = self.units | ({LOADING: local_models} if local_models else {})
+        units = self.units | ({STARTING: 1, LOADING: local_models} if local_models else {})
         seconds = sum(count * rates.get(name, 0) for name, count in units.items())
         borrowed = any(name in shipped and name not in measured for name in units)
         return Forecast(seconds, borrowed, [name for name in units if name not in rates])

@@ -16,6 +16,7 @@ from ...spec import ModelSpec
 from ...store import cache, library, runs, work
 from ...store.runs import Run
 from ...store.workspace import Workspace
+from ..planning.needed import count_local
 from ..planning.workload import LOADING, Workload, sizes_of
 from .brought import BroughtModel
 from .cached import CachedLikelihoodModel, CachedModel
@@ -85,21 +86,33 @@ class Job:
     def workload(self) -> Workload:
         return Workload(self.run.spec, [size for window in self.windows(500) for size in sizes_of(window)])
 
+    @property
+    def is_timed(self) -> bool:
+        """Whether it is an audit that starts from nothing."""
+        return self.run.kind == "audit" and not self.run.progress
+
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:
         """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
-        if self.run.progress or self.run.kind != "audit" or name not in self.workload.units:
+        if not self.is_timed or name not in self.workload.units:
             yield
             return
         began, loads = time.monotonic(), len(self.loader.load_seconds)
         reused = cache.count_reused(self.workspace, self.run.id)
         yield
         if cache.count_reused(self.workspace, self.run.id) == reused:
-            loading = self.loader.load_seconds[loads:]
-            seconds = time.monotonic() - began - sum(loading)
+            seconds = time.monotonic() - began - sum(self.loader.load_seconds[loads:])
             library.record_rate(self.workspace, name, self.workload.units[name], seconds)
-            if loading:
-                library.record_rate(self.workspace, LOADING, len(loading), sum(loading))
+
+    @contextmanager
+    def timing_loads(self) -> Iterator[None]:
+        """Record the time that a whole run spends loading, unless the cache spared it some models."""
+        earlier = len(self.loader.load_seconds)
+        yield
+        seconds = sum(self.loader.load_seconds[earlier:])
+        if self.is_timed and seconds and not cache.count_reused(self.workspace, self.run.id):
+            local = count_local(self.run.spec, self.workload.free_text)
+            library.record_rate(self.workspace, LOADING, local or 1, seconds)
 
     def report(self, progress: Progress) -> None:
         """Record progress. Every stage calls this often, so it is also where a run stops.
@@ -117,15 +130,15 @@ class Meter:
     """Counts one stage's work, and reports it with its rate."""
 
     def __init__(self, job: Job, start: Progress) -> None:
-        self._job, self._start, self._done = job, start, start.done
+        self._job, self._start, self.done = job, start, start.done
         self._began = self._reported = time.monotonic()
         job.report(start)
 
     def advance(self, count: int) -> None:
-        self.reach(self._done + count, self._start.total)
+        self.reach(self.done + count, self._start.total)
 
     def reach(self, done: int, total: int) -> None:
-        self._done, now = done, time.monotonic()
+        self.done, now = done, time.monotonic()
         if now - self._reported >= _REPORT_SECONDS or done == total:
             self._reported = now
             rate = (done - self._start.done) / max(now - self._began, 1e-6)

@@ -1,5 +1,7 @@
 """The first stage: fetch every model, so that a bad one is found before any work is spent."""
 
+import sys
+import time
 from importlib.metadata import version
 
 from ... import __version__
@@ -9,8 +11,9 @@ from ...models.backends import backend_of
 from ...models.hardware import hardware
 from ...policy import policy
 from ...records import Progress
-from ...store import runs
+from ...store import library, runs
 from ..planning.needed import generating_models, needed_models
+from ..planning.workload import STARTING
 from .job import Job, Meter
 
 _LIBRARIES = ("torch", "transformers", "sentence-transformers")
@@ -23,12 +26,12 @@ _CHANGES = {
 def prepare(job: Job) -> None:
     """What says which model each is, such as its revision, is recorded, and a resumed run uses the same."""
     known = job.run.provenance.get("models", {})
-    models = {}
+    models, meters, is_first = {}, [], not job.loader.runs_finished
     if job.run.spec.ray:
         policy().check_unshared("Ray")
     for model in needed_models(job.run.spec, job.run.kind == "preview", job.workload.free_text):
         backend_of(model).check_allowed()
-        meter = Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes"))
+        meters.append(meter := Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes")))
         before = known.get(model.title, {})
         models[model.title] = job.loader.fetch(model, before, meter.reach)
         if "revision" in before:
@@ -40,6 +43,9 @@ def prepare(job: Job) -> None:
     for model in generating_models(job.run.spec, job.run.kind == "preview"):
         job.report(Progress("prepare", f"Checking {model.title}"))
         job.loader.verify(model)
+    # A process that has only started has spent its time on that, unless it has downloaded something.
+    if job.is_timed and is_first and "torch" in sys.modules and not any(meter.done for meter in meters):
+        library.record_rate(job.workspace, STARTING, 1, time.process_time())
 
 
 def _check_same(title: str, before: Facts, now: Facts) -> None:

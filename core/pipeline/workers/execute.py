@@ -49,7 +49,7 @@ def execute(
         if not runs.set_status(workspace, run, "running", only_from=only_from):
             return None
         try:
-            with waiting_for_calls(job.loader):
+            with waiting_for_calls(job.loader), job.timing_loads():
                 for stage in PREVIEW_STAGES if job.run.kind == "preview" else STAGES:
                     stage(job)
             runs.set_status(workspace, run, "done")
