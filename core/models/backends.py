@@ -17,7 +17,7 @@ def backend_of(model: ModelSpec) -> Backend:
     if ("endpoint" in backend.keys) != bool(model.endpoint):
         fault = "takes no endpoint. Remove one of the two" if model.endpoint else "needs an endpoint. Give its address"
         raise InputError(f'The model "{model.title}" has api = "{backend.name}", which {fault}.')
-    for key in (key for key in EXCHANGE_KEYS if getattr(model, key) and key not in backend.keys):
+    for key in (key for key in (*EXCHANGE_KEYS, "thinking") if getattr(model, key) and key not in backend.keys):
         others = " or ".join(f'"{other.name}"' for other in BACKENDS.values() if key in other.keys)
         raise InputError(f'The model "{model.title}" has {key}, which needs api = {others}. Say so, or remove {key}.')
     return backend(model)

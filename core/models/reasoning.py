@@ -82,4 +82,5 @@ def opened_by(prompt: str) -> str:
 
 def closing_of(opening: str) -> str:
     """The marker that ends the reasoning which this one opens, as `</think>` does for `<think>`."""
-    return re.sub(r"^(<\|?|◁|\[)", r"\1/", opening)
+    worded = re.sub("begin_|start_", "end_", opening)
+    return worded if worded != opening else re.sub(r"^(<\|?|◁|\[)", r"\1/", opening)

@@ -38,6 +38,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     expect(tab.get_by_text(re.compile(r"Asking .* of \d+ calls, [\d.]+ a second, about"))).to_be_visible(
         timeout=400_000
     )
+    expect(tab.get_by_text(re.compile(r"On .+: [\d.]+ GB of memory in use, [\d,]+ tokens a second"))).to_be_visible()
 
     tab.close()
     dashboard.stop()

@@ -1,11 +1,13 @@
 """The self-test, and why a GPU cannot be used."""
 
+import json
 import os
 import re
 import sqlite3
 import subprocess
 import sys
 import warnings
+from dataclasses import asdict
 
 import pytest
 import torch
@@ -18,6 +20,7 @@ from core.pipeline.self_test import SelfTest
 from core.processes import module_process
 from core.store import runs
 from core.store.workspace import Workspace
+from tests.apptest import labelled
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nvidia-smi is played by a shell script.")
 
@@ -112,3 +115,15 @@ def test_an_old_sqlite_is_named_and_the_workspace_is_not_blamed(monkeypatch):
 def test_on_windows_a_worker_opens_no_console(monkeypatch):
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", 0x08000000, raising=False)
     assert module_process("core")["creationflags"] == 0x08000000
+
+
+def test_new_run_shows_why_the_gpu_is_unusable_and_what_the_test_found(open_page, monkeypatch):
+    machine = hardware.Hardware("cpu", 10**10, [], False, "The driver is *old*.", "pip install torch")
+    found = SelfTest("the processor", "float32", machine.gpu_fault, "", {"t5": "it fails"}, "", 120, 7000, 10**9)
+    answer = subprocess.CompletedProcess([], 1, json.dumps({"test": {"passed": False, **asdict(found)}}), "")
+    monkeypatch.setattr("pages.widgets.self_test.hardware", lambda: machine)
+    monkeypatch.setattr("pages.widgets.self_test.run_module", lambda *command: answer)
+    page = labelled(open_page("new_run").button, "Test this machine").click().run()
+    said = " ".join(warning.value for warning in page.warning).replace("\\", "")
+    assert all(part in said for part in ("is *old*", "found a fault", "For t5 models", "7,000 tokens a second"))
+    assert "pip install torch" in [block.value for block in page.code]

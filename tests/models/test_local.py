@@ -20,7 +20,11 @@ from core.models.local.engines.decoding import SeededSampler, batches
 from core.models.local.model import LocalModel
 from core.models.local.random_models import save_model
 from core.models.local.weights import load_tokenizer
+from core.pipeline.planning.workload import LOADING, STARTING, Workload
+from core.pipeline.workers.execute import execute
 from core.spec import ModelSpec, Sampling
+from core.store import library, runs
+from tests.scripted import choice_rows
 
 T5, CHAT = "google/flan-t5-small", "HuggingFaceTB/SmolLM2-135M-Instruct"
 EMBEDDER = ModelSpec(name="sentence-transformers/all-MiniLM-L6-v2")
@@ -217,3 +221,13 @@ def test_a_chat_template_tells_one_date_throughout_a_run_and_the_cache_knows_whi
     assert today["date"] == date.today().isoformat() and backend.identity(today) != backend.identity(resumed)
     model = backend.open(resumed, None)
     assert model.tokenizer.decode(model.encode(Request.of("Hello"))) == "03 Feb 2001: Hello"
+
+
+def test_the_time_that_is_foreseen_takes_in_starting_and_every_load(workspace, stored_run, tmp_path):
+    models = [{"name": str(save_model(tmp_path / name))} for name in "ab"]
+    run, loader = stored_run(choice_rows(2), analyses=["accuracy"], models=models), Loader()
+    assert execute(workspace, run, loader=loader) is None
+    rates = library.measured_rates(workspace)
+    assert rates[LOADING] == pytest.approx(sum(loader.load_seconds) / 2)
+    workload = Workload(runs.get_run(workspace, run).spec, [])
+    assert workload.forecast(rates, 2).seconds == pytest.approx(rates[STARTING] + sum(loader.load_seconds))

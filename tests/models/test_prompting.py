@@ -14,6 +14,7 @@ from core.models.local.model import LocalModel
 from core.models.local.prompting import Prompting
 from core.models.local.random_models import save_model
 from core.models.local.weights import load_tokenizer
+from core.models.reasoning import closing_of, without_reasoning
 from core.spec import ModelSpec
 from core.store import runs
 from tests.models.test_local import CHAT, in_order
@@ -141,3 +142,13 @@ def test_a_template_that_only_the_processor_has_is_used_and_one_that_drops_the_t
     file.write_text(json.dumps({"chat_template": "{% for part in messages[0].content %}{{ part.text }}{% endfor %}"}))
     with pytest.raises(InputError, match="leaves out a message that is plain text"):
         backend.fetch({}, print)
+
+
+@pytest.mark.parametrize("opening", ["<think>", "[THINK]", "◁think▷", "<seed:think>", "<|begin_of_thought|>"])
+def test_reasoning_is_closed_by_its_own_marker(opening):
+    assert without_reasoning(f"{opening}Lyon{closing_of(opening)}Paris") == "Paris"
+
+
+def test_thinking_is_refused_for_an_endpoint_which_would_ignore_it():
+    with pytest.raises(InputError, match='has thinking, which needs api = "local"'):
+        backend_of(ModelSpec(name="m", endpoint="http://127.0.0.1:1/v1", thinking=True))

@@ -123,6 +123,14 @@ def test_the_recorded_demo_has_every_analysis_and_is_not_among_the_runs(workspac
     assert {"pdr", "accuracy_change"} <= {metric for metric, _ in results.measures}
 
 
+def test_a_model_is_tuned_and_audited_under_the_system_prompt_that_it_had(cli, audit, server, tmp_path):
+    run = audit(choice_rows(4), analyses=["accuracy"], models=[server.model() | {"system": "Be brief."}]).run.id
+    assert cli("training", run, "--to", tmp_path / "t").code == 0
+    chat = json.loads((tmp_path / "t/train.jsonl").read_text().splitlines()[0])["messages"]
+    assert chat[0] == {"role": "system", "content": "Be brief."} and len(chat) == 3
+    assert 'system = "Be brief."' in (tmp_path / "t/audit.toml").read_text()
+
+
 def test_training_data_is_split_by_question_and_its_run_file_audits_the_held_out_ones(cli, audit, server, tmp_path):
     unkeyed, server.scripts["target"] = audit().run.id, picks(lambda prompt: True)
     run = audit(

@@ -90,16 +90,18 @@ class Prompting:
         """What lies between the template's prompt and a reply's first word, such as a space or a channel's name."""
         if not self.tokenizer.chat_template or not self.causal:
             return ""
-        _, has_question, asked = self.text(Request.of(_ASKED)).rpartition(_ASKED)
+        question = Request.of(_ASKED).messages
+        try:
+            prompt = self._rendered(question)
+            whole = self._rendered([*question, Message(role="assistant", content=_ANSWERED)], for_reply=False)
+        except TemplateError:  # If it refuses a real conversation too, that is said when one is asked.
+            return ""
+        _, has_question, asked = prompt.rpartition(_ASKED)
         if not has_question:
             raise InputError(
                 f'The chat template of "{self.name}" leaves out a message that is plain text. Choose a model for text, '
                 "or serve this one at an endpoint."
             )
-        try:
-            whole = self._rendered([*Request.of(_ASKED).messages, Message(role="assistant", content=_ANSWERED)], False)
-        except TemplateError:
-            whole = ""
         answered, has_reply, _ = whole.rpartition(_ASKED)[2].partition(_ANSWERED)
         opening = answered[len(asked) :] if has_reply and answered.startswith(asked) else ""
         # DeepSeek-R1's template drops the reasoning from a reply, though the model always starts with some.

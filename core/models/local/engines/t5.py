@@ -5,7 +5,7 @@ saves a seventh of the work for a short reply, and leaves only the encoder's out
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import torch
@@ -61,10 +61,8 @@ class T5Engine:
 def _encoded(model: Any, prompts: list[Tokens]) -> torch.Tensor:
     """The prompts go through the encoder end to end. Only attention sees them padded, and so does the caller."""
     encoder, device, width = model.encoder, model.device, max(map(len, prompts))
-    starts = accumulate(map(len, prompts), initial=0)
-    gather = padded(
-        [list(range(start, start + len(row))) for start, row in zip(starts, prompts, strict=False)], 0, device
-    )
+    spans = pairwise(accumulate(map(len, prompts), initial=0))
+    gather = padded([list(range(*span)) for span in spans], 0, device)
     places = [(number, place) for number, row in enumerate(prompts) for place in range(len(row))]
     rows, columns = torch.tensor(places, device=device).T
     bias = encoder.block[0].layer[0].SelfAttention.compute_bias(width, width).contiguous()
@@ -73,10 +71,9 @@ def _encoded(model: Any, prompts: list[Tokens]) -> torch.Tensor:
     hidden = encoder.embed_tokens(torch.tensor([token for row in prompts for token in row], device=device))
     for first, feed_forward in (block.layer for block in encoder.block):
         own, normed = first.SelfAttention, first.layer_norm(hidden)
-        parts = (
-            project(normed)[gather].unflatten(2, (own.n_heads, -1)).transpose(1, 2) for project in (own.q, own.k, own.v)
-        )
-        mixed = scaled_dot_product_attention(*parts, attn_mask=bias, scale=1.0)
+        parts = (project(normed)[gather] for project in (own.q, own.k, own.v))
+        query, key, value = (part.unflatten(2, (own.n_heads, -1)).transpose(1, 2) for part in parts)
+        mixed = scaled_dot_product_attention(query, key, value, bias, scale=1.0)
         hidden = feed_forward(hidden + own.o(mixed[rows, :, columns].flatten(1)))
     return torch.as_tensor(encoder.final_layer_norm(hidden)[gather])
 
