@@ -21,11 +21,10 @@ from tests.public import PUBLIC_DATA
 BASE, BATCH = "google/flan-t5-small", 16
 AUDIT = {
     "questions": str(PUBLIC_DATA / "open/commonsenseqa_dev_rand_split.jsonl"),
-    "limit": 1000,
     "perturbations": ["typo", "keyboard"],
     "variants": 2,
     "templates": ["standard"],
-    "analyses": ["accuracy"],
+    "analyses": ["stability", "accuracy"],
     "models": [{"name": BASE}],
 }
 

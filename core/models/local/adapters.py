@@ -1,5 +1,6 @@
 """A LoRA adapter, put on its base model through peft."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,8 @@ import torch
 from safetensors import safe_open
 
 from ...errors import InputError, shorten
+
+warnings.filterwarnings("ignore", module="peft")  # It warns of what is refused below, and of what is harmless.
 
 _EMBEDDINGS = ("embed_tokens.weight", "lm_head.weight", "embed_tokens.base_layer.weight", "lm_head.base_layer.weight")
 

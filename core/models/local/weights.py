@@ -109,7 +109,7 @@ def batch_limits(model: Any) -> BatchLimits:
         torch.cuda.empty_cache()
         free, rows, at_once = 0.6 * min(torch.cuda.mem_get_info(card)[0] for card in cards), 512, 16384
     else:
-        free, rows, at_once = min(psutil.virtual_memory().available / 4, max(5e8, 3000 * to_hold)), 128, 1024
+        free, rows, at_once = min(psutil.virtual_memory().available / 4, max(5e8, 3000 * to_hold)), 128, 2048
     return BatchLimits(rows, int(min(at_once, free / to_pass)) or 1, int(free / to_hold) or 1)
 
 
