@@ -45,8 +45,9 @@ class SelfTest:
 
     @property
     def findings(self) -> list[str]:
-        """All but the GPU's fault."""
-        found = [
+        """They follow the GPU's fault, which is shown apart with its command."""
+        found = ["The GPU cannot be used, for the reason above."] if self.gpu_fault else []
+        found += [
             f"For {kind} models, runs here use the plain engine, which is slower. The tuned one is not safe: {how}."
             for kind, how in self.engines.items()
             if how

@@ -96,7 +96,7 @@ def test_the_self_test_goes_through_the_worker_with_no_download_and_leaves_no_ru
     [
         ({"engines": {"llama": "its logits are off"}}, "For llama models, runs here use the plain engine"),
         ({"error": "It ran out of memory."}, "failed. It ran out of memory."),
-        ({"gpu_fault": "The driver is old."}, "found a fault"),
+        ({"gpu_fault": "The driver is old."}, "The GPU cannot be used"),
     ],
 )
 def test_a_self_test_that_finds_a_fault_does_not_pass(cli, monkeypatch, faults, expected):

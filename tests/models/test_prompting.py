@@ -120,7 +120,8 @@ def test_only_a_model_that_is_prompted_anew_has_new_keys_in_the_cache(tmp_path):
 def test_a_run_that_scored_another_token_is_not_resumed(cli, run_file, workspace, tmp_path):
     spec = run_file(choice_rows(2), analyses=["accuracy"], models=[{"name": str(saved(tmp_path / "m", "Falcon"))}])
     run = cli("run", spec, "--json").json["run"]
-    assert cli("resume", run).code == 0
+    resumed = cli("resume", run)
+    assert resumed.code == 0 and "under 1% of its probability together" in resumed.err
     runs.record_provenance(workspace, run, {"models": {str(tmp_path / "m"): {"opening": None}}})
     assert "has been corrected" in cli("resume", run).err
 
