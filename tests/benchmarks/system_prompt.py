@@ -27,7 +27,7 @@ BATCHES, SLOTS = (2, 8), (4, 8)
 
 
 def texts(tokenizer):
-    """A system prompt with a rule for each of Banking77's intents, and two sets of the messages nearest to 30 tokens."""
+    """A system prompt with a rule for each of Banking77's intents, and two sets of messages nearest to 30 tokens."""
     with (PUBLIC_DATA / "messages/banking77.csv").open(newline="") as file:
         rows = [(row["text"].strip(), row["category"].replace("_", " ")) for row in csv.DictReader(file)]
     rules = [
