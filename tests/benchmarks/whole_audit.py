@@ -21,7 +21,7 @@ from tests.benchmarks.timing import timed
 from tests.public import PUBLIC_DATA
 
 AUDIT = {"limit": 50, "templates": ["standard"], "analyses": ["accuracy"], "cache": False, "models": [{"name": T5}]}
-BEST_BATCH = 8  # As `tests.benchmarks.engine` finds it for these prompts.
+BEST_BATCH = 8  # `tests.benchmarks.engine` finds 8 and 32 about level for these prompts, and 2 slower.
 
 
 def printed(module, *arguments, **variables):
