@@ -60,11 +60,10 @@ class LocalBackend(Backend):
         return facts
 
     def verify(self, facts: Facts) -> None:
-        from .hub import locate
+        from .hub import base_folder, locate
         from .model import read_config
 
-        base = locate(facts["base"], facts["base_revision"]) if "base" in facts else None
-        read_config(self.model.name, locate(self.model.name, facts["revision"]), base)
+        read_config(self.model.name, locate(self.model.name, facts["revision"]), base_folder(facts))
 
     def identity(self, facts: Facts) -> object:
         facts = facts | {"thinking": True} if self.model.thinking else facts

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from ...hub_errors import MODEL, refusal
 from ...policy import policy
 from ...records import digest
-from ..backend import Report
+from ..backend import Facts, Report
 
 ADAPTER_CONFIG = "adapter_config.json"
 _SAFE = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja", "*.tiktoken"]
@@ -43,6 +43,11 @@ def on_disk(name: str, revision: str | None = None) -> Path | None:
 def locate(name: str, revision: str | None, report: Report = lambda done, total: None) -> Path:
     """A model's folder, which is downloaded if need be."""
     return on_disk(name, revision) or download_model(name, revision, report)
+
+
+def base_folder(facts: Facts) -> Path | None:
+    """Where the base is, if these are an adapter's facts."""
+    return locate(facts["base"], facts["base_revision"]) if "base" in facts else None
 
 
 def fingerprint(folder: Path) -> str:

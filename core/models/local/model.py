@@ -20,7 +20,7 @@ from ..reasoning import is_marker, opened_by
 from .engines import engine_for
 from .engines.decoding import Decoding, Tokens
 from .engines.likelihoods import likelihoods
-from .hub import locate
+from .hub import base_folder
 from .kernels import keep_logits_exact
 from .prompting import Prompting
 from .vetting import ready_to_load
@@ -77,7 +77,7 @@ def _tokenizer(folder: Path, base: Path | None) -> Any:
 
 def load_model(model: ModelSpec, facts: Facts) -> "LocalModel":
     folder = ready_to_load(model, facts["revision"])
-    base = locate(facts["base"], facts["base_revision"]) if "base" in facts else None
+    base = base_folder(facts)
     return LocalModel(
         model.name, folder, model.precision, date=facts.get("date"), thinking=bool(model.thinking), base=base
     )

@@ -17,7 +17,7 @@ from ...policy import policy
 from ..hardware import QUANTISED, hardware
 from .engines.decoding import BatchLimits
 from .outline import outline_in
-from .placement import check_placed, placement
+from .placement import check_placed, free_on_cards, placement
 from .vetting import memory_needed
 
 transformers.logging.set_verbosity_error()
@@ -106,8 +106,8 @@ def batch_limits(model: Any) -> BatchLimits:
     to_hold = 2 * getattr(config, "num_hidden_layers", 32) * features * shared * model.dtype.itemsize
     to_pass = 32 * width * model.dtype.itemsize
     if cards := {parameter.device for parameter in model.parameters() if parameter.is_cuda}:
-        torch.cuda.empty_cache()
-        free, rows, at_once = 0.6 * min(torch.cuda.mem_get_info(card)[0] for card in cards), 512, 16384
+        on_cards = free_on_cards()
+        free, rows, at_once = 0.6 * min(on_cards[card.index] for card in cards), 512, 16384
     else:
         free, rows, at_once = min(psutil.virtual_memory().available / 4, max(5e8, 3000 * to_hold)), 128, 2048
     return BatchLimits(rows, int(min(at_once, free / to_pass)) or 1, int(free / to_hold) or 1)

@@ -20,7 +20,6 @@ from .decoding import (
     Tokens,
     alike_in_length,
     generate_continuously,
-    padded,
     shared_length,
 )
 from .kv_cache import KVCache
@@ -114,12 +113,8 @@ class _Rows:
         self.keep = self.kv_cache.keep
 
     def join(self, prompts: list[Tokens]) -> Tokens:
-        start, paths = len(self.prefix.tokens), None
-
         def fill(layer: int, held: torch.Tensor, tree: Tree) -> None:
-            nonlocal paths
-            paths = padded(tree.paths, 0, held.device) + start if paths is None else paths.to(held.device)
-            self.kv_cache.fill(layer, held[:, :, paths].transpose(1, 2))
+            self.kv_cache.fill(layer, held[:, :, tree.row_nodes.to(held.device)].transpose(1, 2))
 
         self.kv_cache.lengths += [len(prompt) - 1 for prompt in prompts]
         self.engine.read(self.prefix, [prompt[:-1] or prompt for prompt in prompts], fill)

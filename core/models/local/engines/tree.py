@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 import torch
 from torch.nn.functional import scaled_dot_product_attention
 
-from .decoding import Tokens, shared_length
+from .decoding import Tokens, padded, shared_length
 
 # How many nodes attend at once. Each is weighed against all of them, so fewer waste less, and more keep a GPU busy.
-_AT_ONCE = {"cpu": 128}
-_AT_ONCE_ON_GPU = 1024
+_AT_ONCE_ON_CPU, _AT_ONCE_ON_GPU = 128, 1024
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,17 @@ class Tree:
             places += range(prefix_length + shared, prefix_length + len(row))
             self.paths[number], earlier = path, row
         self.places, self._device = torch.tensor(places, device=device), device
-        self._size = _AT_ONCE.get(device.type, _AT_ONCE_ON_GPU)
+        self._size = _AT_ONCE_ON_CPU if device.type == "cpu" else _AT_ONCE_ON_GPU
         # From here on, the prefix counts as nodes that are above all the others.
         lasts = [last_below.get(node, len(places) - 1) + prefix_length for node in range(len(places))]
         self._start, self._lasts = prefix_length, np.array([prefix_length + len(places)] * prefix_length + lasts)
         self._places = np.array([*range(prefix_length), *places])
         self._views: dict[int | None, list[tuple[torch.Tensor, torch.Tensor]]] = {}
+
+    @cached_property
+    def row_nodes(self) -> torch.Tensor:
+        """Where each row's tokens are in what is held, padded on the right."""
+        return padded(self.paths, 0, self._device) + self._start
 
     def attend(self, query: torch.Tensor, held: torch.Tensor, scale: float | None, window: int | None) -> torch.Tensor:
         """Each node's query (node, head, feature) attends to those above it. `held` covers the prefix and the nodes."""
