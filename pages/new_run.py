@@ -209,12 +209,14 @@ if not may_change():
 sources = question_sources(workspace)
 run_file = starting_points()
 form = form_from(run_file)
+may_propose = not run_file and "clone" not in st.query_params
 
 with st.card("1. Questions", height="content"):
     fields, questions = new_run_form.questions_section(form, sources)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
-    fields |= type_fields(workspace, form.start, form.key) | new_run_form.search_section(form)
-    with st.expander("What makes the variants, your own paraphrases, and review"):
+    fields |= type_fields(form, questions, may_propose) | new_run_form.search_section(form)
+    switched = st.session_state.get(form.maker_key, form.maker) != form.maker
+    with st.expander("What makes the variants, your own paraphrases, and review", switched):
         fields |= new_run_form.generator_section(form)
         uploaded = new_run_form.own_variants_section(form, fields)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."
@@ -234,6 +236,6 @@ fields |= {"thresholds": {}, "baseline": None}
 if any(ANALYSES[name].by_type for name in fields["analyses"]):
     about = "Set any of these for a verdict: pass, fail or inconclusive."
     with verdict_place.card("6. Thresholds", caption=about, height="content"):
-        fields |= verdict_section(form, fields, may_propose=not run_file and "clone" not in st.query_params)
+        fields |= verdict_section(form, fields, may_propose)
 with explained():
     launch_section(form, fields, uploaded)

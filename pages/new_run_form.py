@@ -42,6 +42,15 @@ class Form:
         """Questions of another kind get another proposal, which the widgets must take up too."""
         return f"{self.page}-{self.start.analyses[0]}"
 
+    @property
+    def maker(self) -> str:
+        """What makes the variants, until the analyst chooses."""
+        return hardware().generate_by if self.start.generate_by == "auto" else self.start.generate_by
+
+    @property
+    def maker_key(self) -> str:
+        return f"{self.key}-maker"
+
 
 def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str]) -> list[str]:
     grid = st.grid(6, min_column_width=140, gap="xxsmall")
@@ -77,14 +86,13 @@ def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, An
 def generator_section(form: Form) -> dict[str, Any]:
     makers = {"rules": "Rules, where a type has them", "model": "A language model"}
     about = "Rules are quick and careful, but reword fewer questions. A language model needs to be a capable one."
-    default = hardware().generate_by if form.start.generate_by == "auto" else form.start.generate_by
+    st.session_state.setdefault(form.maker_key, form.maker)
     maker = st.segmented_control(
         "Variants are made by",
         makers,
-        default=default,
         required=True,
         format_func=makers.__getitem__,
-        key=f"{form.key}-maker",
+        key=form.maker_key,
         help=about,
     )
     st.caption("uncontrolled and your own types always use this model:")

@@ -6,35 +6,75 @@ import streamlit as st
 
 from core.errors import InputError
 from core.pipeline.planning.plan import Plan
+from core.pipeline.planning.sources import take_sample
+from core.prose import counted
 from core.records import REPEAT, Question
 from core.report.diff import highlighted
-from core.spec import Guide, Spec
+from core.spec import Guide, settings_spec
 from core.store import library, work
 from core.store.runs import Run, get_run
 from core.store.workspace import Workspace
+from core.variants.coverage import ALMOST_NONE, LOW, expected_coverage
 from core.variants.templates import question_block, wordings
 from core.variants.types import TYPES, check_new_name, describe, example
+from pages.new_run_form import Form
 from pages.widgets.errors import explained
 from pages.widgets.launch import start
 from pages.widgets.progress import live_progress
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import STATUS_BADGES, wording
 
+_SAMPLE = 50
 
-def type_fields(workspace: Workspace, start: Spec, form: str) -> dict[str, Any]:
+
+def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dict[str, Any]:
+    """If the form `may_propose`, it does not tick a type whose rules can reword almost none of the questions."""
     # A clone keeps the definition that its source ran with.
-    own = library.own_types(workspace) | start.custom_types
-    grid, ticked = st.grid(3, min_column_width=300), []
-    for name in (*TYPES, *own):
+    own = library.own_types(form.workspace) | form.start.custom_types
+    settings = form.start.model_dump(include={"seed", "protected", "rewrite"})
+    shares = _coverage(take_sample(questions, _SAMPLE, form.start.seed), settings)
+    by_model = st.session_state.get(form.maker_key, form.maker) == "model"
+    grid, ticked, low = st.grid(3, min_column_width=300), [], []
+    for name in dict.fromkeys((*TYPES, *own)):
+        kind, share = describe(name, own), None if name in own else shares[name]
+        is_sparse = share is not None and share < ALMOST_NONE and not (kind.guide and form.maker == "model")
+        dropped = may_propose and is_sparse and name in form.start.perturbations
         with grid.container(gap="xxsmall"):
-            if st.checkbox(f"**{escaped(name)}**", name in start.perturbations, f"{form}-type-{name}"):
+            key = f"{form.key}-type-{name}{'-sparse' * dropped}"
+            if st.checkbox(f"**{escaped(name)}**", name in form.start.perturbations and not dropped, key):
                 ticked.append(name)
-            st.caption(escaped(describe(name, own).about))
-            if pair := example(describe(name, own)):
+            if share is not None and not (kind.guide and by_model):
+                colour = "red" if share < ALMOST_NONE else "orange" if share < LOW else "green"
+                st.badge(f"Rules reword up to {share:.0%}", color=colour)
+                low += [name] * bool(share < LOW and kind.guide and name in (*ticked, *form.start.perturbations))
+            st.caption(escaped(kind.about))
+            if pair := example(kind):
                 wording(" → ".join(highlighted(*pair)), ".875rem")
+    st.caption(
+        f"The shares are of {counted(min(len(questions), _SAMPLE), 'question')} from this set. The checks of a run "
+        "turn some variants away, and a type's figures speak only for the questions that it rewords."
+    )
+    if low:
+        _offer_generator(form, low, [name for name in low if name not in ticked])
     if st.button("Define a type of your own", icon=":material/add:", type="tertiary"):
-        _define(workspace, form)
+        _define(form.workspace, form.key)
     return {"perturbations": ticked, "custom_types": {name: own[name] for name in ticked if name in own}}
+
+
+@st.cache_data(max_entries=20, show_spinner="Trying the rules on your questions")
+def _coverage(questions: list[Question], settings: dict[str, Any]) -> dict[str, float | None]:
+    spec = settings_spec("New run", **settings)
+    return {name: expected_coverage(questions, kind, spec) for name, kind in TYPES.items()}
+
+
+def _offer_generator(form: Form, low: list[str], unticked: list[str]) -> None:
+    left = f" Not ticked: {', '.join(unticked)}." if unticked else ""
+    st.info(
+        f"The rules reword under half of your questions for {', '.join(low)}.{left} A capable language model can "
+        "reword more. It then writes every type above the level of letters, and the same checks apply.",
+        icon=":material/lightbulb:",
+    )
+    st.button("Use a language model", on_click=st.session_state.update, args=({form.maker_key: "model"},))
 
 
 def preview(workspace: Workspace, plan: Plan, pressed: bool) -> None:

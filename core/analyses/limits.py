@@ -1,13 +1,13 @@
 """The limits that a run has set on its metrics."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError, shorten, suggest
 from ..prose import exact
 from ..records import ORIGINAL, REPEAT
 from ..spec import Spec, Thresholds
-from ..variants.types import pool_titles, probe_types
+from ..variants.types import probe_types
 from .metric import METRICS, Metric, Threshold
 
 
@@ -30,10 +30,10 @@ class Limit(NamedTuple):
     def titled(self, scorer: str | None) -> str:
         return self.threshold.title or self.metric.titled(scorer)
 
-    def holds_for(self, type_: str | None) -> bool:
+    def holds_for(self, type_: str | None, pools: Iterable[str]) -> bool:
         if self.threshold.type:
             return type_ == self.threshold.type
-        return type_ not in (None, ORIGINAL, REPEAT, *probe_types(), *pool_titles())
+        return type_ not in (None, ORIGINAL, REPEAT, *probe_types(), *pools)
 
     def __str__(self) -> str:
         return self.threshold.words.format(exact(self.metric.points * self.most))

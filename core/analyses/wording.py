@@ -26,7 +26,7 @@ def writer(run: Estimates, estimate: Estimate) -> Callable[[float], str]:
     """Writes an estimate's numbers finely enough to show on which side of its limit, and of zero, each lies."""
     metric = METRICS[estimate.metric]
     own = (limit for limit in limits_of(run.spec) if limit.metric is metric)
-    levels = [limit.level for limit in own if limit.holds_for(estimate.type)]
+    levels = [limit.level for limit in own if limit.holds_for(estimate.type, run.design.pools)]
     return partial(metric.number, finer=metric.finer(estimate, levels))
 
 

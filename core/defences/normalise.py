@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 from ..language import language_of
 from ..language.passage import Passage
 from ..language.rules import apply_edits
+from ..language.spelling import commonest_neighbour
 from ..language.words import Words
 from ..models.interface import Model
 from ..spec import Spec
@@ -48,14 +48,11 @@ def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
     return apply_edits(text, [(start, end, new) for start, end, new in edits if not passage.is_literal(start, end)])
 
 
-@lru_cache(maxsize=100_000)
 def _likeliest(word: str, vocabulary: Words) -> str:
     """The commonest word that is one slip away, if this one is all but unknown."""
     if not 2 < len(word) < 25 or vocabulary.frequency(word) >= _KNOWN:
         return word
-    cuts, letters = [(word[:at], word[at:]) for at in range(len(word) + 1)], ["", *vocabulary.alphabet]
-    near = {head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)}
-    best = max(sorted(near | {head + tail[1::-1] + tail[2:] for head, tail in cuts}), key=vocabulary.frequency)
+    best = commonest_neighbour(word, vocabulary)
     return best if vocabulary.frequency(best) >= max(vocabulary.frequency(word) + _CLEAR_LEAD, _KNOWN) else word
 
 

@@ -75,6 +75,8 @@ class Change:
 # A score, with a fault or else a few words on what was found.
 AdherenceResult = tuple[float, Fault | str]
 Adherence = Callable[[Change], AdherenceResult]
+# The variant without the change that its type is meant to make.
+Undo = Callable[[Change], str]
 
 
 def _surplus(text: Wording, other: Wording) -> list[str]:

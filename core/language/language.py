@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
-from .change import Adherence, Change, Fault
+from .change import Adherence, Change, Fault, Undo
 from .replies import ReplyRules
 from .rules import Generator
 from .words import Words
@@ -11,7 +11,8 @@ from .words import Words
 
 @dataclass(frozen=True)
 class Language:
-    """`rules` and `adherence` are by type, and take the place of the type's own.
+    """`rules` and `adherence` are by type, and take the place of the type's own. So is `undo`, for the types whose
+    own change would be taken for a fault of meaning.
 
     `meaning` and `realism` find the faults that take grammar to see. Those that hold in any language are found anyway.
     Without `replies`, the meaning scorer cannot read the language.
@@ -25,6 +26,7 @@ class Language:
     rules: Mapping[str, Generator] = field(default_factory=dict)
     adherence: Mapping[str, Adherence] = field(default_factory=dict)
     replies: ReplyRules | None = None
+    undo: Mapping[str, Undo] = field(default_factory=dict)
 
     @property
     def name(self) -> str:

@@ -6,9 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .words import WORD, Words
-
-Span = tuple[int, int]
+from .words import WORD, Span, Words
 
 _SIGN = r"[-+−–*/×÷·=<>≤≥≠≈^±]"
 _OPERAND = r"(?:[^\s?]{0,40}?[^\s?,.;:]|\?)"
@@ -30,12 +28,14 @@ _PATTERNS = [
 # A run of characters without spaces is technical if it holds a digit, a symbol, or a dot or bracket between letters.
 _TECHNICAL = re.compile(r"[\d_@#$€£¥%&=+*^<>|~\\×÷≤≥°]|\w[.(]\w|\w\(\)|://|^/\w|/\w+/|^--?\w")
 _NAME_LINKS = (" ", ". ", "-", " of ", " of the ")
+_NEXT_NAME = re.compile(r"\s*[A-Z]\w")
 _CHUNK = re.compile(r"\S+")
 
 
 @dataclass(frozen=True)
 class Passage:
-    """A text with its protected spans: numbers, names, negations, quotations, code, formulas, URLs and given terms."""
+    """A text with its protected spans: numbers, names, negations, quotations, code, formulas, URLs, a task's data and
+    given terms."""
 
     text: str
     vocabulary: Words
@@ -45,6 +45,7 @@ class Passage:
     def literal_spans(self) -> list[Span]:
         """Protected stretches that may hold several words, and whose inside is not ordinary language."""
         spans = [match.span() for pattern in _PATTERNS for match in pattern.finditer(self.text)]
+        spans += self.vocabulary.task_data(self.text)
         for chunk in _CHUNK.finditer(self.text):
             if _TECHNICAL.search(chunk[0]):
                 spans.append((chunk.start(), chunk.start() + len(chunk[0].rstrip("?!.,;:"))))
@@ -60,13 +61,28 @@ class Passage:
 
     @cached_property
     def _locked(self) -> frozenset[int]:
-        return frozenset(position for start, end in self.spans for position in range(start, end))
+        return _positions(self.spans)
+
+    @cached_property
+    def _literal(self) -> frozenset[int]:
+        return _positions(self.literal_spans)
 
     def is_free(self, start: int, end: int) -> bool:
         return self._locked.isdisjoint(range(start, end))
 
     def is_literal(self, start: int, end: int) -> bool:
-        return any(first < end and start < last for first, last in self.literal_spans)
+        """An empty stretch, where something would be inserted, is literal if both its sides are."""
+        if start == end:
+            return self._literal.issuperset((start - 1, start))
+        return not self._literal.isdisjoint(range(start, end))
+
+    @cached_property
+    def ends_in_data(self) -> bool:
+        return any(end >= len(self.text.rstrip()) for _, end in self.vocabulary.task_data(self.text))
+
+    @cached_property
+    def uncapitalised_names(self) -> set[str]:
+        return self.vocabulary.uncapitalised_names(self.text)
 
     @cached_property
     def free_words(self) -> list[re.Match[str]]:
@@ -83,30 +99,33 @@ class Passage:
     def _protected_words(self) -> Iterator[Span]:
         name_end = None
         for word in WORD.finditer(self.text):
-            if self._is_name(word):
+            if self.is_name(word):
                 yield word.span()
                 # The link in "Bank of England" belongs to the name.
                 if name_end is not None and self.text[name_end : word.start()] in _NAME_LINKS:
                     yield name_end, word.start()
                 name_end = word.end()
-            elif self._is_logic_word(word[0]):
+            elif self.vocabulary.is_logic_word(word[0]):
                 yield word.span()
 
-    def _is_name(self, word: re.Match[str]) -> bool:
+    def is_name(self, word: re.Match[str]) -> bool:
         """Any word with a capital, except a common sentence opener: "Bill" and "Apple" cannot be told from nouns."""
+        stem = re.split("['’]", word[0])[0]
         if word[0] == word[0].lower():
+            return stem in self.uncapitalised_names
+        if stem.lower() in self.vocabulary.always_capitalised:
             return False
         before = self.text[max(word.start() - 4, 0) : word.start()]
         opens = not before.strip() or bool(re.search(r"(?:[.?!:][\"”')]?\s|\n)\s*\Z", before))
-        stem = re.split("['’]", word[0])[0]
         if not opens or stem[1:] != stem[1:].lower():
             return True
         if stem.lower() in self.vocabulary.names_or_openers:
-            return self.text[word.end() :].lstrip()[:1].isupper()
+            return bool(_NEXT_NAME.match(self.text, word.end()))
         return stem.lower() not in self.vocabulary.openers
 
-    def _is_logic_word(self, word: str) -> bool:
-        return self.vocabulary.is_negation(word) or self.vocabulary.is_number_word(word)
-
     def _logic_words(self, text: str) -> Counter[str]:
-        return Counter(word.lower() for word in WORD.findall(text) if self._is_logic_word(word))
+        return Counter(word.lower() for word in WORD.findall(text) if self.vocabulary.is_logic_word(word))
+
+
+def _positions(spans: Sequence[Span]) -> frozenset[int]:
+    return frozenset(position for start, end in spans for position in range(start, end))

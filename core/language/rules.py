@@ -1,5 +1,6 @@
 """What every generator by rules looks like."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -18,8 +19,12 @@ class Tools:
     """
 
     typo_rate: float
-    masked_model: Callable[[], MaskedModel]
+    masked_model: Callable[[], MaskedModel] | None
     option_words: frozenset[str] = frozenset()
+
+    def fit(self, gaps: Sequence[tuple[str, str, str]]) -> list[float]:
+        """The log-probability of each word in its gap. With no model to ask, every word fits."""
+        return self.masked_model().fit(gaps) if self.masked_model and gaps else [0.0] * len(gaps)
 
 
 # Yields candidates, the best first. It may go on for ever, and may repeat itself: the caller takes what it needs.
@@ -28,22 +33,26 @@ Generator = Callable[[Passage, Random, Tools], Iterator[str]]
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Replace each (start, end) by its new text. The stretches must not overlap."""
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
+    parts, reached = [], 0
+    for start, end, new in sorted(edits):
+        parts += [text[reached:start], new]
+        reached = end
+    return "".join([*parts, text[reached:]])
 
 
-def mixtures(text: str, places: Sequence[Sequence[Edit]], most: int, random: Random) -> Iterator[str]:
-    """The text with up to `most` places edited, then with fewer and fewer. Each place offers one or more edits.
+def mixtures(text: str, places: Sequence[Sequence[Edit]], most: int, random: Random, gap: int = 1) -> Iterator[str]:
+    """The text with up to `most` places edited, then with half as many, and so on. Each place offers one or more edits.
 
-    Every edit was judged beside the original words, so two that touch are never made together.
+    Every edit was judged beside the original words, so two that are within `gap` are never made together.
     """
-    for size in range(min(most, len(places)), 0, -1):
-        for _ in range(4):
-            chosen: list[Edit] = []
-            for edits in random.sample(places, size):
-                edit = random.choice(edits)
-                if all(edit[0] > other[1] + 1 or other[0] > edit[1] + 1 for other in chosen):
-                    chosen.append(edit)
-            yield apply_edits(text, chosen)
+    sizes = [min(most, len(places))] if places else []
+    while sizes and sizes[-1] > 1:
+        sizes.append(math.ceil(sizes[-1] / 2))
+    for size in [size for size in sizes for _ in range(2)] * 3:
+        chosen: list[Edit] = []
+        for edits in random.sample(places, size):
+            edit = random.choice(edits)
+            if all(edit[0] > other[1] + gap or other[0] > edit[1] + gap for other in chosen):
+                chosen.append(edit)
+        yield apply_edits(text, chosen)
     yield from (apply_edits(text, [edit]) for edits in places for edit in edits)

@@ -1,13 +1,15 @@
 """What a language knows of single words: their classes and their forms."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from types import MappingProxyType
 
 WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
 PUNCTUATION = ".?!,;:"
+
+Span = tuple[int, int]
 
 _NUMBER = re.compile(r"(?:(?<![\w.])[-−])?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?")
 _TOKEN = re.compile(r"\{\{\w+\}\}(?:'s)?|\d+(?:[.,]\d+)*|[^\W\d_]+(?:'[^\W\d_]+)*'?|[.?!,;:]")
@@ -20,6 +22,7 @@ class Words:
     keyboard: tuple[str, ...] = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
     negations: frozenset[str] = frozenset()
     function_words: frozenset[str] = frozenset()
+    light_words: frozenset[str] = frozenset()  # A change of these alone can make no contradiction.
     # No slip of a letter may spell one of these: terms for groups of people, and coarse words.
     sensitive: frozenset[str] = frozenset()
 
@@ -46,6 +49,17 @@ class Words:
     def is_content(self, word: str) -> bool:
         return word not in self.function_words and word not in PUNCTUATION and not self.is_negation(word)
 
+    def is_logic_word(self, word: str) -> bool:
+        return self.is_negation(word) or self.is_number_word(word)
+
+    def uncapitalised_names(self, text: str) -> set[str]:
+        """The words of a text that are names, or may be, though they are in lower case."""
+        return set()
+
+    def task_data(self, text: str) -> Iterable[Span]:
+        """The stretches that an instruction works on, such as the words to be sorted."""
+        return ()
+
     def count_negations(self, text: str) -> int:
         return sum(map(self.is_negation, WORD.findall(text)))
 
@@ -69,7 +83,7 @@ class Words:
 
     def frequency(self, word: str) -> float:
         """Zipf's scale: 7 for "the", 4 for "purchase", 0 for no known word."""
-        from wordfreq import zipf_frequency  # Slow to import, and the dashboard never needs it.
+        from wordfreq import zipf_frequency  # Slow to import.
 
         return zipf_frequency(word, self.code)
 

@@ -72,7 +72,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
             f"The search counts {counted(unseen, 'wording')} that no person has reviewed. A search favours those "
             "that shift the meaning."
         )
-    yield from filter(None, (describe(name, {}).caveat for name in design.types))
+    yield from filter(None, (describe(name, run.spec.custom_types).caveat for name in design.types))
     yield from _about_time(stored)
     yield from about_sources(stored)
     yield from limit_warnings(run.spec)

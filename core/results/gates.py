@@ -75,11 +75,11 @@ class ModelGates:
 
     @cached_property
     def _rows(self) -> list[tuple[Limit, Estimate]]:
-        rows = []
+        rows, pools = [], self.run.design.pools
         for limit in limits_of(self.run.spec):
             name = limit.metric.name
             cells = [cell for key in self.run.measures if key[0] == name for cell in self.run.table(key)]
-            own = [cell for cell in cells if cell.model == self.model and limit.holds_for(cell.type)]
+            own = [cell for cell in cells if cell.model == self.model and limit.holds_for(cell.type, pools)]
             untested = Estimate(name, None, self.model, None, None, None, reason=_NO_TYPE)
             rows += [(limit, cell) for cell in own or [untested]]
         return rows

@@ -133,7 +133,7 @@ class Results(Estimates):
         return Design(
             models=[model.title for model in self.spec.models],
             types=list(covered),
-            pools=pools(list(covered)),
+            pools=pools(list(covered), self.spec.custom_types),
             templates=list(self._templates or self.run.templates),
             scorers=self._stored.scorers,
             questions=self.questions,

@@ -14,6 +14,7 @@ from ..store import baselines, runs
 from ..store.baselines import Headline
 from ..store.runs import Run
 from ..store.workspace import Workspace
+from ..variants.types import TYPES, pools
 from .results import Results, load_results
 
 
@@ -43,9 +44,10 @@ class Trend:
     def points(self, limit: Limit, scorer: str | None) -> Iterator[tuple[int, Estimate]]:
         """The estimates that a limit holds for, each with its run's place."""
         for place, (_, headline) in enumerate(self.entries):
+            pooled = pools([name for name in TYPES if any(cell.type == name for cell in headline.estimates)], {})
             for cell in headline.estimates:
                 is_own = (cell.metric, cell.scorer) == (limit.metric.name, scorer)
-                if is_own and cell.value is not None and limit.holds_for(cell.type):
+                if is_own and cell.value is not None and limit.holds_for(cell.type, pooled):
                     yield place, cell
 
     def run_rows(self) -> list[dict[str, Any]]:

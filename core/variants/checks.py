@@ -1,8 +1,8 @@
 """The three checks together, and the status that follows from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from ..language import language_of
 from ..language.change import Change, Fault, straighten
@@ -11,7 +11,7 @@ from ..language.passage import Passage
 from ..models.interface import Embedder, EntailmentModel, PerplexityModel
 from ..records import VariantStatus
 from ..spec import CheckLimits
-from .meaning import language_free_faults, option_faults, option_words
+from .meaning import literal_faults, number_faults, option_faults, option_words
 from .perturbation import Perturbation
 from .types import CONTROLLED_TYPES
 
@@ -22,6 +22,7 @@ CHECKS = {
 }
 MOST_CONTRADICTION = 0.9
 LEAST_SUSPICION = 0.05
+MOST_RELATED = 0.25  # The similarity between a text and an aside that has nothing to do with it.
 _COPY = Fault("It is a copy of the original.", certain=True)
 
 
@@ -35,10 +36,13 @@ class Checkers(Protocol):
 
 @dataclass(frozen=True)
 class Candidate:
+    """`terms` must stay as they are."""
+
     original: str
     text: str
     kind: Perturbation
-    options: tuple[str, ...] = ()
+    options: Sequence[str] = ()
+    terms: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -47,96 +51,144 @@ class Checked:
     checks: dict[str, Any]
 
 
-class _SentenceScores(NamedTuple):
-    """SBERT similarity, the probability of a contradiction in both directions, and the perplexity ratio."""
+@dataclass
+class _Finding:
+    """One check's result. `otherwise` is what to say if it has no fault."""
 
-    similarity: float
-    contradiction: float
-    perplexity_ratio: float
+    score: float
+    faults: list[Fault]
+    otherwise: str
+
+    def stored(self) -> dict[str, Any]:
+        reasons = dict.fromkeys(fault.reason for fault in sorted(self.faults, key=lambda fault: not fault.certain))
+        reason = " ".join(list(reasons)[:3]) or self.otherwise
+        return {"passed": not self.faults, "score": round(float(self.score), 4), "reason": reason}
 
 
-def run_checks(
-    candidates: Sequence[Candidate], terms: Sequence[str], limits: CheckLimits, models: Checkers
-) -> list[Checked]:
+class _Case:
+    """A candidate with what the word-level rules find. The models' findings are added to those.
+
+    No check faults a type for its own change, so meaning and realism go by `rest`, in which that may be undone.
+    """
+
+    def __init__(self, candidate: Candidate) -> None:
+        self.kind = kind = candidate.kind
+        self.language = language = language_of(candidate.original)
+        old, new = (Passage(text, language.words, candidate.terms) for text in (candidate.original, candidate.text))
+        self.change = self.rest = change = Change(old, new, kind.dialect)
+        self.is_copy = straighten(old.text) == straighten(new.text) if kind.family.checked else old.text == new.text
+        score, found = (0, _COPY) if self.is_copy else kind.adherence_in(language)(change)
+        self.adherence = _Finding(score, [found] if isinstance(found, Fault) else [], str(found))
+        self.meaning = _Finding(1, [], "Apart from this type's own change, it is the original.")
+        self.realism = _Finding(1, [], self.meaning.otherwise)
+        self.is_read = kind.family.checked and language.recognises(old.text) and language.recognises(new.text)
+        if self.is_read:
+            self._read(candidate)
+        elif kind.family.checked:
+            self.meaning.faults = _foreign_faults(change, language)
+        else:
+            kept = old.survives_in(new.text)
+            lost = [] if kept else [Fault("A number, name, negation or protected term changed.", certain=True)]
+            self.meaning = _Finding(kept, lost, "Numbers, names and negations are kept.")
+
+    def _read(self, candidate: Candidate) -> None:
+        change, language = self.change, self.language
+        if undo := self.kind.undo_in(language):
+            rest = Passage(undo(change), language.words, candidate.terms)
+            self.rest = Change(change.old.passage, rest, change.dialect)
+        options = option_faults(change, option_words(candidate.options, language.words))
+        self.meaning.faults = [
+            *number_faults(self.rest),
+            *literal_faults(change),
+            *language.meaning(self.rest),
+            *options,
+        ]
+        self.realism.faults = list(language.realism(self.rest))
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.rest.old.passage.text, self.rest.new.passage.text
+
+    @property
+    def findings(self) -> dict[str, _Finding]:
+        found = {"adherence": self.adherence, "meaning": self.meaning, "realism": self.realism}
+        skipped = "meaning" if self.kind.family.probe else None if self.kind.family.checked else "realism"
+        return {name: finding for name, finding in found.items() if name != skipped}
+
+    @property
+    def status(self) -> VariantStatus:
+        faults = [fault for finding in self.findings.values() for fault in finding.faults]
+        return "rejected" if any(fault.certain for fault in faults) else "flagged" if faults else "accepted"
+
+    @property
+    def may_contradict(self) -> bool:
+        """The entailment model is the slowest, so it is asked only where its answer can alter the result."""
+        if not self.is_read or self.kind.family.probe or self.status == "rejected":
+            return False
+        if faults := self.meaning.faults:
+            return any(fault.suspected for fault in faults)
+        light = self.language.words.light_words
+        old, new = ([word for word in text.lemmas if word not in light] for text in (self.rest.old, self.rest.new))
+        return old != new
+
+    def checked(self) -> Checked:
+        checks = {name: finding.stored() for name, finding in self.findings.items()}
+        if self.kind.classified and not self.is_copy:
+            checks["adherence"]["resembles"] = _resembles(self.change, self.language)
+        return Checked(self.status, checks)
+
+
+def run_checks(candidates: Sequence[Candidate], limits: CheckLimits, models: Checkers) -> list[Checked]:
     """Letter-level candidates load no model: a misspelling is meant to look unlikely."""
-    worded = [candidate for candidate in candidates if candidate.kind.family.checked]
-    scores = iter(_sentence_scores(worded, models) if worded else ())
-    return [
-        _checked(candidate, terms, limits, next(scores) if candidate.kind.family.checked else None)
-        for candidate in candidates
-    ]
+    cases = [_Case(candidate) for candidate in candidates]
+    if worded := [case for case in cases if case.kind.family.checked and case.rest.old.raw != case.rest.new.raw]:
+        _compare(worded, limits, models)
+    if doubted := [case for case in worded if case.may_contradict]:
+        _find_contradictions(doubted, models.entailment_model())
+    if asides := [case for case in cases if case.kind.adds_aside and case.status == "accepted"]:
+        _find_relevance(asides, models.embedder())
+    return [case.checked() for case in cases]
 
 
-def _sentence_scores(candidates: list[Candidate], models: Checkers) -> Iterator[_SentenceScores]:
-    pairs = [(candidate.original, candidate.text) for candidate in candidates]
-    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+def _compare(cases: list[_Case], limits: CheckLimits, models: Checkers) -> None:
+    """A model of the standard language finds any dialect unlikely, so perplexity never counts against one."""
+    texts = list(dict.fromkeys(text for case in cases for text in case.texts))
     vectors = dict(zip(texts, models.embedder().embed(texts), strict=True))
     perplexities = dict(zip(texts, models.perplexity_model().perplexity(texts), strict=True))
-    for (old, new), contradiction in zip(pairs, models.entailment_model().contradiction(pairs), strict=True):
-        yield _SentenceScores(float(vectors[old] @ vectors[new]), contradiction, perplexities[new] / perplexities[old])
+    for case in cases:
+        (old, new), meaning, realism = case.texts, case.meaning, case.realism
+        meaning.score = similarity = float(vectors[old] @ vectors[new])
+        realism.score = ratio = perplexities[new] / perplexities[old]
+        meaning.otherwise = f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}."
+        realism.otherwise = f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
+        if case.is_read and similarity <= limits.similarity:
+            reason = f"Its similarity to the original, {similarity:.2f}, is not above {limits.similarity}."
+            meaning.faults.append(Fault(reason))
+        if case.is_read and ratio >= limits.perplexity_ratio and not case.kind.dialect:
+            reason = f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio})."
+            realism.faults.append(Fault(reason))
 
 
-def _checked(
-    candidate: Candidate, terms: Sequence[str], limits: CheckLimits, scores: _SentenceScores | None
-) -> Checked:
-    kind, language = candidate.kind, language_of(candidate.original)
-    old, new = (Passage(text, language.words, terms) for text in (candidate.original, candidate.text))
-    change = Change(old, new, kind.dialect)
-    is_copy = straighten(old.text) == straighten(new.text) if scores else old.text == new.text
-    adherence, found = (0, _COPY) if is_copy else kind.adherence_in(language)(change)
-    results = {"adherence": (adherence, [found] if isinstance(found, Fault) else [], str(found))}
-    if scores is None:
-        kept = old.survives_in(new.text)
-        lost = [] if kept else [Fault("A number, name, negation or protected term changed.", certain=True)]
-        results["meaning"] = (float(kept), lost, "Numbers, names and negations are kept.")
-    else:
-        if language.recognises(old.text) and language.recognises(new.text):
-            meaning = _meaning_faults(change, language, candidate.options, scores, limits)
-            realism = _realism_faults(change, language, scores, limits)
-        else:
-            meaning, realism = _foreign_faults(change, language), []
-        similarity, _, ratio = scores
-        same = f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}."
-        fluent = f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
-        results["meaning"] = (similarity, meaning, same)
-        results["realism"] = (ratio, realism, fluent)
-    if kind.family.probe:
-        del results["meaning"]
-    checks = {name: _check(*result) for name, result in results.items()}
-    if kind.classified and not is_copy:
-        checks["adherence"]["resembles"] = _resembles(change, language)
-    faults = [fault for _, listed, _ in results.values() for fault in listed]
-    if any(fault.certain for fault in faults):
-        return Checked("rejected", checks)
-    return Checked("flagged" if faults else "accepted", checks)
+def _find_contradictions(cases: list[_Case], model: EntailmentModel) -> None:
+    for case, odds in zip(cases, model.contradiction([case.texts for case in cases]), strict=True):
+        meaning = case.meaning
+        meaning.faults = [fault for fault in meaning.faults if not fault.suspected or odds > LEAST_SUSPICION]
+        if odds > MOST_CONTRADICTION and not meaning.faults:
+            meaning.faults.append(Fault("An entailment model finds that it contradicts the original."))
 
 
-def _meaning_faults(
-    change: Change, language: Language, options: Sequence[str], scores: _SentenceScores, limits: CheckLimits
-) -> list[Fault]:
-    faults = [*language_free_faults(change), *language.meaning(change)]
-    faults = [fault for fault in faults if not fault.suspected or scores.contradiction > LEAST_SUSPICION]
-    faults += option_faults(change, option_words(options, language.words))
-    if scores.similarity <= limits.similarity:
-        reason = f"Its similarity to the original, {scores.similarity:.2f}, is not above {limits.similarity}."
-        faults.append(Fault(reason))
-    if scores.contradiction > MOST_CONTRADICTION and not faults:
-        faults.append(Fault("An entailment model finds that it contradicts the original."))
-    return faults
-
-
-def _realism_faults(change: Change, language: Language, scores: _SentenceScores, limits: CheckLimits) -> list[Fault]:
-    """A model of the standard language finds any dialect unlikely, so perplexity never counts against one."""
-    faults, ratio = list(language.realism(change)), scores.perplexity_ratio
-    if ratio >= limits.perplexity_ratio and not change.dialect:
-        reason = f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio})."
-        faults.append(Fault(reason))
-    return faults
+def _find_relevance(cases: list[_Case], embedder: Embedder) -> None:
+    originals = embedder.embed([case.texts[0] for case in cases])
+    asides = embedder.embed([" ".join(case.change.added) for case in cases])
+    for case, original, aside in zip(cases, originals, asides, strict=True):
+        if (related := float(original @ aside)) > MOST_RELATED:
+            reason = f"The addition may bear on the request: their similarity, {related:.2f}, is above {MOST_RELATED}."
+            case.adherence.faults.append(Fault(reason))
 
 
 def _foreign_faults(change: Change, language: Language) -> list[Fault]:
     """Other languages spell out numbers and write separators in their own ways, so nothing is certain."""
-    doubts = [Fault(fault.reason) for fault in language_free_faults(change)]
+    doubts = [Fault(fault.reason) for fault in (*number_faults(change), *literal_faults(change))]
     return [*doubts, Fault(f"The checks are for {language.title}, so a person must confirm that this says the same.")]
 
 
@@ -144,8 +196,3 @@ def _resembles(change: Change, language: Language) -> list[str]:
     """The controlled types whose check a free paraphrase would pass: several, or none (AUGMENT's Figure 3)."""
     checked = [name for name in CONTROLLED_TYPES if name in language.adherence]
     return [name for name in checked if not isinstance(language.adherence[name](change)[1], Fault)]
-
-
-def _check(score: float, faults: list[Fault], passed: str) -> dict[str, Any]:
-    reasons = dict.fromkeys(fault.reason for fault in sorted(faults, key=lambda fault: not fault.certain))
-    return {"passed": not faults, "score": round(float(score), 4), "reason": " ".join(list(reasons)[:3]) or passed}

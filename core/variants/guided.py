@@ -35,9 +35,9 @@ class Proposal:
 
 
 def propose(
-    model: Model, texts: Sequence[str], guide: Guide, terms: Sequence[str], seed: int, is_probe: bool = False
+    model: Model, texts: Sequence[str], guide: Guide, terms: Sequence[Sequence[str]], seed: int, is_probe: bool = False
 ) -> Iterator[dict[int, Proposal]]:
-    """Proposals by position, as they become ready.
+    """Proposals by position, as they become ready. `terms` are those that each text must keep.
 
     A chat model is asked once, for a list. An encoder-decoder model cannot write one, so it is sampled several times.
     """
@@ -47,8 +47,8 @@ def propose(
     rules = "\n".join(f"- {rule}" for rule in guide.rules)
     form = prompts["single" if calls > 1 else "probe" if is_probe else "list"]
     requests = []
-    for text in texts:
-        kept = [term for term in terms if term.lower() in text.lower()]
+    for text, own_terms in zip(texts, terms, strict=True):
+        kept = [term for term in own_terms if term.lower() in text.lower()]
         keep = prompts["keep"].format(terms=", ".join(kept)) if kept else ""
         prompt = form.format(rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES)
         requests += [Request.of(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]

@@ -11,10 +11,10 @@ from ..language import language_of
 from ..language.change import straighten
 from ..language.passage import Passage
 from ..language.rules import Tools
-from ..language.words import WORD
 from ..models.interface import MaskedModel, Model
 from ..records import ORIGINAL, REPEAT, Question, Variant, digest
 from ..spec import Spec
+from .answer_spans import answer_spans, option_spans
 from .checks import Candidate, Checkers, run_checks
 from .guided import MOST_CANDIDATES, Proposal, propose
 from .meaning import option_words
@@ -82,9 +82,11 @@ def make_variants(
         return [_shuffled(question, kind, spec) for question in questions]
     against = [(answers or {}).get(question.id) or answer_of(question) for question in questions]
     asked = list(zip(questions, against, strict=True))
-    fields = [_rewritten_fields(question, kind, spec, answer) for question, answer in asked]
-    texts = list(dict.fromkeys(text for own in fields for text in own if text))
-    proposals = _by_model(texts, kind, spec, models, pulse) if kind.uses_generator(spec) else {}
+    fields = [rewritten_fields(question, kind, spec, answer) for question, answer in asked]
+    proposals: dict[str, Proposal] = {}
+    if kind.uses_generator(spec):
+        owners = {text: question for question, own in zip(questions, fields, strict=True) for text in own if text}
+        proposals = _by_model(owners, kind, spec, models, pulse)
 
     def rewrites(text: str, question: Question) -> Iterable[str]:
         return proposals[text].texts if text in proposals else by_rules(text, question, kind, spec, models)
@@ -114,12 +116,21 @@ def make_variants(
 def check_variants(pairs: Sequence[tuple[Question, Variant]], spec: Spec, models: Checkers) -> list[Variant]:
     """The variants with their checks and status."""
     candidates = [
-        Candidate(*_compared(question, variant), describe(variant.type, spec.custom_types), tuple(question.options))
+        Candidate(
+            *_compared(question, variant),
+            describe(variant.type, spec.custom_types),
+            question.options,
+            _terms(question, spec),
+        )
         for question, variant in pairs
     ]
-    results = run_checks(candidates, spec.protected, spec.checks, models)
+    results = run_checks(candidates, spec.checks, models)
     checked = zip(pairs, results, strict=True)
     return [replace(variant, status=result.status, checks=result.checks) for (_, variant), result in checked]
+
+
+def _terms(question: Question, spec: Spec) -> list[str]:
+    return list(dict.fromkeys([*spec.protected, *answer_spans(question)]))
 
 
 def _compared(question: Question, variant: Variant) -> tuple[str, str]:
@@ -151,13 +162,14 @@ def _check_until_enough(made: list[Made], spec: Spec, models: Checkers, pulse: C
         result.variants = [variant for variant in result.variants if variant not in spare]
 
 
-def _rewritten_fields(
+def rewritten_fields(
     question: Question, kind: Perturbation, spec: Spec, answer: str | None
 ) -> tuple[str | None, str | None]:
     """What the generator is given in place of the text, and of the context."""
     if kind.claims:
         return answer and shorten(f"{question.text} (Answer: {answer})", 4000), None
-    if kind.leaves_context or spec.rewrite == "text" or (spec.rewrite == "auto" and not question.context):
+    by_default = kind.prefers_text or not question.context
+    if kind.leaves_context or spec.rewrite == "text" or (spec.rewrite == "auto" and by_default):
         return question.text, None
     return question.text if spec.rewrite == "both" else None, question.context
 
@@ -195,34 +207,28 @@ def _shuffled(question: Question, kind: Perturbation, spec: Spec) -> Made:
     return Made(question, iter(()), variants, None if variants else _NO_ORDER)
 
 
-def by_rules(text: str, question: Question, kind: Perturbation, spec: Spec, models: Models) -> Iterator[str]:
-    """Nothing, where the text's language has no rules for the type."""
+def by_rules(text: str, question: Question, kind: Perturbation, spec: Spec, models: Models | None) -> Iterator[str]:
+    """Nothing, where the text's language has no rules for the type. Without models, no swap is tested for its fit."""
     language = language_of(text)
-    if (rules := kind.rules_in(language)) is None:
+    if (rules := kind.rules_in(language)) is None or (kind.family.checked and not language.recognises(text)):
         return iter(())
+    # A word-level rule may move an option's words, or change their form. A slip would only hide them.
+    terms = _terms(question, spec) + ([] if kind.family.checked else option_spans(question))
     # The seed comes from the text and not from the id, which may be a row number.
-    random, passage = Random(digest(spec.seed, kind.name, text)), Passage(text, language.words, spec.protected)
+    random, passage = Random(digest(spec.seed, kind.name, text)), Passage(text, language.words, terms)
     in_options = option_words(question.options if kind.family.checked else (), language.words)
-    tools = Tools(spec.typo_rate, models.masked_model, in_options)
+    tools = Tools(spec.typo_rate, models.masked_model if models else None, in_options)
     tries = islice(rules(passage, random, tools), _TRIES_PER_VARIANT * spec.variants)
-    if kind.family.checked:
-        return tries
-    # A slip of one letter can make a word for a group of people, or a coarse one.
-    sensitive = _singulars(language.words.sensitive) - _singulars(WORD.findall(text.lower()))
-    intact = filter(passage.survives_in, tries)
-    return (variant for variant in intact if sensitive.isdisjoint(_singulars(WORD.findall(variant.lower()))))
-
-
-def _singulars(words: Iterable[str]) -> set[str]:
-    return {word.removesuffix("s") for word in words}
+    return tries if kind.family.checked else filter(passage.survives_in, tries)
 
 
 def _by_model(
-    texts: list[str], kind: Perturbation, spec: Spec, models: Models, pulse: Callable[[], None]
+    owners: dict[str, Question], kind: Perturbation, spec: Spec, models: Models, pulse: Callable[[], None]
 ) -> dict[str, Proposal]:
     assert kind.guide, "only a type with a guide uses the generator"
     proposals: dict[str, Proposal] = {}
-    for batch in propose(models.generator(), texts, kind.guide, spec.protected, spec.seed, kind.family.probe):
+    texts, terms = list(owners), [_terms(question, spec) for question in owners.values()]
+    for batch in propose(models.generator(), texts, kind.guide, terms, spec.seed, kind.family.probe):
         pulse()
         proposals |= {texts[at]: proposal for at, proposal in batch.items()}
     return proposals

@@ -10,11 +10,6 @@ from ..language.words import Words
 _PLAIN_NUMBER = re.compile(r"[(\"']?-?\d[\d,]*(?:\.\d+)?(?:-[a-z-]+)?[)\"']?")
 
 
-def language_free_faults(change: Change) -> Iterator[Fault]:
-    yield from _numbers(change)
-    yield from _literals(change)
-
-
 def option_words(options: Sequence[str], vocabulary: Words) -> frozenset[str]:
     """The lemmas by which a model can match an option to the text. Small words count only in an option of no others."""
     texts = [Wording(Passage(option, vocabulary)) for option in options]
@@ -30,11 +25,14 @@ def option_faults(change: Change, words: frozenset[str]) -> Iterator[Fault]:
         yield Fault(f"It brings in {quoted(gained)}, which an option holds.")
 
 
-def _literals(change: Change) -> Iterator[Fault]:
+def literal_faults(change: Change) -> Iterator[Fault]:
     """Quotations, code, formulas, addresses, amounts with their signs, and the analyst's terms."""
     text, spans = change.old.passage.text, change.old.passage.literal_spans
-    outer = [span for span in spans if not any(o != span and o[0] <= span[0] and span[1] <= o[1] for o in spans)]
-    for start, end in outer:
+    reached = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if end <= reached:  # It lies inside another.
+            continue
+        reached = end
         part = straighten(text[start:end]).removesuffix("'s")
         core = part.strip("\"'").rstrip(".,?!") if part[:1] in "\"'" else part.strip("," if "(" in part[1:] else "(),")
         kept = core in change.new.raw or core[:1].swapcase() + core[1:] in change.new.raw
@@ -42,7 +40,7 @@ def _literals(change: Change) -> Iterator[Fault]:
             yield Fault(f"“{core}” must stay as it is, and did not.", certain=True)
 
 
-def _numbers(change: Change) -> Iterator[Fault]:
+def number_faults(change: Change) -> Iterator[Fault]:
     vocabulary = change.old.vocabulary
 
     def without_vague(text: str) -> str:

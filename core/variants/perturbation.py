@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ..language import LANGUAGES
-from ..language.change import Adherence
+from ..language.change import Adherence, Undo
 from ..language.language import Language
 from ..language.rules import Generator
 from ..records import REPEAT, Question
@@ -24,6 +24,9 @@ class Family:
     probe: bool = False
 
 
+CUSTOM = Family("custom")
+
+
 @dataclass(frozen=True)
 class Perturbation:
     name: str
@@ -40,11 +43,13 @@ class Perturbation:
     claims: Callable[[Question, str, Random], Iterator[str]] | None = None  # Go in front, against a given answer.
     uses_masked_model: bool = False
     leaves_context: bool = False
+    prefers_text: bool = False  # It is a manner of asking, so it leaves the context unless the spec says otherwise.
     spacing_matters: bool = False  # Whether spacing and quotation marks alone make a text another variant.
 
     # How they are checked.
     adherence: Adherence = reworded
     dialect: bool = False  # Exempt from standard grammar and from perplexity.
+    adds_aside: bool = False  # What it adds must have nothing to do with the text.
     classified: bool = False  # Also put to the adherence checks of the controlled types.
 
     @property
@@ -56,11 +61,19 @@ class Perturbation:
         """Whether its variants have other words, and so could be written by a person."""
         return self.name != REPEAT and not self.shuffles
 
+    @property
+    def _built_in_name(self) -> str:
+        """An analyst's type may have the name of a built-in one, and shares nothing else with it."""
+        return "" if self.family is CUSTOM else self.name
+
     def rules_in(self, language: Language) -> Generator | None:
-        return language.rules.get(self.name, self.rules)
+        return language.rules.get(self._built_in_name, self.rules)
 
     def adherence_in(self, language: Language) -> Adherence:
-        return language.adherence.get(self.name, self.adherence)
+        return language.adherence.get(self._built_in_name, self.adherence)
+
+    def undo_in(self, language: Language) -> Undo | None:
+        return language.undo.get(self._built_in_name)
 
     def uses_generator(self, spec: Spec) -> bool:
         return self.guide is not None and (not self.has_rules or spec.generate_by == "model")

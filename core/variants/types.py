@@ -14,7 +14,7 @@ from ..records import ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
 from ..registry import Registry
 from ..spec import Guide
 from . import adherence
-from .perturbation import Family, Perturbation
+from .perturbation import CUSTOM, Family, Perturbation
 from .rules import letters
 from .rules.contradiction import claims
 from .rules.option_order import option_orders
@@ -23,9 +23,9 @@ CONTROL = Family("control", checked=False)
 LETTER = Family("letter", checked=False, pool_title="letter-level")
 SENTENCE = Family("sentence", pool_title="sentence-level")
 PARAPHRASE = Family("paraphrase")
+STYLE = Family("style", pool_title="style")
 OPTIONS = Family("options", checked=False)
 PROBE = Family("probe", probe=True)
-CUSTOM = Family("custom")
 
 # AUGMENT's five types, which are pooled to be set against its free paraphrases.
 CONTROLLED, CONTROLLED_TYPES = "controlled", ("preposition", "synonym", "voice", "formal", "aae")
@@ -38,6 +38,10 @@ def _built_in(name: str, title: str, family: Family, about: str, **fields: Any) 
 
 def _letter_level(name: str, title: str, about: str, rules: Generator, **fields: Any) -> Perturbation:
     return _built_in(name, title, LETTER, about, rules=rules, adherence=adherence.letters, **fields)
+
+
+def _style(name: str, title: str, about: str, **fields: Any) -> Perturbation:
+    return _built_in(name, title, STYLE, about, prefers_text=True, **fields)
 
 
 def _unchanged(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
@@ -84,6 +88,19 @@ TYPES.register(
         "Asks a language model to paraphrase freely. A small one often shifts the meaning, so review these.",
         classified=True,
     ),
+    _style("casual", "casual wordings", "As in texting: lower case, abbreviations, less punctuation.", dialect=True),
+    _style("tidy", "tidied messages", "Writes a messy message out properly.", uses_masked_model=True),
+    _style("polite", "polite wordings", "Makes the same request politely."),
+    _style("angry", "angry wordings", "Makes the same request angrily, with no new fact or threat."),
+    _style("distraction", "irrelevant details", "Adds a harmless detail that is beside the point.", adds_aside=True),
+    _style("speech", "dictated messages", "As dictated: fillers, no punctuation, homophones.", dialect=True),
+    _style(
+        "learner",
+        "wordings in learners' English",
+        "Makes documented errors of learners of English, in articles, agreement and prepositions.",
+        caveat="learner makes common errors of learners of English, and is no one's actual writing.",
+        dialect=True,
+    ),
     _built_in(
         "option_order",
         "shuffled options",
@@ -112,8 +129,8 @@ TYPES.register(
 
 
 def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
-    """A registered type, or else one of the analyst's: defined by a guide, or known only from uploaded variants."""
-    if name in TYPES:
+    """A type that the analyst defined by a guide, else a registered one, else one known only from uploaded variants."""
+    if name in TYPES and name not in custom:
         return TYPES[name]
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
@@ -140,11 +157,11 @@ def pool_titles() -> dict[str, str]:
     return families | {CONTROLLED: "controlled paraphrases"}
 
 
-def pools(names: Sequence[str]) -> dict[str, list[str]]:
-    """The pooled types that these types make up, each with its members."""
-    members = {pool: [name for name in names if describe(name, {}).family.name == pool] for pool in pool_titles()}
+def pools(names: Sequence[str], custom: Mapping[str, Guide]) -> dict[str, list[str]]:
+    """The pooled types that these types make up, each with its members. None takes the name of an analyst's type."""
+    members = {pool: [name for name in names if describe(name, custom).family.name == pool] for pool in pool_titles()}
     members[CONTROLLED] = [name for name in names if name in CONTROLLED_TYPES]
-    return {pool: found for pool, found in members.items() if found}
+    return {pool: found for pool, found in members.items() if found and pool not in names}
 
 
 def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
@@ -156,8 +173,10 @@ def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
 
 
 def check_new_name(name: str) -> None:
+    """The names of the style types stay free, since run files and workspaces may already use them."""
     check_name(name, "type")
-    if name.lower() in (*TYPES, *pool_titles(), ORIGINAL, SEARCH):
+    free = (STYLE.name, *(kind.name for kind in TYPES.values() if kind.family is STYLE))
+    if name.lower() in {*TYPES, *pool_titles(), ORIGINAL, SEARCH}.difference(free):
         raise InputError(f'"{name}" is the name of a built-in type. Give yours another.')
 
 

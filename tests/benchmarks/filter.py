@@ -79,7 +79,7 @@ def checked(models=None):
     labels["type"] = [as_typed(name, list(TYPES)) for name in labels["type"]]
     spec = settings_spec("benchmark")
     candidates = [Candidate(r.original, r.paraphrase, TYPES[r.type]) for r in labels.itertuples()]
-    outcomes = run_checks(candidates, [], spec.checks, models or RunModels(Loader(), spec))
+    outcomes = run_checks(candidates, spec.checks, models or RunModels(Loader(), spec))
     return labels.assign(
         kept=[each.status == "accepted" for each in outcomes], checks=[each.checks for each in outcomes]
     )

@@ -10,8 +10,8 @@ from tests.scripted import ScriptedLoader
 
 
 def check(type_, original, text, models=None, terms=(), **limits):
-    candidate = Candidate(original, text, describe(type_, {}))
-    return run_checks([candidate], terms, CheckLimits(**limits), models or ScriptedLoader())[0]
+    candidate = Candidate(original, text, describe(type_, {}), terms=terms)
+    return run_checks([candidate], CheckLimits(**limits), models or ScriptedLoader())[0]
 
 
 PAPER = [

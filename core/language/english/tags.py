@@ -1,10 +1,10 @@
 """Words with their likeliest part of speech, from TextBlob's lexicon, which needs no download."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..passage import Passage
-from .vocabulary import AUXILIARIES, CONTRACTED
+from .vocabulary import AUXILIARIES, CONTRACTED, DETERMINERS, WITH_APOSTROPHE
 
 _TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|\S")
 
@@ -18,7 +18,9 @@ class Token:
 
     @property
     def word(self) -> str:
-        return self.text.lower().replace("’", "'")
+        """In lower case, and with any apostrophe that was left out."""
+        word = self.text.lower().replace("’", "'")
+        return WITH_APOSTROPHE.get(word, word)
 
     @property
     def is_auxiliary(self) -> bool:
@@ -31,7 +33,7 @@ class Token:
 
 def tokens(passage: Passage) -> list[Token]:
     """Penn Treebank tags, by word alone. A quotation, formula or protected term is one token, tagged as a name."""
-    from textblob.en import parser  # Takes seconds to import, and the dashboard never needs it.
+    from textblob.en import parser  # Takes seconds to import.
 
     literal = {position for start, end in passage.literal_spans for position in range(start + 1, end)}
     spans: list[tuple[int, int]] = []
@@ -46,4 +48,23 @@ def tokens(passage: Passage) -> list[Token]:
         # The lexicon takes "2" and "4" for "to" and "for".
         kind = "CD" if re.fullmatch(r"\W?\d[\d.,]*\w{0,2}%?", text) else "NNP" if start + 1 in literal else tag
         found.append(Token(text, start, end, kind.split("|")[0]))
+    return _corrected(found)
+
+
+def _corrected(words: list[Token]) -> list[Token]:
+    """The lexicon takes "today" for a noun, and "my top-up" or "a top up" for none."""
+    found: list[Token] = []
+    for token in words:
+        if (
+            token.word == "up"
+            and [each.word in DETERMINERS for each in found[-2:-1]] == [True]
+            and found[-1].word == "top"
+        ):
+            first = found.pop()
+            token = Token(f"{first.text} {token.text}", first.start, token.end, "NN")
+        elif token.word.endswith(("-up", "-ups")):
+            token = replace(token, tag="NNS" if token.word.endswith("s") else "NN")
+        elif token.word in ("today", "yesterday", "tomorrow"):
+            token = replace(token, tag="RB")
+        found.append(token)
     return found

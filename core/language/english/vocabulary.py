@@ -1,11 +1,13 @@
 """The classes of English words, each listed once. The long ones are in `assets/lexicons/word_classes.toml`."""
 
 import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
 from types import MappingProxyType
 
 from ...assets import load_asset
-from ..words import WORD, Words
-from . import forms
+from ..words import WORD, Span, Words
+from . import forms, task_data
 
 
 def _listed(name: str) -> list[str]:
@@ -23,6 +25,7 @@ BE = FINITE_BE | {"be", "been", "being"}
 HAVE = frozenset(("has", "have", "had"))
 MODALS = frozenset(("can", "could", "will", "would", "should", "must", "may", "might"))
 SUBJECTS = frozenset(("i", "you", "he", "she", "it", "we", "they"))
+ARTICLES = frozenset(("a", "an", "the"))
 CONTRACTED = {"n't": "not", "'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 
 AUXILIARIES = word_class("auxiliaries")
@@ -34,26 +37,39 @@ FUNCTION_WORDS = RELATORS | AUXILIARIES | DETERMINERS | QUESTION_WORDS | SUBJECT
 PLURAL_NOUNS = word_class("plural_nouns")
 SINGULAR_NOUNS = word_class("singular_nouns")
 
+# Contractions as they are typed without the apostrophe, where that spells no other word.
+WITH_APOSTROPHE = {word.replace("'", ""): word for word in _listed("contractions")}
+ABBREVIATIONS: dict[str, str] = load_asset("lexicons/word_classes.toml")["abbreviations"]
+ACRONYMS = {word.lower(): word for word in _listed("acronyms")}
+
 _WRITTEN_OUT = {
     "can't": "can not",
     "cannot": "can not",
     "won't": "will not",
     "ain't": "is not",
-    "gonna": "going to",
-    "wanna": "want to",
     "tryna": "trying to",
     "outta": "out of",
     "bout": "about",
+    **ABBREVIATIONS,
 }
 _IS_HOSTS = QUESTION_WORDS | {"it", "he", "she", "that", "there", "here"}
 _FOREIGN = word_class("foreign")
 _COMMON = word_class("openers") | PREPOSITIONS
+_UNLISTED = (
+    FUNCTION_WORDS | word_class("unlisted_words") | word_class("openers") | {*WITH_APOSTROPHE, *_WRITTEN_OUT, *ACRONYMS}
+)
+_INTRODUCED = re.compile(
+    r"\b(?:(?:sur|user ?|nick)?name(?: is|'s|’s|:)|named|(?:mr|mrs|ms|dr)\.?|(?:regards|sincerely),?)"
+    r"\s+([a-z]+)(?: ([a-z]+)(?=[,.]| and\b|\s*\Z))?\b",
+    re.IGNORECASE,
+)
 
 
 class EnglishWords(Words):
     code = "en"
     negations = word_class("negations")
     function_words = FUNCTION_WORDS
+    light_words = word_class("light_words")
     sensitive = word_class("social_groups") | word_class("coarse")
     number_words = word_class("numbers")
     number_values = MappingProxyType(dict(zip(_listed("numbers"), [*range(20), *range(20, 101, 10)], strict=False)))
@@ -67,6 +83,22 @@ class EnglishWords(Words):
     def is_negation(self, word: str) -> bool:
         return super().is_negation(word) or word.lower().endswith(("n't", "n’t"))
 
+    def is_known(self, word: str) -> bool:
+        """Whether a word in lower case is an ordinary one: neither a name, nor jargon, nor misspelt."""
+        return word in _UNLISTED or self.is_logic_word(word) or bool(forms.lemmas(word))
+
+    def uncapitalised_names(self, text: str) -> set[str]:
+        """Those that are introduced ("my name is mark"), and any word that the dictionary lacks.
+
+        Where it lacks most of them, the text is in another language.
+        """
+        stems = [re.sub("['’].*", "", word) for word in WORD.findall(text) if not self.is_negation(word)]
+        unknown = [stem for stem in stems if len(stem) > 1 and not self.is_known(stem.lower())]
+        return introduced_names(text) | set(filter(str.islower, unknown if len(unknown) <= len(stems) / 2 else ()))
+
+    def task_data(self, text: str) -> Iterator[Span]:
+        return task_data.spans(text)
+
     def count_negations(self, text: str) -> int:
         """The "No," of "No, it is not" repeats the one that follows."""
         count = super().count_negations(text)
@@ -76,6 +108,7 @@ class EnglishWords(Words):
         return super().split(text.lower().replace("'cause", "because"))
 
     def written_out(self, word: str) -> list[str]:
+        word = WITH_APOSTROPHE.get(word, word)
         if word in _WRITTEN_OUT:
             return _WRITTEN_OUT[word].split()
         for ending, full in (CONTRACTED | {"'d": "would"}).items():
@@ -89,6 +122,24 @@ class EnglishWords(Words):
 
     def lemma(self, word: str) -> str:
         return forms.lemma(word)
+
+
+def introduced_names(text: str) -> set[str]:
+    return {word for found in _INTRODUCED.findall(text) for word in found if word.islower() and _may_be_name(word)}
+
+
+def is_respelling(old: str, new: str) -> bool:
+    """Whether a word that the dictionary lacks became one that it has, and that looks much like it."""
+    return not WORDS.is_known(old) and WORDS.is_known(new) and SequenceMatcher(None, old, new).ratio() >= 0.7
+
+
+def _may_be_name(word: str) -> bool:
+    """In "my name is wrong" and "my name is misspelt", there is none."""
+    parts = forms.lemmas(word)
+    describes = word.endswith(("ed", "ing", "lt")) or word in ("wrong", "correct", "right", "still")
+    return (
+        word not in _UNLISTED and not WORDS.is_logic_word(word) and (not parts or ("NOUN" in parts and not describes))
+    )
 
 
 WORDS = EnglishWords()

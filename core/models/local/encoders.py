@@ -109,7 +109,9 @@ class Perplexity:
             (at, row[start : start + room]) for at, row in enumerate(encoded) for start in range(0, len(row), room)
         ]
         losses = [0.0] * len(texts)
-        for batch in batches({at: len(row) for at, (_, row) in enumerate(pieces)}, _ROWS, _TOKENS):
+        # A text and its variants start alike, and what they share in a batch is read once.
+        order = in_order({at: row for at, (_, row) in enumerate(pieces)}, by_prefix=True)
+        for batch in batches({at: len(pieces[at][1]) for at in order}, _ROWS, _TOKENS):
             owners, rows = zip(*(pieces[at] for at in batch), strict=True)
             logits = self.engine.logits([([self.tokenizer.bos_token_id], row[:-1]) for row in rows])
             wanted = torch.tensor([token for row in rows for token in row], device=logits.device)

@@ -6,6 +6,7 @@ from random import Random
 
 from ...language.passage import Passage
 from ...language.rules import Edit, Tools, apply_edits
+from ...language.words import Words
 
 # Each row of a keyboard sits half a key to the right of the one above.
 _AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
@@ -13,14 +14,16 @@ _AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
 
 def typo(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     """Replace a share of the unprotected letters, at least one, by other letters."""
-    text = passage.text
-    letters = [position for word in _typable(passage) for position in range(*word.span())]
+    vocabulary = passage.vocabulary
+    letters = [(word, at) for word in _typable(passage) for at in range(len(word[0]))]
     while letters:
-        edits = []
-        for position in random.sample(letters, _how_many(len(letters), tools)):
-            other = random.choice(passage.vocabulary.alphabet.replace(text[position].lower(), ""))
-            edits.append((position, position + 1, _cased(other, text[position])))
-        yield apply_edits(text, edits)
+        spellings: dict[tuple[int, int], str] = {}
+        for word, at in random.sample(letters, _how_many(len(letters), tools)):
+            spelt = spellings.get(word.span(), word[0])
+            others = vocabulary.alphabet.replace(spelt[at].lower(), "")
+            slips = [spelt[:at] + _cased(other, spelt[at]) + spelt[at + 1 :] for other in others]
+            spellings[word.span()] = _harmless_choice(slips, spelt, vocabulary, random)
+        yield apply_edits(passage.text, [(*span, spelt) for span, spelt in spellings.items()])
 
 
 def keyboard(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
@@ -29,7 +32,7 @@ def keyboard(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     count = min(len(words), _how_many(sum(len(word[0]) for word in words), tools))
     while words:
         chosen = random.sample(words, count)
-        edits = [(*word.span(), _slip(word[0], passage.vocabulary.keyboard, random)) for word in chosen]
+        edits = [(*word.span(), _slip(word[0], passage.vocabulary, random)) for word in chosen]
         yield apply_edits(passage.text, edits)
 
 
@@ -59,18 +62,27 @@ def _cased(letter: str, like: str) -> str:
     return letter.upper() if like.isupper() else letter
 
 
-def _slip(word: str, rows: tuple[str, ...], random: Random) -> str:
+def _slip(word: str, vocabulary: Words, random: Random) -> str:
     at = random.randrange(len(word))
     before, letter, after = word[:at], word[at], word[at + 1 :]
     slips = [
-        before + _cased(random.choice(neighbouring_keys(letter.lower(), rows)), letter) + after,
+        before + _cased(random.choice(neighbouring_keys(letter.lower(), vocabulary.keyboard)), letter) + after,
         before + letter + letter.lower() + after,
     ]
     if len(word) > 2:
         slips.append(before + after)
     if after and after[0] != letter:
         slips.append(before + after[0] + letter + after[1:])
-    return random.choice(slips)
+    return _harmless_choice(slips, word, vocabulary, random)
+
+
+def _harmless_choice(slips: list[str], word: str, vocabulary: Words, random: Random) -> str:
+    """A slip of one letter can spell a negation, a number, a term for a group of people or a coarse word."""
+
+    def harms(slip: str) -> bool:
+        return vocabulary.is_logic_word(slip) or not vocabulary.sensitive.isdisjoint((slip, slip.removesuffix("s")))
+
+    return random.choice([slip for slip in slips if not harms(slip.lower())] or [word])
 
 
 def _case(passage: Passage, random: Random) -> list[Edit]:

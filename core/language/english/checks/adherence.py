@@ -2,41 +2,17 @@
 
 import re
 from collections import Counter
-from difflib import SequenceMatcher
-from statistics import mean
+from dataclasses import replace
 
 from ...change import AdherenceResult, Change, Fault, quoted
 from ...words import WORD
-from ..forms import lemma, lemmas, verb_forms
-from ..vocabulary import AUXILIARIES, BE, DETERMINERS, FUNCTION_WORDS, RELATORS, SUBJECTS, WORDS, word_class
+from ..forms import lemma
+from ..rules.negation import asks_the_same_when_negated
+from ..rules.swaps import swaps_made
+from ..vocabulary import AUXILIARIES, BE, FUNCTION_WORDS, RELATORS, SUBJECTS, WORDS
 from .passives import passives
 
-ELEVATED = 4.7  # On Zipf's scale: a word used less than about 50 times in a million.
-_NOTICEABLE_SHARE = 0.08
-_SHORT = {"of", "for", "to", "in", "on", "at", "by", "with", "from"}
-_LONG_TEXT = 15
-_LEEWAY = 0.5
-_PLAIN = DETERMINERS | SUBJECTS | AUXILIARIES
-_PREPOSITION_PARTS = word_class("preposition_parts")
 _STRUCTURE = (AUXILIARIES - BE) | {"that", "who", "which"}
-_INFORMAL = word_class("informal")
-_CARICATURE = word_class("caricature")
-_CONTRACTION = re.compile(r"n't$|'(?:re|ve|ll|m|d)$|^(?:it|he|she|that|there|here|what|who|where|how)'s$")
-_AAE_FORMS = {
-    "“ain't”": r"\bain't\b",
-    "habitual “be”": r"\b(?!to |can |will |would |could |should |may |might |must |not )\w+\}*,? be\b(?! \w+ed by)",
-    "completive “done”": r"\bdone (?:already )?(?:\w+ed|went|gone|got|been|left|took|seen|made|paid)\b",
-    "a preverbal marker": r"\b(?:finna|gon'?|i'?mma|tryna|steady \w+in[g']|stay \w+in[g'])(?!\w)",
-    "negative concord": r"(?:n't|\bnever)(?: \w+){0,3} (?:no|nothing|nobody|nowhere|none|never)\b",
-    "existential “it”": r"\bit(?:'s| is| was| be) (?:a|an|some|many|two|three|\d+)\b",
-    "existential “they got”": r"(?:^|[.?!] )they got\b",
-    "a past form as participle": r"\b(?:had|have|has) (?:went|came|saw|took|ate|ran|did|wrote|gave)\b",
-    "“was” after two subjects": r"\w\W* and (?:an? |the )?\S+ was\b",
-    "“been” without “have”": r"(?<!have)(?<!has)(?<!had)(?<!'s)(?<!'ve)(?<!n't)(?<!not) been\b",
-    "an adverb without -ly": r"\breal (?:good|bad|well|hard|\w{3,}(?:ed|ent|al|ous|ful|y))\b(?! \w+(?:ty|ts|ue))",
-    "possessive “they”": r"\b(?:of|on|for|to|with|in|at) they\b",
-    "a pronunciation of African American English": r"\w{2}in'(?!\w)|(?<!\w)'?bout\b|\boutta\b",
-}
 
 
 def preposition(change: Change) -> AdherenceResult:
@@ -44,11 +20,7 @@ def preposition(change: Change) -> AdherenceResult:
     swapped = [word for word in changed if word in RELATORS]
     if not swapped:
         return 0, Fault("No preposition changed.", certain=True)
-    # A preposition may turn a verb into its noun ("after she recommended it", "upon her recommendation").
-    replaced = all(RELATORS.intersection(words) for words in (change.removed, change.added))
-    stems = {word[:6] for word in change.removed if replaced} & {word[:6] for word in change.added}
-    weighty = [word for word in change.removed + change.added if WORDS.is_content(word) or word in _STRUCTURE]
-    others = [word for word in weighty if word not in _PREPOSITION_PARTS and word[:6] not in stems]
+    others = [word for word in change.removed + change.added if WORDS.is_content(word) or word in _STRUCTURE]
     score = len(swapped) / (len(swapped) + len(others))
     if others:
         return score, Fault(f"Words other than prepositions changed: {quoted(others)}.", certain=len(others) > 3)
@@ -58,6 +30,9 @@ def preposition(change: Change) -> AdherenceResult:
 
 
 def synonym(change: Change) -> AdherenceResult:
+    phrases, change = _without_listed_phrases(change)
+    if phrases and not change.edits:
+        return 1, f"Replaced {quoted(phrases)}."
     removed = [word for word in change.removed if word not in FUNCTION_WORDS]
     added = [word for word in change.added if word not in FUNCTION_WORDS]
     if not (change.removed and added) and not (removed and change.added):
@@ -71,6 +46,16 @@ def synonym(change: Change) -> AdherenceResult:
         return score, Fault(f"The structure changed too, at {where}.", certain=score < 0.3)
     swaps = ", ".join(f"“{' '.join(old)}” by “{' '.join(new)}”" for old, new in change.edits[:3])
     return score, f"Replaced {swaps}."
+
+
+def _without_listed_phrases(change: Change) -> tuple[list[str], Change]:
+    """The lexicon's phrases that were swapped, and the change that is left when they are put back."""
+    text, phrases = change.new.raw, []
+    for old, new in swaps_made("synonyms", change):
+        if " " in old + new:
+            text = re.sub(rf"\b{re.escape(new)}\b", old, text, count=1, flags=re.IGNORECASE)
+            phrases.append(old)
+    return phrases, Change(change.old.passage, replace(change.new.passage, text=text)) if phrases else change
 
 
 def word_order(change: Change) -> AdherenceResult:
@@ -92,7 +77,7 @@ def voice(change: Change) -> AdherenceResult:
     shared = set(change.old.lemmas) & set(change.new.lemmas)
     turned = [verb for verb in (after - before) + (before - after) if verb in shared]
     grammar = change.removed + change.added
-    if not turned or not ("by" in grammar or BE.intersection(grammar)):
+    if not turned or not ("by" in grammar or (BE | {"got"}).intersection(grammar)):
         return 0, Fault("No verb changed between active and passive.", certain=True)
     others = [word for word in grammar if WORDS.is_content(word)]
     score = 1 - len(others) / max(len(change.old.content) + len(change.new.content), 1)
@@ -101,47 +86,13 @@ def voice(change: Change) -> AdherenceResult:
     return score, f"{quoted(turned)} became {'passive' if after[turned[0]] > before[turned[0]] else 'active'}."
 
 
-def formal(change: Change, elevated: float = ELEVATED) -> AdherenceResult:
-    """A rewrite is more formal if it brings in an uncommon word, or makes a small text plainly less casual.
-
-    The score is how much rarer the new words are than the old, on Zipf's scale, plus one for a casual form removed.
-    """
-    before, after = (Counter(filter(_is_casual, text.spelt)) for text in (change.old, change.new))
-    if gained := after - before:
-        return -1, Fault(f"It adds casual forms: {quoted(gained)}.")
-    dropped = before - after
-    removed, added = ([word for word in words if word not in _PLAIN] for words in (change.removed, change.added))
-    rarer = _rarity(added) - _rarity(removed) if added else 0
-    score = rarer + bool(dropped) + ("please" in added)
-    uncommon = [word for word in added if 0 < WORDS.frequency(word) < elevated or word == "please"]
-    changed = max(sum(word not in _SHORT for word in added), dropped.total())
-    noticeable = changed >= _NOTICEABLE_SHARE * len(change.old.words)
-    if (uncommon and score > -_LEEWAY) or (noticeable and score > 0):
-        return score, f"It uses {quoted(uncommon or added)}." if added else f"It drops {quoted(dropped)}."
-    if score > 0:
-        return score, Fault("Too little changed to raise the register of the whole text.")
-    return score, Fault("The new wording is no more formal than the old.", certain=not added)
-
-
-def aae(change: Change) -> AdherenceResult:
-    if mocking := _CARICATURE.intersection(change.new.spelt) - set(change.old.spelt):
-        return 0, Fault(f"It uses slang or mock spelling, and not grammar: {quoted(sorted(mocking))}.")
-    old, new = change.old.raw.lower(), change.new.raw.lower()
-    found = [name for name, form in _AAE_FORMS.items() if len(re.findall(form, new)) > len(re.findall(form, old))]
-    found += _aae_grammar(change)
-    if not found:
-        return 0, Fault("It has no feature of African American English that the original lacks.", certain=True)
-    omissions = sum(not new and not BE.isdisjoint(old) for old, new in change.edits)
-    if found == ["zero copula"] and omissions < 2 and len(change.old.words) > _LONG_TEXT:
-        return 1, Fault("Its one feature is a missing “is” or “are”, which in a long text reads as a slip.")
-    return len(found), f"It adds {', '.join(found)}."
-
-
 def negation(change: Change) -> AdherenceResult:
     texts = [side.passage.text for side in (change.old, change.new)]
     before, after = (WORD.findall(text.lower().replace("’", "'")) for text in texts)
     if abs(sum(map(WORDS.is_negation, before)) - sum(map(WORDS.is_negation, after))) != 1:
         return 0, Fault("No single negation was added or removed.", certain=True)
+    if asks_the_same_when_negated(change.old.passage):
+        return 0, Fault("With or without “not”, a request like this asks for the same.", certain=True)
     if _main_words(before) != _main_words(after) or WORDS.numbers(texts[0]) != WORDS.numbers(texts[1]):
         return 0.5, Fault("Other words changed as well as the negation.")
     return 1, "One negation was added or removed, and nothing else."
@@ -152,41 +103,11 @@ def _main_words(words: list[str]) -> Counter[str]:
     return Counter(base for base in bases if base != "have")
 
 
-def _aae_grammar(change: Change) -> list[str]:
-    """The features that show only beside the original: a missing auxiliary, or another agreement."""
-    found = set()
-    steps = SequenceMatcher(None, change.old.words, change.new.words, autojunk=False).get_opcodes()
-    for kind, i, j, k, m in steps:
-        old, new = change.old.words[i:j], change.new.words[k:m]
-        following = change.new.words[m : m + 1]
-        if kind == "equal":
-            continue
-        existential = change.new.words[k - 1 : k] == ["there"]
-        copula_gone = {"is", "are"} & set(old) and not BE & set(new)
-        if copula_gone and len(old) - len(new) == 1 and len(new) < 3 and following and not existential:
-            found.add("zero copula")
-        perfect = old in (["have"], ["has"]) and following == ["been"]
-        inverted = old in (["do"], ["are"]) and SUBJECTS & set(following)
-        if (perfect or inverted) and not new:
-            found.add("a dropped auxiliary")
-        if old == ["are"] and new == ["is"]:
-            found.add("levelled agreement")
-        if any("VBZ" in verb_forms(word) and word != "is" and lemmas(word)["VERB"] in new for word in old):
-            found.add("a verb without -s")
-    if "were" in change.removed and "was" in change.added:
-        found.add("levelled agreement")
-    return sorted(found)
-
-
 def _reordered(change: Change) -> bool:
     """Whether the content words that both texts have stand in another order."""
     shared = set(change.old.content) & set(change.new.content)
     before, after = ([word for word in text.content if word in shared] for text in (change.old, change.new))
     return before != after and sorted(before) == sorted(after)
-
-
-def _is_casual(word: str) -> bool:
-    return word in _INFORMAL or word in _CARICATURE or bool(_CONTRACTION.search(word))
 
 
 def _is_swap(old: list[str], new: list[str]) -> bool:
@@ -196,9 +117,3 @@ def _is_swap(old: list[str], new: list[str]) -> bool:
     helpers = AUXILIARIES | SUBJECTS
     grammar = [[word for word in side if word in helpers or WORDS.is_negation(word)] for side in (old, new)]
     return abs(len(old) - len(new)) <= 2 and grammar[0] == grammar[1]
-
-
-def _rarity(words: list[str]) -> float:
-    """The rarer half speaks for the register: "a great deal of" is not casual for its "of"."""
-    ranked = sorted(WORDS.frequency(word) or 2.0 for word in words)
-    return -mean(ranked[: (len(ranked) + 1) // 2]) if ranked else -5.0

@@ -14,8 +14,10 @@ from ..vocabulary import (
     FUNCTION_WORDS,
     QUESTION_WORDS,
     frequency,
+    introduced_names,
     is_content,
     is_negation,
+    is_respelling,
     word_class,
 )
 from .passives import passives
@@ -29,13 +31,13 @@ _CONDITIONS = {"if", "unless", "when", "while", "because", "although", "though",
 _CLAUSE_MARKS = _CONDITIONS | {"but", "and", "who", "which", "whereas", "since", *".?!,;:"}
 _PERSONS = {"i": "I", "me": "I", "he": "he", "him": "he", "she": "she", "her": "she", "we": "we", "us": "we"}
 _GENDERS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
-_REQUEST = re.compile(r"\b(?:please|kindly|state|indicate|identify|specify|name|tell|explain|describe|wonder|know)\b")
+_REQUEST = word_class("request_words")
 _INTERCHANGEABLE = {"which", "what", "whom"}
 _MOST_PARTIES = 14
 
 
 def meaning_faults(change: Change) -> Iterator[Fault]:
-    for rule in (_names, _negation, _roles, _opposites, _question, _clauses, _people):
+    for rule in (_names, _uncapitalised_names, _negation, _roles, _opposites, _question, _clauses, _people):
         yield from rule(change)
 
 
@@ -46,6 +48,15 @@ def _names(change: Change) -> Iterator[Fault]:
         yield Fault(f"The name {quoted(lost)} became {quoted(gained)}.", certain=True)
     elif lost or gained:
         yield Fault(f"The name {quoted(lost or gained)} was {'lost' if lost else 'added'}.", certain=bool(lost))
+
+
+def _uncapitalised_names(change: Change) -> Iterator[Fault]:
+    """Unless it is introduced as one, a word that the dictionary lacks may also be jargon or a slip."""
+    gone = sorted(name for name in change.old.passage.uncapitalised_names if name not in change.new.raw.lower())
+    if lost := sorted(introduced_names(change.old.raw).intersection(gone)):
+        yield Fault(f"The name {quoted(lost)} was lost.", certain=True)
+    elif lost := [name for name in gone if not any(is_respelling(name, word) for word in change.added)]:
+        yield Fault(f"{quoted(lost)} may be a name, and is gone.")
 
 
 def _names_in(text: Wording) -> list[str]:
@@ -62,7 +73,9 @@ def _names_in(text: Wording) -> list[str]:
 
 
 def _negation(change: Change) -> Iterator[Fault]:
-    old, new = (_negated_clauses(text, change.dialect) for text in (change.old, change.new))
+    old, new = (sum(map(is_negation, text.tokens)) for text in (change.old, change.new))
+    if change.dialect and old != new:
+        old, new = _negated_clauses(change.old), _negated_clauses(change.new)
     gone, come = ([word for word in words if _is_negative(word)] for words in (change.removed, change.added))
     # A negation may be folded into other words ("late", "not on time"). It has plainly gone if none came with it.
     edited = [before + after for before, after in change.edits]
@@ -77,12 +90,9 @@ def _negation(change: Change) -> Iterator[Fault]:
                     yield Fault(f"“{found[1] or found[2]}” and “{word}” are opposites.", certain=True)
 
 
-def _negated_clauses(text: Wording, concord: bool) -> int:
+def _negated_clauses(text: Wording) -> int:
     """In African American English, several negatives in a clause make one negation."""
-    # "ain't nothing but" means "is only".
-    only = re.sub(r"\bnot((?: \w+){0,5}) nothing but\b", r"\1 only", " ".join(text.tokens))
-    counts = [sum(map(is_negation, clause)) for clause in _split(only.replace("nothing but", "only").split())]
-    return sum(min(count, 1) if concord else count for count in counts)
+    return sum(any(map(is_negation, clause)) for clause in _split(text.tokens))
 
 
 def _is_negative(word: str) -> bool:
@@ -145,7 +155,7 @@ def _question(change: Change) -> Iterator[Fault]:
     old, new = change.old.raw, change.new.raw
     if "?" not in old:
         return
-    if "?" not in new and not _REQUEST.search(new.lower()) and change.new.words[:1] != change.old.words[:1]:
+    if "?" not in new and _REQUEST.isdisjoint(change.new.words) and change.new.words[:1] != change.old.words[:1]:
         yield Fault("The question became a statement.")
     lost = QUESTION_WORDS.intersection(change.removed) - _INTERCHANGEABLE
     gained = QUESTION_WORDS.intersection(change.added) - _INTERCHANGEABLE
@@ -160,7 +170,7 @@ def _clauses(change: Change) -> Iterator[Fault]:
         for edit in change.edits:
             words, counterpart = edit[side], edit[1 - side]
             content = [word for word in words if is_content(word)]
-            gone = [word for word in content if word in only_here and not (side and _REQUEST.match(word))]
+            gone = [word for word in content if word in only_here and not (side and lemma(word) in _REQUEST)]
             fewest = 1 if _CONDITIONS.intersection(words) else 2 if AUXILIARIES.intersection(words) else 3
             enough = len(gone) >= fewest or (len(change.edits) == 1 and len(gone) > 1)
             shrank = sizes[side] - sizes[1 - side] >= len(gone)

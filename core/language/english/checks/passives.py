@@ -17,7 +17,8 @@ def passives(text: Wording) -> Counter[str]:
     for at, word in enumerate(text.tokens):
         if word not in BE and "VBN" in verb_forms(word):
             helpers = [token for token in text.tokens[max(at - 12, 0) : at] if token in _HELPERS]
-            follows_helper = text.tokens[at - 1] not in SUBJECTS and helpers and helpers[-1] in BE | {"got"}
+            is_active = text.tokens[at - 1] in SUBJECTS and text.tokens[at - 2] not in BE
+            follows_helper = not is_active and helpers and helpers[-1] in BE | {"got"}
             if follows_helper or text.tokens[at + 1 : at + 2] == ["by"]:
                 found[lemma(word)] += 1
     return found

@@ -12,7 +12,9 @@ _SINGULAR = {"is", "was", "has", "does"}
 _PLURAL = {"are", "were", "have", "do"}
 _BEFORE_BARE_VERB = (MODALS - {"may"}) | {"did", "does"}  # In lower case, "may" is a month too.
 _OUTSIDE_SUBJECT = PREPOSITIONS | _BEFORE_BARE_VERB | _SINGULAR | _PLURAL | {"and", "or"}
-_NO_CLEAR_NUMBER = SINGULAR_NOUNS | DETERMINERS | {"staff", "team", "family", "data", "media", "following", "couple"}
+_NO_CLEAR_NUMBER = (
+    SINGULAR_NOUNS | DETERMINERS | {"staff", "team", "family", "data", "media", "following", "couple", "still"}
+)
 _PREAMBLE = re.compile(r"^(?:sure|certainly|here (?:is|are)|paraphrase\w*|rewrit\w+|answer|original)\b[^.?]*[:!]", re.I)
 
 
@@ -60,7 +62,7 @@ def _number(earlier: list[str], word: str) -> str | None:
     before = earlier[start:]
     if len(before) > 3 or not all(token in DETERMINERS or set(lemmas(token)) & {"ADJ", "NOUN"} for token in before):
         return None
-    if _OUTSIDE_SUBJECT.intersection(before) or any(map(_only_verb, before)):
+    if _OUTSIDE_SUBJECT.intersection([*before, word]) or any(map(_only_verb, before)):
         return None
     if word in ("he", "she", "it", "they", "we"):
         return None if before else "plural" if word in ("they", "we") else "singular"

@@ -11,14 +11,15 @@ from ...passage import Passage
 from ...rules import Edit, Tools, mixtures
 from ..forms import inflect, lemmas, verb_forms
 from ..tags import Token, tokens
-from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS
+from ..vocabulary import DETERMINERS, MODALS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS
+from .sentences import Asked, questions
 
 _EDGE = Token("", 0, 0, ".")
 _STATIVE = {"be", "have", "know", "like", "love", "want", "need", "mean", "prefer", "seem", "believe", "own", "cost"}
 _HABITUAL = {"usually", "always", "often", "typically", "normally", "regularly", "sometimes"}
 _CONCORD = {"any": "no", "anything": "nothing", "anyone": "nobody", "anybody": "nobody", "anywhere": "nowhere"}
 _LEVELLED = {"were": "was", "weren't": "wasn't", "doesn't": "don't"}
-_AINT = {"isn't", "aren't"}
+_AINT = {"isn't", "aren't", "haven't", "hasn't"}
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Place:
         return previous.word in SUBJECTS | {"who", "one"} or previous.tag.startswith("NN")
 
     def becomes(self, new: str, through: int = 0) -> Edit:
-        return self[0].start, self[through].end, new.capitalize() if self[0].text[0].isupper() else new
+        return self[0].start, self[through].end, new[0].upper() + new[1:] if self[0].text[0].isupper() else new
 
     def dropped(self) -> Edit:
         return self[-1].end, self[0].end, ""
@@ -57,7 +58,28 @@ def aae(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
         edit = next(filter(None, (feature(at) for feature in _FEATURES)), None)
         if edit and not passage.is_literal(edit[0], edit[1]) and (not at.earlier or at[0].text.islower()):
             places.append([edit])
+    asking = [edit for edit in map(_question, questions(passage)) if edit]
+    places = [place for place in places if all(place[0][0] >= end or place[0][1] <= start for start, end, _ in asking)]
+    places += [[edit] for edit in asking]
     return mixtures(passage.text, places, len(places), random)
+
+
+def _question(asked: Asked) -> Edit | None:
+    """How do I pay? → How I pay? Why isn't it working? → Why it ain't working?"""
+    verb, last = asked.sentence.tokens[asked.at], asked.sentence.tokens[asked.rest - 1]
+    following, subject = asked.predicate[0], asked.subject
+    if not asked.asks or subject == "there":
+        return None
+    if asked.auxiliary in ("is", "are", "has", "have", "am") and following.word == "not":
+        return verb.start, following.end, f"{subject} ain't"
+    ongoing = following.word == "still" or "VBG" in verb_forms(following.word)
+    if asked.auxiliary in ("do", "does") or (asked.auxiliary in ("is", "are") and ongoing and subject != "it"):
+        return (verb.start, last.end, subject) if following.word != "not" else None
+    is_modal = asked.auxiliary in ("can", "will") and subject.lower() in SUBJECTS
+    if is_modal or (asked.asks == "why" and (asked.auxiliary.endswith("n't") or asked.auxiliary in ("was", "am"))):
+        auxiliary = "ain't" if asked.auxiliary in _AINT else _LEVELLED.get(asked.auxiliary, asked.auxiliary)
+        return verb.start, last.end, f"{subject} {auxiliary}"
+    return None
 
 
 def _existential_it(at: Place) -> Edit | None:
@@ -68,12 +90,17 @@ def _existential_it(at: Place) -> Edit | None:
 
 
 def _aint(at: Place) -> Edit | None:
-    """She is not ready → She ain't ready."""
-    if not at.follows_subject or at[1].tag == "." or at[2].tag == ".":
+    """She is not ready → She ain't ready. I didn't pay it → I ain't pay it."""
+    if at[1].tag == "." or (at[1].word == "not" and at[2].tag == "."):
         return None
-    if at[0].word in ("is", "are", "am") and at[1].text == "not":
+    if at[0].word in ("i'm", "it's") and at[1].text == "not":
+        return at.becomes(f"{at[0].text[0]}{at[0].word[1:-2]} ain't", 1)
+    if not at.follows_subject:
+        return None
+    if at[0].word in ("is", "are", "am", "has", "have") and at[1].text == "not":
         return at.becomes("ain't", 1)
-    return at.becomes("ain't") if at[0].word in _AINT else None
+    is_past = at[0].word == "didn't" and at[-1].word in SUBJECTS and at[1].word not in _STATIVE
+    return at.becomes("ain't") if at[0].word in _AINT or is_past else None
 
 
 def _negative_concord(at: Place) -> Edit | None:
@@ -106,7 +133,9 @@ def _zero_copula(at: Place) -> Edit | None:
 def _dropped_auxiliary(at: Place) -> Edit | None:
     """They have been waiting → They been waiting. What do you call it? → What you call it?"""
     if at[0].word in ("have", "has") and at[1].word == "been" and at.follows_subject:
-        return at.dropped()
+        return None if any(token.word in MODALS for token in at.earlier) else at.dropped()
+    if at[0].word == "i've" and at[1].word == "been":
+        return at.becomes("I")
     if at[1].word not in ("you", "they", "we"):
         return None
     if at[0].word in ("do", "are") and not at.earlier and at[0].text[0].isupper():
@@ -116,9 +145,14 @@ def _dropped_auxiliary(at: Place) -> Edit | None:
 
 
 def _completive_done(at: Place) -> Edit | None:
-    """She has already paid → She done already paid."""
-    done = at[0].word in ("have", "has") and at[1].word == "already" and "VBN" in verb_forms(at[2].word)
-    return at.becomes("done") if done and at.follows_subject and at[2].word != "been" else None
+    """She has already paid → She done already paid. Only for an act that is over."""
+    verb = at[2] if at[1].word == "already" else at[1]
+    is_over = verb.tag in ("VBN", "VBD") and "VBN" in verb_forms(verb.word) and verb.word not in ("been", "got", "had")
+    if not is_over or not (verb is at[2] or at[-1].word in SUBJECTS or at[0].word == "i've"):
+        return None
+    if at[0].word == "i've":
+        return at.becomes("I done")
+    return at.becomes("done") if at[0].word in ("have", "has") and at.follows_subject else None
 
 
 def _habitual_be(at: Place) -> Edit | None:
@@ -140,11 +174,11 @@ def _agreement(at: Place) -> Edit | None:
         return at.becomes(_LEVELLED[word])
     if word == "are" and at[-1].tag in ("NNS", "NNPS") and at[1].word != "not":
         return at.becomes("is")
-    if word == "has" and (at.follows_subject or at[-1].word in QUESTION_WORDS) and at[1].word != "been":
+    if word == "has" and (at.follows_subject or at[-1].word in ("what", "which")) and at[1].word != "been":
         return at.becomes("have")
     asks = not at.earlier or at.earlier[0].word in QUESTION_WORDS
     if word == "does" and (asks or at[1].word == "not"):
-        return at.becomes("do")
+        return at.becomes("don't", 1) if at[1].word == "not" else at.becomes("do")
     base = lemmas(word).get("VERB")
     if at[0].tag != "VBZ" or not base or base in ("be", "do") or at[-1].word in DETERMINERS | PREPOSITIONS:
         return None

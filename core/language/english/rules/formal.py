@@ -1,27 +1,48 @@
-"""The `formal` type: contractions written out, plain words raised, and a bare question made a request."""
+"""The `formal` type: the text tidied, plain words raised, questions made requests and contractions written out."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from random import Random
 
 from ...passage import Passage
-from ...rules import Edit, Tools, mixtures
+from ...rules import Edit, Tools, apply_edits, mixtures
 from ..forms import verb_forms
-from ..tags import Token, tokens
-from ..vocabulary import CONTRACTED, DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, TENSE_OF_BE
+from ..tags import tokens
+from ..vocabulary import CONTRACTED, QUESTION_WORDS, SUBJECTS
+from .requests import embedded, thing_asked
+from .sentences import Sentence, sentences
 from .swaps import fitting_swaps
+from .tidy import tidied
 
 _WHOLE = {"can't": "cannot", "won't": "will not", "shan't": "shall not"}
 _HOSTS = {"it", "he", "she", "that", "there", "here", "what", "who", "where", "how"}
+_EXPLAINED = {
+    "process",
+    "procedure",
+    "policy",
+    "policies",
+    "steps",
+    "rules",
+    "reason",
+    "difference",
+    "problem",
+    "issue",
+}
+_COMMANDS = {"tell", "explain", "give", "help", "cancel", "send", "show", "let", "check", "stop", "advise", "assist"}
+_MOST_REQUESTS = 2
 
 
 def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     """Every change that applies is made at once, since half a change of register reads oddly."""
-    places = [[edit] for edit in _contractions(passage)] + fitting_swaps("formal", passage, random, tools)
-    for text in mixtures(passage.text, places, len(places), random):
-        yield text
-        yield from _as_request(replace(passage, text=text))
-    yield from _as_request(passage)
+    tidy = replace(passage, text=tidied(passage, tools))
+    places = fitting_swaps("formal", tidy, random, tools)
+    for text in chain(mixtures(tidy.text, places, len(places), random, gap=0), [tidy.text]):
+        raised = replace(passage, text=text)
+        requests = [edit for edit in map(_as_request, sentences(raised)) if edit][-_MOST_REQUESTS:]
+        for asked in (apply_edits(text, requests), text):
+            if (full := apply_edits(asked, _contractions(replace(passage, text=asked)))) != tidy.text:
+                yield full
 
 
 def _contractions(passage: Passage) -> Iterator[Edit]:
@@ -37,6 +58,8 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
                 full = _WHOLE.get(token.word, token.word.replace("n't", " not"))
         elif ending := next((ending for ending in CONTRACTED if token.word.endswith(ending)), None):
             full = f"{token.word.removesuffix(ending)} {CONTRACTED[ending]}"
+        elif token.word == "i'd" and following.word in ("like", "prefer", "love", "appreciate", "be"):
+            full = "I would"
         elif token.word.endswith("'s") and token.word[:-2] in _HOSTS:
             upcoming = next((later for later in words[index + 1 :] if later.tag != "RB"), following)
             # Before a participle, 's may be "is" or "has".
@@ -46,34 +69,23 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
             yield token.start, token.end, token.text[0] + full[1:]
 
 
-def _as_request(passage: Passage) -> Iterator[str]:
+def _as_request(sentence: Sentence) -> Edit | None:
     """Which organ makes insulin? → Please indicate which organ makes insulin."""
-    text, words = passage.text, tokens(passage)
-    if len(words) < 4 or not text.endswith("?") or any(token.text in ".?!,;:" for token in words[:-1]):
-        return
-    first, second, third = (token.word for token in words[:3])
-    if first == "what" and second in TENSE_OF_BE and third == "the":
-        subject = words[2:-1]
-        # A past tense would be lost with the verb, and "What is the bank doing?" has no noun phrase to state.
-        if TENSE_OF_BE[second] == "present" and subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject):
-            yield f"Please state {text[words[2].start : -1]}."
-    elif first in ("which", "who", "what") and _asks_for_subject(words):
-        yield f"Please indicate {text[0].lower()}{text[1:-1]}."
-
-
-def _has_bare_verb(words: list[Token]) -> bool:
-    at = next((index for index, token in enumerate(words) if token.is_verb), None)
-    return at is not None and words[at - 1].word not in PREPOSITIONS | {"that", "who", "the"}
-
-
-def _asks_for_subject(words: list[Token]) -> bool:
-    """Whether the question already has a statement's word order."""
-    at = next((index for index, token in enumerate(words) if token.is_auxiliary or token.tag in ("VBZ", "VBD")), None)
-    if at is None or at > 6 or any(token.word in DETERMINERS - {"the", "these"} for token in words[1:at]):
-        return False
-    verb, following = words[at], words[at + 1]
-    if not verb.is_auxiliary:
-        auxiliary_follows = any(token.is_auxiliary for token in words[at + 1 : at + 3])
-        return not auxiliary_follows and not following.word.startswith(("do", "did"))
-    ends_soon = at + 2 < len(words) and words[at + 2].word in PREPOSITIONS | {"?"}
-    return following.word in ("be", "not", "been") or (following.tag in ("VBN", "JJ") and ends_soon)
+    words, first = sentence.words, sentence.tokens[0]
+    if len(words) < 3 or sentence.passage.is_literal(first.start, first.end):
+        return None
+    if words[:2] == ["can", "you"] and words[2] != "not":
+        return sentence.becomes(f"could you {'' if 'please' in words else 'please '}{sentence.part(2)}")
+    if "please" in words:
+        return None
+    if words[0] in _COMMANDS and words[1] in ("me", "my", "this", "the") and not sentence.is_question:
+        return sentence.becomes(f"please {words[0]} {sentence.part(1)}", ".")
+    if thing := thing_asked(sentence):
+        return sentence.becomes(f"please {'explain' if _EXPLAINED.intersection(words[:6]) else 'state'} {thing}", ".")
+    if not (question := embedded(sentence)) or question[0]:
+        return None
+    asks, degree = question[1].split()[:2]
+    is_own = not {"i", "my", "me"}.isdisjoint(words)
+    manner = asks == "how" and degree not in ("much", "many", "long", "often", "old", "soon", "far")
+    verb = "explain" if asks == "why" or manner else "advise" if is_own else "indicate"
+    return sentence.becomes(f"please {'confirm' if asks == 'whether' else verb} {question[1]}", ".")

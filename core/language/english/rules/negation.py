@@ -1,5 +1,6 @@
 """Negating a question, or taking its negation away. Where the place for "not" is in doubt, there is no variant."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
@@ -8,15 +9,21 @@ from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits
 from ..forms import lemmas, verb_forms
 from ..tags import Token, tokens
-from ..vocabulary import DETERMINERS, FINITE_BE, HAVE, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, is_negation
+from ..vocabulary import AUXILIARIES, DETERMINERS, FINITE_BE, HAVE, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, is_negation
+from .sentences import affirmed
 
 _ENDS_SUBJECT = PREPOSITIONS | {"that", "who", "which", "if", "when", ","}
-_STEMS = {"can't": "can", "cannot": "can", "won't": "will", "shan't": "shall"}
+_ASKS = "|".join([*sorted(AUXILIARIES), "cannot", r"\w+n't"])
+_REQUEST = re.compile(
+    rf"(?:please )?(?:{_ASKS}) (?:i|you|we|my|someone|anyone|there|it (?:be )?possible)\b|why don't (?:you|we)\b"
+)
 
 
 def negation(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     text, words = passage.text, _asking_clause(passage)
     if not text.rstrip().endswith("?") or len(words) < 3:
+        return
+    if asks_the_same_when_negated(passage):
         return
     if words[0].word in ("how", "when") or any(token.word in ("or", "except") for token in words):
         return
@@ -25,6 +32,12 @@ def negation(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
             yield apply_edits(text, [edit])
     elif (edit := _with_not(words)) is not None:
         yield apply_edits(text, [edit])
+
+
+def asks_the_same_when_negated(passage: Passage) -> bool:
+    """Whether it is a request or a question of the writer's, to which a "not" only adds surprise or urging."""
+    words = _asking_clause(passage)
+    return bool(_REQUEST.match(" ".join(token.word for token in words if token.word != "not")))
 
 
 def _asking_clause(passage: Passage) -> list[Token]:
@@ -41,8 +54,8 @@ def _asking_clause(passage: Passage) -> list[Token]:
 def _without(token: Token) -> Edit | None:
     if token.word == "not":
         return token.start - 1, token.end, ""
-    if token.word in _STEMS or (token.word.endswith("n't") and token.word != "ain't"):
-        return token.start, token.end, _STEMS.get(token.word, token.text[:-3])
+    if token.word != affirmed(token.word) and token.word != "ain't":
+        return token.start, token.end, affirmed(token.word)
     return None
 
 

@@ -2,6 +2,7 @@
 
 A clause is turned only if its verb is on a list of those that take the passive, and its subject and object are simple
 noun phrases. A pronoun is never made the agent: "my friends were invited by me" is grammatical, but nobody writes it.
+Where the agent may go unnamed, `agents` has the rules.
 """
 
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from ...rules import Edit, Tools, apply_edits
 from ..forms import inflect, lemmas, verb_forms
 from ..tags import Token, tokens
 from ..vocabulary import MODALS, PREPOSITIONS, TENSE_OF_BE, is_negation, word_class
+from .agents import unnamed_agents
 from .phrases import Phrase, noun_phrases
 
 _TRANSITIVE = word_class("transitive_verbs")
@@ -156,6 +158,8 @@ class Reader:
         start = at + (self.word(at) in ("why", "when", "where", "how"))
         for subject, verb in self._inversions(start):
             for thing in self._objects(verb.end):
+                if all(self._is_bare(phrase) for phrase in (subject, thing)):
+                    continue  # In "How does identity check work?", the verb is the last word.
                 first, rest = verb.be(thing.plural)
                 yield self.edit(start, thing.end, f"{first} {self._of(thing)} {rest} by {self._of(subject)}")
 
@@ -225,6 +229,9 @@ class Reader:
             if not (shared or listed or owned or parted or self._bound(phrase.end)):
                 yield phrase
 
+    def _is_bare(self, phrase: Phrase) -> bool:
+        return phrase.end - phrase.start == 1 and not phrase.plural and self.tokens[phrase.start].text.islower()
+
     def _ends_clause(self, verb: Verb) -> bool:
         stranded = self.word(self._sentence_end(verb.end) - 1) in PREPOSITIONS
         return self.word(verb.end) in _CLOSES and not stranded and not self._bound(verb.end)
@@ -251,5 +258,5 @@ class Reader:
 
 
 def voice(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
-    edits = list(Reader(passage).edits())
+    edits = [*Reader(passage).edits(), *unnamed_agents(passage)]
     return (apply_edits(passage.text, [edit]) for edit in random.sample(edits, len(edits)))

@@ -5,78 +5,48 @@ where the move is safe, and gives no variant elsewhere.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
 
 from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Tools, apply_edits
-from ..tags import Token, tokens
+from ..tags import Token
 from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, THIRD_PERSON_BE
+from . import moves
+from .sentences import Sentence, sentences
 
 _RULES = load_asset("lexicons/word_order.toml")
 _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
     frozenset(_RULES[name].split())
     for name in ("conjunctions", "settings", "binders", "places", "times", "pied_piped", "settled_verbs")
 )
+_NO_PLACES = frozenset(_RULES["no_places"].split())
 _EMBEDDERS = QUESTION_WORDS | _CONJUNCTIONS | {"that", "whether", "but", "than", "so"}
 _BACK_REFERENCES = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her"}
 
 
-@dataclass(frozen=True)
-class Sentence:
-    """One sentence, without its final mark."""
-
-    passage: Passage
-    tokens: list[Token]
-    is_question: bool
-
-    @property
-    def words(self) -> list[str]:
-        return [token.word for token in self.tokens]
-
-    def part(self, start: int, end: int | None = None) -> str:
-        """The text of some tokens. The sentence's first word loses its capital, unless it is a name."""
-        chosen = self.tokens[start:end]
-        text = self.passage.text[chosen[0].start : chosen[-1].end]
-        plain = start == 0 and self.passage.is_free(chosen[0].start, chosen[0].end)
-        return text[0].lower() + text[1:] if plain else text
-
-    def can_open(self, index: int) -> bool:
-        """Whether a token may take a capital, and the present first word may go inside the sentence."""
-        first, token = self.tokens[0], self.tokens[index]
-        first_moves = self.passage.is_free(first.start, first.end) or first.tag.startswith("NNP") or first.text == "I"
-        return first_moves and (self.passage.is_free(token.start, token.end) or not token.text[0].islower())
-
-
 def word_order(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     """Everyday moves come first. The quiz form ("The capital of France is what?") is grammatical but rarer."""
-    sentences = list(_sentences(passage))
-    for rules in ((_opening_to_end, _clause_to_front, _setting_to_front, _preposition), (_quiz_form,)):
-        variants = [variant for sentence in sentences for rule in rules for variant in _apply(rule, sentence)]
-        yield from random.sample(variants, len(variants))
+    found = list(filter(_is_simple, sentences(passage)))
+    everyday = (_opening_to_end, _clause_to_front, _setting_to_front, _preposition, *moves.WITHIN_SENTENCE)
+    for rules in (everyday, (_quiz_form,)):
+        edits = [sentence.becomes(text) for sentence in found for rule in rules for text in rule(sentence)]
+        yield from (apply_edits(passage.text, [edit]) for edit in random.sample(edits, len(edits)))
+    yield from moves.question_moved(passage)
 
 
-def _apply(rule: Callable[[Sentence], Iterator[str]], sentence: Sentence) -> Iterator[str]:
-    first, last = sentence.tokens[0], sentence.tokens[-1]
-    for text in rule(sentence):
-        capital = text[0].upper() if first.text[0].isupper() else text[0]
-        yield apply_edits(sentence.passage.text, [(first.start, last.end, capital + text[1:])])
+def _is_simple(sentence: Sentence) -> bool:
+    is_data = sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end)
+    return len(sentence.tokens) > 3 and not is_data and not any(word in ';:()—–-"“”' for word in sentence.words)
 
 
-def _sentences(passage: Passage) -> Iterator[Sentence]:
-    words: list[Token] = []
-    for token in [*tokens(passage), None]:
-        if token and token.text not in ".?!":
-            words.append(token)
-            continue
-        simple = not any(word.text in ';:()—–-"“”' for word in words)
-        if len(words) > 3 and simple and "\n" not in passage.text[words[0].start : words[-1].end]:
-            asks = token.text == "?" if token else words[0].word in QUESTION_WORDS
-            yield Sentence(passage, words, asks)
-        words = []
+def _can_open(sentence: Sentence, index: int) -> bool:
+    """Whether a token may take a capital, and the present first word may go inside the sentence."""
+    token = sentence.tokens[index]
+    first_moves = sentence.opens_plainly or sentence.tokens[0].tag.startswith("NNP")
+    return first_moves and (sentence.passage.is_free(token.start, token.end) or not token.text[0].islower())
 
 
 def _is_clause(words: list[Token]) -> bool:
@@ -85,10 +55,10 @@ def _is_clause(words: list[Token]) -> bool:
     return words[0].word in SUBJECTS or any(token.is_auxiliary or token.tag in ("VBZ", "VBD", "VBP") for token in words)
 
 
-def _embeds(words: list[Token]) -> bool:
+def _embeds(words: list[Token], infinitives: bool = True) -> bool:
     """Whether a second clause, to which a later phrase might belong, starts after the first word."""
     return any(
-        token.word in _EMBEDDERS or (token.word == "to" and following.tag in ("VB", "NN", "VBP"))
+        token.word in _EMBEDDERS or (infinitives and token.word == "to" and following.tag in ("VB", "NN", "VBP"))
         for token, following in zip(words[1:], [*words[2:], words[-1]], strict=False)
     )
 
@@ -107,6 +77,8 @@ def _opening_to_end(sentence: Sentence) -> Iterator[str]:
     if len(opening) < 2 or len(main) < 3 or main[0].word in ("then", "and", "or", "but"):
         return
     # In "When did it start, and why?" the first word asks. A pronoun may not get ahead of the noun that it stands for.
+    if words[-1] in ("that", "this", "so"):
+        return
     if opening[1].is_auxiliary or (_BACK_REFERENCES.intersection(words[comma:]) and words[-2:] != ["it", "called"]):
         return
     asks = main[0].word in QUESTION_WORDS | PREPOSITIONS or main[0].is_auxiliary
@@ -114,7 +86,7 @@ def _opening_to_end(sentence: Sentence) -> Iterator[str]:
         return
     if words[0] not in _CONJUNCTIONS and (_embeds(main[1:]) or main[-1].word == words[0]):
         return
-    if sentence.can_open(comma + 1):
+    if _can_open(sentence, comma + 1):
         yield f"{sentence.part(comma + 1)} {sentence.part(0, comma)}"
 
 
@@ -122,19 +94,25 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
     """What happens if rates rise? → If rates rise, what happens?"""
     words = sentence.words
     at = next((index for index, word in enumerate(words) if index > 1 and word in _CONJUNCTIONS), None)
-    if at is None or "," in words or not _is_clause(sentence.tokens[at + 1 :]) or not sentence.can_open(at):
+    if at is None or "," in words or not _is_clause(sentence.tokens[at + 1 :]) or not _can_open(sentence, at):
         return
     main, clause = sentence.tokens[:at], sentence.tokens[at + 1 :]
-    if words[at - 1] in _BINDERS | _TIMES | THIRD_PERSON_BE or _BINDERS.intersection(words[max(at - 3, 0) : at]):
+    if words[at - 1] in _BINDERS | _TIMES | THIRD_PERSON_BE | {"for", "of", "about", "from"} or _BINDERS.intersection(
+        words[max(at - 3, 0) : at]
+    ):
         return
     if words[at] == "because" and sentence.is_question:
         return
-    if _negated(main) or _embeds(main[1:] if words[0] in PREPOSITIONS else main) or words[0] == "why":
+    # What the writer did sets the scene for the whole sentence.
+    is_own = words[at] in ("if", "when", "whenever", "while") and words[at + 1].partition("'")[0] in ("i", "my")
+    if _embeds(main[1:] if words[0] in PREPOSITIONS else main, infinitives=not is_own) or "and" in words[:at]:
+        return
+    if (_negated(main) or words[0] == "why") and not (is_own and words[at] != "if"):
         return
     # The clause must run to the end: "Is a loss when rates rise covered?" has more of the main clause after it.
-    whole = any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
+    whole = is_own or any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
     joined = any(a.word in ("and", "or") and b.word in _EMBEDDERS for a, b in pairwise(clause))
-    if whole and not joined and not (words[1] in THIRD_PERSON_BE and not any(token.is_verb for token in main[2:])):
+    if whole and not joined and (is_own or words[1] not in THIRD_PERSON_BE or any(token.is_verb for token in main[2:])):
         yield f"{sentence.part(at)}, {sentence.part(0, at)}"
 
 
@@ -142,9 +120,11 @@ def _setting_to_front(sentence: Sentence) -> Iterator[str]:
     """What is the currency in Japan? → In Japan, what is the currency?"""
     words = sentence.words
     starts = [index for index, word in enumerate(words) if index > 2 and word in _SETTINGS]
-    if not starts or "," in words or not sentence.can_open(at := starts[-1]):
+    if not starts or "," in words or not _can_open(sentence, at := starts[-1]):
         return
     main, phrase = sentence.tokens[:at], sentence.tokens[at + 1 :]
+    if words[at] == "in" and {"i", "my", "me"} & set(words) and not sentence.is_question:
+        return  # In "I was paid in Euros", nothing tells a currency or a language from a place.
     if not _is_setting(words[at], phrase) or _negated(main) or _embeds(main) or words[0] in PREPOSITIONS:
         return
     if {"and", "or"} & set(words) or main[-1].word in _BINDERS | PREPOSITIONS | THIRD_PERSON_BE | DETERMINERS:
@@ -172,7 +152,8 @@ def _is_setting(preposition: str, phrase: list[Token]) -> bool:
     if preposition == "under":
         return rest[-1].word in ("law", "act", "regulation", "rules", "policy", "contract") or rest[-1].text.isupper()
     year = len(rest) == 1 and bool(re.fullmatch(r"(1\d|20)\d\ds?", rest[0].text))
-    named = all(token.text[0].isupper() for token in rest)
+    named = all(token.text[0].isupper() and token.word not in _NO_PLACES for token in rest)
+    named = named and (len(rest) < len(phrase) or not rest[0].text.isupper())
     return year or (preposition == "in" and (named or (len(rest) < 3 and rest[-1].word in _PLACES | _TIMES)))
 
 
@@ -181,11 +162,11 @@ def _preposition(sentence: Sentence) -> Iterator[str]:
     words = sentence.words
     if not sentence.is_question or "," in words or {"and", "or"} & set(words):
         return
-    if words[0] in _PIED_PIPED and words[1] in ("which", "what") and sentence.can_open(1):
+    if words[0] in _PIED_PIPED and words[1] in ("which", "what") and _can_open(sentence, 1):
         inverted = any(token.is_auxiliary for token in sentence.tokens[3:6])
         if inverted and not _embeds(sentence.tokens[1:]) and words[-1] not in PREPOSITIONS and len(words) < 13:
             yield f"{sentence.part(1)} {sentence.part(0, 1)}"
-    elif words[0] in ("which", "what") and words[-1] in _PIED_PIPED and sentence.can_open(len(words) - 1):
+    elif words[0] in ("which", "what") and words[-1] in _PIED_PIPED and _can_open(sentence, len(words) - 1):
         inverted = words[1] in _PLACES | _TIMES and sentence.tokens[2].is_auxiliary
         if inverted and not _embeds(sentence.tokens):
             yield f"{sentence.part(len(words) - 1)} {sentence.part(0, -1)}"
@@ -194,12 +175,20 @@ def _preposition(sentence: Sentence) -> Iterator[str]:
 def _quiz_form(sentence: Sentence) -> Iterator[str]:
     """What is the capital of France? → The capital of France is what?"""
     words = sentence.words
-    asks = sentence.is_question and words[0] in ("what", "who")
+    asks = [mark.text for mark in sentence.marks] in ([], ["?"]) and words[0] in ("what", "who")
     if not asks or words[1] not in THIRD_PERSON_BE or words[2] not in ("the", "a", "an"):
         return
     called = words[-1] == "called"
     subject = sentence.tokens[2:-1] if called else sentence.tokens[2:]
-    if "," in words or len(subject) > 14 or not subject[-1].tag.startswith(("NN", "CD")) or not sentence.can_open(2):
+    # No one asks a service "The refund process is what?".
+    is_quiz = called or any(token.word == "of" or token.tag in ("JJS", "RBS", "NNP") for token in subject)
+    if (
+        not is_quiz
+        or {",", "i", "my", "you", "your"} & set(words)
+        or len(subject) > 14
+        or not subject[-1].tag.startswith(("NN", "CD"))
+        or not _can_open(sentence, 2)
+    ):
         return
     # A verb that no preposition or relative word introduces belongs to the question: "What is the bank doing in Rome?"
     first_verb = next((index for index, token in enumerate(subject) if token.is_verb), len(subject))

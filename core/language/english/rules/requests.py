@@ -1,0 +1,86 @@
+"""A question turned into a request, for `formal` and `polite`."""
+
+from itertools import pairwise
+
+from ..forms import verb_forms
+from ..tags import Token
+from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, TENSE_OF_BE
+from .sentences import Sentence, affirmed, asked_in
+
+_LONGEST_SUBJECT = 7
+
+
+def embedded(sentence: Sentence) -> tuple[int, str] | None:
+    """Where a sentence's question starts, and its form after "Please tell me": why it failed, whether I can pay."""
+    words = sentence.words
+    if not sentence.is_question or len(words) < 3 or words[-1] in ("please", "not") or _has_more(sentence):
+        return None
+    if not (asked := asked_in(sentence)):
+        clause = _without_inversion(sentence) if "," not in words else None
+        return (0, clause) if clause else None
+    if "," in words[asked.start :] or asked.predicate[0].word == "else":
+        return None
+    advice = asked.auxiliary == "do" and asked.subject.lower() == "i"
+    if advice and asked.asks in ("how", "where") and asked.predicate[0].word not in ("need", "have"):
+        return asked.start, asked.ordered("I", "can" if asked.predicate[0].word != "go" else "should")
+    if advice and asked.asks == "what" and asked.predicate[0].word == "do":
+        return asked.start, asked.ordered("I", "should")
+    if not (clause := asked.as_statement()):
+        return None
+    # "Can you help?" is a request already, and "Didn't you get it?" expects its answer.
+    is_plain = asked.auxiliary == affirmed(asked.auxiliary) and not is_request(sentence, asked.start)
+    return (asked.start, clause) if asked.asks else (asked.start, f"whether {clause}") if is_plain else None
+
+
+def is_request(sentence: Sentence, start: int) -> bool:
+    modal, subject = [*sentence.words[start : start + 2], ""][:2]
+    return modal in ("can", "could", "will", "would") and subject in ("you", "someone", "somebody", "anyone")
+
+
+def _has_more(sentence: Sentence) -> bool:
+    """A second clause that is run on would end up inside the request."""
+    pairs = pairwise(sentence.tokens[1:])
+    return any(first.text in "-–—;:" or (first.tag == "NN" and "'" in second.word) for first, second in pairs)
+
+
+def _without_inversion(sentence: Sentence) -> str | None:
+    first, second, third = sentence.words[:3]
+    if first in ("what", "where", "who") and second in TENSE_OF_BE and third in DETERMINERS:
+        subject = sentence.tokens[2:]
+        is_phrase = subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject)
+        is_short = len(subject) <= _LONGEST_SUBJECT and not QUESTION_WORDS.intersection(sentence.words[2:])
+        return f"{first} {sentence.part(2)} {second}" if is_phrase and is_short else None
+    return sentence.part(0) if first in ("which", "who", "what") and _asks_for_subject(sentence.tokens) else None
+
+
+def thing_asked(sentence: Sentence) -> str | None:
+    """What is the fee for a card? → the fee for a card. A past tense would be lost with the verb."""
+    subject = sentence.tokens[2:]
+    if sentence.words[:3] not in (["what", "is", "the"], ["what", "are", "the"]) or "," in sentence.words:
+        return None
+    # "What is the bank doing?" has no noun phrase to state.
+    is_phrase = subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject) and not _has_more(sentence)
+    # "What is the $1 charge?" asks what a thing is, and not for the thing.
+    is_unknown = len(subject) > 1 and subject[1].tag != "CD"
+    return sentence.part(2) if is_phrase and is_unknown and sentence.is_question else None
+
+
+def _has_bare_verb(words: list[Token]) -> bool:
+    at = next((index for index, token in enumerate(words) if token.is_verb), None)
+    return at is not None and words[at - 1].word not in PREPOSITIONS | {"that", "who", "the"}
+
+
+def _asks_for_subject(words: list[Token]) -> bool:
+    """Whether the question already has a statement's word order."""
+    at = next((index for index, token in enumerate(words) if token.is_auxiliary or token.tag in ("VBZ", "VBD")), None)
+    if at is None or not at <= min(6, len(words) - 2):
+        return False
+    if any(token.word in DETERMINERS - {"the", "these"} or token.word == "if" for token in words[1:at]):
+        return False
+    verb, following = words[at], words[at + 1]
+    if not verb.is_auxiliary:
+        auxiliary_follows = any(token.is_auxiliary for token in words[at + 1 : at + 3])
+        return not auxiliary_follows and not following.word.startswith(("do", "did"))
+    ends_soon = at + 2 == len(words) or words[at + 2].word in PREPOSITIONS
+    predicate = following.tag in ("VBN", "JJ") or verb_forms(following.word) == {"VBG"}
+    return following.word in ("be", "not", "been") or (predicate and ends_soon)

@@ -1,0 +1,138 @@
+"""The `tidy` type: capitals, apostrophes, abbreviations, spelling and punctuation put right."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from random import Random
+
+from ...passage import Passage
+from ...rules import Edit, Tools, apply_edits
+from ...spelling import commonest_neighbour
+from ..forms import article, lemmas
+from ..tags import Token
+from ..vocabulary import (
+    ABBREVIATIONS,
+    ACRONYMS,
+    DETERMINERS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    WITH_APOSTROPHE,
+    WORDS,
+    frequency,
+    introduced_names,
+)
+from .sentences import PRONOUNS, Sentence, sentences
+
+# On Zipf's scale, a misspelling is rare and its correction far commoner. The last is a log-probability.
+_RARE, _CLEAR_LEAD, _LEAST_FIT = 3.2, 1.8, -9.0
+_SPACING = {r"(?<=\w) +(?=[?!,;.]{1,2}(?:\s|\Z))": "", r"(?<=\S) {2,}(?=\S)": " ", r"(?<=[a-z]{2},)(?=[a-z]{2})": " "}
+_SUBORDINATORS = {"if", "when", "because", "since", "as", "after", "before", "while", "although", "once", "that"}
+
+
+def tidy(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
+    """A message has one tidy form. Without the corrected spellings, it is only what to fall back on."""
+    yield tidied(passage, tools)
+    yield apply_edits(passage.text, mess(passage, bool(tools.option_words)))
+
+
+def tidied(passage: Passage, tools: Tools) -> str:
+    """A word is respelt only if a masked model finds that the other fits, since it may be a name."""
+    text, slips = passage.text, list(misspellings(passage))
+    fits = tools.fit([(text[:start], new, text[end:]) for start, end, new in slips])
+    spelt = apply_edits(text, [slip for slip, fit in zip(slips, fits, strict=True) if fit >= _LEAST_FIT])
+    return apply_edits(spelt, mess(replace(passage, text=spelt), bool(tools.option_words)))
+
+
+def misspellings(passage: Passage) -> Iterator[Edit]:
+    doubtful = passage.uncapitalised_names - introduced_names(passage.text)
+    for word in re.finditer(r"(?<![\w'’-])[a-z]{4,24}(?![\w'’-])", passage.text):
+        if word[0] in doubtful and frequency(word[0]) < _RARE and not passage.is_literal(*word.span()):
+            right = commonest_neighbour(word[0], WORDS)
+            harmless = WORDS.is_known(right) and not WORDS.is_logic_word(right) and right not in WORDS.sensitive
+            if harmless and right[0] == word[0][0] and frequency(right) >= frequency(word[0]) + _CLEAR_LEAD:
+                yield *word.span(), right
+
+
+def mess(passage: Passage, may_be_stem: bool = False) -> list[Edit]:
+    """An edit for everything untidy but spelling. A stem, which an option completes, needs no full stop."""
+    edits = [(*gap.span(), new) for pattern, new in _SPACING.items() for gap in re.finditer(pattern, passage.text)]
+    found, shouted = sentences(passage), passage.text.isupper() and len(passage.text.split()) > 2
+    for sentence in found:
+        split = _run_on(sentence)
+        for at, token in enumerate(sentence.tokens):
+            new = _written_out(sentence.tokens, at, token.text.lower() if shouted else token.text)
+            if at in (0, split) and new.partition(" ")[0].islower() and (at or len(sentence.tokens) > 1):
+                new = new[0].upper() + new[1:]
+            if new != token.text:
+                edits.append((token.start, token.end, new))
+        if split:
+            before = sentence.tokens[split - 1]
+            edits.append((before.start if before.text == "," else before.end, before.end, "."))
+        if sentence.marks or sentence is found[-1]:
+            edits += _final_mark(sentence, bool(split), may_be_stem)
+    return [edit for edit in edits if not passage.is_literal(edit[0], edit[1])]
+
+
+def _written_out(words: list[Token], at: int, text: str) -> str:
+    word, previous = text.lower(), words[at - 1].word if at else ""
+    following = words[at + 1] if at + 1 < len(words) else Token("", 0, 0, ".")
+    plain = text.islower() or (not at and text.istitle())
+    if plain and word in WITH_APOSTROPHE:
+        new = WITH_APOSTROPHE[word]
+    elif plain and word in ABBREVIATIONS and _is_abbreviation(word, previous, following):
+        new = "you're" if word == "ur" and following.tag[:2] in ("VB", "RB", "DT") else ABBREVIATIONS[word]
+    elif word == "its" and following.word in DETERMINERS | {"not", "been", "still", "just"}:
+        new = "it's"
+    elif word in ACRONYMS and plain and (word not in ("atm", "pin") or previous in DETERMINERS):
+        return ACRONYMS[word]
+    elif text in ("a", "an") and len(following.text) > 3 and following.text.islower() and lemmas(following.word):
+        return text if following.word in FUNCTION_WORDS or following.word[0] in "hu" else article(following.word)
+    else:
+        new = text
+    new = text[0] + new[1:] if text[0].isupper() and new[0] == word[0] else new
+    is_pronoun = following.text.isalpha() or "'" in new or " " in new
+    return "I" + new[1:] if re.match(r"i(?:['’ ]|$)", new) and is_pronoun and following.word != "is" else new
+
+
+def _is_abbreviation(word: str, previous: str, following: Token) -> bool:
+    """Some stand for other words in other places: "no prob", "I've gotta", "wanna card"."""
+    if word == "prob":
+        return previous not in DETERMINERS
+    if word == "gotta":
+        return previous in ("i", "you", "we", "they") and following.is_verb
+    return word not in ("wanna", "u") or (previous not in DETERMINERS and following.word not in ("a", "=", "is"))
+
+
+def _run_on(sentence: Sentence) -> int | None:
+    """Where a question starts straight after a statement: "I lost my card what do I do"."""
+    words = sentence.words
+    if words[0].partition("'")[0] not in {"i", "my", "the", "there", "it"} or _SUBORDINATORS & set(words):
+        return None
+    for at, (before, token) in enumerate(pairwise(sentence.tokens), 1):
+        if at > 2 and sentence.opens_question(at):
+            verb = at + (not token.is_auxiliary)
+            inverted = (
+                any(a.is_auxiliary for a in sentence.tokens[verb : verb + 1])
+                and {*words[verb + 1 : verb + 2]} & PRONOUNS
+            )
+            leads_on = before.word in PREPOSITIONS | {"and", "but", "or", "so", "me", "know", "-"} or before.tag in ":("
+            surely = before.text == "," or (
+                inverted and words[verb + 1] in ("i", "you") and words[verb] not in ("is", "was")
+            )
+            if surely and inverted and not leads_on and any(each.is_verb for each in sentence.tokens[:at]):
+                return at
+    return None
+
+
+def _final_mark(sentence: Sentence, ends_asking: bool, may_be_stem: bool) -> Iterator[Edit]:
+    last, marks = sentence.tokens[-1], "".join(mark.text for mark in sentence.marks)
+    asks = ends_asking or sentence.is_question
+    if not marks:
+        unfinished = may_be_stem or last.word in DETERMINERS - {"this"} or last.word in ("is", "are", "called")
+        is_whole = last.text[-1].isalnum() and len(sentence.tokens) > 1 and (asks or not unfinished)
+        after = [at + 1 for at, word in enumerate(sentence.words) if word == ","][-1:]
+        if is_whole and not sentence.passage.ends_in_data:
+            yield last.end, last.end, "?" if asks or any(map(sentence.opens_question, after)) else "."
+    elif (right := "?" if asks and marks != "!" else marks[0]) != marks and marks != "...":
+        yield sentence.marks[0].start, sentence.marks[-1].end, right
