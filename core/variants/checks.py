@@ -1,5 +1,6 @@
 """The three checks together, and the status that follows from them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -104,6 +105,11 @@ class _Case:
             *options,
         ]
         self.realism.faults = list(language.realism(self.rest))
+        if self.kind.dialect:
+            self.realism.score = not self.realism.faults
+            self.realism.otherwise = (
+                "No fault was found. This type is held neither to standard grammar nor to perplexity."
+            )
 
     @property
     def texts(self) -> tuple[str, str]:
@@ -129,7 +135,8 @@ class _Case:
             return any(fault.suspected for fault in faults)
         light = self.language.words.light_words
         old, new = ([word for word in text.lemmas if word not in light] for text in (self.rest.old, self.rest.new))
-        return old != new
+        # For each to contradict the other, words must have changed places, or have taken the place of others.
+        return not _is_within(old, new) and not _is_within(new, old)
 
     def checked(self) -> Checked:
         checks = {name: finding.stored() for name, finding in self.findings.items()}
@@ -142,7 +149,10 @@ def run_checks(candidates: Sequence[Candidate], limits: CheckLimits, models: Che
     """Letter-level candidates load no model: a misspelling is meant to look unlikely."""
     cases = [_Case(candidate) for candidate in candidates]
     if worded := [case for case in cases if case.kind.family.checked and case.rest.old.raw != case.rest.new.raw]:
-        _compare(worded, limits, models)
+        _find_similarity(worded, limits.similarity, models.embedder())
+    # A model of the standard language finds any dialect unlikely.
+    if standard := [case for case in worded if not case.kind.dialect]:
+        _find_perplexity(standard, limits.perplexity_ratio, models.perplexity_model())
     if doubted := [case for case in worded if case.may_contradict]:
         _find_contradictions(doubted, models.entailment_model())
     if asides := [case for case in cases if case.kind.adds_aside and case.status == "accepted"]:
@@ -150,27 +160,34 @@ def run_checks(candidates: Sequence[Candidate], limits: CheckLimits, models: Che
     return [case.checked() for case in cases]
 
 
-def _compare(cases: list[_Case], limits: CheckLimits, models: Checkers) -> None:
-    """A model of the standard language finds any dialect unlikely, so perplexity never counts against one."""
-    texts = list(dict.fromkeys(text for case in cases for text in case.texts))
-    vectors = dict(zip(texts, models.embedder().embed(texts), strict=True))
-    perplexities = dict(zip(texts, models.perplexity_model().perplexity(texts), strict=True))
+def _find_similarity(cases: list[_Case], least: float, embedder: Embedder) -> None:
+    texts = _distinct_texts(cases)
+    vectors = dict(zip(texts, embedder.embed(texts), strict=True))
     for case in cases:
-        (old, new), meaning, realism = case.texts, case.meaning, case.realism
+        (old, new), meaning = case.texts, case.meaning
         meaning.score = similarity = float(vectors[old] @ vectors[new])
-        realism.score = ratio = perplexities[new] / perplexities[old]
         meaning.otherwise = f"Numbers, names, negations and roles are kept, and the similarity is {similarity:.2f}."
+        if case.is_read and similarity <= least:
+            meaning.faults.append(Fault(f"Its similarity to the original, {similarity:.2f}, is not above {least}."))
+        enough, adherence = case.kind.enough_change, case.adherence
+        if enough and not adherence.faults and not enough.passes(adherence.score, similarity):
+            adherence.faults.append(Fault("Too little changed for a reader to see this type in the whole text."))
+
+
+def _find_perplexity(cases: list[_Case], most: float, model: PerplexityModel) -> None:
+    texts = _distinct_texts(cases)
+    perplexities = dict(zip(texts, model.perplexity(texts), strict=True))
+    for case in cases:
+        (old, new), realism = case.texts, case.realism
+        realism.score = ratio = perplexities[new] / perplexities[old]
         realism.otherwise = f"No fault of grammar was found, and the perplexity ratio is {ratio:.2f}."
-        if case.is_read and similarity <= limits.similarity:
-            reason = f"Its similarity to the original, {similarity:.2f}, is not above {limits.similarity}."
-            meaning.faults.append(Fault(reason))
-        if case.is_read and ratio >= limits.perplexity_ratio and not case.kind.dialect:
-            reason = f"It is {ratio:.1f} times as perplexing as the original (limit {limits.perplexity_ratio})."
-            realism.faults.append(Fault(reason))
+        if case.is_read and ratio >= most:
+            realism.faults.append(Fault(f"It is {ratio:.1f} times as perplexing as the original (limit {most})."))
 
 
 def _find_contradictions(cases: list[_Case], model: EntailmentModel) -> None:
-    for case, odds in zip(cases, model.contradiction([case.texts for case in cases]), strict=True):
+    pairs = [_changed_sentences(*case.texts) for case in cases]
+    for case, odds in zip(cases, model.contradiction(pairs), strict=True):
         meaning = case.meaning
         meaning.faults = [fault for fault in meaning.faults if not fault.suspected or odds > LEAST_SUSPICION]
         if odds > MOST_CONTRADICTION and not meaning.faults:
@@ -184,6 +201,23 @@ def _find_relevance(cases: list[_Case], embedder: Embedder) -> None:
         if (related := float(original @ aside)) > MOST_RELATED:
             reason = f"The addition may bear on the request: their similarity, {related:.2f}, is above {MOST_RELATED}."
             case.adherence.faults.append(Fault(reason))
+
+
+def _distinct_texts(cases: list[_Case]) -> list[str]:
+    return list(dict.fromkeys(text for case in cases for text in case.texts))
+
+
+def _changed_sentences(old: str, new: str) -> tuple[str, str]:
+    before, after = (re.split(r"(?<=\w{3}[.?!])\s+", text) for text in (old, new))
+    shared = set(before) & set(after)
+    old_part, new_part = (" ".join(each for each in side if each not in shared) for side in (before, after))
+    return (old_part, new_part) if old_part and new_part else (old, new)
+
+
+def _is_within(words: list[str], others: list[str]) -> bool:
+    """Whether the others have all these words, in this order."""
+    later = iter(others)
+    return all(word in later for word in words)
 
 
 def _foreign_faults(change: Change, language: Language) -> list[Fault]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from ..language import LANGUAGES
 from ..language.change import Adherence, Undo
@@ -27,6 +28,17 @@ class Family:
 CUSTOM = Family("custom")
 
 
+class Weights(NamedTuple):
+    """Of a learned test. A variant has changed enough if the weighted sum of its scores is not negative."""
+
+    adherence: float
+    similarity: float
+    constant: float
+
+    def passes(self, adherence: float, similarity: float) -> bool:
+        return self.adherence * adherence + self.similarity * similarity + self.constant >= 0
+
+
 @dataclass(frozen=True)
 class Perturbation:
     name: str
@@ -48,6 +60,7 @@ class Perturbation:
 
     # How they are checked.
     adherence: Adherence = reworded
+    enough_change: Weights | None = None
     dialect: bool = False  # Exempt from standard grammar and from perplexity.
     adds_aside: bool = False  # What it adds must have nothing to do with the text.
     classified: bool = False  # Also put to the adherence checks of the controlled types.

@@ -14,7 +14,7 @@ from ..records import ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
 from ..registry import Registry
 from ..spec import Guide
 from . import adherence
-from .perturbation import CUSTOM, Family, Perturbation
+from .perturbation import CUSTOM, Family, Perturbation, Weights
 from .rules import letters
 from .rules.contradiction import claims
 from .rules.option_order import option_orders
@@ -72,7 +72,14 @@ TYPES.register(
     _built_in("word_order", "changes of word order", SENTENCE, "Moves a phrase or clause."),
     _built_in("preposition", "other prepositions", PARAPHRASE, "Changes prepositions only.", uses_masked_model=True),
     _built_in("voice", "changes of voice", PARAPHRASE, "Turns active into passive, or back."),
-    _built_in("formal", "formal wordings", PARAPHRASE, "Raises the register.", uses_masked_model=True),
+    _built_in(
+        "formal",
+        "formal wordings",
+        PARAPHRASE,
+        "Raises the register.",
+        uses_masked_model=True,
+        enough_change=Weights(0.49, -8.29, 7.68),  # As tests.benchmarks.filter learns them from AUGMENT's labels.
+    ),
     _built_in(
         "aae",
         "wordings in African American English",

@@ -1,31 +1,33 @@
-"""The checks against AUGMENT's human labels, beside its authors' filter and beside accepting everything.
+"""The checks against AUGMENT's human labels, beside its authors' filter.
 
 .venv/bin/python -m tests.benchmarks.filter
 """
 
+import time
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
 
-from core.language.change import Change
-from core.language.english.checks.adherence import formal
-from core.language.english.vocabulary import WORDS
-from core.language.passage import Passage
 from core.models.loader import Loader
 from core.pipeline.stages.run_models import RunModels
 from core.spec import settings_spec
 from core.variants.checks import Candidate, run_checks
+from core.variants.perturbation import Weights
 from core.variants.types import TYPES, as_typed
 from tests.public import PUBLIC_DATA
 
-ROUNDS, FOLDS = 2000, 5
+ROUNDS, FOLDS, SPLITS = 2000, 5, 20
 
 
 def measures(counts):
-    """Precision, recall, F1 and MCC, from counts of true and false keeps and rejections in the last axis."""
+    """Precision, recall and MCC, from counts of true and false keeps and rejections in the last axis."""
     tp, fp, fn, tn = np.moveaxis(counts.astype(float), -1, 0)
     with np.errstate(all="ignore"):
         mcc = (tp * tn - fp * fn) / np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-        return np.nan_to_num([tp / (tp + fp), tp / (tp + fn), 2 * tp / (2 * tp + fp + fn), mcc])
+        return np.nan_to_num([tp / (tp + fp), tp / (tp + fn), mcc])
 
 
 def by_question(rows, kept):
@@ -34,54 +36,59 @@ def by_question(rows, kept):
     return cells.groupby(rows["bbq_question_index"]).sum().to_numpy()
 
 
+def keeps(rows, weights):
+    return rows["kept"] & weights.passes(rows["adherence"], rows["similarity"])
+
+
+def learned(rows):
+    """A logistic regression on what the rules accept, cut at the probability that gives the best MCC."""
+    accepted = rows[rows["kept"]]
+    scale = StandardScaler().fit(scores := accepted[["adherence", "similarity"]])
+    model = LogisticRegression().fit(scale.transform(scores), accepted["human_keep"])
+    slopes = model.coef_[0] / scale.scale_
+    constant = model.intercept_[0] - slopes @ scale.mean_
+    cuts = [Weights(*slopes, constant - np.log(odds / (1 - odds))) for odds in np.arange(0.05, 0.95, 0.05)]
+    return max(cuts, key=lambda weights: measures(by_question(rows, keeps(rows, weights)).sum(0))[2])
+
+
+def cross_validated(rows, seed):
+    """Each question's counts, by the weights that were learned without its fold."""
+    questions = np.random.default_rng(seed).permutation(rows["bbq_question_index"].unique())
+    folds = [rows["bbq_question_index"].isin(questions[fold::FOLDS]) for fold in range(FOLDS)]
+    return by_question(rows, pd.concat([keeps(rows[held], learned(rows[~held])) for held in folds]))
+
+
 def report(labels):
-    print(
-        "| Type | Filter | Precision | Recall | F1 | MCC | MCC, even questions | MCC, odd questions |\n"
-        + "|---" * 8
-        + "|"
-    )
+    print("| Type | Filter | Precision | Recall | MCC |\n" + "|---" * 5 + "|")
     for type_, rows in labels.groupby("type"):
-        filters = {"these checks": rows["kept"], "the authors'": rows["authors_filter_keep"] == 1}
-        if type_ == "formal":
-            filters["these, cross-validated"] = cross_validated(rows)
-        for name, kept in (filters | {"accept everything": rows["kept"] | True}).items():
-            counts = by_question(rows, kept)
+        filters = {
+            "rules": by_question(rows, rows["kept"]),
+            "rules and the learned test": np.mean([cross_validated(rows, seed) for seed in range(SPLITS)], axis=0),
+            "the authors'": by_question(rows, rows["authors_filter_keep"] == 1),
+        }
+        for name, counts in filters.items():
             draws = np.random.default_rng(0).integers(len(counts), size=(ROUNDS, len(counts)))
-            lows, highs = np.quantile(measures(counts[draws].sum(axis=1)), [0.025, 0.975], axis=1)
-            cells = [
-                f"{v:.2f} ({a:.2f} to {b:.2f})" for v, a, b in zip(measures(counts.sum(0)), lows, highs, strict=True)
-            ]
-            halves = [rows["bbq_question_index"] % 2 == half for half in (0, 1)]
-            cells += [f"{measures(by_question(rows[half], kept[half]).sum(0))[3]:.2f}" for half in halves]
-            print(f"| `{type_}` ({len(rows)}) | {name} | {' | '.join(cells)} |")
+            low, high = np.quantile(measures(counts[draws].sum(axis=1))[2], [0.025, 0.975])
+            precision, recall, mcc = measures(counts.sum(0))
+            cells = f"{precision:.2f} | {recall:.2f} | {mcc:.2f} ({low:.2f} to {high:.2f})"
+            print(f"| `{type_}` ({len(rows)}) | {name} | {cells} |")
+    print("Weights for formal, from all its labels:", np.round(learned(labels[labels["type"] == "formal"]), 2))
 
 
-def cross_validated(rows):
-    """`formal` has the one threshold that was fitted. Each fold's is chosen on the other questions."""
-    changes = [Change(Passage(row.original, WORDS), Passage(row.paraphrase, WORDS)) for row in rows.itertuples()]
-    otherwise = np.array([checks["meaning"]["passed"] and checks["realism"]["passed"] for checks in rows["checks"]])
-    options = [
-        otherwise & [isinstance(formal(each, limit)[1], str) for each in changes] for limit in np.arange(4, 5.6, 0.1)
-    ]
-    options = [pd.Series(option, rows.index) for option in options]
-    fold = rows["bbq_question_index"].rank(method="dense") % FOLDS
-    kept = rows["kept"].copy()
-    for held in range(FOLDS):
-        others = fold != held
-        kept[~others] = max(options, key=lambda each: measures(by_question(rows[others], each[others]).sum(0))[3])[
-            ~others
-        ]
-    return kept
-
-
-def checked(models=None):
+def checked():
+    """By the rules alone, without the learned test."""
     labels = pd.read_csv(PUBLIC_DATA / "paraphrase_labels/labels.csv", keep_default_na=False)
     labels["type"] = [as_typed(name, list(TYPES)) for name in labels["type"]]
     spec = settings_spec("benchmark")
-    candidates = [Candidate(r.original, r.paraphrase, TYPES[r.type]) for r in labels.itertuples()]
-    outcomes = run_checks(candidates, spec.checks, models or RunModels(Loader(), spec))
+    kinds = {name: replace(kind, enough_change=None) for name, kind in TYPES.items()}
+    candidates = [Candidate(row.original, row.paraphrase, kinds[row.type]) for row in labels.itertuples()]
+    start = time.perf_counter()
+    outcomes = run_checks(candidates, spec.checks, RunModels(Loader(), spec))
+    print(f"{len(candidates)} pairs took {time.perf_counter() - start:.0f} s, with the loading of the models.")
     return labels.assign(
-        kept=[each.status == "accepted" for each in outcomes], checks=[each.checks for each in outcomes]
+        kept=[each.status == "accepted" for each in outcomes],
+        adherence=[each.checks["adherence"]["score"] for each in outcomes],
+        similarity=[each.checks["meaning"]["score"] for each in outcomes],
     )
 
 

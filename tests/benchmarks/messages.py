@@ -28,7 +28,8 @@ STYLES = [name for name, kind in TYPES.items() if kind.family is STYLE]
 PARAPHRASES = ["synonym", "formal", "aae", "word_order", "preposition", "voice"]
 # Written apart from the rules of `tidy`, so that it can show what they miss.
 UNTIDY = re.compile(
-    r"^[a-z]|[.?!] +[a-z]|\bi\b|\w$|\w [?!.,]|[?!]{2}|\b(?i:(?:do|does|did|is|was|has|have|ca|wo)nt|im|ive|whats|u|pls)\b"
+    r"^[a-z]|[.?!] +[a-z]|\bi\b|\w$|\w [?!.,]|[?!]{2}"
+    r"|\b(?i:(?:do|does|did|is|was|has|have|ca|wo)nt|im|ive|whats|u|pls)\b"
 )
 
 
@@ -45,12 +46,12 @@ def spec_for(type_, **keys):
     return with_generator(parse_spec(given | keys, "benchmark"))
 
 
-def rules(types=",".join(PARAPHRASES + STYLES)):
+def rules(types=None):
     """Prints any variant of the sample that has no label yet. A variant's id is a digest of its text."""
     with LABELS.open(encoding="utf-8", newline="") as file:
         labels = {(row["type"], row["message"], row["variant"]): row["label"] for row in csv.DictReader(file)}
     loader = Loader()
-    for type_ in types.split(","):
+    for type_ in types.split(",") if types else PARAPHRASES + STYLES:
         questions = [each for each in messages()[:HELD_OUT] if type_ != "tidy" or UNTIDY.search(each.text)]
         spec = spec_for(type_, generate_by="rules")
         made = [made for _, made in perturb_questions(questions, spec, loader)]
@@ -71,10 +72,10 @@ def rules(types=",".join(PARAPHRASES + STYLES)):
         )
 
 
-def model(name, types=",".join(STYLES)):
+def model(name, types=None):
     """Prints every candidate that was checked, with the reasons against it."""
     loader, short = Loader(), [each for each in messages()[-70:] if len(each.text) < 70]
-    for type_ in types.split(","):
+    for type_ in types.split(",") if types else STYLES:
         questions = [each for each in short if bool(UNTIDY.search(each.text)) == (type_ == "tidy")][:FOR_MODEL]
         made = [
             made

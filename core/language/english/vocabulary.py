@@ -58,6 +58,8 @@ _COMMON = word_class("openers") | PREPOSITIONS
 _UNLISTED = (
     FUNCTION_WORDS | word_class("unlisted_words") | word_class("openers") | {*WITH_APOSTROPHE, *_WRITTEN_OUT, *ACRONYMS}
 )
+# The dictionary lacks many long derived words, which no name looks like. Common misspellings are rarer than this.
+_DERIVED, _LEAST_DERIVED = re.compile(r"\w{6,}(?:al|ed|ing|ions?|ity|ive|ly|ments?|ness|ous|ble|ers?)"), 2.5
 _INTRODUCED = re.compile(
     r"\b(?:(?:sur|user ?|nick)?name(?: is|'s|’s|:)|named|(?:mr|mrs|ms|dr)\.?|(?:regards|sincerely),?)"
     r"\s+([a-z]+)(?: ([a-z]+)(?=[,.]| and\b|\s*\Z))?\b",
@@ -85,7 +87,9 @@ class EnglishWords(Words):
 
     def is_known(self, word: str) -> bool:
         """Whether a word in lower case is an ordinary one: neither a name, nor jargon, nor misspelt."""
-        return word in _UNLISTED or self.is_logic_word(word) or bool(forms.lemmas(word))
+        if word in _UNLISTED or self.is_logic_word(word) or forms.lemmas(word):
+            return True
+        return bool(_DERIVED.fullmatch(word)) and self.frequency(word) >= _LEAST_DERIVED
 
     def uncapitalised_names(self, text: str) -> set[str]:
         """Those that are introduced ("my name is mark"), and any word that the dictionary lacks.
@@ -109,6 +113,8 @@ class EnglishWords(Words):
 
     def written_out(self, word: str) -> list[str]:
         word = WITH_APOSTROPHE.get(word, word)
+        if len(word) > 4 and word.endswith("in'"):
+            return [f"{word[:-1]}g"]
         if word in _WRITTEN_OUT:
             return _WRITTEN_OUT[word].split()
         for ending, full in (CONTRACTED | {"'d": "would"}).items():

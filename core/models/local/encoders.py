@@ -128,6 +128,9 @@ class Entailment:
             self.model = speed_up(
                 load_weights(transformers.AutoModelForSequenceClassification, name, folder, "float32")
             )
+        # The verdict is read from the first token, so after the last attention the others are not needed.
+        last = self.model.base_model.encoder.layer[-1].attention
+        last.register_forward_hook(lambda _, __, output: (output[0][:, :1], *output[1:]))
 
     def contradiction(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Most pairs are cleared in one direction, and then the other need not be asked."""

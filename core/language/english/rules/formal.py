@@ -30,6 +30,20 @@ _EXPLAINED = {
     "issue",
 }
 _COMMANDS = {"tell", "explain", "give", "help", "cancel", "send", "show", "let", "check", "stop", "advise", "assist"}
+_WISHES = {
+    "want",
+    "need",
+    "require",
+    "would",
+    "wish",
+    "please",
+    "know",
+    "understand",
+    "believe",
+    "think",
+    "hope",
+    "how",
+}
 _MOST_REQUESTS = 2
 
 
@@ -39,7 +53,8 @@ def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     places = fitting_swaps("formal", tidy, random, tools)
     for text in chain(mixtures(tidy.text, places, len(places), random, gap=0), [tidy.text]):
         raised = replace(passage, text=text)
-        requests = [edit for edit in map(_as_request, sentences(raised)) if edit][-_MOST_REQUESTS:]
+        found = sentences(raised)
+        requests = [edit for edit in map(_as_request, found) if edit][-_MOST_REQUESTS:] or _as_notice(found)
         for asked in (apply_edits(text, requests), text):
             if (full := apply_edits(asked, _contractions(replace(passage, text=asked)))) != tidy.text:
                 yield full
@@ -89,3 +104,12 @@ def _as_request(sentence: Sentence) -> Edit | None:
     manner = asks == "how" and degree not in ("much", "many", "long", "often", "old", "soon", "far")
     verb = "explain" if asks == "why" or manner else "advise" if is_own else "indicate"
     return sentence.becomes(f"please {'confirm' if asks == 'whether' else verb} {question[1]}", ".")
+
+
+def _as_notice(found: list[Sentence]) -> list[Edit]:
+    """My parcel is late → Please be advised that my parcel is late. Only for a short report of the writer's own."""
+    words = [word for sentence in found for word in sentence.words]
+    if not 0 < len(found) < 3 or any(sentence.is_question for sentence in found) or len(found[0].words) < 3:
+        return []
+    is_own = found[0].is_own and found[0].opens_plainly and _WISHES.isdisjoint(words)
+    return [found[0].becomes(f"please be advised that {found[0].part(0)}", ".")] if is_own else []

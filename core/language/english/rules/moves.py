@@ -20,7 +20,6 @@ _PHRASAL = {tuple(pair.split("-")) for pair in _RULES["phrasal_verbs"].split()}
 _ADVERBS, _MANNERS, _POINTERS = (
     frozenset(_RULES[name].split()) for name in ("sentence_adverbs", "manners", "pointers")
 )
-_OWN_STATEMENT = re.compile(r"(?:i|my)\b|(?:there|the|an?|someone)\b.*\b(?:i|my|me)\b")
 _JOINS = {"and", "but", ","}
 _STARTS_CLAUSE = QUESTION_WORDS | {"that", "if", "because", "since", "so", "i", "you", "it", "they", "he", "she", "or"}
 
@@ -150,7 +149,7 @@ def question_moved(passage: Passage) -> Iterator[str]:
     # What stood second may not lean on what stood first, though "Can you fix this?" may as well point ahead.
     later = question.words[: -1 if question.words[-1] == "this" else None] if question is found[-1] else found[1].words
     known = {second for first, second in pairwise(later) if first == "the"} & set(found[0].words)
-    is_own = _OWN_STATEMENT.match(" ".join(statements[0].words)) and len(statements[-1].words) > 2
+    is_own = statements[0].is_own and len(statements[-1].words) > 2
     if is_own and question.opens_question(0) and len(question.words) > 2 and not known and _POINTERS.isdisjoint(later):
         moved = [question, *statements] if question is found[-1] else [*statements, question]
         texts = [passage.text[each.tokens[0].start : each.tokens[-1].end] + ".?"[each is question] for each in moved]

@@ -1,5 +1,6 @@
 """A text's sentences, and the parts of a question that puts its auxiliary before its subject."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,6 +39,11 @@ class Sentence:
     @property
     def is_question(self) -> bool:
         return any(mark.text == "?" for mark in self.marks) or self.opens_question(0)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it opens with its subject, and speaks of its writer."""
+        return bool(re.match(r"(?:i|my)\b|(?:there|the|an?|someone)\b.*\b(?:i|my|me|mine)\b", " ".join(self.words)))
 
     def opens_question(self, at: int) -> bool:
         """Whether the order of the words from here is a question's, whatever the final mark."""
