@@ -61,7 +61,7 @@ def _uncapitalised_names(change: Change) -> Iterator[Fault]:
 
 def _names_in(text: Wording) -> list[str]:
     found = []
-    for word in WORD.finditer(text.raw):
+    for word in WORD.finditer("" if text.raw.isupper() else text.raw):  # Capitals throughout mark no name.
         name = word[0].removesuffix("'s")
         before = text.raw[: word.start()]
         opens = not re.search(r"[\w,;}]\W?\s\Z", before[-3:]) or before[-2] in ".?!:"

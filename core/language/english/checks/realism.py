@@ -62,7 +62,7 @@ def _number(earlier: list[str], word: str) -> str | None:
     before = earlier[start:]
     if len(before) > 3 or not all(token in DETERMINERS or set(lemmas(token)) & {"ADJ", "NOUN"} for token in before):
         return None
-    if _OUTSIDE_SUBJECT.intersection([*before, word]) or any(map(_only_verb, before)):
+    if _OUTSIDE_SUBJECT.intersection([*before, word]) or "much" in before or any(map(_only_verb, before)):
         return None
     if word in ("he", "she", "it", "they", "we"):
         return None if before else "plural" if word in ("they", "we") else "singular"

@@ -17,6 +17,7 @@ from .sentences import Asked, questions
 _EDGE = Token("", 0, 0, ".")
 _STATIVE = {"be", "have", "know", "like", "love", "want", "need", "mean", "prefer", "seem", "believe", "own", "cost"}
 _HABITUAL = {"usually", "always", "often", "typically", "normally", "regularly", "sometimes"}
+_STATES = {"broken", "frozen", "stolen", "stuck", "gone", "wrong", "ready", "due"}
 _CONCORD = {"any": "no", "anything": "nothing", "anyone": "nobody", "anybody": "nobody", "anywhere": "nowhere"}
 _LEVELLED = {"were": "was", "weren't": "wasn't", "doesn't": "don't"}
 _AINT = {"isn't", "aren't", "haven't", "hasn't"}
@@ -68,6 +69,8 @@ def _question(asked: Asked) -> Edit | None:
     """How do I pay? → How I pay? Why isn't it working? → Why it ain't working?"""
     verb, last = asked.sentence.tokens[asked.at], asked.sentence.tokens[asked.rest - 1]
     following, subject = asked.predicate[0], asked.subject
+    if not asked.asks and asked.auxiliary in ("is", "are") and subject.startswith("my ") and _describes(following):
+        return verb.start, last.end, subject.capitalize()[0] + subject[1:] if verb.text.istitle() else subject
     if not asked.asks or subject == "there":
         return None
     if asked.auxiliary in ("is", "are", "has", "have", "am") and following.word == "not":
@@ -80,6 +83,11 @@ def _question(asked: Asked) -> Edit | None:
         auxiliary = "ain't" if asked.auxiliary in _AINT else _LEVELLED.get(asked.auxiliary, asked.auxiliary)
         return verb.start, last.end, f"{subject} {auxiliary}"
     return None
+
+
+def _describes(token: Token) -> bool:
+    """Whether a word tells a state or an act in progress. Other participles would read as active verbs."""
+    return token.word in _STATES or ("VBG" in verb_forms(token.word) and token.word != "following")
 
 
 def _existential_it(at: Place) -> Edit | None:
@@ -120,12 +128,12 @@ def _zero_copula(at: Place) -> Edit | None:
     ahead = (at[1], at[2], at[3])
     rest = next((token for token in ahead if token.tag != "RB" and token.word not in ("most", "more")), _EDGE)
     if at[-1].word in QUESTION_WORDS and len(at.earlier) == 1:
-        return at.dropped() if at[1].word in {"the", "you", "they", "we", "your", "some"} else None
+        return at.dropped() if at[1].word in {"the", "you", "they", "we", "your", "my", "some"} else None
     if not at.follows_subject or at[-1].word in ("it", "i") or at[1].word in SUBJECTS | {"there"}:
         return None
     # A participle without its "is" would read as an active verb, and an adjective after a question's noun as its own.
     plain = rest.tag in ("JJ", "JJR") and "VERB" not in lemmas(rest.word)
-    predicate = plain or (rest.tag == "VBG" and rest.word != "following") or rest.word in ("a", "an", "the")
+    predicate = plain or (rest.tag[:2] in ("VB", "JJ") and _describes(rest)) or rest.word in ("a", "an", "the")
     relative = at[-1].word == "who" or any(token.word in ("that", "who", "whose") for token in at.earlier[1:])
     return at.dropped() if predicate and not relative else None
 

@@ -7,67 +7,60 @@ from itertools import pairwise, takewhile
 from ...passage import Passage
 from ...rules import Edit
 from ..forms import inflect, lemmas, verb_forms
-from ..vocabulary import MODALS, PREPOSITIONS, is_negation, word_class
+from ..vocabulary import MODALS, is_negation, word_class
 from .phrases import Phrase, noun_phrases
-from .sentences import Asked, Sentence, asked_in, sentences
+from .sentences import Asked, Sentence, affirmed, asked_in, sentences
 
 # Who does these to the writer, or to what is theirs, goes without saying.
 _AGENTS = dict.fromkeys(word_class("done_by_reader"), "you") | dict.fromkeys(word_class("done_by_someone"), "someone")
 _TO_PERSON = {"charge", "bill", "overcharge", "refund"}
 _TASKS, _OFFERS = word_class("tasks"), word_class("offers")
 _OPENS_CLAUSE = {",", "and", "but", "that", "because", "think", "believe", "seems", "appears", "like", "why", "if"}
-_AFTER_OBJECT = PREPOSITIONS - {"of", "up", "out", "off", "about", "without", "like"}
-_AFTER_OBJECT |= {
-    ",",
-    "if",
-    "when",
-    "and",
-    "but",
-    "online",
-    "abroad",
-    "here",
-    "today",
-    "yesterday",
-    "now",
-    "again",
-    "yet",
-    "",
+_AFTER_OBJECT = word_class("after_object") | {",", ""}
+# For the auxiliaries of a passive, that of the active and the form of its verb.
+_ACTIVE = {
+    **dict.fromkeys(("was", "were", "got"), ("did", "VB")),
+    **dict.fromkeys(("have been", "has been"), ("have", "VBN")),
+    **dict.fromkeys(("am being", "is being", "are being"), ("are", "VBG")),
 }
-_AFTER_OBJECT |= {"using", "while"}
 _BEFALLEN = re.compile(
     r"i (?:(?P<still>still) )?(?:(?P<have>have)(?P<not>n't| not)? |(?=lost))(?P<verb>received|lost) my"
 )
+_OBLIGED = re.compile(r"i (?P<modal>can't|cannot|couldn't|could not|have to) (?P<verb>\w+) (?:my|the)\b")
+_SHORT_RELATIVE = re.compile(r"(?:that )?(?:i|you) (?:just )?(?:made|sent|bought|lost|ordered|received)(?: me)?")
+_WISHES = dict.fromkeys(("i want to", "i need to", "i would like to", "i'd like to"), "")
+_WISHES |= dict.fromkeys(("is it possible to", "is there a way to"), "for ")
 _BOUND = {"myself", "own", "yourself", "please", "not", "same", "any"}
 
 
 def unnamed_agents(passage: Passage) -> Iterator[Edit]:
-    if re.search(r"\bdo (?:it|that|this|so)\b", passage.text):
-        return  # It would point at an act that no one now does.
+    if passage.text.isupper() or re.search(r"\bdo (?:it|that|this|so)\b", passage.text):
+        return  # "Do that" would point at an act that no one now does.
     for sentence in sentences(passage):
         edits = []
         if asked := asked_in(sentence):
-            edits += [*_asked_passive(asked), *_asked_active(asked), *_asked_need(asked)]
+            edits += [*_asked_passive(asked), *_asked_active(asked), *_asked_need(asked), *_asked_means(asked)]
         for at in range(len(sentence.words)):
             if not at or sentence.words[at - 1] in _OPENS_CLAUSE:
                 edits += [*_stated_passive(sentence, at), *_stated_active(sentence, at)]
-                edits += [*_wanted(sentence, at), *_befallen(sentence, at)]
+                edits += [*_wanted(sentence, at), *_befallen(sentence, at), *_obliged(sentence, at)]
         yield from (edit for edit in edits if not passage.is_literal(edit[0], edit[0] + 1))
 
 
 def _stated_passive(sentence: Sentence, at: int) -> Iterator[Edit]:
     """I was charged twice → You charged me twice. My card has been stolen → Someone has stolen my card."""
     for end in _patients(sentence, at):
-        for size in (1, 2):
+        for size in (1, 2, 3):
             if turned := _active(sentence, at, end, sentence.words[end : end + size], end + size):
                 agent, auxiliary, verb, patient = turned
-                finite = inflect(verb, "VBD") if auxiliary == "did" else f"{auxiliary} {verb}"
+                finite = inflect(verb, "VBD") if auxiliary == "did" and " " not in verb else f"{auxiliary} {verb}"
                 yield _replaced(sentence, at, end + size + 1, f"{agent} {finite} {patient}")
 
 
 def _asked_passive(asked: Asked) -> Iterator[Edit]:
     """Why was I charged? → Why did you charge me?"""
     sentence, start = asked.sentence, asked.at + 1
-    for size in (0, 1, 3) if asked.asks in ("", "why", "when", "how much") else ():
+    for size in range(4) if asked.asks in ("", "why", "when", "how much") else ():
         helpers = [asked.auxiliary, *sentence.words[asked.rest : asked.rest + size]]
         turned = _active(sentence, start, asked.rest, helpers, asked.rest + size)
         if turned and asked.rest in _patients(sentence, start):
@@ -79,25 +72,25 @@ def _active(sentence: Sentence, start: int, end: int, helpers: list[str], at: in
     """The agent, auxiliary, verb and object for a passive whose subject and participle stand at these places."""
     word = _word(sentence, at)
     base, is_writer = lemmas(word).get("VERB", ""), sentence.words[start] == "i"
-    if base not in _AGENTS or "VBN" not in verb_forms(word) or is_writer != (base in _TO_PERSON):
+    is_levied = base in ("add", "apply") and sentence.words[end - 1] in ("fee", "fees")
+    if not (base in _AGENTS or is_levied) or "VBN" not in verb_forms(word) or (is_writer and base not in _TO_PERSON):
         return None
     if "by" in sentence.words[at:] or "than i" in " ".join(sentence.words[at:]) or _shares_subject(sentence, at):
         return None
-    agent, chain = _AGENTS[base], " ".join(helpers)
-    auxiliaries = {"you": ("have", "are"), "someone": ("has", "is")}[agent]
-    if chain in ("was", "were", "got"):
-        auxiliary, form = "did", "VB"
-    elif chain in ("have been", "has been"):
-        auxiliary, form = auxiliaries[0], "VBN"
-    elif chain in ("am being", "is being", "are being"):
-        auxiliary, form = auxiliaries[1], "VBG"
-    elif helpers[1:] == ["going", "to", "be"]:
-        return agent, auxiliaries[1], f"going to {base}", "me" if is_writer else sentence.part(start, end)
-    elif helpers[1:] == ["be"] and helpers[0] in MODALS:
-        auxiliary, form = helpers[0], "VB"
+    agent, patient = _AGENTS.get(base, "you"), "me" if is_writer else sentence.part(start, end)
+    negated = any(map(is_negation, helpers))
+    first, *rest = [affirmed(helper) for helper in helpers if helper != "not"] or [""]
+    if (first in MODALS and rest == ["be"]) or (first == "did" and rest == ["get"]):
+        auxiliary, verb = first, base
+    elif active := _ACTIVE.get(" ".join([first, *rest])):
+        auxiliary, verb = active[0], str(inflect(base, active[1]))
+    elif rest == ["going", "to", "be"]:
+        auxiliary, verb = "are", f"going to {base}"
     else:
         return None
-    return agent, auxiliary, str(inflect(base, form)), "me" if is_writer else sentence.part(start, end)
+    if agent == "someone":
+        return None if negated else (agent, {"have": "has", "are": "is"}.get(auxiliary, auxiliary), verb, patient)
+    return agent, auxiliary, f"not {verb}" if negated else verb, patient
 
 
 def _stated_active(sentence: Sentence, at: int) -> Iterator[Edit]:
@@ -130,9 +123,9 @@ def _asked_active(asked: Asked) -> Iterator[Edit]:
         for thing in _objects(sentence, after) if not asked.asks else ():
             be = "are" if thing.plural else "is"
             yield _replaced(sentence, asked.at, thing.end, f"{be} {_of(sentence, thing)} {participle}")
-    elif agent in ("i", "you") and verb in _TASKS and asked.asks in ("", "how", "where", "when"):
+    elif agent in ("i", "you", "someone") and verb in _TASKS and asked.asks in ("", "how", "where", "when", "why"):
         is_means = asked.auxiliary == "do" and agent == "i" and asked.asks in ("how", "where")
-        for thing in _objects(sentence, after) if is_means or asked.auxiliary in ("can", "could") else ():
+        for thing in _objects(sentence, after) if is_means or asked.auxiliary in ("can", "could", "can't") else ():
             modal = "can" if is_means else asked.auxiliary
             yield _replaced(sentence, asked.at, thing.end, f"{modal} {_of(sentence, thing)} be {participle}")
 
@@ -145,6 +138,24 @@ def _asked_need(asked: Asked) -> Iterator[Edit]:
     for thing in _objects(sentence, at + 1) if is_own and need in ("need to", "have to") and verb in _TASKS else ():
         new = f"{'do' if thing.plural else 'does'} {_of(sentence, thing)} {need} be {inflect(verb, 'VBN')}"
         yield _replaced(sentence, asked.at, thing.end, new)
+
+
+def _asked_means(asked: Asked) -> Iterator[Edit]:
+    """Where can my card be used? → Where can I use my card?"""
+    sentence, word = asked.sentence, _word(asked.sentence, asked.rest + 1)
+    is_passive = asked.predicate[0].word == "be" and "VBN" in verb_forms(word) and "by" not in sentence.words
+    is_open = asked.asks in ("how", "where") or asked.subject.startswith("my ")
+    if is_passive and is_open and asked.auxiliary == "can" and (base := lemmas(word)["VERB"]) in _TASKS:
+        yield _replaced(sentence, asked.at + 1, asked.rest + 2, f"I {base} {asked.subject}")
+
+
+def _obliged(sentence: Sentence, at: int) -> Iterator[Edit]:
+    """I can't activate my card → My card can't be activated. I have to verify my age → My age has to be verified."""
+    if not (found := _OBLIGED.match(" ".join(sentence.words[at : at + 5]))) or found["verb"] not in _TASKS:
+        return
+    for thing in _objects(sentence, at + len(found[0].split()) - 1):
+        modal = "has to" if found["modal"] == "have to" and not thing.plural else found["modal"]
+        yield _replaced(sentence, at, thing.end, f"{_of(sentence, thing)} {modal} be {inflect(found['verb'], 'VBN')}")
 
 
 def _befallen(sentence: Sentence, at: int) -> Iterator[Edit]:
@@ -160,24 +171,32 @@ def _befallen(sentence: Sentence, at: int) -> Iterator[Edit]:
 
 def _wanted(sentence: Sentence, at: int) -> Iterator[Edit]:
     """I want to cancel my order → I want my order to be cancelled."""
-    for wish in (["i", "want", "to"], ["i", "need", "to"], ["i", "would", "like", "to"]):
-        verb = at + len(wish)
-        if sentence.words[at:verb] == wish and (word := _word(sentence, verb)) in _TASKS - {"use"}:
+    for wish, link in _WISHES.items():
+        verb = at + len(wish.split())
+        if " ".join(sentence.words[at:verb]) == wish and (word := _word(sentence, verb)) in _TASKS - {"use"}:
             for thing in _objects(sentence, verb + 1):
-                yield _replaced(sentence, verb - 1, thing.end, f"{_of(sentence, thing)} to be {inflect(word, 'VBN')}")
+                new = f"{link}{_of(sentence, thing)} to be {inflect(word, 'VBN')}"
+                yield _replaced(sentence, verb - 1, thing.end, new)
 
 
 def _patients(sentence: Sentence, at: int) -> list[int]:
-    """Where a subject from here could end, if it is the writer or something of theirs."""
+    """Where a subject from here could end, if it is the writer, something of theirs, or a fee."""
     if sentence.words[at] == "i":
         return [at + 1]
-    return [phrase.end for phrase in noun_phrases(sentence.tokens, at)] if sentence.words[at] == "my" else []
+    ends = [phrase.end for phrase in noun_phrases(sentence.tokens, at)]
+    is_own = not {"i", "my", "me"}.isdisjoint(sentence.words)
+    return [
+        end for end in ends if sentence.words[at] == "my" or (is_own and sentence.words[end - 1] in ("fee", "fees"))
+    ]
 
 
 def _objects(sentence: Sentence, at: int) -> Iterator[Phrase]:
     """The longest noun phrase from here, if nothing after it leans on the subject that the passive leaves out."""
     words = sentence.words
     found = [each for each in noun_phrases(sentence.tokens, at) if _word(sentence, each.end) in _AFTER_OBJECT]
+    for phrase in noun_phrases(sentence.tokens, at):
+        if _SHORT_RELATIVE.fullmatch(" ".join(words[phrase.end :])):
+            found.append(Phrase(at, len(words), phrase.plural))
     if words[at:] in (["it"], ["this"], ["that"]):
         found = [Phrase(at, at + 1, False)]
     for phrase in sorted(found, key=lambda each: -each.end)[:1]:

@@ -9,7 +9,7 @@ from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits, mixtures
 from ..forms import verb_forms
 from ..tags import tokens
-from ..vocabulary import CONTRACTED, QUESTION_WORDS, SUBJECTS
+from ..vocabulary import CONTRACTED, QUESTION_WORDS, SUBJECTS, word_class
 from .requests import embedded, thing_asked
 from .sentences import Sentence, sentences
 from .swaps import fitting_swaps
@@ -29,7 +29,7 @@ _EXPLAINED = {
     "problem",
     "issue",
 }
-_COMMANDS = {"tell", "explain", "give", "help", "cancel", "send", "show", "let", "check", "stop", "advise", "assist"}
+_COMMANDS = word_class("commands")
 _WISHES = {
     "want",
     "need",
@@ -97,13 +97,13 @@ def _as_request(sentence: Sentence) -> Edit | None:
         return sentence.becomes(f"please {words[0]} {sentence.part(1)}", ".")
     if thing := thing_asked(sentence):
         return sentence.becomes(f"please {'explain' if _EXPLAINED.intersection(words[:6]) else 'state'} {thing}", ".")
-    if not (question := embedded(sentence)) or question[0]:
+    if not (question := embedded(sentence)):
         return None
-    asks, degree = question[1].split()[:2]
+    asks, degree = question.split()[:2]
     is_own = not {"i", "my", "me"}.isdisjoint(words)
     manner = asks == "how" and degree not in ("much", "many", "long", "often", "old", "soon", "far")
     verb = "explain" if asks == "why" or manner else "advise" if is_own else "indicate"
-    return sentence.becomes(f"please {'confirm' if asks == 'whether' else verb} {question[1]}", ".")
+    return sentence.becomes(f"please {'confirm' if asks == 'whether' else verb} {question}", ".")
 
 
 def _as_notice(found: list[Sentence]) -> list[Edit]:

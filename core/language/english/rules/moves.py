@@ -9,7 +9,7 @@ from ....assets import load_asset
 from ...passage import Passage
 from ...words import Span
 from ..forms import lemmas, verb_forms
-from ..vocabulary import PREPOSITIONS, QUESTION_WORDS, is_negation
+from ..vocabulary import PREPOSITIONS, QUESTION_WORDS, is_negation, word_class
 from .phrases import noun_phrases
 from .sentences import Sentence, asked_in, sentences
 
@@ -20,6 +20,8 @@ _PHRASAL = {tuple(pair.split("-")) for pair in _RULES["phrasal_verbs"].split()}
 _ADVERBS, _MANNERS, _POINTERS = (
     frozenset(_RULES[name].split()) for name in ("sentence_adverbs", "manners", "pointers")
 )
+_COMMANDS = word_class("commands")
+_LONGEST_PLEA = 15
 _JOINS = {"and", "but", ","}
 _STARTS_CLAUSE = QUESTION_WORDS | {"that", "if", "because", "since", "so", "i", "you", "it", "they", "he", "she", "or"}
 
@@ -61,13 +63,22 @@ def time_to_end(sentence: Sentence) -> Iterator[str]:
 def please(sentence: Sentence) -> Iterator[str]:
     """Can you please check it? ↔ Can you check it, please?"""
     words = sentence.words
-    if words.count("please") != 1 or _JOINS.intersection(words[:-2]):
+    if words.count("please") != 1 or len(words) > _LONGEST_PLEA or _JOINS.intersection(words[:-2]):
         return
     at, is_request = words.index("please"), words[0] in ("can", "could", "would", "will") and words[1] == "you"
     if at == (2 if is_request else 0):
         yield f"{sentence.part(0, at)} {sentence.part(at + 1)}, please".lstrip()
-    elif is_request and at == len(words) - 1:
-        yield f"{sentence.part(0, 2)} please {sentence.part(2, at - (words[at - 1] == ','))}"
+    elif at == len(words) - 1 and (is_request or (words[0] in _COMMANDS and not sentence.is_question)):
+        start = 2 if is_request else 0
+        yield f"{sentence.part(0, start)} please {sentence.part(start, at - (words[at - 1] == ','))}".lstrip()
+
+
+def belief_to_end(sentence: Sentence) -> Iterator[str]:
+    """I think my card is blocked → My card is blocked, I think."""
+    words = sentence.words
+    is_one_clause = (_JOINS | {"because", "so", "if"}).isdisjoint(words) and not sentence.is_question
+    if is_one_clause and re.match(r"i (?:think|believe) (?:my|the|someone|somebody|there|i) ", " ".join(words)):
+        yield f"{sentence.part(2)}, {sentence.part(0, 2)}"
 
 
 def purpose_to_front(sentence: Sentence) -> Iterator[str]:
@@ -76,7 +87,8 @@ def purpose_to_front(sentence: Sentence) -> Iterator[str]:
     if not asked or asked.start or _JOINS.intersection(words) or asked.subject.lower() != "i":
         return
     for at in range(asked.rest + 1, len(words) - 2):
-        is_purpose = words[at] == "to" and words[at - 1] in ("do", "go", "take", "be", "pay", "follow")
+        follows = words[at - 1] in ("do", "go", "take", "be", "pay", "follow") or words[asked.rest] == "use"
+        is_purpose = words[at] == "to" and follows
         has_verb = is_purpose and "VERB" in lemmas(words[at + 1]) and words[at - 2] != "going"
         if (has_verb or words[at : at + 3] == ["in", "order", "to"]) and not _POINTERS.intersection(words[at:]):
             yield f"{sentence.part(at)}, {sentence.part(0, at)}"
@@ -142,18 +154,24 @@ def question_moved(passage: Passage) -> Iterator[str]:
     if len(found) == 1 and (asked := asked_in(found[0])) and asked.start > 3:
         whole, comma = found[0], asked.start - 1
         found = [Sentence(passage, whole.tokens[:comma], []), Sentence(passage, whole.tokens[comma + 1 :], whole.marks)]
-    asking = [sentence for sentence in found if sentence.is_question]
+    asking = [sentence for sentence in found if sentence.is_question or _is_plea(sentence)]
     if len(found) < 2 or asking not in (found[:1], found[-1:]) or re.search(r'["“”:()\n]', passage.text):
         return
-    question, statements = asking[0], [sentence for sentence in found if not sentence.is_question]
+    question, statements = asking[0], [sentence for sentence in found if sentence is not asking[0]]
     # What stood second may not lean on what stood first, though "Can you fix this?" may as well point ahead.
-    later = question.words[: -1 if question.words[-1] == "this" else None] if question is found[-1] else found[1].words
+    points_ahead = question.words[-1] == "this" and question.words[-2:-1] != ["do"]
+    later = question.words[: -1 if points_ahead else None] if question is found[-1] else found[1].words
     known = {second for first, second in pairwise(later) if first == "the"} & set(found[0].words)
     is_own = statements[0].is_own and len(statements[-1].words) > 2
-    if is_own and question.opens_question(0) and len(question.words) > 2 and not known and _POINTERS.isdisjoint(later):
+    stands_alone = _is_plea(question) or (question.opens_question(0) and len(question.words) > 2)
+    if is_own and stands_alone and not known and _POINTERS.isdisjoint(later):
         moved = [question, *statements] if question is found[-1] else [*statements, question]
-        texts = [passage.text[each.tokens[0].start : each.tokens[-1].end] + ".?"[each is question] for each in moved]
+        texts = [passage.text[each.tokens[0].start : each.tokens[-1].end] + ".?"[each.is_question] for each in moved]
         yield " ".join(text[0].upper() + text[1:] for text in texts)
+
+
+def _is_plea(sentence: Sentence) -> bool:
+    return "help" in sentence.words and {"please", "help", "me"}.issuperset(sentence.words)
 
 
 def _places(sentence: Sentence, span: Span) -> Span:
@@ -163,6 +181,7 @@ def _places(sentence: Sentence, span: Span) -> Span:
 
 
 WITHIN_SENTENCE = (
+    belief_to_end,
     time_to_front,
     time_to_end,
     please,

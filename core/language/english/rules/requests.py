@@ -4,37 +4,31 @@ from itertools import pairwise
 
 from ..forms import verb_forms
 from ..tags import Token
-from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, TENSE_OF_BE
+from ..vocabulary import DETERMINERS, MODALS, PREPOSITIONS, QUESTION_WORDS, TENSE_OF_BE
 from .sentences import Sentence, affirmed, asked_in
 
 _LONGEST_SUBJECT = 7
 
 
-def embedded(sentence: Sentence) -> tuple[int, str] | None:
-    """Where a sentence's question starts, and its form after "Please tell me": why it failed, whether I can pay."""
+def embedded(sentence: Sentence) -> str | None:
+    """A question's form after "Please tell me": why it failed, whether I can pay."""
     words = sentence.words
-    if not sentence.is_question or len(words) < 3 or words[-1] in ("please", "not") or _has_more(sentence):
+    if not sentence.is_question or len(words) < 3 or words[-1] in ("please", "not", "else"):
+        return None
+    if "," in words or _has_more(sentence):
         return None
     if not (asked := asked_in(sentence)):
-        clause = _without_inversion(sentence) if "," not in words else None
-        return (0, clause) if clause else None
-    if "," in words[asked.start :] or asked.predicate[0].word == "else":
-        return None
-    advice = asked.auxiliary == "do" and asked.subject.lower() == "i"
-    if advice and asked.asks in ("how", "where") and asked.predicate[0].word not in ("need", "have"):
-        return asked.start, asked.ordered("I", "can" if asked.predicate[0].word != "go" else "should")
-    if advice and asked.asks == "what" and asked.predicate[0].word == "do":
-        return asked.start, asked.ordered("I", "should")
-    if not (clause := asked.as_statement()):
-        return None
+        return _without_inversion(sentence)
+    verb, seeks_advice = asked.predicate[0].word, (asked.auxiliary, asked.subject.lower()) == ("do", "i")
+    if seeks_advice and asked.asks in ("how", "where") and verb not in ("need", "have"):
+        return asked.ordered("I", "should" if verb == "go" else "can")
+    if seeks_advice and (asked.asks, verb) == ("what", "do"):
+        return asked.ordered("I", "should")
+    if not (clause := asked.as_statement()) or asked.asks:
+        return clause
     # "Can you help?" is a request already, and "Didn't you get it?" expects its answer.
-    is_plain = asked.auxiliary == affirmed(asked.auxiliary) and not is_request(sentence, asked.start)
-    return (asked.start, clause) if asked.asks else (asked.start, f"whether {clause}") if is_plain else None
-
-
-def is_request(sentence: Sentence, start: int) -> bool:
-    modal, subject = [*sentence.words[start : start + 2], ""][:2]
-    return modal in ("can", "could", "will", "would") and subject in ("you", "someone", "somebody", "anyone")
+    is_request = asked.auxiliary in MODALS and asked.subject in ("you", "someone", "somebody", "anyone")
+    return None if is_request or asked.auxiliary != affirmed(asked.auxiliary) else f"whether {clause}"
 
 
 def _has_more(sentence: Sentence) -> bool:

@@ -75,11 +75,14 @@ class Sentence:
         first = self.tokens[0]
         return first.is_auxiliary or self.passage.is_free(first.start, first.end)
 
-    def becomes(self, text: str, mark: str | None = None, start: int = 0) -> Edit:
-        """The sentence from a token on, replaced. It keeps its capital, and its final mark unless one is given."""
-        first, last = self.tokens[start], (self.tokens if mark is None else [*self.tokens, *self.marks])[-1]
-        capital = first.text[0].isupper() and (not start or first.word != "i")
-        return first.start, last.end, (text[0].upper() if capital else text[0]) + text[1:] + (mark or "")
+    def becomes(self, text: str, mark: str | None = None) -> Edit:
+        """The sentence replaced. It keeps its capital, and its final mark unless one is given."""
+        first, last = self.tokens[0], (self.tokens if mark is None else [*self.tokens, *self.marks])[-1]
+        return (
+            first.start,
+            last.end,
+            (text[0].upper() if first.text[0].isupper() else text[0]) + text[1:] + (mark or ""),
+        )
 
 
 def sentences(passage: Passage) -> list[Sentence]:

@@ -9,7 +9,7 @@ from ...change import Wording
 from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits
 from ..vocabulary import QUESTION_WORDS
-from .requests import embedded, is_request
+from .requests import embedded
 from .sentences import Sentence, sentences
 from .typed import STYLES
 
@@ -58,13 +58,13 @@ def _softened(sentence: Sentence, random: Random) -> Edit | None:
     words = sentence.words
     if "please" in words or sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end):
         return None
-    if is_request(sentence, 0) and words[:2] == ["can", "you"] and words[2:3] != ["not"]:
+    if words[:2] == ["can", "you"] and words[2:3] != ["not"]:
         return sentence.becomes(f"could you please {sentence.part(2)}", "?") if len(words) > 2 else None
     if words[:3] == ["i", "want", "to"]:
         return sentence.becomes(f"I would like {sentence.part(2)}")
     if question := embedded(sentence):
         lead, mark = random.choice(STYLES["polite"]["requests"])
-        return sentence.becomes(f"{lead} {question[1]}", mark, question[0])
+        return sentence.becomes(f"{lead} {question}", mark)
     return None
 
 
@@ -76,7 +76,7 @@ def _heated(sentence: Sentence, random: Random) -> Iterator[Edit]:
             first.end,
             random.choice([" the hell", " on earth" if first.word in ("why", "how") else " the heck"]),
         )
-    if len(sentence.marks) == 1:
+    if len(sentence.marks) == 1 and sentence.words[-1][-1].isalpha():  # After a number, "!" is a factorial.
         yield sentence.marks[0].start, sentence.marks[0].end, "?!" if sentence.is_question else "!"
 
 

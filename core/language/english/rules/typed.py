@@ -25,14 +25,13 @@ _BEFORE_PAUSE = {"and", "but", "because", "if", "that", "about", "for", "with", 
 
 def casual(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     shorter = [random.choice(edits) for edits in listed_edits("casual", passage, tools)]
+    marks = ",.!" if len(sentences(passage)) < 3 else ","  # A longer text could not be read without its full stops.
     while passage.free_words:
         chosen = [edit for edit in shorter if random.random() < _SHARE_SHORTENED]
         short = replace(passage, text=apply_edits(passage.text, chosen))
         edits = [(token.start, token.end, _texted(token, short)) for token in tokens(short)]
         edits = [edit for edit in edits if edit[2] != short.text[edit[0] : edit[1]]]
-        text = _without(
-            replace(passage, text=apply_edits(short.text, _free(short, edits))), random.choice([",.!", ","])
-        )
+        text = _without(replace(passage, text=apply_edits(short.text, _free(short, edits))), marks)
         yield re.sub(r"(?<=\w) ?[.?!]+\s*\Z", "", text) if not passage.ends_in_data else text
 
 

@@ -12,6 +12,7 @@ from random import Random
 from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Tools, apply_edits
+from ..forms import verb_forms
 from ..tags import Token
 from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, THIRD_PERSON_BE
 from . import moves
@@ -24,6 +25,7 @@ _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
 )
 _NO_PLACES = frozenset(_RULES["no_places"].split())
 _EMBEDDERS = QUESTION_WORDS | _CONJUNCTIONS | {"that", "whether", "but", "than", "so"}
+_TAKE_CLAUSE = {"for", "of", "about", "from"}
 _BACK_REFERENCES = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her"}
 
 
@@ -77,7 +79,7 @@ def _opening_to_end(sentence: Sentence) -> Iterator[str]:
     if len(opening) < 2 or len(main) < 3 or main[0].word in ("then", "and", "or", "but"):
         return
     # In "When did it start, and why?" the first word asks. A pronoun may not get ahead of the noun that it stands for.
-    if words[-1] in ("that", "this", "so"):
+    if words[-1] in ("that", "this", "so") or (words[:comma].count("i") > 1 and "and" in words[:comma]):
         return
     if opening[1].is_auxiliary or (_BACK_REFERENCES.intersection(words[comma:]) and words[-2:] != ["it", "called"]):
         return
@@ -94,20 +96,25 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
     """What happens if rates rise? → If rates rise, what happens?"""
     words = sentence.words
     at = next((index for index, word in enumerate(words) if index > 1 and word in _CONJUNCTIONS), None)
-    if at is None or "," in words or not _is_clause(sentence.tokens[at + 1 :]) or not _can_open(sentence, at):
+    if at is None or "," in words or at + 2 > len(words) or not _can_open(sentence, at):
         return
     main, clause = sentence.tokens[:at], sentence.tokens[at + 1 :]
-    if words[at - 1] in _BINDERS | _TIMES | THIRD_PERSON_BE | {"for", "of", "about", "from"} or _BINDERS.intersection(
-        words[max(at - 3, 0) : at]
-    ):
+    # What the writer does sets the scene for the whole sentence: "when I paid", "while travelling".
+    is_doing = (
+        words[at] in ("when", "while") and "VBG" in verb_forms(words[at + 1]) and words[-1] not in _BACK_REFERENCES
+    )
+    is_own = words[at] != "because" and (words[at + 1].partition("'")[0] in ("i", "my") or is_doing)
+    if not (is_doing or _is_clause(clause)) or (words[at] == "because" and sentence.is_question):
         return
-    if words[at] == "because" and sentence.is_question:
+    if words[at - 1] in _TIMES | THIRD_PERSON_BE | _TAKE_CLAUSE or _BINDERS.intersection(words[max(at - 3, 0) : at]):
         return
-    # What the writer did sets the scene for the whole sentence.
-    is_own = words[at] in ("if", "when", "whenever", "while") and words[at + 1].partition("'")[0] in ("i", "my")
-    if _embeds(main[1:] if words[0] in PREPOSITIONS else main, infinitives=not is_own) or "and" in words[:at]:
+    if _embeds(main[1:] if words[0] in PREPOSITIONS else main, infinitives=not is_own):
         return
-    if (_negated(main) or words[0] == "why") and not (is_own and words[at] != "if"):
+    if is_own and ("and" in words[:at] or words[:2] == ["how", "long"] or words.count(words[at]) > 1):
+        return
+    if words[at + 1] == "i" and {"it", "them"} & set(words[at:]):
+        return  # The pronoun would get ahead of the noun that it stands for.
+    if (_negated(main) or words[0] == "why") and not (is_own and words[at] in ("when", "whenever", "while")):
         return
     # The clause must run to the end: "Is a loss when rates rise covered?" has more of the main clause after it.
     whole = is_own or any(token.is_verb for token in main[1:]) or not (main[0].is_auxiliary or main[0].word == "the")
