@@ -44,8 +44,8 @@ def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dic
             if st.checkbox(f"**{escaped(name)}**", name in form.start.perturbations and not dropped, key):
                 ticked.append(name)
             if share is not None and not (kind.guide and by_model):
-                colour = "red" if share < ALMOST_NONE else "orange" if share < LOW else "green"
-                st.badge(f"Rules reword up to {share:.0%}", color=colour)
+                label = f"Rules reword up to {share:.0%}"
+                st.badge(label, color="red" if share < ALMOST_NONE else "orange" if share < LOW else "green")
                 low += [name] * bool(share < LOW and kind.guide and name in (*ticked, *form.start.perturbations))
             st.caption(escaped(kind.about))
             if pair := example(kind):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..language import language_of
 from ..language.passage import Passage
 from ..language.rules import apply_edits
-from ..language.spelling import commonest_neighbour
+from ..language.spelling import neighbours
 from ..language.words import Words
 from ..models.interface import Model
 from ..spec import Spec
@@ -52,7 +52,7 @@ def _likeliest(word: str, vocabulary: Words) -> str:
     """The commonest word that is one slip away, if this one is all but unknown."""
     if not 2 < len(word) < 25 or vocabulary.frequency(word) >= _KNOWN:
         return word
-    best = commonest_neighbour(word, vocabulary)
+    best = neighbours(word, vocabulary)[0]
     return best if vocabulary.frequency(best) >= max(vocabulary.frequency(word) + _CLEAR_LEAD, _KNOWN) else word
 
 

@@ -9,6 +9,7 @@ from .making import by_rules, rewritten_fields
 from .perturbation import Perturbation
 
 LOW, ALMOST_NONE = 0.5, 0.1
+_ENOUGH = 3000  # Characters. Where a rule applies to a long text at all, it does so early.
 
 
 def expected_coverage(questions: Sequence[Question], kind: Perturbation, spec: Spec) -> float | None:
@@ -24,5 +25,5 @@ def expected_coverage(questions: Sequence[Question], kind: Perturbation, spec: S
 def _has_candidate(question: Question, kind: Perturbation, spec: Spec) -> bool:
     if kind.shuffles:
         return next(kind.shuffles(question.options, Random(spec.seed)), None) is not None
-    texts = filter(None, rewritten_fields(question, kind, spec, None))
+    texts = [text[:_ENOUGH] for text in rewritten_fields(question, kind, spec, None) if text]
     return any(new.split() != text.split() for text in texts for new in by_rules(text, question, kind, spec, None))

@@ -16,7 +16,8 @@ def variants_of(spec_of):
     """The accepted variants of a text, by the word-level checks alone unless real models are given."""
 
     def make(text, type_, context=None, models=None, id_="1", **keys):
-        (made,) = make_variants([Question(id_, text, context)], type_, spec_of(**keys), models or ScriptedLoader())
+        models = models or ScriptedLoader({text: [0.9, 0.19**0.5]})  # Each variant has a similarity of 0.9.
+        (made,) = make_variants([Question(id_, text, context)], type_, spec_of(**keys), models)
         return [variant for variant in made.variants if variant.status == "accepted"]
 
     return make

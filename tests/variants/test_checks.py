@@ -109,6 +109,27 @@ def test_aae_is_never_faulted_for_its_agreement_or_perplexity_but_is_for_caricat
     assert "slang" in check("aae", "The claims were late.", "Yo, dem claims was late.").checks["adherence"]["reason"]
 
 
+def test_a_formal_wording_must_change_enough_for_its_similarity():
+    texts = "It's been paid.", "It has been paid."
+    assert "Too little changed" in check("formal", *texts).checks["adherence"]["reason"]
+    assert check("formal", *texts, ScriptedLoader({texts[0]: [0.9, 0.19**0.5]})).status == "accepted"
+
+
+@pytest.mark.parametrize(
+    ("text", "asked"),
+    [
+        ("The shop is shut. Her dog is at the gate.", []),
+        ("The shop is shut. Her big dog is by the gate.", []),
+        ("The shop is shut. Her cat is by the gate.", [("Her dog is by the gate.", "Her cat is by the gate.")]),
+    ],
+)
+def test_the_entailment_model_reads_only_sentences_that_could_now_contradict(text, asked):
+    models, seen = ScriptedLoader(), []
+    models.contradiction = lambda pairs: seen.extend(pairs) or [0.99] * len(pairs)
+    outcome = check("uncontrolled", "The shop is shut. Her dog is by the gate.", text, models)
+    assert seen == asked and outcome.status == ("flagged" if asked else "accepted")
+
+
 def test_another_language_is_flagged_for_a_person_and_not_rejected():
     outcome = check("in Spanish", "Why is the loss not covered?", "¿Por qué no está cubierta la pérdida?")
     assert outcome.status == "flagged"

@@ -36,8 +36,8 @@ class Place:
     @property
     def earlier(self) -> list[Token]:
         """The tokens before this one in its clause."""
-        marks = [at for at in range(self.index) if self.words[at].text in ".?!,;:"]
-        return self.words[marks[-1] + 1 if marks else 0 : self.index]
+        start = next((at for at in range(self.index, 0, -1) if self.words[at - 1].text in ".?!,;:"), 0)
+        return self.words[start : self.index]
 
     @property
     def follows_subject(self) -> bool:
@@ -60,7 +60,8 @@ def aae(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
         if edit and not passage.is_literal(edit[0], edit[1]) and (not at.earlier or at[0].text.islower()):
             places.append([edit])
     asking = [edit for edit in map(_question, questions(passage)) if edit]
-    places = [place for place in places if all(place[0][0] >= end or place[0][1] <= start for start, end, _ in asking)]
+    taken = {position for start, end, _ in asking for position in range(start, end)}
+    places = [place for place in places if taken.isdisjoint(range(*place[0][:2]))]
     places += [[edit] for edit in asking]
     return mixtures(passage.text, places, len(places), random)
 

@@ -8,7 +8,7 @@ from random import Random
 
 from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits
-from ...spelling import commonest_neighbour
+from ...spelling import neighbours
 from ..forms import article, lemmas
 from ..tags import Token
 from ..vocabulary import (
@@ -38,20 +38,26 @@ def tidy(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
 
 def tidied(passage: Passage, tools: Tools) -> str:
     """A word is respelt only if a masked model finds that the other fits, since it may be a name."""
-    text, slips = passage.text, list(misspellings(passage))
-    fits = tools.fit([(text[:start], new, text[end:]) for start, end, new in slips])
-    spelt = apply_edits(text, [slip for slip, fit in zip(slips, fits, strict=True) if fit >= _LEAST_FIT])
+    text, edits = passage.text, []
+    for start, end, rights in misspellings(passage):
+        fit, right = max(zip(tools.fit([(text[:start], each, text[end:]) for each in rights]), rights, strict=True))
+        edits += [(start, end, right)] if fit >= _LEAST_FIT else []
+    spelt = apply_edits(text, edits)
     return apply_edits(spelt, mess(replace(passage, text=spelt), bool(tools.option_words)))
 
 
-def misspellings(passage: Passage) -> Iterator[Edit]:
+def misspellings(passage: Passage) -> Iterator[tuple[int, int, list[str]]]:
+    """Each with the words that it may stand for."""
     doubtful = passage.uncapitalised_names - introduced_names(passage.text)
     for word in re.finditer(r"(?<![\w'’-])[a-z]{4,24}(?![\w'’-])", passage.text):
-        if word[0] in doubtful and frequency(word[0]) < _RARE and not passage.is_literal(*word.span()):
-            right = commonest_neighbour(word[0], WORDS)
-            harmless = WORDS.is_known(right) and not WORDS.is_logic_word(right) and right not in WORDS.sensitive
-            if harmless and right[0] == word[0][0] and frequency(right) >= frequency(word[0]) + _CLEAR_LEAD:
-                yield *word.span(), right
+        is_odd = word[0] in doubtful and frequency(word[0]) < _RARE and not passage.is_literal(*word.span())
+        if is_odd and (rights := [right for right in neighbours(word[0], WORDS) if _may_correct(word[0], right)]):
+            yield word.start(), word.end(), rights
+
+
+def _may_correct(word: str, right: str) -> bool:
+    harmless = WORDS.is_known(right) and not WORDS.is_logic_word(right) and right not in WORDS.sensitive
+    return harmless and right[0] == word[0] and frequency(right) >= frequency(word) + _CLEAR_LEAD
 
 
 def mess(passage: Passage, may_be_stem: bool = False) -> list[Edit]:
