@@ -12,7 +12,7 @@ from ...rules import Edit, Tools, mixtures
 from ..forms import inflect, lemmas, verb_forms
 from ..tags import Token, tokens
 from ..vocabulary import DETERMINERS, MODALS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS
-from .sentences import Asked, questions
+from .sentences import Inversion, questions
 
 _EDGE = Token("", 0, 0, ".")
 _STATIVE = {"be", "have", "know", "like", "love", "want", "need", "mean", "prefer", "seem", "believe", "own", "cost"}
@@ -66,7 +66,7 @@ def aae(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     return mixtures(passage.text, places, len(places), random)
 
 
-def _question(asked: Asked) -> Edit | None:
+def _question(asked: Inversion) -> Edit | None:
     """How do I pay? → How I pay? Why isn't it working? → Why it ain't working?"""
     verb, last = asked.sentence.tokens[asked.at], asked.sentence.tokens[asked.rest - 1]
     following, subject = asked.predicate[0], asked.subject

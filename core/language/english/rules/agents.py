@@ -9,7 +9,7 @@ from ...rules import Edit
 from ..forms import inflect, lemmas, verb_forms
 from ..vocabulary import MODALS, is_negation, word_class
 from .phrases import Phrase, noun_phrases
-from .sentences import Asked, Sentence, affirmed, asked_in, sentences
+from .sentences import Inversion, Sentence, affirmed, asked_in, sentences
 
 # Who does these to the writer, or to what is theirs, goes without saying.
 _AGENTS = dict.fromkeys(word_class("done_by_reader"), "you") | dict.fromkeys(word_class("done_by_someone"), "someone")
@@ -57,7 +57,7 @@ def _stated_passive(sentence: Sentence, at: int) -> Iterator[Edit]:
                 yield _replaced(sentence, at, end + size + 1, f"{agent} {finite} {patient}")
 
 
-def _asked_passive(asked: Asked) -> Iterator[Edit]:
+def _asked_passive(asked: Inversion) -> Iterator[Edit]:
     """Why was I charged? → Why did you charge me?"""
     sentence, start = asked.sentence, asked.at + 1
     for size in range(4) if asked.asks in ("", "why", "when", "how much") else ():
@@ -108,7 +108,7 @@ def _stated_active(sentence: Sentence, at: int) -> Iterator[Edit]:
         yield _replaced(sentence, at, thing.end, f"{_of(sentence, thing)} {be[thing.plural]} {inflect(base, 'VBN')}")
 
 
-def _asked_active(asked: Asked) -> Iterator[Edit]:
+def _asked_active(asked: Inversion) -> Iterator[Edit]:
     """How do I activate my card? → How can my card be activated? Do you accept cheques? → Are cheques accepted?"""
     sentence, verb, agent = asked.sentence, asked.predicate[0].word, asked.subject.lower()
     participle, after = inflect(verb, "VBN"), asked.rest + 1
@@ -130,7 +130,7 @@ def _asked_active(asked: Asked) -> Iterator[Edit]:
             yield _replaced(sentence, asked.at, thing.end, f"{modal} {_of(sentence, thing)} be {participle}")
 
 
-def _asked_need(asked: Asked) -> Iterator[Edit]:
+def _asked_need(asked: Inversion) -> Iterator[Edit]:
     """Why do I need to verify my identity? → Why does my identity need to be verified?"""
     sentence, at = asked.sentence, asked.rest + 2
     need, verb = " ".join(sentence.words[asked.rest : at]), _word(sentence, at)
@@ -140,7 +140,7 @@ def _asked_need(asked: Asked) -> Iterator[Edit]:
         yield _replaced(sentence, asked.at, thing.end, new)
 
 
-def _asked_means(asked: Asked) -> Iterator[Edit]:
+def _asked_means(asked: Inversion) -> Iterator[Edit]:
     """Where can my card be used? → Where can I use my card?"""
     sentence, word = asked.sentence, _word(asked.sentence, asked.rest + 1)
     is_passive = asked.predicate[0].word == "be" and "VBN" in verb_forms(word) and "by" not in sentence.words

@@ -13,7 +13,7 @@ from ..forms import lemmas, verb_forms
 from ..tags import Token, tokens
 from ..vocabulary import ARTICLES, DETERMINERS, PREPOSITIONS, SUBJECTS, WORDS, word_class
 from .phrases import noun_phrases
-from .sentences import DO, Asked, questions
+from .sentences import DO, Inversion, questions
 from .swaps import listed_edits
 
 _WORDS_AN_ERROR = 8
@@ -56,7 +56,7 @@ def _agreement(words: list[Token]) -> Iterator[Edit]:
             yield token.start, token.end, base
 
 
-def _order(asked: Asked) -> Iterator[Edit]:
+def _order(asked: Inversion) -> Iterator[Edit]:
     """How can I pay? → How I can pay? How do I pay? → How I pay? Can I pay? → Can I to pay?"""
     verb, last = asked.sentence.tokens[asked.at], asked.sentence.tokens[asked.rest - 1]
     cased = str.capitalize if verb.text.istitle() else str

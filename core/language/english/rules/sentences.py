@@ -105,7 +105,7 @@ def _is_inside(passage: Passage, before: Token, mark: Token) -> bool:
 
 
 @dataclass(frozen=True)
-class Asked:
+class Inversion:
     """The question words stand from `start`, then the auxiliary `at`, then the subject up to `rest`."""
 
     sentence: Sentence
@@ -147,11 +147,11 @@ class Asked:
         return self.ordered(self.subject, *words[:at], verb, skip=at + 1)
 
 
-def questions(passage: Passage) -> Iterator[Asked]:
+def questions(passage: Passage) -> Iterator[Inversion]:
     return filter(None, map(asked_in, sentences(passage)))
 
 
-def asked_in(sentence: Sentence) -> Asked | None:
+def asked_in(sentence: Sentence) -> Inversion | None:
     """The one question that a sentence opens with, or that follows its last comma."""
     words = sentence.words
     commas = [at + 1 for at, word in enumerate(words[:-1]) if word == ","]
@@ -165,7 +165,7 @@ def asked_in(sentence: Sentence) -> Asked | None:
     later = sentence.tokens[at + 1 :]
     asks_again = any(first.is_auxiliary and second.word in SUBJECTS - {"it"} for first, second in pairwise(later))
     joined = any(a.word in ("and", "or") and (b.is_auxiliary or b.word in QUESTION_WORDS) for a, b in pairwise(later))
-    return None if rest is None or asks_again or joined else Asked(sentence, start, at, rest)
+    return None if rest is None or asks_again or joined else Inversion(sentence, start, at, rest)
 
 
 def _auxiliary(sentence: Sentence, start: int) -> int | None:
