@@ -17,10 +17,11 @@ _STRUCTURE = (AUXILIARIES - BE) | {"that", "who", "which"}
 
 def preposition(change: Change) -> AdherenceResult:
     changed = [word for old, new in change.edits for word in (*old, *new)]
-    swapped = [word for word in changed if word in RELATORS]
+    swapped = [word for word in changed if word in RELATORS or word == "using"]
     if not swapped:
         return 0, Fault("No preposition changed.", certain=True)
-    others = [word for word in change.removed + change.added if WORDS.is_content(word) or word in _STRUCTURE]
+    weighty = [word for word in change.removed + change.added if WORDS.is_content(word) or word in _STRUCTURE]
+    others = [word for word in weighty if word not in swapped]
     score = len(swapped) / (len(swapped) + len(others))
     if others:
         return score, Fault(f"Words other than prepositions changed: {quoted(others)}.", certain=len(others) > 3)

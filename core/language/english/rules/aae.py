@@ -92,9 +92,12 @@ def _describes(token: Token) -> bool:
 
 
 def _existential_it(at: Place) -> Edit | None:
-    """There are two ways → It's two ways."""
+    """There are two ways → It's two ways. Is there a fee for it? → Is it a fee for it?"""
     if at[0].word == "there" and at[1].word in ("is", "are") and not at.earlier:
         return at.becomes("it's", 1) if at[2].word in ("a", "an", "some", "many") or at[2].tag == "CD" else None
+    if at[0].word == "is" and at[1].word == "there" and at[2].word in ("a", "an") and not at.earlier:
+        says_of_what = any(at[step].word in ("for", "to", "on") for step in range(4, 7))
+        return at.becomes("is it", 1) if says_of_what else None
     return at.becomes("it's") if at[0].word == "there's" and not at.earlier and at[1].word in ("a", "an") else None
 
 
@@ -164,6 +167,16 @@ def _completive_done(at: Place) -> Edit | None:
     return at.becomes("done") if at[0].word in ("have", "has") and at.follows_subject else None
 
 
+def _got(at: Place) -> Edit | None:
+    """I have a question → I got a question. Do I have to pay? → I got to pay?"""
+    owns = at[2].word in ("a", "an", "to", "some")
+    if at[0].word == "do" and at[1].word in ("i", "you") and at[2].word == "have" and not at.earlier:
+        return at.becomes(f"{at[1].text} got", 2) if at[3].word in ("a", "an", "to", "any") else None
+    if at[0].word == "i" and at[1].word == "have" and owns and not at.earlier:
+        return at.becomes(f"{at[0].text} got", 1)
+    return at.becomes("I got", 1) if at[0].word == "i've" and at[1].word == "got" and owns else None
+
+
 def _habitual_be(at: Place) -> Edit | None:
     """They often go → They often be going. Only beside an adverb that already makes it a habit."""
     if at[0].word in ("is", "are") and at[1].word in _HABITUAL and at[2].tag == "VBG" and at.follows_subject:
@@ -199,6 +212,7 @@ def _agreement(at: Place) -> Edit | None:
 _FEATURES: tuple[Callable[[Place], Edit | None], ...] = (
     _existential_it,
     _aint,
+    _got,
     _negative_concord,
     _habitual_be,
     _zero_copula,

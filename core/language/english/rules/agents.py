@@ -112,6 +112,9 @@ def _asked_active(asked: Inversion) -> Iterator[Edit]:
     """How do I activate my card? → How can my card be activated? Do you accept cheques? → Are cheques accepted?"""
     sentence, verb, agent = asked.sentence, asked.predicate[0].word, asked.subject.lower()
     participle, after = inflect(verb, "VBN"), asked.rest + 1
+    if is_phrasal := verb in ("top", "set") and _word(sentence, after) == "up":
+        participle, after = f"{participle} up", after + 1
+    is_task = is_phrasal or verb in _TASKS
     if agent == "you" and verb in _TO_PERSON and _word(sentence, after) == "me":
         forms = {"did": "was I", "do": "am I", "will": "will I be", "would": "would I be"}
         if asked.auxiliary in forms and not _shares_subject(sentence, after):
@@ -123,7 +126,10 @@ def _asked_active(asked: Inversion) -> Iterator[Edit]:
         for thing in _objects(sentence, after) if not asked.asks else ():
             be = "are" if thing.plural else "is"
             yield _replaced(sentence, asked.at, thing.end, f"{be} {_of(sentence, thing)} {participle}")
-    elif agent in ("i", "you", "someone") and verb in _TASKS and asked.asks in ("", "how", "where", "when", "why"):
+    elif (agent, asked.auxiliary) == ("i", "can") and re.match(r"(?:what|which|how many) \w+s$", asked.asks):
+        if is_task and after == len(sentence.words):
+            yield _replaced(sentence, asked.at + 1, after, f"be {participle}")
+    elif agent in ("i", "you", "someone") and is_task and asked.asks in ("", "how", "where", "when", "why"):
         is_means = asked.auxiliary == "do" and agent == "i" and asked.asks in ("how", "where")
         for thing in _objects(sentence, after) if is_means or asked.auxiliary in ("can", "could", "can't") else ():
             modal = "can" if is_means else asked.auxiliary

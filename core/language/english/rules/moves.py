@@ -29,9 +29,9 @@ _STARTS_CLAUSE = QUESTION_WORDS | {"that", "if", "because", "since", "so", "i", 
 def time_to_front(sentence: Sentence) -> Iterator[str]:
     """I paid yesterday → Yesterday, I paid."""
     words, joined = sentence.words, " ".join(sentence.words)
-    if words[0] != "i" or sentence.is_question:
+    if not sentence.is_own or not sentence.opens_plainly or sentence.is_question:
         return
-    if words[1] in _ADVERBS and not any(map(is_negation, words[:5])):
+    if words[0] == "i" and words[1] in _ADVERBS and not any(map(is_negation, words[:5])):
         yield f"{words[1]}, {sentence.part(0, 1)} {sentence.part(2)}"
     elif found := _TIME.search(joined):
         start, end = _places(sentence, found.span())
@@ -51,7 +51,7 @@ def time_to_end(sentence: Sentence) -> Iterator[str]:
     start = size + (words[size : size + 1] == [","])
     end = next((at for at in range(start, len(words)) if words[at] in _JOINS), len(words))
     if (
-        words[start : start + 1] in (["i"], ["my"])
+        words[start : start + 1] in (["i"], ["my"], ["the"])
         and end - start > 2
         and not _STARTS_CLAUSE.intersection(words[start + 1 : end])
     ):
@@ -77,7 +77,9 @@ def belief_to_end(sentence: Sentence) -> Iterator[str]:
     """I think my card is blocked → My card is blocked, I think."""
     words = sentence.words
     is_one_clause = (_JOINS | {"because", "so", "if"}).isdisjoint(words) and not sentence.is_question
-    if is_one_clause and re.match(r"i (?:think|believe) (?:my|the|someone|somebody|there|i) ", " ".join(words)):
+    if is_one_clause and re.match(
+        r"(?:i think|i believe|it seems|it appears) (?:my|the|someone|somebody|there|i) ", " ".join(words)
+    ):
         yield f"{sentence.part(2)}, {sentence.part(0, 2)}"
 
 
@@ -113,11 +115,9 @@ def topic_to_front(sentence: Sentence) -> Iterator[str]:
     joined = " ".join(sentence.words)
     for found in filter(None, (pattern.match(joined) for pattern in _TOPICS)):
         start, end = _places(sentence, found.span("topic"))
-        if not any(
-            token.is_verb and token.word != "pending"
-            for token in sentence.tokens[2:end]
-            if token.word not in ("is", "are")
-        ):
+        # After another verb, the phrase may belong to that one.
+        later = sentence.tokens[4 if sentence.is_question else 2 : end]
+        if not any(token.is_verb and token.word not in ("pending", "using") for token in later):
             yield f"{sentence.part(start, end)}, {sentence.part(0, start)}{sentence.after(end)}"
 
 
