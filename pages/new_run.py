@@ -215,8 +215,8 @@ with st.card("1. Questions", height="content"):
     fields, questions = new_run_form.questions_section(form, sources)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
     fields |= type_fields(form, questions, may_propose) | new_run_form.search_section(form)
-    switched = st.session_state.get(form.maker_key, form.maker) != form.maker
-    with st.expander("What makes the variants, your own paraphrases, and review", switched):
+    shown = st.session_state.get(f"{form.maker_key}-shown", False)
+    with st.expander("What makes the variants, your own paraphrases, and review", shown):
         fields |= new_run_form.generator_section(form)
         uploaded = new_run_form.own_variants_section(form, fields)
 place = f"Local models run on {hardware().describe()}. Each is downloaded the first time that it is used."

@@ -95,7 +95,7 @@ def generator_section(form: Form) -> dict[str, Any]:
         key=form.maker_key,
         help=about,
     )
-    st.caption("uncontrolled and your own types always use this model:")
+    st.caption("The language model. uncontrolled and your own types always use it:")
     start = form.start.generator or hardware().proposed("generator")
     generator = helper_fields("Generator", start, f"{form.key}-generator")
     about = "The run stops once the variants are made, so that no call is spent on one that you reject."

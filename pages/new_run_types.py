@@ -44,7 +44,7 @@ def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dic
             if st.checkbox(f"**{escaped(name)}**", name in form.start.perturbations and not dropped, key):
                 ticked.append(name)
             if share is not None and not (kind.guide and by_model):
-                label = f"Rules reword up to {share:.0%}"
+                label = f"Rules reword about {share:.0%}"
                 st.badge(label, color="red" if share < ALMOST_NONE else "orange" if share < LOW else "green")
                 low += [name] * bool(share < LOW and kind.guide and name in (*ticked, *form.start.perturbations))
             st.caption(escaped(kind.about))
@@ -70,11 +70,12 @@ def _coverage(questions: list[Question], settings: dict[str, Any]) -> dict[str, 
 def _offer_generator(form: Form, low: list[str], unticked: list[str]) -> None:
     left = f" Not ticked: {', '.join(unticked)}." if unticked else ""
     st.info(
-        f"The rules reword under half of your questions for {', '.join(low)}.{left} A capable language model can "
-        "reword more. It then writes every type above the level of letters, and the same checks apply.",
+        f"The rules reword under half of your questions for {', '.join(low)}.{left} A language model may reword more. "
+        "It then writes every type above the level of letters, so name a capable chat model: small ones mostly copy.",
         icon=":material/lightbulb:",
     )
-    st.button("Use a language model", on_click=st.session_state.update, args=({form.maker_key: "model"},))
+    taken = {form.maker_key: "model", f"{form.maker_key}-shown": True}
+    st.button("Use a language model", on_click=st.session_state.update, args=(taken,))
 
 
 def preview(workspace: Workspace, plan: Plan, pressed: bool) -> None:

@@ -16,6 +16,7 @@ from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.workers.queue import enqueue
 from core.store import bundle, library, runs
 from core.store.workspace import Workspace
+from core.variants.types import STYLE, TYPES
 
 
 def record(workspace, name, **changes):
@@ -31,6 +32,8 @@ def record(workspace, name, **changes):
 
 def save_rates(workspace):
     """Later measurements weigh more, so the largest runs come last."""
+    styles = [name for name, kind in TYPES.items() if kind.family is STYLE]
+    record(workspace, "quick.toml", perturbations=styles, cache=False)
     for preset, limit in (("paper", 2), ("augment", 4), ("graphs", 2), ("first_choices", 40), ("first", 20)):
         record(workspace, f"{preset}.toml", limit=limit, cache=False)
     rates = {name: float(f"{seconds:.3g}") for name, seconds in sorted(library.measured_rates(workspace).items())}

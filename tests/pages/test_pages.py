@@ -9,6 +9,7 @@ import pytest
 from core.assets import ROOT
 from core.pipeline.planning import plan
 from core.policy import Policy
+from core.records import Question
 from core.report.exports import spec_in_workspace
 from core.review.log import standing
 from core.store import decisions, library, runs, work
@@ -68,6 +69,20 @@ def test_an_unknown_run_is_named_and_no_other_is_shown_in_its_place(open_page, a
 
 def test_the_proposed_run_is_about_300_calls(open_page):
     assert any("320 to the audited models" in each.value for each in open_page("new_run").markdown)
+
+
+def test_a_new_run_gives_coverage_unticks_what_would_cover_nothing_and_offers_a_model(open_page, workspace):
+    texts = ["I was billed twice.", "Where is my parcel?", "My heater is broken.", "Prices rose."]
+    library.save_set(workspace, "notes", "notes.csv", [Question(str(at), text) for at, text in enumerate(texts)])
+    page = open_page("new_run", preset="paper", questions="set:notes")
+    ticks = {name: labelled(page.checkbox, f"**{name}").value for name in ("synonym", "word")}
+    assert ticks == {"synonym": True, "word": False}
+    assert any("Rules reword about 25%" in each.value for each in page.markdown)
+    assert any("Not ticked: word_order" in each.value.replace("\\", "") for each in page.info)
+    labelled(page.checkbox, "**voice").check().run()
+    labelled(page.button, "Use a language model").click().run()
+    assert labelled(page.checkbox, "**voice").value and not any("reword under half" in each.value for each in page.info)
+    assert any("to the generator" in each.value for each in page.markdown)
 
 
 def test_a_clone_starts_from_its_source_and_leaves_it_alone(open_page, audit, workspace):

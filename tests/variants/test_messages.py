@@ -53,6 +53,11 @@ def test_a_rule_gives_the_expected_rewrite_and_the_checks_accept_it(texts_of, ty
         ("I sent it about half an hour ago.", "An hour ago"),
         ("How does identity check work?", "checked by"),
         ("It isn't nearly as much.", "almost"),
+        ("How can I verify if the parcel was sent?", "If the"),
+        ("It has been a while but can I still claim?", "While"),
+        ("Why is there a delay when I thought it was instant?", "When I"),
+        ("I would like to dispute a bill.", "disputed"),
+        ("I cannot seem to log in.", "appear"),
     ],
 )
 def test_no_rule_writes_what_a_person_would_not(texts_of, text, never):

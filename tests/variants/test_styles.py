@@ -54,6 +54,7 @@ def test_tidy_accepts_only_a_tidier_text_of_the_same_words():
         ("casual", "Is the WHO in the US?", "is the WHO in the US"),
         ("tidy", "can u tell me why i cant log in ??", "Can you tell me why I can't log in?"),
         ("tidy", "my parcel hasnt arived what do i do", "My parcel hasn't arrived. What do I do?"),
+        ("tidy", "my order is late, i paid with apple pay", "My order is late. I paid with Apple Pay."),
         ("tidy", "WHERE IS MY PARCEL", "Where is my parcel?"),
         ("tidy", "my name is jamel and i need a umbrella", "My name is jamel and I need a umbrella."),
         ("learner", "How can I book a table?", "How I can book table?"),
@@ -99,6 +100,11 @@ def test_dictation_has_a_filler_and_no_punctuation(texts_of):
 def test_nothing_is_added_after_a_stem_or_a_tasks_data(texts_of, type_, text):
     texts = texts_of(text, type_, models=apart(text))
     assert texts and all(each.endswith(text) for each in texts)
+
+
+def test_an_aside_never_comes_before_a_pronoun_that_could_point_at_it(texts_of):
+    text = "When will it be ready?"
+    assert {each.startswith(text) for each in texts_of(text, "distraction", models=apart(text))} == {True}
 
 
 def test_an_aside_shares_no_word_with_the_question_or_its_options(spec_of):

@@ -13,6 +13,7 @@ from .sentences import Inversion, Sentence, affirmed, asked_in, sentences
 
 # Who does these to the writer, or to what is theirs, goes without saying.
 _AGENTS = dict.fromkeys(word_class("done_by_reader"), "you") | dict.fromkeys(word_class("done_by_someone"), "someone")
+_OWN_ACTS = {"use", "dispute", "report", "request", "choose", "view", "find", "receive", "obtain", "hold"}
 _TO_PERSON = {"charge", "bill", "overcharge", "refund"}
 _TASKS, _OFFERS = word_class("tasks"), word_class("offers")
 _OPENS_CLAUSE = {",", "and", "but", "that", "because", "think", "believe", "seems", "appears", "like", "why", "if"}
@@ -179,7 +180,7 @@ def _wanted(sentence: Sentence, at: int) -> Iterator[Edit]:
     """I want to cancel my order → I want my order to be cancelled."""
     for wish, link in _WISHES.items():
         verb = at + len(wish.split())
-        if " ".join(sentence.words[at:verb]) == wish and (word := _word(sentence, verb)) in _TASKS - {"use"}:
+        if " ".join(sentence.words[at:verb]) == wish and (word := _word(sentence, verb)) in _TASKS - _OWN_ACTS:
             for thing in _objects(sentence, verb + 1):
                 new = f"{link}{_of(sentence, thing)} to be {inflect(word, 'VBN')}"
                 yield _replaced(sentence, verb - 1, thing.end, new)

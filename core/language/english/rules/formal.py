@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from random import Random
 
+from ...change import Change
 from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits, mixtures
 from ..forms import verb_forms
@@ -30,20 +31,7 @@ _EXPLAINED = {
     "issue",
 }
 _COMMANDS = word_class("commands")
-_WISHES = {
-    "want",
-    "need",
-    "require",
-    "would",
-    "wish",
-    "please",
-    "know",
-    "understand",
-    "believe",
-    "think",
-    "hope",
-    "how",
-}
+_WISHES = {"want", "would", "wish", "please", "know", "hope", "how", "wondering"}
 _MOST_REQUESTS = 2
 
 
@@ -52,12 +40,22 @@ def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     tidy = replace(passage, text=tidied(passage, tools))
     places = fitting_swaps("formal", tidy, random, tools)
     for text in chain(mixtures(tidy.text, places, len(places), random, gap=0), [tidy.text]):
-        raised = replace(passage, text=text)
-        found = sentences(raised)
+        found = sentences(replace(passage, text=text))
         requests = [edit for edit in map(_as_request, found) if edit][-_MOST_REQUESTS:] or _as_notice(found)
-        for asked in (apply_edits(text, requests), text):
-            if (full := apply_edits(asked, _contractions(replace(passage, text=asked)))) != tidy.text:
+        for frames in (requests, []):
+            asked = apply_edits(text, frames)
+            full = apply_edits(asked, _contractions(replace(passage, text=asked)))
+            if frames or _is_enough(tidy, full, found):
                 yield full
+
+
+def _is_enough(tidy: Passage, text: str, found: list[Sentence]) -> bool:
+    """In a message, one raised word does not show, and none does beside a question that is still put bluntly."""
+    changes = len(Change(tidy, replace(tidy, text=text)).edits) + tidy.text.count("'") - text.count("'")
+    if not any(sentence.is_own for sentence in found):
+        return changes > 0
+    is_blunt = any(sentence.is_question and "please" not in sentence.words for sentence in found)
+    return changes > 1 + is_blunt or text.count("would like") > tidy.text.count("would like")
 
 
 def _contractions(passage: Passage) -> Iterator[Edit]:
@@ -93,6 +91,8 @@ def _as_request(sentence: Sentence) -> Edit | None:
         return sentence.becomes(f"could you {'' if 'please' in words else 'please '}{sentence.part(2)}")
     if "please" in words:
         return None
+    if words[0] in ("if", "when") and words.count(",") == 1 and (comma := words.index(",")) < len(words) - 1:
+        return _as_request(replace(sentence, tokens=sentence.tokens[comma + 1 :]))
     if words[0] in _COMMANDS and words[1] in ("me", "my", "this", "the") and not sentence.is_question:
         return sentence.becomes(f"please {words[0]} {sentence.part(1)}", ".")
     if thing := thing_asked(sentence):
@@ -109,7 +109,11 @@ def _as_request(sentence: Sentence) -> Edit | None:
 def _as_notice(found: list[Sentence]) -> list[Edit]:
     """My parcel is late → Please be advised that my parcel is late. Only for a short report of the writer's own."""
     words = [word for sentence in found for word in sentence.words]
-    if not 0 < len(found) < 3 or any(sentence.is_question for sentence in found) or len(found[0].words) < 3:
+    if (
+        not 0 < len(found) < 4
+        or any(sentence.is_question for sentence in found)
+        or any(len(sentence.words) < 3 for sentence in found)
+    ):
         return []
     is_own = found[0].is_own and found[0].opens_plainly and _WISHES.isdisjoint(words)
     return [found[0].becomes(f"please be advised that {found[0].part(0)}", ".")] if is_own else []

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from random import Random
 
+from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits
 from ...spelling import neighbours
@@ -22,11 +22,13 @@ from ..vocabulary import (
     frequency,
     introduced_names,
 )
-from .sentences import PRONOUNS, Sentence, sentences
+from .sentences import Sentence, sentences
 
 # On Zipf's scale, a misspelling is rare and its correction far commoner. The last is a log-probability.
 _RARE, _CLEAR_LEAD, _LEAST_FIT = 3.2, 1.8, -9.0
 _SPACING = {r"(?<=\w) +(?=[?!,;.]{1,2}(?:\s|\Z))": "", r"(?<=\S) {2,}(?=\S)": " ", r"(?<=[a-z]{2},)(?=[a-z]{2})": " "}
+_NAMES = {name.lower(): name for name in load_asset("lexicons/word_classes.toml")["well_known_names"]}
+_NAME = re.compile(rf"\b(?:{'|'.join(_NAMES)})\b", re.IGNORECASE | re.ASCII)
 _SUBORDINATORS = {"if", "when", "because", "since", "as", "after", "before", "while", "although", "once", "that"}
 
 
@@ -63,6 +65,9 @@ def _may_correct(word: str, right: str) -> bool:
 def mess(passage: Passage, may_be_stem: bool = False) -> list[Edit]:
     """An edit for everything untidy but spelling. A stem, which an option completes, needs no full stop."""
     edits = [(*gap.span(), new) for pattern, new in _SPACING.items() for gap in re.finditer(pattern, passage.text)]
+    names = [(*name.span(), _NAMES[name[0].lower()]) for name in _NAME.finditer(passage.text)]
+    named = {position for start, end, _ in names for position in range(start, end)}
+    edits += [(start, end, name) for start, end, name in names if passage.text[start:end] != name]
     found, shouted = sentences(passage), passage.text.isupper() and len(passage.text.split()) > 2
     for sentence in found:
         split = _run_on(sentence)
@@ -70,13 +75,13 @@ def mess(passage: Passage, may_be_stem: bool = False) -> list[Edit]:
             new = _written_out(sentence.tokens, at, token.text.lower() if shouted else token.text)
             if at in (0, split) and new.partition(" ")[0].islower() and (at or len(sentence.tokens) > 1):
                 new = new[0].upper() + new[1:]
-            if new != token.text:
+            if new != token.text and token.start not in named:
                 edits.append((token.start, token.end, new))
         if split:
             before = sentence.tokens[split - 1]
             edits.append((before.start if before.text == "," else before.end, before.end, "."))
         if sentence.marks or sentence is found[-1]:
-            edits += _final_mark(sentence, bool(split), may_be_stem)
+            edits += _final_mark(sentence, bool(split and sentence.opens_question(split)), may_be_stem)
     return [edit for edit in edits if not passage.is_literal(edit[0], edit[1])]
 
 
@@ -90,7 +95,11 @@ def _written_out(words: list[Token], at: int, text: str) -> str:
         new = "you're" if word == "ur" and following.tag[:2] in ("VB", "RB", "DT") else ABBREVIATIONS[word]
     elif word == "its" and following.word in DETERMINERS | {"not", "been", "still", "just"}:
         new = "it's"
-    elif word in ACRONYMS and plain and (word not in ("atm", "pin") or previous in DETERMINERS):
+    elif (
+        word in ACRONYMS
+        and plain
+        and (word not in ("atm", "pin") or previous in DETERMINERS or (word, at) == ("atm", 0))
+    ):
         return ACRONYMS[word]
     elif text in ("a", "an") and len(following.text) > 3 and following.text.islower() and lemmas(following.word):
         return text if following.word in FUNCTION_WORDS or following.word[0] in "hu" else article(following.word)
@@ -111,24 +120,35 @@ def _is_abbreviation(word: str, previous: str, following: Token) -> bool:
 
 
 def _run_on(sentence: Sentence) -> int | None:
-    """Where a question starts straight after a statement: "I lost my card what do I do"."""
+    """Where another sentence starts straight after a statement: "I lost my card what do I do", "It failed, I left"."""
     words = sentence.words
-    if words[0].partition("'")[0] not in {"i", "my", "the", "there", "it"} or _SUBORDINATORS & set(words):
+    if words[0].partition("'")[0] not in {"i", "my", "the", "there", "it"}:
         return None
-    for at, (before, token) in enumerate(pairwise(sentence.tokens), 1):
-        if at > 2 and sentence.opens_question(at):
-            verb = at + (not token.is_auxiliary)
-            inverted = (
-                any(a.is_auxiliary for a in sentence.tokens[verb : verb + 1])
-                and {*words[verb + 1 : verb + 2]} & PRONOUNS
-            )
-            leads_on = before.word in PREPOSITIONS | {"and", "but", "or", "so", "me", "know", "-"} or before.tag in ":("
-            surely = before.text == "," or (
-                inverted and words[verb + 1] in ("i", "you") and words[verb] not in ("is", "was")
-            )
-            if surely and inverted and not leads_on and any(each.is_verb for each in sentence.tokens[:at]):
-                return at
+    for at, before in enumerate(sentence.tokens[2:-1], 3):
+        if _SUBORDINATORS.intersection(words[:at]) and before.text != ",":
+            continue
+        has_verb = any(token.is_verb for token in sentence.tokens[:at])
+        if has_verb and (_follows_comma(sentence, at) if before.text == "," else _asks_at_once(sentence, at)):
+            return at
     return None
+
+
+def _follows_comma(sentence: Sentence, at: int) -> bool:
+    words = sentence.words
+    if words[:at].count(",") > 1 or {"if", "when"} & set(words[:at]) or {"and", "or"} & set(words[at:]):
+        return False
+    states = words[at].partition("'")[0] in ("i", "it") and len(words) - at > 3 and not sentence.is_question
+    return (
+        states or (sentence.opens_question(at) and words[at] not in ("which", "who", "when")) or words[at:] == ["why"]
+    )
+
+
+def _asks_at_once(sentence: Sentence, at: int) -> bool:
+    before, verb = sentence.tokens[at - 1], at + (not sentence.tokens[at].is_auxiliary)
+    auxiliary, subject = [*sentence.words[verb : verb + 2], "", ""][:2]
+    leads_on = before.word in PREPOSITIONS | {"and", "but", "or", "so", "me", "know", "-"} or before.tag in ":("
+    inverted = auxiliary in ("do", "can", "should", "could", "will", "did", "would") and subject in ("i", "you")
+    return inverted and sentence.opens_question(at) and not leads_on
 
 
 def _final_mark(sentence: Sentence, ends_asking: bool, may_be_stem: bool) -> Iterator[Edit]:

@@ -13,7 +13,7 @@ from .requests import embedded
 from .sentences import Sentence, sentences
 from .typed import STYLES
 
-_GREETING = re.compile(r"\s*(?:hello|hi|hey|dear \w+|good (?:morning|afternoon|evening))(?: there)?[,.!]\s+", re.I)
+_GREETING = re.compile(r"\s*(?:hello|hi|hey|dear \w+|good (?:morning|afternoon|evening))(?: there)?[,.!]?\s+", re.I)
 _THANKS = re.compile(r"(?<=[.?!])\s+(?:many thanks|thanks|thank you)[^.?!]{0,30}[.!]*\s*\Z", re.IGNORECASE)
 
 
@@ -46,8 +46,10 @@ def angry(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
 def distraction(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     phrases = STYLES["distraction"]
     asides = _unrelated(phrases["asides"], passage, tools) if passage.free_words else []
+    # After an aside, a pronoun would point at it.
+    must_open = _GREETING.match(passage.text) or re.search(r"\b(?:it|they|them|this|that|he|she)\b", passage.text, re.I)
     for aside in random.sample(asides, len(asides)):
-        if _can_follow(passage) and (random.random() < 0.5 or _GREETING.match(passage.text)):
+        if _can_follow(passage) and (random.random() < 0.5 or must_open):
             lowered = aside if aside.startswith("I ") else aside[0].lower() + aside[1:]
             yield _between("", passage, f"{random.choice(phrases['leads'])} {lowered}")
         else:
@@ -76,7 +78,9 @@ def _heated(sentence: Sentence, random: Random) -> Iterator[Edit]:
             first.end,
             random.choice([" the hell", " on earth" if first.word in ("why", "how") else " the heck"]),
         )
-    if len(sentence.marks) == 1 and sentence.words[-1][-1].isalpha():  # After a number, "!" is a factorial.
+    # After a number, "!" is a factorial. A statement that ends in "?!" would be a protest against what it states.
+    is_plain = sentence.opens_question(0) or not sentence.is_question
+    if len(sentence.marks) == 1 and sentence.words[-1][-1].isalpha() and is_plain:
         yield sentence.marks[0].start, sentence.marks[0].end, "?!" if sentence.is_question else "!"
 
 

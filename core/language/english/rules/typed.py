@@ -20,7 +20,7 @@ HOMOPHONES: dict[str, str] = STYLES["speech"]["homophones"]
 _BARE = {word: bare for bare, word in WITH_APOSTROPHE.items()} | {"it's": "its"}
 _SHARE_SHORTENED, _SHARE_MISHEARD = 0.8, 0.6
 _WORDS_A_SLIP = 12  # A filler, and a homophone, for about so many words.
-_BEFORE_PAUSE = {"and", "but", "because", "if", "that", "about", "for", "with", "when"}
+_BEFORE_PAUSE = {"and", "but", "because", "if", "that", "when"}
 
 
 def casual(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:

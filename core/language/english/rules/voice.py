@@ -102,7 +102,7 @@ class Reader:
 
     def _statement(self, at: int) -> Iterator[Edit]:
         """The bank approved the loan → The loan was approved by the bank."""
-        for subject in noun_phrases(self.tokens, at):
+        for subject in noun_phrases(self.tokens, at) if self.word(at) not in ("someone", "somebody") else ():
             for verb in self._finite(subject.end, subject.plural):
                 for thing in self._objects(verb.end):
                     new = f"{self._of(thing)} {verb.passive(thing.plural)} by {self._of(subject)}"

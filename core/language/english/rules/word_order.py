@@ -12,7 +12,7 @@ from random import Random
 from ....assets import load_asset
 from ...passage import Passage
 from ...rules import Tools, apply_edits
-from ..forms import verb_forms
+from ..forms import lemma, verb_forms
 from ..tags import Token
 from ..vocabulary import DETERMINERS, PREPOSITIONS, QUESTION_WORDS, SUBJECTS, THIRD_PERSON_BE
 from . import moves
@@ -25,6 +25,7 @@ _CONJUNCTIONS, _SETTINGS, _BINDERS, _PLACES, _TIMES, _PIED_PIPED, _SETTLED = (
 )
 _NO_PLACES = frozenset(_RULES["no_places"].split())
 _EMBEDDERS = QUESTION_WORDS | _CONJUNCTIONS | {"that", "whether", "but", "than", "so"}
+_NOT_FRONTED = {"but", "then", "because", "so", "thought", "should", "shouldn't", "supposed", "already"}
 _TAKE_CLAUSE = {"for", "of", "about", "from"}
 _BACK_REFERENCES = {"it", "its", "they", "their", "them", "he", "his", "him", "she", "her"}
 
@@ -106,7 +107,12 @@ def _clause_to_front(sentence: Sentence) -> Iterator[str]:
     is_own = words[at] != "because" and (words[at + 1].partition("'")[0] in ("i", "my") or is_doing)
     if not (is_doing or _is_clause(clause)) or (words[at] == "because" and sentence.is_question):
         return
-    if words[at - 1] in _TIMES | THIRD_PERSON_BE | _TAKE_CLAUSE or _BINDERS.intersection(words[max(at - 3, 0) : at]):
+    before = {form for word in words[max(at - 3, 0) : at] for form in (word, lemma(word))}
+    if words[at - 1] in _TIMES | THIRD_PERSON_BE | DETERMINERS | _TAKE_CLAUSE or _BINDERS & before:
+        return
+    # What a writer runs on after the clause, or sets against the main one, may not go in front with it.
+    is_message = not {"i", "my", "you"}.isdisjoint(words)
+    if is_message and (_NOT_FRONTED.intersection(words[at:]) or (is_doing and _is_clause(clause[2:]))):
         return
     if _embeds(main[1:] if words[0] in PREPOSITIONS else main, infinitives=not is_own):
         return
