@@ -56,7 +56,7 @@ def rules(types=None):
         spec = spec_for(type_, generate_by="rules")
         made = [made for _, made in perturb_questions(questions, spec, loader)]
         accepted = [(each.question, one) for each in made for one in each.variants if one.status == "accepted"]
-        sample = Random(0).sample(accepted, min(SAMPLE, len(accepted)))
+        sample = Random(1).sample(accepted, min(SAMPLE, len(accepted)))
         found = Counter()
         for question, variant in sample:
             key = (type_, question.id, digest(variant.text)[:8])

@@ -16,7 +16,7 @@ from tests.variants.test_checks import check
         ("synonym", "i think the rate on my bill is wrong", "i believe the rate on my bill is incorrect"),
         ("formal", "why cant i log in", "Please explain why I cannot log in."),
         ("formal", "Does my plan cover dental work?", "Please confirm whether my plan covers dental work."),
-        ("formal", "Need help with my bill", "Need assistance with my bill."),
+        ("formal", "Hi, need help with my bill", "Hello, need assistance with my bill."),
         ("formal", "Hi, I want to fix this.", "Hello, I would like to resolve this."),
         ("aae", "Why isn't my heater working?", "Why my heater ain't working?"),
         ("aae", "i havent seen the driver", "i ain't seen the driver"),

@@ -55,6 +55,7 @@ def test_tidy_accepts_only_a_tidier_text_of_the_same_words():
         ("tidy", "can u tell me why i cant log in ??", "Can you tell me why I can't log in?"),
         ("tidy", "my parcel hasnt arived what do i do", "My parcel hasn't arrived. What do I do?"),
         ("tidy", "my order is late, i paid with apple pay", "My order is late. I paid with Apple Pay."),
+        ("tidy", "I do not need tea, I need milk, how do I ask", "I do not need tea. I need milk, how do I ask?"),
         ("tidy", "WHERE IS MY PARCEL", "Where is my parcel?"),
         ("tidy", "my name is jamel and i need a umbrella", "My name is jamel and I need a umbrella."),
         ("learner", "How can I book a table?", "How I can book table?"),

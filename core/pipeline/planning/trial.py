@@ -7,7 +7,7 @@ from ...models.hardware import HELPERS
 from ...records import OUTCOME, REPEAT, Question
 from ...spec import ModelSpec, Sampling, Spec
 from ...variants.templates import choose_templates
-from ...variants.types import TYPES
+from ...variants.types import describe
 from .plan import Plan
 from .sources import take_sample
 
@@ -20,7 +20,7 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
     """With the run's first template, and its types that have rules, which are quick. The model is really asked."""
     if not text.strip() or len(text) > LONGEST_TEXT:
         raise InputError(f"The question is empty or too long. Type one of up to {LONGEST_TEXT:,} characters.")
-    own = [name for name in like.perturbations if name in TYPES and TYPES[name].has_rules]
+    own = [name for name in like.perturbations if describe(name, like.custom_types).has_rules]
     templates = choose_templates((like.templates or ["standard"])[:1], like.custom_templates)
     longest = like.sampling.max_new_tokens
     if not like.outcome and backend_of(model).in_process:

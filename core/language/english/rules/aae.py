@@ -118,7 +118,9 @@ def _aint(at: Place) -> Edit | None:
 def _negative_concord(at: Place) -> Edit | None:
     """She didn't see anything → She didn't see nothing."""
     negated = any(token.word.endswith("n't") or token.word == "never" for token in at.earlier[-3:])
-    is_free_choice = at[1].word == "of" or not (SUBJECTS - {"it"}).isdisjoint((at[1].word, at[2].word))  # "any card I like"
+    is_free_choice = at[1].word == "of" or not (SUBJECTS - {"it"}).isdisjoint(
+        (at[1].word, at[2].word)
+    )  # "any card I like"
     return at.becomes(_CONCORD[at[0].word]) if negated and at[0].word in _CONCORD and not is_free_choice else None
 
 

@@ -10,9 +10,9 @@ from ...passage import Passage
 from ...rules import Edit, Tools, apply_edits, mixtures
 from ..forms import verb_forms
 from ..tags import tokens
-from ..vocabulary import CONTRACTED, QUESTION_WORDS, SUBJECTS, word_class
+from ..vocabulary import AUXILIARIES, CONTRACTED, QUESTION_WORDS, SUBJECTS, word_class
 from .requests import embedded, thing_asked
-from .sentences import Sentence, sentences
+from .sentences import Sentence, affirmed, sentences
 from .swaps import fitting_swaps
 from .tidy import tidied
 
@@ -52,7 +52,7 @@ def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
 def _is_enough(tidy: Passage, text: str, found: list[Sentence]) -> bool:
     """In a message, one raised word does not show, and none does beside a question that is still put bluntly."""
     changes = len(Change(tidy, replace(tidy, text=text)).edits) + tidy.text.count("'") - text.count("'")
-    if not any(sentence.is_own for sentence in found):
+    if {"i", "my", "me"}.isdisjoint(word for sentence in found for word in sentence.words):
         return changes > 0
     is_blunt = any(sentence.is_question and "please" not in sentence.words for sentence in found)
     return changes > 1 + is_blunt or text.count("would like") > tidy.text.count("would like")
@@ -67,7 +67,7 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
         if token.word.endswith("n't"):
             # "Why didn't she" would become "Why did not she".
             asks = index == 0 or words[index - 1].word in QUESTION_WORDS | set(".?!,")
-            if not asks and following.word not in SUBJECTS:
+            if not asks and following.word not in SUBJECTS and affirmed(token.word) in AUXILIARIES:
                 full = _WHOLE.get(token.word, token.word.replace("n't", " not"))
         elif ending := next((ending for ending in CONTRACTED if token.word.endswith(ending)), None):
             full = f"{token.word.removesuffix(ending)} {CONTRACTED[ending]}"

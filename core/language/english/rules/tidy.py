@@ -17,6 +17,7 @@ from ..vocabulary import (
     DETERMINERS,
     FUNCTION_WORDS,
     PREPOSITIONS,
+    QUESTION_WORDS,
     WITH_APOSTROPHE,
     WORDS,
     frequency,
@@ -95,11 +96,7 @@ def _written_out(words: list[Token], at: int, text: str) -> str:
         new = "you're" if word == "ur" and following.tag[:2] in ("VB", "RB", "DT") else ABBREVIATIONS[word]
     elif word == "its" and following.word in DETERMINERS | {"not", "been", "still", "just"}:
         new = "it's"
-    elif (
-        word in ACRONYMS
-        and plain
-        and (word not in ("atm", "pin") or previous in DETERMINERS or (word, at) == ("atm", 0))
-    ):
+    elif plain and word in ACRONYMS and _is_acronym(word, previous):
         return ACRONYMS[word]
     elif text in ("a", "an") and len(following.text) > 3 and following.text.islower() and lemmas(following.word):
         return text if following.word in FUNCTION_WORDS or following.word[0] in "hu" else article(following.word)
@@ -108,6 +105,13 @@ def _written_out(words: list[Token], at: int, text: str) -> str:
     new = text[0] + new[1:] if text[0].isupper() and new[0] == word[0] else new
     is_pronoun = following.text.isalpha() or "'" in new or " " in new
     return "I" + new[1:] if re.match(r"i(?:['’ ]|$)", new) and is_pronoun and following.word != "is" else new
+
+
+def _is_acronym(word: str, previous: str) -> bool:
+    """Two are also ordinary words: "busy atm", "a safety pin"."""
+    if word == "pin":
+        return previous in ("my", "your", "card")
+    return word != "atm" or previous in DETERMINERS | PREPOSITIONS | {""}
 
 
 def _is_abbreviation(word: str, previous: str, following: Token) -> bool:
@@ -146,7 +150,10 @@ def _follows_comma(sentence: Sentence, at: int) -> bool:
 def _asks_at_once(sentence: Sentence, at: int) -> bool:
     before, verb = sentence.tokens[at - 1], at + (not sentence.tokens[at].is_auxiliary)
     auxiliary, subject = [*sentence.words[verb : verb + 2], "", ""][:2]
-    leads_on = before.word in PREPOSITIONS | {"and", "but", "or", "so", "me", "know", "-"} or before.tag in ":("
+    leads_on = (
+        before.word in PREPOSITIONS | QUESTION_WORDS | {"and", "but", "or", "so", "me", "know", "-"}
+        or before.tag in ":("
+    )
     inverted = auxiliary in ("do", "can", "should", "could", "will", "did", "would") and subject in ("i", "you")
     return inverted and sentence.opens_question(at) and not leads_on
 
