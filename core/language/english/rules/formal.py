@@ -91,7 +91,7 @@ def _as_request(sentence: Sentence) -> Edit | None:
         return sentence.becomes(f"could you {'' if 'please' in words else 'please '}{sentence.part(2)}")
     if "please" in words:
         return None
-    if words[0] in ("if", "when") and words.count(",") == 1 and (comma := words.index(",")) < len(words) - 1:
+    if words[0] == "if" and words.count(",") == 1 and (comma := words.index(",")) < len(words) - 1:
         return _as_request(replace(sentence, tokens=sentence.tokens[comma + 1 :]))
     if words[0] in _COMMANDS and words[1] in ("me", "my", "this", "the") and not sentence.is_question:
         return sentence.becomes(f"please {words[0]} {sentence.part(1)}", ".")

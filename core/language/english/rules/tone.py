@@ -18,11 +18,11 @@ _THANKS = re.compile(r"(?<=[.?!])\s+(?:many thanks|thanks|thank you)[^.?!]{0,30}
 
 
 def polite(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
-    found, phrases = sentences(passage), STYLES["polite"]
+    blunt, phrases = [] if "please" in passage.text.lower() else sentences(passage), STYLES["polite"]
     openings = [] if _GREETING.match(passage.text) else _unrelated(phrases["openings"], passage, tools)
     closings = [] if _THANKS.search(passage.text) else _unrelated(phrases["closings"], passage, tools)
     while passage.free_words:
-        softened = filter(None, (_softened(sentence, random) for sentence in reversed(found)))
+        softened = filter(None, (_softened(sentence, random) for sentence in reversed(blunt)))
         for edit in (next(softened, None), None):
             text = apply_edits(passage.text, [edit] if edit else [])
             yield _between(_one(openings, random), replace(passage, text=text), _one(closings, random))
@@ -49,19 +49,18 @@ def distraction(passage: Passage, random: Random, tools: Tools) -> Iterator[str]
     # After an aside, a pronoun would point at it.
     must_open = _GREETING.match(passage.text) or re.search(r"\b(?:it|they|them|this|that|he|she)\b", passage.text, re.I)
     for aside in random.sample(asides, len(asides)):
-        if _can_follow(passage) and (random.random() < 0.5 or must_open):
-            lowered = aside if aside.startswith("I ") else aside[0].lower() + aside[1:]
-            yield _between("", passage, f"{random.choice(phrases['leads'])} {lowered}")
-        else:
-            yield _between(aside, passage, "")
+        follows = _can_follow(passage) and (random.random() < 0.5 or must_open)
+        lead = random.choice(phrases["closing_leads" if follows else "opening_leads"])
+        told = f"{lead} {aside}"
+        yield _between("", passage, told) if follows else _between(told, passage, "")
 
 
 def _softened(sentence: Sentence, random: Random) -> Edit | None:
     words = sentence.words
-    if "please" in words or sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end):
+    if sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end):
         return None
     if words[:2] == ["can", "you"] and words[2:3] != ["not"]:
-        return sentence.becomes(f"could you please {sentence.part(2)}", "?") if len(words) > 2 else None
+        return sentence.becomes(f"Could you please {sentence.part(2)}", "?") if len(words) > 2 else None
     if words[:3] == ["i", "want", "to"]:
         return sentence.becomes(f"I would like {sentence.part(2)}")
     if question := embedded(sentence):
