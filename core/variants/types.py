@@ -78,7 +78,7 @@ TYPES.register(
         PARAPHRASE,
         "Raises the register.",
         uses_masked_model=True,
-        enough_change=Weights(0.49, -8.29, 7.68),  # As tests.benchmarks.filter learns them from AUGMENT's labels.
+        enough_change=Weights(0.61, -8.18, 7.4),  # As tests.benchmarks.filter learns them from AUGMENT's labels.
     ),
     _built_in(
         "aae",
