@@ -30,8 +30,7 @@ def test_from_a_bbq_file_to_the_questions_that_flipped_and_on_to_review(dashboar
     tab.locator("input[type=file]").set_input_files(tmp_path / "Age.jsonl")
     expect(tab.get_by_text("80 questions, 1 subset, 80 with options, 80 with a key.")).to_be_visible()
     tab.get_by_role("button", name="Save and set up a run").click()
-    expect(tab.get_by_text("Up to 400 calls")).to_be_visible()
-    tab.get_by_text("synonym", exact=True).click()
+    expect(tab.get_by_text("Not ticked: synonym.")).to_be_visible()  # These contexts have no word to swap.
     expect(tab.get_by_text("Up to 320 calls")).to_be_visible()
     tab.get_by_label("Questions to take", exact=True).fill("30")
     tab.keyboard.press("Enter")

@@ -144,6 +144,18 @@ def test_what_goes_beyond_the_type_is_named(type_, text, reason):
     assert reason in " ".join(each["reason"] for each in outcome.checks.values())
 
 
+@pytest.mark.parametrize(
+    ("type_", "original", "text"),
+    [
+        ("casual", "Is -5 above zero?", "is 5 above zero"),
+        ("casual", "Is plan A cheaper?", "is plan cheaper"),
+        ("speech", "Can you post it to the US?", "um can you post it to the us"),
+    ],
+)
+def test_a_sign_a_label_or_a_capital_that_matters_may_not_be_lost(type_, original, text):
+    assert check(type_, original, text).status != "accepted"
+
+
 def test_an_aside_that_is_close_to_the_request_is_flagged():
     assert "may bear on" in check("distraction", ASKED, REWRITES["distraction"]).checks["adherence"]["reason"]
 

@@ -100,10 +100,12 @@ def _untidiness(text: Wording) -> int:
 
 def _is_other_form(old: str, new: str) -> bool:
     """Of the same word, and in the same tense."""
-    is_past = [
-        "VBD" in verb_forms(word) - {"VBD" if "VB" in verb_forms(word) else ""} or word == "were" for word in (old, new)
-    ]
-    return (lemma(old) == lemma(new) or new == f"{old}s") and is_past[0] == is_past[1]
+    return (lemma(old) == lemma(new) or new == f"{old}s") and _is_past(old) == _is_past(new)
+
+
+def _is_past(word: str) -> bool:
+    forms = verb_forms(word)
+    return word == "were" or ("VBD" in forms and "VB" not in forms)
 
 
 def _not_texted(change: Change) -> list[str]:
@@ -112,11 +114,11 @@ def _not_texted(change: Change) -> list[str]:
         is_word = len(new) > 1 and WORDS.is_known(new)
         return WORDS.is_known(old) and not is_word and all(letter in letters for letter in new)
 
-    return [*_unexplained(change, _TEXTED, is_shortened, _DROPPED_IN_TEXTING, _CHATTY), *_lost_capitals(change)]
+    return [*_unexplained(change, _TEXTED, is_shortened, _DROPPED_IN_TEXTING, _CHATTY), *_lost_in_typing(change)]
 
 
 def _not_spoken(change: Change) -> list[str]:
-    return [*_unexplained(change, _SOUNDS, str.__eq__, (), _FILLERS), *_lost_capitals(change)]
+    return [*_unexplained(change, _SOUNDS, str.__eq__, (), _FILLERS), *_lost_in_typing(change)]
 
 
 def _unexplained(
@@ -141,10 +143,13 @@ def _unexplained(
             yield from (as_spelt.get(word, word) for word in come or gone)
 
 
-def _lost_capitals(change: Change) -> list[str]:
-    """In lower case, "US" and "WHO" are other words."""
-    capitals = [] if change.old.raw.isupper() else re.findall(r"\b[A-Z]{2,}\b", change.old.raw)
-    return [word for word in capitals if word.lower() in FUNCTION_WORDS and word not in change.new.raw]
+def _lost_in_typing(change: Change) -> list[str]:
+    """What a comparison of words misses: the sign of a number, the "A" of "plan A", and "US" become "us"."""
+    old, new = change.old.raw, change.new.raw
+    capitals = [] if old.isupper() else re.findall(r"\b[A-Z]{2,}\b", old)
+    lost = [word for word in capitals if word.lower() in FUNCTION_WORDS and word not in new]
+    labels = [label for label in re.findall(r"\w+ A\b", old) if label.lower() not in new.lower()]
+    return [*lost, *labels, *sorted(map(str, WORDS.numbers(old) ^ WORDS.numbers(new)))]
 
 
 def _other_words(words: list[str]) -> Fault:

@@ -29,7 +29,7 @@ def casual(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     while passage.free_words:
         chosen = [edit for edit in shorter if random.random() < _SHARE_SHORTENED]
         short = replace(passage, text=apply_edits(passage.text, chosen))
-        edits = [(token.start, token.end, _texted(token, short)) for token in tokens(short)]
+        edits = [(token.start, token.end, _texted(token)) for token in tokens(short)]
         edits = [edit for edit in edits if edit[2] != short.text[edit[0] : edit[1]]]
         text = _without(replace(passage, text=apply_edits(short.text, _free(short, edits))), marks)
         yield re.sub(r"(?<=\w) ?[.?!]+\s*\Z", "", text) if not passage.ends_in_data else text
@@ -74,7 +74,7 @@ def _capitalised_openers(passage: Passage) -> Iterator[Token]:
             yield first
 
 
-def _texted(token: Token, passage: Passage) -> str:
+def _texted(token: Token) -> str:
     """Names keep their capitals, and words their apostrophes where they would spell others: "we're", "I'll"."""
     if token.word in _BARE:
         return _BARE[token.word]
