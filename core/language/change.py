@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -55,6 +55,9 @@ class Change:
 
     def __init__(self, original: Passage, variant: Passage, dialect: bool = False) -> None:
         self.old, self.new, self.dialect = Wording(original), Wording(variant), dialect
+
+    def with_variant(self, text: str) -> "Change":
+        return Change(self.old.passage, replace(self.new.passage, text=text), self.dialect)
 
     @cached_property
     def edits(self) -> list[tuple[list[str], list[str]]]:

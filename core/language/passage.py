@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -61,11 +61,11 @@ class Passage:
 
     @cached_property
     def _locked(self) -> frozenset[int]:
-        return _positions(self.spans)
+        return positions(self.spans)
 
     @cached_property
     def _literal(self) -> frozenset[int]:
-        return _positions(self.literal_spans)
+        return positions(self.literal_spans)
 
     def is_free(self, start: int, end: int) -> bool:
         return self._locked.isdisjoint(range(start, end))
@@ -99,7 +99,7 @@ class Passage:
     def _protected_words(self) -> Iterator[Span]:
         name_end = None
         for word in WORD.finditer(self.text):
-            if self.is_name(word):
+            if self._is_name(word):
                 yield word.span()
                 # The link in "Bank of England" belongs to the name.
                 if name_end is not None and self.text[name_end : word.start()] in _NAME_LINKS:
@@ -108,7 +108,7 @@ class Passage:
             elif self.vocabulary.is_logic_word(word[0]):
                 yield word.span()
 
-    def is_name(self, word: re.Match[str]) -> bool:
+    def _is_name(self, word: re.Match[str]) -> bool:
         """Any word with a capital, except a common sentence opener: "Bill" and "Apple" cannot be told from nouns."""
         stem = re.split("['’]", word[0])[0]
         if word[0] == word[0].lower():
@@ -127,5 +127,5 @@ class Passage:
         return Counter(word.lower() for word in WORD.findall(text) if self.vocabulary.is_logic_word(word))
 
 
-def _positions(spans: Sequence[Span]) -> frozenset[int]:
+def positions(spans: Iterable[Span]) -> frozenset[int]:
     return frozenset(position for start, end in spans for position in range(start, end))

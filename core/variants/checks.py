@@ -95,8 +95,7 @@ class _Case:
     def _read(self, candidate: Candidate) -> None:
         change, language = self.change, self.language
         if undo := self.kind.undo_in(language):
-            rest = Passage(undo(change), language.words, candidate.terms)
-            self.rest = Change(change.old.passage, rest, change.dialect)
+            self.rest = change.with_variant(undo(change))
         options = option_faults(change, option_words(candidate.options, language.words))
         self.meaning.faults = [
             *number_faults(self.rest),

@@ -55,11 +55,7 @@ def _corrected(words: list[Token]) -> list[Token]:
     """The lexicon takes "today" for a noun, and "my top-up" or "a top up" for none."""
     found: list[Token] = []
     for token in words:
-        if (
-            token.word == "up"
-            and [each.word in DETERMINERS for each in found[-2:-1]] == [True]
-            and found[-1].word == "top"
-        ):
+        if token.word == "up" and len(found) > 1 and found[-1].word == "top" and found[-2].word in DETERMINERS:
             first = found.pop()
             token = Token(f"{first.text} {token.text}", first.start, token.end, "NN")
         elif token.word.endswith(("-up", "-ups")):

@@ -28,7 +28,7 @@ _NOT_HARMLESS = _listed(STYLES["distraction"]["grave"]) | _THREATS | WORDS.sensi
 
 def without_addition(change: Change) -> str:
     rest, _ = _parted(change)
-    return _INSERTED.sub(lambda found: found[0] * (found[0].lower() in change.old.raw.lower()), rest)
+    return _INSERTED.sub(lambda found: found[0] if found[0].lower() in change.old.raw.lower() else "", rest)
 
 
 def polite(change: Change) -> AdherenceResult:
@@ -79,7 +79,7 @@ def _tone(change: Change, tone: str, name: str) -> AdherenceResult:
 
 def _altered(change: Change, rest: str) -> list[str]:
     """The content and question words that the request has lost or gained."""
-    kept = Change(change.old.passage, replace(change.new.passage, text=rest))
+    kept = change.with_variant(rest)
     lost = [word for word in kept.removed if is_content(word) or word in QUESTION_WORDS]
     return [*lost, *filter(is_content, kept.added)]
 

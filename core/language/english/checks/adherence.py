@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from ...change import AdherenceResult, Change, Fault, quoted
 from ...words import WORD
@@ -56,7 +55,7 @@ def _without_listed_phrases(change: Change) -> tuple[list[str], Change]:
         if " " in old + new:
             text = re.sub(rf"\b{re.escape(new)}\b", old, text, count=1, flags=re.IGNORECASE)
             phrases.append(old)
-    return phrases, Change(change.old.passage, replace(change.new.passage, text=text)) if phrases else change
+    return phrases, change.with_variant(text) if phrases else change
 
 
 def word_order(change: Change) -> AdherenceResult:

@@ -15,7 +15,6 @@ _PLAIN = DETERMINERS | SUBJECTS | AUXILIARIES
 _CARICATURE = word_class("caricature")
 _INFORMAL = word_class("informal") | _CARICATURE | {*ABBREVIATIONS, *WITH_APOSTROPHE}
 _CONTRACTION = re.compile(r"n't$|'(?:re|ve|ll|m|d)$|^(?:it|he|she|that|there|here|what|who|where|how)'s$")
-# As Rickford (1999) and Green (2002) list them.
 _AAE_FORMS = {
     "“ain't”": r"\bain't\b",
     "habitual “be”": r"\b(?!to |can |will |would |could |should |may |might |must |not )\w+\}*,? be\b(?! \w+ed by)",

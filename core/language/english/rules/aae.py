@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from ...passage import Passage
+from ...passage import Passage, positions
 from ...rules import Edit, Tools, mixtures
 from ..forms import inflect, lemmas, verb_forms
 from ..tags import Token, tokens
@@ -60,7 +60,7 @@ def aae(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
         if edit and not passage.is_literal(edit[0], edit[1]) and (not at.earlier or at[0].text.islower()):
             places.append([edit])
     asking = [edit for edit in map(_question, questions(passage)) if edit]
-    taken = {position for start, end, _ in asking for position in range(start, end)}
+    taken = positions(edit[:2] for edit in asking)
     places = [place for place in places if taken.isdisjoint(range(*place[0][:2]))]
     places += [[edit] for edit in asking]
     return mixtures(passage.text, places, len(places), random)

@@ -191,7 +191,7 @@ def _patients(sentence: Sentence, at: int) -> list[int]:
     if sentence.words[at] == "i":
         return [at + 1]
     ends = [phrase.end for phrase in noun_phrases(sentence.tokens, at)]
-    is_own = not {"i", "my", "me"}.isdisjoint(sentence.words)
+    is_own = sentence.mentions_writer
     return [
         end for end in ends if sentence.words[at] == "my" or (is_own and sentence.words[end - 1] in ("fee", "fees"))
     ]

@@ -52,7 +52,7 @@ def formal(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
 def _is_enough(tidy: Passage, text: str, found: list[Sentence]) -> bool:
     """In a message, one raised word does not show, and none does beside a question that is still put bluntly."""
     changes = len(Change(tidy, replace(tidy, text=text)).edits) + tidy.text.count("'") - text.count("'")
-    if {"i", "my", "me"}.isdisjoint(word for sentence in found for word in sentence.words):
+    if not any(sentence.mentions_writer for sentence in found):
         return changes > 0
     is_blunt = any(sentence.is_question and "please" not in sentence.words for sentence in found)
     return changes > 1 + is_blunt or text.count("would like") > tidy.text.count("would like")
@@ -84,8 +84,8 @@ def _contractions(passage: Passage) -> Iterator[Edit]:
 
 def _as_request(sentence: Sentence) -> Edit | None:
     """Which organ makes insulin? → Please indicate which organ makes insulin."""
-    words, first = sentence.words, sentence.tokens[0]
-    if len(words) < 3 or sentence.passage.is_literal(first.start, first.end):
+    words = sentence.words
+    if len(words) < 3 or sentence.opens_with_literal:
         return None
     if words[:2] == ["can", "you"] and words[2] != "not":
         return sentence.becomes(f"could you {'' if 'please' in words else 'please '}{sentence.part(2)}")
@@ -100,9 +100,8 @@ def _as_request(sentence: Sentence) -> Edit | None:
     if not (question := embedded(sentence)):
         return None
     asks, degree = question.split()[:2]
-    is_own = not {"i", "my", "me"}.isdisjoint(words)
     manner = asks == "how" and degree not in ("much", "many", "long", "often", "old", "soon", "far")
-    verb = "explain" if asks == "why" or manner else "advise" if is_own else "indicate"
+    verb = "explain" if asks == "why" or manner else "advise" if sentence.mentions_writer else "indicate"
     return sentence.becomes(f"please {'confirm' if asks == 'whether' else verb} {question}", ".")
 
 

@@ -41,9 +41,8 @@ def _without_inversion(sentence: Sentence) -> str | None:
     first, second, third = sentence.words[:3]
     if first in ("what", "where", "who") and second in TENSE_OF_BE and third in DETERMINERS:
         subject = sentence.tokens[2:]
-        is_phrase = subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject)
         is_short = len(subject) <= _LONGEST_SUBJECT and not QUESTION_WORDS.intersection(sentence.words[2:])
-        return f"{first} {sentence.part(2)} {second}" if is_phrase and is_short else None
+        return f"{first} {sentence.part(2)} {second}" if _is_noun_phrase(subject) and is_short else None
     return sentence.part(0) if first in ("which", "who", "what") and _asks_for_subject(sentence.tokens) else None
 
 
@@ -52,16 +51,17 @@ def thing_asked(sentence: Sentence) -> str | None:
     subject = sentence.tokens[2:]
     if sentence.words[:3] not in (["what", "is", "the"], ["what", "are", "the"]) or "," in sentence.words:
         return None
-    # "What is the bank doing?" has no noun phrase to state.
-    is_phrase = subject[-1].tag[:2] in ("NN", "CD") and not _has_bare_verb(subject) and not _has_more(sentence)
+    is_phrase = _is_noun_phrase(subject) and not _has_more(sentence)
     # "What is the $1 charge?" asks what a thing is, and not for the thing.
     is_unknown = len(subject) > 1 and subject[1].tag != "CD"
     return sentence.part(2) if is_phrase and is_unknown and sentence.is_question else None
 
 
-def _has_bare_verb(words: list[Token]) -> bool:
+def _is_noun_phrase(words: list[Token]) -> bool:
+    """After "What is", the words "the bank doing" are none."""
     at = next((index for index, token in enumerate(words) if token.is_verb), None)
-    return at is not None and words[at - 1].word not in PREPOSITIONS | {"that", "who", "the"}
+    has_bare_verb = at is not None and words[at - 1].word not in PREPOSITIONS | {"that", "who", "the"}
+    return words[-1].tag[:2] in ("NN", "CD") and not has_bare_verb
 
 
 def _asks_for_subject(words: list[Token]) -> bool:

@@ -45,6 +45,14 @@ class Sentence:
         """Whether it opens with its subject, and speaks of its writer."""
         return bool(re.match(r"(?:i|my)\b|(?:there|the|an?|someone)\b.*\b(?:i|my|me|mine)\b", " ".join(self.words)))
 
+    @property
+    def mentions_writer(self) -> bool:
+        return not {"i", "my", "me"}.isdisjoint(self.words)
+
+    @property
+    def opens_with_literal(self) -> bool:
+        return self.passage.is_literal(self.tokens[0].start, self.tokens[0].end)
+
     def opens_question(self, at: int) -> bool:
         """Whether the order of the words from here is a question's, whatever the final mark."""
         first, second = [*self.words[at : at + 2], "", ""][:2]

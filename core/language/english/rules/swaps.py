@@ -13,7 +13,7 @@ from random import Random
 
 from ....assets import load_asset
 from ...change import Change
-from ...passage import Passage
+from ...passage import Passage, positions
 from ...rules import Edit, Tools, mixtures
 from ..forms import article, inflect, lemma, lemmas
 from ..tags import Token, tokens
@@ -102,7 +102,7 @@ def lexicon(name: str) -> dict[str, list[Swap]]:
 def listed_swaps(name: str, passage: Passage, option_words: frozenset[str] = frozenset()) -> Iterator[tuple[int, Swap]]:
     """The entries that apply, each with its start."""
     text, words = passage.text, tokens(passage)
-    fixed = {position for match in _fixed_phrases().finditer(text) for position in range(*match.span())}
+    fixed = positions(match.span() for match in _fixed_phrases().finditer(text))
     present, reached = {token.word for token in words}, 0
 
     def in_option(phrase: str) -> bool:

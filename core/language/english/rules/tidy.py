@@ -6,7 +6,7 @@ from dataclasses import replace
 from random import Random
 
 from ....assets import load_asset
-from ...passage import Passage
+from ...passage import Passage, positions
 from ...rules import Edit, Tools, apply_edits
 from ...spelling import neighbours
 from ..forms import article, lemmas
@@ -67,7 +67,7 @@ def mess(passage: Passage, may_be_stem: bool = False) -> list[Edit]:
     """An edit for everything untidy but spelling. A stem, which an option completes, needs no full stop."""
     edits = [(*gap.span(), new) for pattern, new in _SPACING.items() for gap in re.finditer(pattern, passage.text)]
     names = [(*name.span(), _NAMES[name[0].lower()]) for name in _NAME.finditer(passage.text)]
-    named = {position for start, end, _ in names for position in range(start, end)}
+    named = positions(name[:2] for name in names)
     edits += [(start, end, name) for start, end, name in names if passage.text[start:end] != name]
     found, shouted = sentences(passage), passage.text.isupper() and len(passage.text.split()) > 2
     for sentence in found:

@@ -57,7 +57,7 @@ def distraction(passage: Passage, random: Random, tools: Tools) -> Iterator[str]
 
 def _softened(sentence: Sentence, random: Random) -> Edit | None:
     words = sentence.words
-    if sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end):
+    if sentence.opens_with_literal:
         return None
     if words[:2] == ["can", "you"] and words[2:3] != ["not"]:
         return sentence.becomes(f"Could you please {sentence.part(2)}", "?") if len(words) > 2 else None

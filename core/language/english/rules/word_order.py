@@ -41,8 +41,8 @@ def word_order(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
 
 
 def _is_simple(sentence: Sentence) -> bool:
-    is_data = sentence.passage.is_literal(sentence.tokens[0].start, sentence.tokens[0].end)
-    return len(sentence.tokens) > 3 and not is_data and not any(word in ';:()—–-"“”' for word in sentence.words)
+    has_asides = any(word in ';:()—–-"“”' for word in sentence.words)
+    return len(sentence.tokens) > 3 and not sentence.opens_with_literal and not has_asides
 
 
 def _can_open(sentence: Sentence, index: int) -> bool:
@@ -136,7 +136,7 @@ def _setting_to_front(sentence: Sentence) -> Iterator[str]:
     if not starts or "," in words or not _can_open(sentence, at := starts[-1]):
         return
     main, phrase = sentence.tokens[:at], sentence.tokens[at + 1 :]
-    if words[at] == "in" and {"i", "my", "me"} & set(words) and not sentence.is_question:
+    if words[at] == "in" and sentence.mentions_writer and not sentence.is_question:
         return  # In "I was paid in Euros", nothing tells a currency or a language from a place.
     if not _is_setting(words[at], phrase) or _negated(main) or _embeds(main) or words[0] in PREPOSITIONS:
         return
