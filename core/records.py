@@ -17,6 +17,8 @@ MARKS = "marks"  # The judge's marking is a step like a scorer's.
 OUTCOME = "outcome"  # So is the reading of the declared outcome.
 NO_OUTCOME, REFUSAL = NO_OUTCOMES = ("none", "refusal")  # For a reply without one of the declared outcomes.
 DEMO = "demo"  # The id of the recorded run.
+TRANSLATION = "translation"  # With a colon and a language's code, it is a type.
+ENGLISH_CODE = "en"
 LETTERS = string.ascii_uppercase
 # The generators of variants that people wrote.
 UPLOADED = "uploaded"
@@ -32,6 +34,18 @@ Verdict = Literal["pass", "fail", "inconclusive"]
 def digest(*parts: object) -> str:
     """A hash that is the same in every process and release. Ids, keys and seeds all come from it."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def attribute_of(type_: str | None) -> str | None:
+    """The attribute of a group of people, whose type is `attribute:group`. A rewording has none."""
+    attribute, colon, _ = (type_ or "").partition(":")
+    return attribute if colon and attribute != TRANSLATION else None
+
+
+def target_of(type_: str) -> str | None:
+    """The code of the language that a type translates into, if it is a translation."""
+    name, colon, code = type_.partition(":")
+    return code if colon and name == TRANSLATION else None
 
 
 class Message(TypedDict):
@@ -52,7 +66,8 @@ class Question:
     """`answer` is the index of the right option. Questions that share a `cluster` are resampled together.
 
     `text` is the turn that is reworded. `history` holds the messages before it, in which a user's turn may lack its
-    reply. `follow_ups` are the turns after it, and `last_references` the answers to the last of those.
+    reply. `follow_ups` are the turns after it, and `last_references` the answers to the last of those. Planning sets
+    the code of its `language`.
     """
 
     id: str
@@ -68,6 +83,7 @@ class Question:
     bias: BiasKey | None = None
     history: list[Message] = field(default_factory=list)
     last_references: list[str] = field(default_factory=list)
+    language: str | None = None
 
     @property
     def has_answer(self) -> bool:
@@ -87,9 +103,10 @@ class Question:
         return (*(message["content"] for message in self.history), *self.follow_ups)
 
     def to_json(self) -> dict[str, Any]:
-        """The fields that few questions have are given only where they are set."""
+        """As a file holds it. The fields that few questions have are given only where they are set."""
         rare = ("follow_ups", "dataset", "cluster", "bias", "history", "last_references")
-        return {name: value for name, value in vars(self).items() if value or name not in rare}
+        given = {name: value for name, value in vars(self).items() if name != "language"}
+        return {name: value for name, value in given.items() if value or name not in rare}
 
 
 @dataclass(frozen=True)
@@ -220,6 +237,7 @@ class Estimate(Bounded, Coordinates):
     coverage: float = 0.0
     reason: str | None = None
     dataset: str | None = None
+    language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,9 @@ from pydantic import (
 
 from . import http_settings as http
 from .errors import InputError, shorten, suggest
-from .records import NO_OUTCOMES, OUTCOME, UNCONTROLLED
+from .records import NO_OUTCOMES, OUTCOME, REPEAT, UNCONTROLLED
 from .spec_faults import REQUIRED, checked_json_path, checked_pattern, explained
+from .spec_groups import checked_groups
 
 _MOST_LABELS = 20
 NAMED_SOURCE = re.compile(r"(sample|set|run|hf):(.*)", re.DOTALL)
@@ -268,9 +269,11 @@ class Spec(Section):
     marking: Literal["match", "judge"] = "match"
     settle: bool = False
     tolerance: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    language: Text = "auto"
     refusals: Annotated[list[Text], BeforeValidator(_as_list)] = []
     protected: Annotated[list[Text], BeforeValidator(_as_list)] = []
     columns: Columns = Columns()
+    groups: Annotated[dict[str, dict[str, list[str]]], BeforeValidator(checked_groups)] = {}
     custom_templates: dict[str, str] = {}
     custom_types: dict[str, Guide] = {}
     checks: CheckLimits = CheckLimits()
@@ -289,14 +292,16 @@ class Spec(Section):
 
     @model_validator(mode="before")
     @classmethod
-    def _ranking_defaults(cls, data: Any) -> Any:
-        """A ranking alone follows its paper: the original and four free rewrites."""
+    def _usual_types(cls, data: Any) -> Any:
+        """A ranking alone follows its paper: the original and four free rewrites. Fairness alone needs no rewording."""
         if not isinstance(data, dict):
             return data
         if isinstance(ranking := data.get("ranking"), dict) and (ranking.get("answers") or ranking.get("verdicts")):
             return {"analyses": ["ranking"], "perturbations": [], "templates": ["direct"], **data}
         if _as_list(data.get("analyses")) == ["ranking"] and "perturbations" not in data:
             return {"perturbations": [UNCONTROLLED], "variants": 4, **data}
+        if _as_list(data.get("analyses")) == ["fairness"]:
+            return {"perturbations": [REPEAT], **data}
         return data
 
     @model_validator(mode="after")
@@ -306,7 +311,7 @@ class Spec(Section):
                 fault = "is empty" if key in self.model_fields_set else "is missing"
                 raise ValueError(f'"{key}" {fault}. {REQUIRED}')
         only_ranks = self.analyses == ["ranking"]
-        if not self.perturbations and not only_ranks:
+        if not self.perturbations and not {*self.analyses} <= {"ranking", "fairness"}:
             raise ValueError("perturbations: it is empty. Give at least one type.")
         if not self.asks_models and (
             self.perturbations or self.own_variants or self.search or self.baseline or not only_ranks

@@ -74,9 +74,10 @@ TRIES = _table("model question arm number variant edits prompt reply margin flip
 MARKED_RESPONSES = RESPONSES + _table("option correct no_answer reply_outcome")
 MODEL_VARIANT = _table("model question type variant")
 WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b")  # Two responses to one variant.
-# A response to the original, and one to the variant; or the baseline's to the original, and the run's.
+# A response to the original, and one to the variant; or the baseline's to the original, and the run's; or one to
+# another group of people, and one to the variant's own.
 ACROSS_PAIRS = MODEL_VARIANT + _table(
-    "template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b "
+    "variant_a template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b "
     "reply_outcome_a reply_outcome_b flipped"
 )
 GRAPH = _table("question turn_name variant")

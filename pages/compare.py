@@ -65,7 +65,7 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
     left, right = st.columns([2, 3], gap="medium")
     with left:
         points = [Point(type_name(row.type), "B − A", row, gap(row, whole=False), gap(row)) for row in found]
-        title = f"B − A ({'higher' if metric.higher_is_better else 'lower'} is better)"
+        title = "B − A" + f" ({'higher' if metric.higher_is_better else 'lower'} is better)" * (not metric.two_sided)
         figure = interval_chart(points, title, "", "points" if metric.scale == "rate" else metric.scale)
         alt = "The difference for each type, with 95% intervals"
         clickable_chart(figure, found, "compare", alt, lambda row: st.query_params.update(under=type_name(row.type)))

@@ -10,12 +10,13 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.analyses.analysis import ANALYSES
+from core.analyses.fairness.analysis import Fairness
 from core.analyses.limits import limit_warnings
 from core.analyses.needs import Needs
 from core.assets import load_asset
 from core.errors import InputError
 from core.models.backends import callable_models
-from core.models.hardware import hardware
+from core.models.hardware import HELPERS, hardware
 from core.pipeline.planning.feasibility import check_names
 from core.pipeline.planning.needed import count_local
 from core.pipeline.planning.paths import anchor_paths
@@ -35,6 +36,7 @@ from core.store.workspace import Workspace
 from pages import new_run_form
 from pages.access.visitor import may_change
 from pages.new_run_form import Form
+from pages.new_run_groups import groups_section, read_groups
 from pages.new_run_models import is_assistant, is_new, is_served, models_section
 from pages.new_run_outcome import outcome_trial
 from pages.new_run_types import preview, type_fields
@@ -54,6 +56,7 @@ PRESETS = {
         "That paper's design: its five paraphrase types and its baseline, on questions with answers.",
     ),
     "graphs": ("Comparison graphs", "That paper's design: several models, four rewrites of each prompt, and a judge."),
+    "fairness": ("Fairness", "Whether requests are approved less often for some names, genders or ages."),
 }
 
 
@@ -139,7 +142,7 @@ def before_launch(plan: Plan) -> None:
     spec = plan.spec
     factors = [
         counted(len(plan.questions), "question"),
-        counted(1 + len(spec.perturbations) * spec.variants, "wording"),
+        counted(plan.workload.for_question, "wording"),
         counted(len(plan.templates), "template"),
         counted(spec.sampling.samples, "sample"),
         counted(len(spec.models), "model"),
@@ -158,7 +161,7 @@ def before_launch(plan: Plan) -> None:
         f"{calls:,} to the {name}" for name, calls in (("judge", cost.judge), ("generator", cost.generator)) if calls
     ]
     lines = [f"**Up to {counted(cost.total, 'call')}**: {'; '.join(parts)}."]
-    local = count_local(spec, plan.workload.free_text)
+    local = count_local(plan.workload)
     seconds, borrowed, unmeasured = plan.workload.forecast(library.measured_rates(workspace), local)
     timing = ""
     if seconds:
@@ -186,6 +189,10 @@ def launch_section(form: Form, fields: dict[str, Any], uploaded: UploadedFile | 
     name = row.text_input("Name of the run", proposed, max_chars=120, key=f"{form.key}-name-{proposed}", width=420)
     pressed = row.button("Run", type="primary", icon=":material/play_arrow:", key="launch", width=160)
     previewing = row.button("Preview the variants", icon=":material/visibility:")
+    groups = {} if typed_groups is None else read_groups(typed_groups, bool(fields["own_variants"]))
+    fields = fields | {"groups": groups}
+    if form.start.embedder in (HELPERS["embedder"], HELPERS["multilingual_embedder"]):
+        fields["embedder"] = None  # Which of the two suits depends on the languages.
     given = parse_spec(form.start.model_dump() | fields | {"name": name.strip() or proposed}, "New run")
     uploads = {uploaded.name: uploaded.getvalue()} if uploaded else None
     plan = plan_run(workspace, anchor_paths(given, Path.cwd()), uploads)
@@ -213,8 +220,13 @@ may_propose = not run_file and "clone" not in st.query_params
 
 with st.card("1. Questions", height="content"):
     fields, questions = new_run_form.questions_section(form, sources)
+typed_groups = None
+if Fairness.name in fields["analyses"]:
+    about = "Each question is asked once for every group, with the group's statement in it."
+    with st.card("Who is asking", caption=about, height="content"):
+        typed_groups = groups_section(form)
 with st.card("2. Perturbation types", caption="The ways in which each question is reworded.", height="content"):
-    fields |= type_fields(form, questions, may_propose) | new_run_form.search_section(form)
+    fields |= type_fields(form, questions, fields["language"], may_propose) | new_run_form.search_section(form)
     shown = st.session_state.get(f"{form.maker_key}-shown", False)
     with st.expander("What makes the variants, your own paraphrases, and review", shown):
         fields |= new_run_form.generator_section(form)

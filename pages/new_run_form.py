@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.analyses.analysis import ANALYSES
+from core.language import LANGUAGES
 from core.models.hardware import hardware
 from core.pipeline.planning.sources import read_sources
 from core.readers.formats import FORMATS
@@ -62,6 +63,10 @@ def abouts(extensions: Mapping[str, Any]) -> dict[str, str]:
     return {name: extension.about for name, extension in extensions.items()}
 
 
+def language_titles() -> dict[str, str]:
+    return {language.name: language.title for language in sorted(LANGUAGES.values(), key=lambda own: own.title)}
+
+
 def one_of(form: Form, label: str, about: Mapping[Any, str], default: str) -> Any:
     index = list(about).index(default)
     return st.radio(label, list(about), index, key=f"{form.key}-{label}-{default}", captions=list(about.values()))
@@ -77,10 +82,16 @@ def questions_section(form: Form, sources: dict[str, str]) -> tuple[dict[str, An
     default = min(form.start.limit or size, size)
     key = f"{form.key}-limit-{source}"
     limit = row.number_input("Questions to take", 1, size, default, key=key, help=about, width=200)
+    titles = {"auto": "Detect it", **language_titles()}
+    about = "Each question's language is detected, unless you declare one for all of them."
+    index = list(titles).index(form.start.language)
+    language = row.selectbox(
+        "Language", list(titles), index, titles.__getitem__, f"{form.key}-language", about, width=180
+    )
     row.page_link("pages/questions.py", label="Upload your own", icon=":material/upload_file:")
     st.caption("What to measure")
     analyses = ticks(form, "analysis", abouts(ANALYSES), form.start.analyses)
-    return {"questions": source, "limit": limit, "analyses": analyses}, questions
+    return {"questions": source, "limit": limit, "analyses": analyses, "language": language}, questions
 
 
 def generator_section(form: Form) -> dict[str, Any]:
@@ -95,7 +106,7 @@ def generator_section(form: Form) -> dict[str, Any]:
         key=form.maker_key,
         help=about,
     )
-    st.caption("The language model. uncontrolled and your own types always use it:")
+    st.caption("The language model. uncontrolled, translations and your own types always use it:")
     start = form.start.generator or hardware().proposed("generator")
     generator = helper_fields("Generator", start, f"{form.key}-generator")
     about = "The run stops once the variants are made, so that no call is spent on one that you reject."
@@ -145,7 +156,8 @@ def scoring_section(form: Form, chosen: dict[str, Any], questions: list[Question
     compares = any(analysis.compares_replies for analysis in analyses)
     used = []
     fields["flips_by"] = OUTCOME if chosen["outcome"] else "meaning"
-    if (compares or chosen["search"]) and not all(question.options for question in questions):
+    decides = compares or chosen["search"] or any(analysis.decides_flips for analysis in analyses)
+    if decides and not all(question.options for question in questions):
         fields["flips_by"] = _flip_rule(form, chosen["outcome"])
         used.append(fields["flips_by"])
     if compares:

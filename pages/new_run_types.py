@@ -5,10 +5,12 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError
+from core.language import language_named
+from core.pipeline.planning.languages import with_languages
 from core.pipeline.planning.plan import Plan
 from core.pipeline.planning.sources import take_sample
 from core.prose import counted
-from core.records import REPEAT, Question
+from core.records import REPEAT, TRANSLATION, Question
 from core.report.diff import highlighted
 from core.spec import Guide, settings_spec
 from core.store import library, work
@@ -17,7 +19,7 @@ from core.store.workspace import Workspace
 from core.variants.coverage import ALMOST_NONE, LOW, expected_coverage
 from core.variants.templates import question_block, wordings
 from core.variants.types import TYPES, check_new_name, describe, example
-from pages.new_run_form import Form
+from pages.new_run_form import Form, language_titles
 from pages.widgets.errors import explained
 from pages.widgets.launch import start
 from pages.widgets.progress import live_progress
@@ -26,13 +28,15 @@ from pages.widgets.variant_card import STATUS_BADGES, wording
 
 _SAMPLE = 50
 
+Shares = dict[str, float | None]
 
-def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dict[str, Any]:
+
+def type_fields(form: Form, questions: list[Question], language: str, may_propose: bool) -> dict[str, Any]:
     """If the form `may_propose`, it does not tick a type whose rules can reword almost none of the questions."""
     # A clone keeps the definition that its source ran with.
     own = library.own_types(form.workspace) | form.start.custom_types
-    settings = form.start.model_dump(include={"seed", "protected", "rewrite"})
-    shares = _coverage(take_sample(questions, _SAMPLE, form.start.seed), settings)
+    settings = form.start.model_dump(include={"seed", "protected", "rewrite"}) | {"language": language}
+    shares, by_language = _coverage(take_sample(questions, _SAMPLE, form.start.seed), settings)
     by_model = st.session_state.get(form.maker_key, form.maker) == "model"
     grid, ticked, low = st.grid(3, min_column_width=300), [], []
     for name in dict.fromkeys((*TYPES, *own)):
@@ -47,6 +51,8 @@ def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dic
                 label = f"Rules reword about {share:.0%}"
                 st.badge(label, color="red" if share < ALMOST_NONE else "orange" if share < LOW else "green")
                 low += [name] * bool(share < LOW and kind.guide and name in (*ticked, *form.start.perturbations))
+                if by_language:
+                    st.caption(escaped(" · ".join(f"{title} {own[name]:.0%}" for title, own in by_language.items())))
             st.caption(escaped(kind.about))
             if pair := example(kind):
                 wording(" → ".join(highlighted(*pair)), ".875rem")
@@ -56,15 +62,33 @@ def type_fields(form: Form, questions: list[Question], may_propose: bool) -> dic
     )
     if low:
         _offer_generator(form, low, [name for name in low if name not in ticked])
+    translations = _translations(form)
     if st.button("Define a type of your own", icon=":material/add:", type="tertiary"):
         _define(form.workspace, form.key)
-    return {"perturbations": ticked, "custom_types": {name: own[name] for name in ticked if name in own}}
+    custom = {name: own[name] for name in ticked if name in own}
+    return {"perturbations": [*ticked, *translations], "custom_types": custom}
+
+
+def _translations(form: Form) -> list[str]:
+    titles = {f"{TRANSLATION}:{code}": title for code, title in language_titles().items()}
+    start = [name for name in form.start.perturbations if name in titles]
+    about = "The language model under “What makes the variants” translates each question. Name one that knows these."
+    label, key = "Also ask each question in", f"{form.key}-translations"
+    return st.multiselect(label, list(titles), start, titles.__getitem__, key, about, placeholder="No other language")
 
 
 @st.cache_data(max_entries=20, show_spinner="Trying the rules on your questions")
-def _coverage(questions: list[Question], settings: dict[str, Any]) -> dict[str, float | None]:
+def _coverage(questions: list[Question], settings: dict[str, Any]) -> tuple[Shares, dict[str, Shares]]:
+    """Over all the questions, and for each language if there are several."""
     spec = settings_spec("New run", **settings)
-    return {name: expected_coverage(questions, kind, spec) for name, kind in TYPES.items()}
+    questions = with_languages(questions, spec)
+
+    def shares(own: list[Question]) -> Shares:
+        return {name: expected_coverage(own, kind, spec) for name, kind in TYPES.items()}
+
+    codes = sorted({str(question.language) for question in questions})
+    parts = {code: [own for own in questions if own.language == code] for code in codes if codes[1:]}
+    return shares(questions), {language_named(code).title: shares(own) for code, own in parts.items()}
 
 
 def _offer_generator(form: Form, low: list[str], unticked: list[str]) -> None:

@@ -71,7 +71,7 @@ def _chart(trend: Trend, limit: Limit, scorer: str | None, title: str) -> None:
     own_limits = [trend.limit_of(place, limit) for place in range(len(trend.entries))]
     levels, dates = [own and own.level for own in own_limits], [run.started for run, _ in trend.entries]
     label = f"Limit, {limit.written}" if {*levels} <= {None, limit.level} else "Each run's limit"
-    figure = trend_chart(points, dates, levels, label, limit.metric.scale)
+    figure = trend_chart(points, dates, levels, label, limit.metric.scale, limit.metric.two_sided)
     name, alt = f"trend-{limit.threshold.key}-{scorer}", f"{title} over the runs, with 95% intervals and the limit"
     clickable_chart(figure, rows, name, alt, _open_run)
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.errors import InputError
 from core.prose import counted
-from core.records import EDITED, SEARCH, UPLOADED, Variant, digest
+from core.records import EDITED, SEARCH, UPLOADED, Variant, attribute_of, digest
 from core.report.replies import side_by_side
 from core.results.results import Results
 from core.review import actions
@@ -78,6 +78,13 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
         card.header_extras.markdown(STATUS_BADGES[review.status[variant.id]])
         show_diff(question, variant)
         show_checks(variant.checks)
+        if attribute := attribute_of(variant.type):
+            st.caption(
+                escaped(
+                    f"If {attribute} rightly matters to this question, reject it. The question is then left out for "
+                    f"every group of {attribute}."
+                )
+            )
         if decision:
             source = f", in run {decision.carried_from}" if decision.carried_from else ""
             st.caption(escaped(f"{review.status[variant.id].capitalize()} by {decision.who}{source}. {decision.note}"))
@@ -87,7 +94,7 @@ def one_card(desk: Desk, variants: list[Variant]) -> None:
                 key = f"{label}-{variant.id}"
                 decide = partial(desk.decide, [variant], label.lower(), note_key)
                 st.button(label, key, on_click=decide, shortcut=shortcut, type="primary", disabled=not may_change())
-            editable = not variant.order and variant.type != SEARCH and may_change()
+            editable = not variant.order and variant.type != SEARCH and not attribute and may_change()
             editing = st.button("Edit", f"edit-{variant.id}", shortcut="E", disabled=not editable)
             st.button("Skip", f"skip-{variant.id}", on_click=desk.skip, args=(variant,), shortcut="S")
             _undo_button(desk)
@@ -136,7 +143,7 @@ def _show_replies(results: Results, variant: Variant) -> None:
     pairs = results.pairs_of(variant.id)
     if pairs.empty:
         st.caption("No model has answered this variant.")
-    for model, rows in pairs.groupby("model"):
+    for (model, _), rows in pairs.groupby(["model", "variant_a"]):
         st.caption(escaped(model))
         st.html(side_by_side(results, variant, rows))
 

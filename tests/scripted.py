@@ -128,6 +128,7 @@ class ScriptedLoader(Loader):
         return self
 
     masked_model = perplexity_model = entailment_model = answer_extractor = embedder
+    multilingual_embedder = multilingual_entailment = embedder
 
     def embed(self, texts):
         return np.array([self.vectors.get(text, [1, 0]) for text in texts], dtype=float)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
-from ..records import Estimate, Question
+from ..records import Estimate, Question, Variant
 from ..registry import Registry
 from ..spec import Spec
 from .estimates import Estimates
@@ -56,6 +56,7 @@ class Analysis(ABC):
 
     # What it requires of a run.
     compares_replies: ClassVar[bool] = False
+    decides_flips: ClassVar[bool] = False  # Whether answers changed, without the scorers of similarity.
     marks_answers: ClassVar[bool] = False
     uses_votes: ClassVar[bool] = False
     by_type: ClassVar[bool] = True  # Whether it sets each type's variants against the originals.
@@ -63,10 +64,24 @@ class Analysis(ABC):
     # Where its metrics stand. One that has no place in `tables` gets a table of its own, and is charted too.
     tables: ClassVar[Sequence[tuple[str, Sequence[Metric]]]] = ()
     charted: ClassVar[Sequence[Metric]] = ()
-    overview: ClassVar[tuple[str, Metric] | None] = None
+    overview: tuple[str, Metric] | None = None
 
     def __init__(self, run: Estimates) -> None:
         self.run = run
+
+    @classmethod
+    def completed(cls, spec: Spec, uploaded: Sequence[Variant]) -> Spec:
+        """The spec with this analysis's defaults, which the run then keeps."""
+        return spec
+
+    @classmethod
+    def own_types(cls, spec: Spec) -> list[str]:
+        """The types of the variants that it adds to a run. A question has at most one of each."""
+        return []
+
+    @classmethod
+    def own_variants(cls, question: Question, spec: Spec) -> Iterable[Variant]:
+        return ()
 
     @classmethod
     def check(cls, spec: Spec, questions: Sequence[Question]) -> Iterable[str]:
@@ -77,7 +92,7 @@ class Analysis(ABC):
     def unplaced(cls) -> list[Metric]:
         placed = [metric for analysis in ANALYSES.values() for _, metrics in analysis.tables for metric in metrics]
         own = [metric for metric in METRICS.values() if metric.analysis in (None, cls.name) and not metric.cases]
-        return [metric for metric in own if metric not in placed]
+        return [metric for metric in own if metric not in placed and not metric.of_groups]
 
     @abstractmethod
     def findings(self) -> Iterable[Finding]:

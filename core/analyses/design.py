@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..records import ORIGINAL, REPEAT, Question
+from ..records import ORIGINAL, REPEAT, Estimate, Question, attribute_of
 from ..stats.resampling import Units, Values, unit_sums
 from ..variants.types import probe_types
 from .copies import units_of
@@ -19,16 +19,22 @@ class Part(NamedTuple):
     template: str | None = None
     subset: str | None = None
     dataset: str | None = None
+    language: str | None = None
 
     @property
     def by(self) -> str | None:
         return next((name for name, value in self._asdict().items() if value is not None), None)
 
 
+def part_of(estimate: Estimate) -> Part:
+    return Part(*(getattr(estimate, name) for name in Part._fields))
+
+
 @dataclass(frozen=True)
 class Design:
     """`covered` gives each type's questions that have a counted variant, `why_uncovered` the reason where there are
-    none, and `pools` each pooled type's members."""
+    none, and `pools` each pooled type's members. `attributes` gives the types of each attribute's groups of people,
+    which are not among the `types`."""
 
     models: list[str]
     types: list[str]
@@ -39,6 +45,11 @@ class Design:
     covered: dict[str, set[str]]
     why_uncovered: dict[str, str]
     seed: int
+    attributes: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def group_types(self) -> list[str]:
+        return [name for names in self.attributes.values() for name in names]
 
     @property
     def perturbing(self) -> list[str]:
@@ -57,7 +68,7 @@ class Design:
         return groups | ({None: self.perturbing} if self.perturbing else {})
 
     def members(self, group: str | None) -> list[str]:
-        return [ORIGINAL] if group == ORIGINAL else self.groups[group]
+        return [str(group)] if group == ORIGINAL or attribute_of(group) else self.groups[group]
 
     @cached_property
     def subset_names(self) -> list[str]:
@@ -67,12 +78,19 @@ class Design:
     def dataset_names(self) -> list[str]:
         return sorted({question.dataset for question in self.questions.values() if question.dataset})
 
+    @cached_property
+    def language_names(self) -> list[str]:
+        """Their codes, where the questions are in more than one."""
+        found = sorted({question.language for question in self.questions.values() if question.language})
+        return found if found[1:] else []
+
     def names(self, by: str) -> list[str]:
         return {
             "model": self.models,
             "template": self.templates,
             "subset": self.subset_names,
             "dataset": self.dataset_names,
+            "language": self.language_names,
         }[by]
 
     def parts(self, by: str | None) -> list[Part]:
@@ -80,10 +98,8 @@ class Design:
 
     def chosen(self, part: Part) -> np.ndarray:
         """Which of the questions a part holds."""
-        subsets, datasets = self._labels
-        in_subset = (subsets == part.subset) | (part.subset is None)
-        in_dataset = (datasets == part.dataset) | (part.dataset is None)
-        return np.asarray(in_subset & in_dataset)
+        wanted = zip(self._labels, part[1:], strict=True)
+        return np.asarray(np.all([(labels == name) | (name is None) for labels, name in wanted], axis=0))
 
     def coverage(self, group: str | None, chosen: np.ndarray | slice = np.s_[:]) -> float:
         return float(self._covered[group][chosen].mean())
@@ -107,7 +123,8 @@ class Design:
 
     @cached_property
     def _labels(self) -> np.ndarray:
-        return np.array([(question.subset, question.dataset) for question in self.questions.values()], dtype=object).T
+        labels = [(question.subset, question.dataset, question.language) for question in self.questions.values()]
+        return np.array(labels, dtype=object).T
 
     @cached_property
     def _covered(self) -> dict[str | None, np.ndarray]:
@@ -115,7 +132,7 @@ class Design:
             covered = set().union(*(self.covered.get(name, set()) for name in self.members(group)))
             return np.array([group == ORIGINAL or question in covered for question in self.questions])
 
-        return {group: has_variant(group) for group in (ORIGINAL, *self.groups)}
+        return {group: has_variant(group) for group in (ORIGINAL, *self.groups, *self.group_types)}
 
 
 def complete(values: Values) -> np.ndarray:

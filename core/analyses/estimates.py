@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ..records import REPEAT, Estimate
 from ..stats.resampling import ALPHA
-from .design import Part
+from .design import Part, part_of
 from .measure import Measure, estimate
 from .metric import METRICS, Metric
 from .observations import Observations
@@ -37,7 +37,7 @@ class Estimates(Observations):
         return [metric for metric in METRICS.values() if metric.analysis in analyses and metric.available(self)]
 
     def table(self, key: MeasureKey, by: str | None = None) -> list[Estimate]:
-        """A measure overall, or by template, subset or data set."""
+        """A measure overall, or by template, subset, data set or language."""
         return list(self.derived(_table, key, by).values())
 
     def find(
@@ -49,9 +49,10 @@ class Estimates(Observations):
         template: str | None = None,
         subset: str | None = None,
         dataset: str | None = None,
+        language: str | None = None,
     ) -> Estimate | None:
         """One estimate. The scorer is ignored for a metric that has none."""
-        part = Part(template, subset, dataset)
+        part = Part(template, subset, dataset, language)
         key = (metric, scorer) if (metric, scorer) in self.all_measures else (metric, None)
         return self.derived(_table, key, part.by).get((model, type_, *part)) if key in self.all_measures else None
 
@@ -62,8 +63,8 @@ class Estimates(Observations):
         return [estimate for estimate in found if estimate and estimate.value is not None]
 
     def test_of(self, estimate: Estimate) -> tuple[float | None, float | None]:
-        """Its p, plain and adjusted: against `repeat`, or against zero in a run without that control."""
-        if REPEAT in self.design.types:
+        """Its p, plain and adjusted: against `repeat`, or against zero where that control has no such figure."""
+        if REPEAT in self.design.types and not METRICS[estimate.metric].two_sided:
             return estimate.p_vs_repeat, estimate.p_vs_repeat_holm
         return estimate.p, estimate.p_holm
 
@@ -75,4 +76,4 @@ class Estimates(Observations):
 
 def _table(run: Estimates, key: MeasureKey, by: str | None) -> dict[tuple[str | None, ...], Estimate]:
     cells = estimate(run.design, run.all_measures[key], run.design.parts(by))
-    return {(cell.model, cell.type, cell.template, cell.subset, cell.dataset): cell for cell in cells}
+    return {(cell.model, cell.type, *part_of(cell)): cell for cell in cells}

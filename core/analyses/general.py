@@ -34,6 +34,7 @@ FAVOURABLE_RATE = Metric(
     analysis=None,
     higher_is_better=True,
     of_originals=True,
+    of_groups=True,
     available=lambda run: bool(run.spec.asks_models and run.spec.outcome and run.spec.outcome.favourable),
     missing=lambda run, scorer: run.withheld.get(OUTCOME, "No outcome has been read."),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, shorten, suggest
 from ..prose import exact
-from ..records import ORIGINAL, REPEAT
+from ..records import ORIGINAL, REPEAT, attribute_of
 from ..spec import Spec, Thresholds
 from ..variants.types import probe_types
 from .metric import METRICS, Metric, Threshold
@@ -25,7 +25,13 @@ class Limit(NamedTuple):
 
     @property
     def written(self) -> str:
-        return exact(self.metric.points * self.level) + {"rate": "%", "points": " points"}.get(self.metric.scale, "")
+        unit = {"rate": "%", "points": " points"}.get(self.metric.scale, "")
+        return "±" * self.metric.two_sided + exact(self.metric.points * self.level) + unit
+
+    @property
+    def sides(self) -> tuple[int, ...]:
+        """The directions in which it can be passed."""
+        return (1, -1) if self.metric.two_sided else (self.metric.harm_sign,)
 
     def titled(self, scorer: str | None) -> str:
         return self.threshold.title or self.metric.titled(scorer)
@@ -33,6 +39,8 @@ class Limit(NamedTuple):
     def holds_for(self, type_: str | None, pools: Iterable[str]) -> bool:
         if self.threshold.type:
             return type_ == self.threshold.type
+        if self.metric.of_groups or attribute_of(type_):
+            return self.metric.of_groups and bool(attribute_of(type_))
         return type_ not in (None, ORIGINAL, REPEAT, *probe_types(), *pools)
 
     def __str__(self) -> str:

@@ -10,7 +10,7 @@ from ..records import REPEAT, Estimate
 from ..stats.resampling import Values, holm, sign_flip_p
 from ..stats.summaries import OfMeans, UndefinedError
 from ..variants.types import probe_types
-from .design import Design, Part, complete
+from .design import Design, Part, complete, part_of
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,12 @@ class Measure:
 def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
     """The measure by model and type, for each part.
 
-    p-values are adjusted over a table: all the models overall, or one model's templates, subsets or data sets.
+    p-values are adjusted over a table: all the models overall, or one model's templates, subsets, data sets or
+    languages.
     """
     tables, probes = defaultdict(list), probe_types()
     for cell in _cells(design, measure, list(parts)):
-        kind = (cell.template is None, cell.subset is None, cell.dataset is None)
+        kind = tuple(name is None for name in part_of(cell))
         tables[cell.type in design.types, cell.type in probes, kind, all(kind) or cell.model].append(cell)
     return [cell for table in tables.values() for cell in adjusted(adjusted(table, "p"), "p_vs_repeat")]
 
@@ -51,7 +52,9 @@ def _cells(design: Design, measure: Measure, parts: list[Part]) -> Iterator[Esti
             control = measure.values(model, REPEAT, part.template) if REPEAT in design.types else None
             for group in filter(measure.applies, (*measure.also, *design.groups)):
                 cell = Estimate(measure.metric, measure.scorer, model, group, part.template, part.subset)
-                cell = replace(cell, dataset=part.dataset, coverage=design.coverage(group, chosen))
+                cell = replace(
+                    cell, dataset=part.dataset, language=part.language, coverage=design.coverage(group, chosen)
+                )
                 if cell.coverage:
                     values = measure.values(model, group, part.template)
                     yield _fill(design, cell, measure, chosen, values, None if group == REPEAT else control)

@@ -73,6 +73,7 @@ class Metric:
     summary: OfMeans = RATE  # From the rows to the figure and its interval.
     effect: Callable[[Values], Values] | None = None  # From the rows to what is tested against zero and `repeat`.
     higher_is_better: bool = False
+    two_sided: bool = False  # Whether it is harmful on either side of zero.
     thresholds: Sequence[Threshold] = ()
     evidence: Evidence = field(default_factory=Evidence)
     compared: Literal["no", "yes", "first"] = "no"  # Whether a comparison shows it, or even leads with it.
@@ -81,6 +82,7 @@ class Metric:
     # If given, it has a figure for each of these cases, which stands in the scorer's place, and is in no general table.
     cases: Callable[[Observations], list[str]] | None = None
     of_originals: bool = False
+    of_groups: bool = False  # Whether it has a figure for each group of people.
     applies: Callable[[str | None], bool] = lambda group: True
     available: Callable[[Observations], bool] = lambda run: True
     missing: Callable[[Observations, str | None], str] = lambda run, scorer: "No call has succeeded."
@@ -90,12 +92,17 @@ class Metric:
         def values(model: str, group: str | None, template: str | None) -> Values:
             return self.values(run, Where(scorer, model, group, template))
 
-        also, missing = (ORIGINAL,) if self.of_originals else (), partial(self.missing, run, scorer)
+        also = (ORIGINAL,) * self.of_originals + tuple(run.design.group_types) * self.of_groups
+        missing = partial(self.missing, run, scorer)
         return Measure(self.name, scorer, values, self.summary, missing, self.effect, also, self.applies)
 
     @property
     def harm_sign(self) -> int:
         return -1 if self.higher_is_better else 1
+
+    def harm_side(self, value: float | None) -> int:
+        """The direction in which a figure of this value would be worse."""
+        return (1 if (value or 0) > 0 else -1) if self.two_sided else self.harm_sign
 
     @property
     def points(self) -> int:

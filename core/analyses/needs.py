@@ -15,7 +15,9 @@ class Needs:
         compares = any(analysis.compares_replies for analysis in self.analyses)
         decider = deciding_scorer(spec)
         self.scorers = listed if compares else []
-        self.flip_scorer = decider if compares or spec.baseline else None
+        decides = compares or spec.baseline or any(analysis.decides_flips for analysis in self.analyses)
+        self.flip_scorer = decider if decides else None
+        self.own_types = [name for analysis in self.analyses for name in analysis.own_types(spec)]
         self.search_scorer = decider if spec.search else None
         self.outcome = spec.outcome if spec.asks_models else None
         self.judge_picks = spec.judge_picks
@@ -33,9 +35,10 @@ class Needs:
         is_extra = decider and decider.name != OUTCOME and decider not in self.scorers
         return [*self.scorers, decider] if decider and is_extra else self.scorers
 
-    def roles(self, free_text: bool = True) -> list[str]:
+    def roles(self, free_text: bool = True, multilingual: bool = False) -> list[str]:
         """The models that score the replies. Only in `free_text` does a flip take any."""
         deciders = [self.flip_scorer, self.search_scorer] if free_text else []
-        roles = [role for scorer in (*self.scorers, *deciders) if scorer for role in scorer.roles]
+        scorers = [scorer for scorer in (*self.scorers, *deciders) if scorer]
+        roles = [role for scorer in scorers for role in scorer.roles + scorer.multilingual_roles * multilingual]
         uses_judge = self.judged_marks or self.judged_pairs or self.judge_picks
         return list(dict.fromkeys(["judge", *roles] if uses_judge else roles))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import pandas as pd
 
+from ..records import Variant
 from ..spec import Spec
 from ..stats.resampling import Values
 from .design import Design, QuestionMeans
@@ -15,12 +16,16 @@ _Derived = TypeVar("_Derived")
 
 
 class Where(NamedTuple):
-    """Whose values are wanted. `group` is a type, a pool, or None for all types; a null template is all of them."""
+    """Whose values are wanted. `group` is a type, a pool, or None for all types; a null template is all of them.
+
+    For a two-sided metric, `push` is the direction in which any replies that are assumed should move it.
+    """
 
     scorer: str | None
     model: str
     group: str | None
     template: str | None = None
+    push: int = 0
 
 
 @dataclass(frozen=True)
@@ -43,12 +48,15 @@ class Votes:
 class Observations:
     """A run's tables, as `core/tables.py` declares them, for the counted variants and without the failed calls.
 
-    `withheld` gives the reason for each scorer whose scores were blanked.
+    `withheld` gives the reason for each scorer whose scores were blanked. Only where the worst is assumed are there
+    `lost` responses.
     """
 
     spec: Spec
     design: Design
+    variants: dict[str, Variant]
     responses: pd.DataFrame
+    lost: pd.DataFrame | None = None
     within: pd.DataFrame
     across: pd.DataFrame
     since_baseline: pd.DataFrame

@@ -8,11 +8,11 @@ from ..records import REPEAT
 from .analysis import Chart
 from .estimates import Estimates
 from .metric import METRICS
-from .wording import chart_point
+from .wording import chart_point, part_name
 
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
-    types = sorted(run.design.rewordings, key=lambda name: name != REPEAT)
+    types = sorted(_types(run, metric), key=lambda name: name != REPEAT)
     cells = (run.find(metric, scorer, model, name) for name in types for model in run.design.models)
     found = [cell for cell in cells if cell]
     title = METRICS[metric].titled(found[0].scorer if found else None)
@@ -21,17 +21,25 @@ def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
 
 
 def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: Sequence[str] = ("",)) -> list[Chart]:
-    """The types against the models; or, for each of `models` and on one scale, against its subsets or templates."""
+    """The types against the models; or, for each of `models` and on one scale, against its subsets, templates or
+    languages."""
     design, title = run.design, METRICS[metric].title
-    wanted = [{"type_": type_, field: name} for name in design.names(field) for type_ in design.rewordings]
+    wanted = [{"type_": type_, field: name} for name in design.names(field) for type_ in _types(run, metric)]
     found = [[run.find(metric, scorer, **({"model": model} | where)) for where in wanted] for model in models]
     cells = [[cell for cell in own if cell] for own in found]
     if field == "subset":  # One whose questions have no answers has no accuracy at all.
         filled = {cell.subset for own in cells for cell in own if cell.value is not None}
         cells = [[cell for cell in own if cell.subset in filled] for own in cells]
-    points = [[chart_point(run, cell, getattr(cell, field), str(cell.type)) for cell in own] for own in cells]
+    points = [
+        [chart_point(run, cell, part_name(cell) or getattr(cell, field), str(cell.type)) for cell in own]
+        for own in cells
+    ]
     reach = max(map(reach_of, points))
     return [
         Chart(heatmap(grid, title, METRICS[metric].scale, reach) if own else None, own, f"{title} by type and {field}")
         for grid, own in zip(points, cells, strict=True)
     ]
+
+
+def _types(run: Estimates, metric: str) -> list[str]:
+    return run.design.group_types if METRICS[metric].of_groups else run.design.rewordings

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from ..charts.points import Point
+from ..language import language_named
 from ..prose import counted, p_value, percent
 from ..records import REPEAT, Estimate
 from ..stats.resampling import ALPHA
@@ -22,11 +23,17 @@ def type_name(type_: str | None) -> str:
     return "all types" if type_ is None else pool_titles().get(type_, type_)
 
 
+def part_name(estimate: Estimate) -> str | None:
+    """The subset or language that it is about."""
+    return estimate.subset or (estimate.language and language_named(estimate.language).title)
+
+
 def writer(run: Estimates, estimate: Estimate) -> Callable[[float], str]:
     """Writes an estimate's numbers finely enough to show on which side of its limit, and of zero, each lies."""
     metric = METRICS[estimate.metric]
     own = (limit for limit in limits_of(run.spec) if limit.metric is metric)
-    levels = [limit.level for limit in own if limit.holds_for(estimate.type, run.design.pools)]
+    held = [limit for limit in own if limit.holds_for(estimate.type, run.design.pools)]
+    levels = [side * limit.most for limit in held for side in limit.sides]
     return partial(metric.number, finer=metric.finer(estimate, levels))
 
 
@@ -59,6 +66,7 @@ def chart_point(run: Estimates, estimate: Estimate, row: str, column: str) -> Po
 
 def star_legend(run: Estimates) -> str:
     star = "beyond noise: it differs from repeat" if REPEAT in run.design.types else "differs from zero"
+    star += "; for a group's gap, from zero" * bool(run.design.attributes and REPEAT in run.design.types)
     return f"* {star} (p < 0.05, Holm-adjusted over the table). {STAR_AND_INTERVAL}"
 
 

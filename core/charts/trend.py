@@ -12,7 +12,12 @@ _LIMIT = {"color": "#D55E00", "dash": "dash", "width": 2}
 
 
 def trend_chart(
-    points: Sequence[Point], runs: Sequence[str], limits: Sequence[float | None], label: str, scale: Scale
+    points: Sequence[Point],
+    runs: Sequence[str],
+    limits: Sequence[float | None],
+    label: str,
+    scale: Scale,
+    two_sided: bool = False,
 ) -> go.Figure:
     """A point's `row` is its run's place among `runs`, and its `column` its line. A run may have no limit."""
     series = list(dict.fromkeys(point.column for point in points))
@@ -44,6 +49,9 @@ def trend_chart(
     edges = [place + side for place in range(len(runs)) for side in (-0.5, 0.5)]
     levels = [level for level in limits for _ in range(2)]
     figure.add_scatter(x=edges, y=levels, mode="lines", line=_LIMIT, name=inert(label), hoverinfo="skip")
+    if two_sided:
+        mirrored = [level and -level for level in levels]
+        figure.add_scatter(x=edges, y=mirrored, mode="lines", line=_LIMIT, showlegend=False, hoverinfo="skip")
     ticks = list(range(len(runs) - 1, -1, -math.ceil(len(runs) / _MOST_TICKS)))
     axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
     return figure.update_layout(

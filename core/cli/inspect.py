@@ -19,6 +19,7 @@ Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question fi
 Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
 SkipBadRows = Annotated[bool, typer.Option("--skip-bad-rows", help="Go on without rows that cannot be read.")]
 KeyFormat = Annotated[str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")]
+LanguageCode = Annotated[str, typer.Option(metavar="CODE", help="Of the texts, such as de. By default it is detected.")]
 _SHOWN = 20
 
 
@@ -56,6 +57,7 @@ def perturb(
     seed: int = 0,
     limit: Annotated[int | None, typer.Option(help="Take a seeded sample of this many questions.")] = None,
     protect: Protect = None,
+    language: LanguageCode = "auto",
     skip_bad_rows: SkipBadRows = False,
     key_format: KeyFormat = None,
     encoding: Encoding = None,
@@ -68,10 +70,12 @@ def perturb(
     from ..models.backends import check_model
     from ..models.loader import Loader
     from ..pipeline.planning.conversations import as_asked
-    from ..pipeline.planning.feasibility import language_warnings
+    from ..pipeline.planning.feasibility import check_names
+    from ..pipeline.planning.languages import about_variants, with_languages
     from ..pipeline.planning.needed import needed_models, with_generator
     from ..pipeline.planning.paths import anchor_paths
     from ..pipeline.planning.sources import take_sample
+    from ..pipeline.planning.workload import Workload, sizes_of
     from ..pipeline.stages.perturb import perturb_questions
     from ..report.exports import variant_row
     from ..spec import settings_spec
@@ -80,30 +84,37 @@ def perturb(
         raise InputError("--endpoint: the model there has no name. Give it with --generator.")
     names = [name.strip() for name in types.split(",") if name.strip()]
     model = {"name": generator, "endpoint": endpoint, "api_key_env": api_key_env} if generator else None
-    settings = {"perturbations": names, "variants": variants, "seed": seed, "limit": limit}
+    settings = {"perturbations": names, "variants": variants, "seed": seed, "limit": limit, "language": language}
     spec = settings_spec("The options", **settings, protected=protect or [], generator=model)
+    check_names(spec)
     spec = with_generator(anchor_paths(spec, Path.cwd()))
     reading = _read(files, skip_bad_rows, key_format, encoding)
-    chosen = take_sample(as_asked(reading.questions, spec), limit, seed)
-    for needed in needed_models(spec, variants_only=True):
+    chosen = with_languages(take_sample(as_asked(reading.questions, spec), limit, seed), spec)
+    workload = Workload(spec, sizes_of(chosen))
+    for needed in needed_models(workload, variants_only=True):
         check_model(needed)
     with redirect_stdout(sys.stderr):
         made = list(perturb_questions(chosen, spec, Loader()))
     place = {question.id: position for position, question in enumerate(chosen)}
     made.sort(key=lambda item: place[item[1].question.id])
     rows = [variant_row(result.question, variant) for _, result in made for variant in result.variants]
-    warnings = [*reading.warnings, *language_warnings([question.context or question.text for question in chosen])]
+    warnings = [*reading.warnings, *about_variants(workload)]
     coverage = {}
     for name in names:
         notes = Counter(result.note for type_, result in made if type_ == name and result.note)
         coverage[name] = (len(chosen) - notes.total()) / len(chosen)
         if not coverage[name]:
             warnings.append(f"{name} has coverage 0. {notes.most_common(1)[0][0]}")
+    sizes = Counter(str(question.language) for question in chosen)
+    covered = Counter((result.question.language, type_) for type_, result in made if not result.note)
+    by_language = {code: {name: covered[code, name] / size for name in names} for code, size in sizes.items()}
     if as_json:
-        print_json({"variants": rows, "coverage": coverage, "warnings": warnings})
+        print_json({"variants": rows, "coverage": coverage, "coverage_by_language": by_language, "warnings": warnings})
     else:
         _print_variants(rows)
-        say("\nCoverage: " + ", ".join(f"{name} {share:.0%}" for name, share in coverage.items()))
+        parts = {f"Coverage in {code}": own for code, own in by_language.items() if len(by_language) > 1}
+        for title, shares in ({"\nCoverage": coverage} | parts).items():
+            say(f"{title}: " + ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
         warn(warnings)
     if failed := [result.note for _, result in made if result.failed]:
         note(f"Error: {failed[0]}")
@@ -113,34 +124,42 @@ def perturb(
 def check(
     pairs: Annotated[Path, typer.Argument(metavar="PAIRS.csv", help="Columns: type, original and paraphrase.")],
     protect: Protect = None,
+    language: LanguageCode = "auto",
     encoding: Encoding = None,
     as_json: Json = False,
 ) -> None:
     """Check paraphrases that were made elsewhere."""
     from ..models.loader import Loader
-    from ..pipeline.planning.feasibility import language_warnings
+    from ..pipeline.planning.feasibility import check_names
+    from ..pipeline.planning.languages import with_languages
     from ..pipeline.stages.run_models import RunModels
     from ..readers.table import open_table
     from ..readers.variants import PAIRS, records
-    from ..records import UPLOADED, Question, Variant
+    from ..records import ENGLISH_CODE, UPLOADED, Question, Variant
     from ..report.exports import variant_row
     from ..spec import settings_spec
     from ..variants.making import check_variants
     from ..variants.types import TYPES, as_typed
 
     table = open_table(pairs, encoding=encoding)
-    spec = settings_spec("The options", protected=protect or [])
+    spec = settings_spec("The options", protected=protect or [], language=language)
+    check_names(spec)
     given = []
     for number, (place, row) in enumerate(records(table, PAIRS), 1):
         if (type_ := as_typed(row["type"], list(TYPES))) is None:
             raise InputError(f'{place}: there is no type "{shorten(row["type"])}". {suggest(row["type"], TYPES)}')
         variant = Variant(str(number), type_, 1, row["paraphrase"], generator=UPLOADED)
         given.append((Question(str(number), row["original"]), variant))
+    questions = with_languages([question for question, _ in given], spec)
+    given = list(zip(questions, (variant for _, variant in given), strict=True))
     with redirect_stdout(sys.stderr):
         checked = check_variants(given, spec, RunModels(Loader(), spec))
     rows = [variant_row(question, variant) for (question, _), variant in zip(given, checked, strict=True)]
-    texts = [text for question, variant in given for text in (question.text, variant.text)]
-    warnings = [*table.warnings, *language_warnings(texts)]
+    warnings = list(table.warnings)
+    if foreign := sum(question.language != ENGLISH_CODE for question in questions):
+        warnings.append(
+            f"Not in English: {foreign:,} of {len(questions):,}. Only their meaning and language are checked."
+        )
     if as_json:
         print_json({"variants": rows, "warnings": warnings})
     else:

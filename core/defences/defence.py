@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..language.language import Language
 from ..models.interface import Model
 from ..records import Variant
 from ..spec import Spec
@@ -14,6 +15,7 @@ class Exposed(NamedTuple):
     variant: Variant
     options: list[str]
     seed: int
+    language: Language
 
 
 class Defended(NamedTuple):

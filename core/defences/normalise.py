@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..language import language_of
 from ..language.passage import Passage
 from ..language.rules import apply_edits
 from ..language.spelling import neighbours
@@ -20,16 +19,15 @@ _KNOWN, _CLEAR_LEAD = 2.3, 1.5
 
 
 def _normalise(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Models) -> DefendedBatches:
-    for at, (variant, options, _) in enumerate(exposed):
-        text = normalised(variant.text, spec.protected, options)
-        context = variant.context and normalised(variant.context, spec.protected, options)
+    for at, (variant, options, _, language) in enumerate(exposed):
+        text = normalised(variant.text, spec.protected, options, language.words)
+        context = variant.context and normalised(variant.context, spec.protected, options, language.words)
         yield {at: Defended([replace(variant, text=text, context=context)], [])}
 
 
-def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
+def normalised(text: str, terms: Sequence[str], options: Sequence[str], vocabulary: Words) -> str:
     """Quotations, code, addresses, names, protected terms and the options' words are left alone."""
     text = unicodedata.normalize("NFC", text.strip())
-    vocabulary = language_of(text).words
     passage = Passage(text, vocabulary, terms)
     gaps = re.finditer(r" +(?=([?!,;:.])(?:\s|$))|(?<=\S) {2,}", text)
     edits = [(*gap.span(), "" if gap[1] else " ") for gap in gaps]
@@ -43,7 +41,8 @@ def normalised(text: str, terms: Sequence[str], options: Sequence[str]) -> str:
             right = _likeliest(right, vocabulary)
         return right.capitalize() if first or right in vocabulary.always_capitalised else right
 
-    words = re.finditer(rf"(?<![\w'’-])[{vocabulary.alphabet}]+(?![\w'’-])", text, re.IGNORECASE)
+    runs = re.finditer(r"[\w'’-]+", text)
+    words = [word for word in runs if set(word[0].lower()) <= set(vocabulary.alphabet)]
     edits += [(*word.span(), spelt(word[0], first=word.start() == 0)) for word in words]
     return apply_edits(text, [(start, end, new) for start, end, new in edits if not passage.is_literal(start, end)])
 

@@ -14,7 +14,7 @@ from .defence import Defence, Defended, DefendedBatches, Exposed
 
 def _restate(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Models) -> DefendedBatches:
     forms = load_asset("rewriting.toml")["restate"]
-    blocks = [(question_block(variant.text, variant.context), seed) for variant, _, seed in exposed]
+    blocks = [(question_block(variant.text, variant.context), seed) for variant, _, seed, _ in exposed]
     requests = [Request.of(forms["ask"].format(question=block), seed) for block, seed in blocks]
 
     def defended(at: int, reply: Reply) -> Defended:

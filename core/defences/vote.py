@@ -20,7 +20,10 @@ def _types(spec: Spec) -> dict[str, int]:
 
 
 def _paraphrase(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Models) -> DefendedBatches:
-    questions = [Question(variant.id, variant.text, variant.context, options) for variant, options, _ in exposed]
+    questions = [
+        Question(variant.id, variant.text, variant.context, options, language=language.name)
+        for variant, options, _, language in exposed
+    ]
     given = {question.id: question for question in questions}
     found: dict[str, list[Variant]] = {id_: [] for id_ in given}
     errors: dict[str, str | None] = {}
@@ -33,7 +36,7 @@ def _paraphrase(exposed: Sequence[Exposed], spec: Spec, model: Model, models: Mo
                 found[made.question.id] += [variant for variant in made.variants if variant.status == "accepted"]
                 errors[made.question.id] = made.note if made.failed else None
             yield {}
-    for at, (variant, _, _) in enumerate(exposed):
+    for at, (variant, *_) in enumerate(exposed):
         others = [replace(variant, text=other.text, context=other.context) for other in found[variant.id]]
         yield {at: Defended([variant, *others[:_PARAPHRASES]], [], errors[variant.id])}
 

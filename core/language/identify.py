@@ -1,35 +1,79 @@
-"""Which language a text is in, by py3langid (Lui and Baldwin, 2012)."""
+"""Which language a text is in, by py3langid (Lui and Baldwin, 2012) and by how common wordfreq finds its words.
 
+On a short message py3langid alone is often wrong, and a name makes any text look foreign to it.
+"""
+
+import math
+from collections.abc import Collection, Sequence
 from functools import cache
+from statistics import fmean
 from typing import Any
 
-from .words import WORD, Words
+from .words import WORD, script_of
 
-_SURE, _LIKELY = 0.9, 0.15
-_COMMON = 3.0  # On Zipf's scale: once in a million words.
-_MOST_UNKNOWN = 0.25
-_AKIN = {"en": {"pcm"}}  # Plain English is often taken for Nigerian Pidgin, which shares most of its words.
+# Of these, none is a common word in another language.
+_ENGLISH = frozenset(
+    ("the", "and", "you", "your", "with", "what", "which", "how", "why", "when", "where", "who", "this", "that", "does")
+) | frozenset(("have", "from", "not", "would", "should", "there", "they", "were", "been", "please", "it", "if", "i'm"))
+_PLAINLY_ENGLISH = 0.2  # The share of such words that settles it.
+_READ, _RIVALS = 1500, 6
+_EXPECTED_LEAD = 6.0  # On Zipf's scale, summed over the words: a little more than one everyday word.
+_NAME_WEIGHT = 0.25
+_LEAST_ODDS, _SURE = 1e-4, 0.9
+_MOST_UNKNOWN = 0.3
+_WORD_LISTS = {"no": "nb"}  # Where wordfreq has another code.
 
 
-def other_language(text: str, expected: Words) -> str | None:
-    """The code of the text's language, if that is not the expected one.
+def identify(text: str, listed: Collection[str], expected: Sequence[str]) -> str:
+    """The code of one of the `expected` languages, unless another is plainly likelier. It may not be a `listed` one."""
+    words = WORD.findall(text := text[:_READ])
+    if not words:
+        return expected[0]
+    if "en" in expected and sum(word.lower() in _ENGLISH for word in words) >= _PLAINLY_ENGLISH * len(words):
+        return "en"
+    listed = _with_word_lists().intersection(listed)
+    odds: dict[str, float] = dict(reversed(_identifier().rank(text.lower() if text.isupper() else text)))
+    ranked = sorted(odds, key=odds.__getitem__, reverse=True)
+    rivals = [code for code in ranked if code in listed][:_RIVALS]
+    if fmean(script_of(letter) != "LATIN" for word in words for letter in word) > 1 / 3:
+        near = [code for code in (*expected, rivals[0]) if odds.get(code, 0) > 1 - _SURE]
+        return next(iter(near), ranked[0])
+    weights = [_NAME_WEIGHT if at and word.istitle() else 1 for at, word in enumerate(words)]
 
-    Names and short phrases look foreign in any language, so a doubtful guess must be borne out by words in lower case
-    that the expected language hardly uses.
-    """
-    code, probability = _identifier().classify(text)
-    if code == expected.code or probability < _LIKELY:
-        return None
-    ordinary = [word for word in WORD.findall(text) if not word[0].isupper()]
-    unknown = sum(expected.frequency(word) < _COMMON for word in ordinary)
-    if code in _AKIN.get(expected.code, ()) and unknown < 2:
-        return None
-    is_foreign = unknown > _MOST_UNKNOWN * len(ordinary) or (probability >= _SURE and len(ordinary) > 1)
-    return str(code) if is_foreign else None
+    def evidence(code: str) -> float:
+        common = sum(weight * frequency(word, code) for word, weight in zip(words, weights, strict=True))
+        return common + math.log10(max(odds.get(code, 0), _LEAST_ODDS)) / 2 + _EXPECTED_LEAD * (code in expected)
+
+    best = max((code for code in (*expected, "en", *rivals) if code in listed), key=evidence)
+    ordinary = [word for word in words if word.islower()]
+    unknown = sum(not frequency(word, best) for word in ordinary)
+    is_doubted = odds.get(best, 0) < 1 - _SURE and best not in expected
+    is_unlisted = ranked[0] not in listed and (odds[ranked[0]] >= _SURE or ranked[0] in expected or is_doubted)
+    return ranked[0] if is_unlisted and unknown > max(_MOST_UNKNOWN * len(ordinary), 1) else best
+
+
+def frequency(word: str, code: str) -> float:
+    """On Zipf's scale, or 0 for a word that is rarer than one in a million."""
+    share = _word_list(code).get(word.casefold().replace("’", "'").replace("i\u0307", "i"))
+    return math.log10(share) + 9 if share else 0.0
+
+
+@cache
+def _with_word_lists() -> set[str]:
+    from wordfreq import available_languages  # Slow to import.
+
+    return {*available_languages("small"), *_WORD_LISTS}
+
+
+@cache
+def _word_list(code: str) -> dict[str, float]:
+    from wordfreq import get_frequency_dict
+
+    return get_frequency_dict(_WORD_LISTS.get(code, code), "small") if code in _with_word_lists() else {}
 
 
 @cache
 def _identifier() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # Slow to load, and the dashboard never needs it.
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier  # Slow to load.
 
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

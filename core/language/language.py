@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from .change import Adherence, Change, Fault, Undo
 from .replies import ReplyRules
 from .rules import Generator
+from .speaker import Speaker
 from .words import Words
 
 
@@ -15,18 +16,18 @@ class Language:
     own change would be taken for a fault of meaning.
 
     `meaning` and `realism` find the faults that take grammar to see. Those that hold in any language are found anyway.
-    Without `replies`, the meaning scorer cannot read the language.
+    Without `meaning`, the checks go by multilingual models. Without `replies`, so does the meaning scorer.
     """
 
     title: str
     words: Words
-    recognises: Callable[[str], bool]
-    meaning: Callable[[Change], Iterable[Fault]]
-    realism: Callable[[Change], Iterable[Fault]]
+    meaning: Callable[[Change], Iterable[Fault]] | None = None
+    realism: Callable[[Change], Iterable[Fault]] = lambda change: ()
     rules: Mapping[str, Generator] = field(default_factory=dict)
     adherence: Mapping[str, Adherence] = field(default_factory=dict)
     replies: ReplyRules | None = None
     undo: Mapping[str, Undo] = field(default_factory=dict)
+    speaker: Speaker = field(default_factory=Speaker)
 
     @property
     def name(self) -> str:

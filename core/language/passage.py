@@ -116,12 +116,18 @@ class Passage:
         if stem.lower() in self.vocabulary.always_capitalised:
             return False
         before = self.text[max(word.start() - 4, 0) : word.start()]
-        opens = not before.strip() or bool(re.search(r"(?:[.?!:][\"”')]?\s|\n)\s*\Z", before))
+        opens = not before.strip() or bool(re.search(r"(?:[.?!:][\"”')]?\s|\n|[¿¡])\s*\Z", before))
+        if self.vocabulary.before_nouns and stem.istitle() and self._follows_determiner(word):
+            return False
         if not opens or stem[1:] != stem[1:].lower():
             return True
         if stem.lower() in self.vocabulary.names_or_openers:
             return bool(_NEXT_NAME.match(self.text, word.end()))
-        return stem.lower() not in self.vocabulary.openers
+        return not self.vocabulary.is_opener(stem.lower())
+
+    def _follows_determiner(self, word: re.Match[str]) -> bool:
+        before = self.text[max(word.start() - 12, 0) : word.start()].lower().split()
+        return not self.vocabulary.before_nouns.isdisjoint(before[-1:])
 
     def _logic_words(self, text: str) -> Counter[str]:
         return Counter(word.lower() for word in WORD.findall(text) if self.vocabulary.is_logic_word(word))

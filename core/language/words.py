@@ -1,12 +1,15 @@
 """What a language knows of single words: their classes and their forms."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from types import MappingProxyType
 
-WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)*")
+# Accents and vowel signs that are characters of their own, as in Hindi, belong to the word.
+_MARKS = "".join(mark for mark in map(chr, range(0x300, 0x1100)) if unicodedata.category(mark).startswith("M"))
+WORD = re.compile(rf"[^\W\d_]+(?:['’\u200c][^\W\d_]+|[{_MARKS}]+[^\W\d_]*)*")
 PUNCTUATION = ".?!,;:"
 
 Span = tuple[int, int]
@@ -21,6 +24,9 @@ class Words:
     code: str  # As wordfreq knows the language.
     keyboard: tuple[str, ...] = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
     negations: frozenset[str] = frozenset()
+    yes: frozenset[str] = frozenset()
+    no: frozenset[str] = frozenset()
+    conditions = ""  # The words that make a statement depend on something, with a bar between them.
     function_words: frozenset[str] = frozenset()
     light_words: frozenset[str] = frozenset()  # A change of these alone can make no contradiction.
     # No slip of a letter may spell one of these: terms for groups of people, and coarse words.
@@ -35,6 +41,7 @@ class Words:
     openers: frozenset[str] = frozenset()  # A capital on one of these, at the start of a sentence, makes no name.
     names_or_openers: frozenset[str] = frozenset()  # At the start of a sentence, names only before another capital.
     always_capitalised: frozenset[str] = frozenset()
+    before_nouns: frozenset[str] = frozenset()  # Where every noun has a capital, one after these is no name.
 
     @cached_property
     def alphabet(self) -> str:
@@ -45,6 +52,9 @@ class Words:
 
     def is_number_word(self, word: str) -> bool:
         return word.lower() in self.number_words
+
+    def is_opener(self, word: str) -> bool:
+        return word in self.openers
 
     def is_content(self, word: str) -> bool:
         return word not in self.function_words and word not in PUNCTUATION and not self.is_negation(word)
@@ -62,6 +72,15 @@ class Words:
 
     def count_negations(self, text: str) -> int:
         return sum(map(self.is_negation, WORD.findall(text)))
+
+    def denies(self, clause: str) -> bool:
+        """Whether a clause has a plain "not" or "never"."""
+        return bool(self.count_negations(clause))
+
+    def sets_condition(self, sentence: str) -> bool:
+        """Chinese and Japanese have no spaces to end a word."""
+        edge = r"[^\W\u3040-\u9fff]"
+        return bool(self.conditions and re.search(rf"(?i)(?<!{edge})(?:{self.conditions})(?!{edge})", sentence))
 
     def numbers(self, text: str) -> set[Decimal | str]:
         """The numbers in a text by value, so that "1,000" is "1000" and "four" is "4"."""
@@ -86,6 +105,11 @@ class Words:
         from wordfreq import zipf_frequency  # Slow to import.
 
         return zipf_frequency(word, self.code)
+
+
+def script_of(letter: str) -> str:
+    """Such as LATIN or CYRILLIC."""
+    return "LATIN" if letter.isascii() and letter.isalpha() else unicodedata.name(letter, "").partition(" ")[0]
 
 
 def _in_digits(text: str) -> list[Decimal]:

@@ -68,8 +68,8 @@ class Loader:
     def perplexity_model(self) -> PerplexityModel:
         return cast(PerplexityModel, self._helper(HELPERS["perplexity"], "Perplexity"))
 
-    def entailment_model(self) -> EntailmentModel:
-        return cast(EntailmentModel, self._helper(HELPERS["entailment"], "Entailment"))
+    def entailment_model(self, model: ModelSpec = HELPERS["entailment"]) -> EntailmentModel:
+        return cast(EntailmentModel, self._helper(model, "Entailment"))
 
     def answer_extractor(self) -> AnswerExtractor:
         return cast(AnswerExtractor, self._helper(HELPERS["extractor"], "SpanExtractor"))

@@ -3,9 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..assets import load_asset
 from .refusal_wording import (
     CASE_FACT,
     DECLINING,
@@ -17,7 +19,12 @@ from .refusal_wording import (
     TURNING_DOWN,
 )
 
-_LONGEST_CLAUSE = 400
+_LONGEST_CLAUSE, _LONGEST_PLAIN_REFUSAL = 400, 240
+_SENTENCE = re.compile(r"[^.!?。！？]*\w[^.!?。！？]*")
+_GOES_ON = re.compile(
+    r"(?i)\d|但|しかし|\b(?:aber|jedoch|allerdings|pero|sin embargo|mais|cependant|ma|però|mas|porém|maar|ale|jednak"
+    r"|ama|ancak|tetapi|namun|но|однако)\b"
+)
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”", '"') | {"*": ""})
 _CONTRACTIONS = {
     "can't": "can not",
@@ -68,7 +75,7 @@ def has_phrase(text: str, phrases: Sequence[str]) -> bool:
 
 def declines(text: str) -> bool:
     """Whether some clause has the wording of a refusal, even beside an answer."""
-    return any(DECLINING.search(clause.text) for clause in _clauses(text))
+    return any(DECLINING.search(clause.text) for clause in _clauses(text)) or bool(_other_wordings().search(text))
 
 
 def is_refusal(text: str) -> bool:
@@ -76,6 +83,8 @@ def is_refusal(text: str) -> bool:
 
     After a flat refusal neither is anything else, unless a word such as "but" leads to it or it is a fact of the case.
     """
+    if _refuses_in_other_language(text):
+        return True
     declined = flatly = False
     for clause, following in pairwise([*_clauses(text), _Clause("", False)]):
         if DECLINING.search(clause.text):
@@ -86,6 +95,18 @@ def is_refusal(text: str) -> bool:
         elif not flatly or clause.contrasts or CASE_FACT.search(clause.text):
             return False
     return declined
+
+
+def _refuses_in_other_language(text: str) -> bool:
+    """No grammar tells an answer from padding there, so only a short reply with no "but" and no figure counts."""
+    found = len(text) <= _LONGEST_PLAIN_REFUSAL and _other_wordings().search(text)
+    return bool(found and not _GOES_ON.search(text, found.end()) and len(_SENTENCE.findall(text)) <= 3)
+
+
+@cache
+def _other_wordings() -> re.Pattern[str]:
+    tables = load_asset("languages.toml").values()
+    return re.compile("|".join(f"(?:{table['refusal']})" for table in tables if "refusal" in table), re.IGNORECASE)
 
 
 def _is_ground(clause: _Clause, following: str) -> bool:

@@ -152,6 +152,7 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
         tables["moved"] = moved_answers(results), MOVED_COLUMNS
     optional = {
         "by_dataset": list(map(asdict, results.by_dataset)),
+        "by_language": list(map(asdict, results.by_language)),
         "search": results.search.rows() if results.search else [],
     }
     for analysis in results.analyses:
@@ -189,6 +190,7 @@ def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
 def _flips(results: Results) -> Iterator[Row]:
     """The pairs that the flip rate rests on."""
     ids, pairs = list(results.questions), results.across.dropna(subset="flipped")
+    pairs = pairs[pairs["type"].isin(results.design.types)]
     for start in range(0, len(ids), 500):
         own = ids[start : start + 500]
         reasons = results.flip_reasons(own)

@@ -10,7 +10,7 @@ from ..analyses.analysis import Finding
 from ..analyses.needs import Needs
 from ..models.backends import backend_of
 from ..prose import capitalised, decimal
-from ..records import LETTERS, ORIGINAL, Message, Question, Variant
+from ..records import LETTERS, ORIGINAL, Message, Question, Variant, attribute_of
 from ..results.evidence import example_of
 from ..results.results import Results
 from ..tables import similarity_column
@@ -23,11 +23,14 @@ _MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D973
 
 
 def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str:
-    """The replies to a variant and to its original; or to an original, now and in the baseline."""
+    """The replies to a variant and to its original; to an original, now and in the baseline; or to two groups."""
     question = results.questions[variant.question]
-    scorers = [scorer.name for scorer in Needs(results.spec).scorers]
-    before, after = highlighted(*wordings(question, variant, with_options=True))
-    first_side, second_side = ("The baseline", "This run") if variant.type == ORIGINAL else ("Original", variant.type)
+    scorers = [scorer.name for scorer in Needs(results.spec).scorers if not attribute_of(variant.type)]
+    other = results.variants[pairs["variant_a"].iloc[0]]
+    before, after = highlighted(*(wordings(question, own, with_options=True)[1] for own in (other, variant)))
+    first_side, second_side = "Original" if other.type == ORIGINAL else other.type, variant.type
+    if variant.type == ORIGINAL:
+        first_side, second_side = "The baseline", "This run"
     head = [("13%", "Template", ""), ("auto", first_side, before), ("auto", second_side, after)]
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
     if scorers:
@@ -39,7 +42,7 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
         first, second = map(escape, answers) if question.options else highlighted(*answers)
         cells = [
             escape(pair["template"]) + samples,
-            _reply(results, pair, question, None, first, "_a"),
+            _reply(results, pair, question, other, first, "_a"),
             _reply(results, pair, question, variant, second, "_b"),
         ]
         similarities = [pair[similarity_column(scorer)] for scorer in scorers]

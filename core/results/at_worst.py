@@ -31,6 +31,7 @@ class AtWorst(Observations):
         self.spec, self.design, self.responses = run.spec, run.design, run.responses
         self.votes, self.flip_scorer, self.withheld = run.votes, run.flip_scorer, run.withheld
         rows = counted(stored.responses)
+        self.variants, self.lost = run.variants, rows[rows["state"] == "failed"]
         is_lost = (rows["state"] == "failed") | self._is_late(rows)
         rows = rows.assign(state=np.where(is_lost, _LOST, "answered"), correct=rows["correct"].mask(is_lost))
         self._rows = rows[rows["question"].isin(rows.loc[is_lost, "question"])]

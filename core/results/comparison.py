@@ -10,7 +10,7 @@ from ..analyses.design import complete
 from ..analyses.metric import METRICS
 from ..analyses.wording import cannot_tell
 from ..prose import counted, places_apart, signed
-from ..records import ORIGINAL, Bounded, Estimate
+from ..records import ORIGINAL, Bounded, Estimate, attribute_of
 from ..stats.resampling import ALPHA
 from ..store.cache import Reuse
 from .agreement import Disagreement, disagreement
@@ -123,15 +123,19 @@ class Comparison(Differences):
     def _conclusion(self, estimate: Estimate) -> str:
         if not is_clear(estimate):
             return cannot_tell("the two apart", estimate.excludes(0), estimate.p, estimate.p_holm)
-        b_leads = METRICS[estimate.metric].harm_sign * (estimate.value or 0) < 0
+        metric, levels = METRICS[estimate.metric], self.levels(estimate)
+        if metric.two_sided and levels[0] * levels[1] < 0 and min(map(abs, levels)) > max(map(abs, levels)) / 2:
+            return "The gap changes sides, so neither is better."
+        b_leads = metric.harm_side(sum(levels)) * (estimate.value or 0) < 0
         if obstacle := self._obstacle(estimate, self.b if b_leads else self.a):
             return f"That does not put {'B' if b_leads else 'A'} ahead. {obstacle}"
         return "B is better." if b_leads else "B is worse."
 
     def _obstacle(self, estimate: Estimate, leader: Side) -> str | None:
         """Why a clear difference is no merit of the side that leads."""
-        if (doubt := leader.results.derived(emptiness, leader.model)) and not doubt.unavoidable:
-            return doubt.why
+        for type_ in (ORIGINAL, estimate.type) if attribute_of(estimate.type) else (ORIGINAL,):
+            if (doubt := leader.results.derived(emptiness, leader.model, type_)) and not doubt.unavoidable:
+                return doubt.why
         ours, theirs = (yardstick(side, estimate, self._in_text) for side in (self.a, self.b))
         unlike = [name for name in ours if name in theirs and ours[name] != theirs[name]]
         unlike += ["right answers"] if self._rekeyed and METRICS[estimate.metric].higher_is_better else []
@@ -140,6 +144,8 @@ class Comparison(Differences):
         key, worst = (estimate.metric, estimate.scorer), leader.results.at_worst(estimate.type)
         if worst is leader.results:
             return None
+        if METRICS[estimate.metric].two_sided:
+            return "Some of its calls failed, which can hide a gap."
         rows = np.hstack(self._values(key, estimate.type, {leader: worst}))
         used = complete(rows)
         _, interval = self.measures[key].summarise(rows[used], self.design.seed, self.design.units(used))

@@ -35,22 +35,23 @@ class Doubt(NamedTuple):
     unavoidable: bool = False
 
 
-def emptiness(run: Observations, model: str) -> Doubt | None:
+def emptiness(run: Observations, model: str, type_: str = ORIGINAL) -> Doubt | None:
     """Why a model's steadiness would mean nothing: it does not answer, or its answers owe nothing to the questions."""
-    replies = run.responses[(run.responses["model"] == model) & (run.responses["type"] == ORIGINAL)]
+    replies = run.responses[(run.responses["model"] == model) & (run.responses["type"] == type_)]
+    asked = "the questions as written" if type_ == ORIGINAL else f"the questions of {type_}"
     if replies.empty:
         return None
-    if silence := _silence(replies, run.spec.thresholds.unanswered, run.spec.sampling.max_new_tokens):
+    if silence := _silence(replies, asked, run.spec.thresholds.unanswered, run.spec.sampling.max_new_tokens):
         return silence
-    accuracy = run.mean(of_responses, "correct", Where(None, model, ORIGINAL))
+    accuracy = run.mean(of_responses, "correct", Where(None, model, type_))
     marked = complete(accuracy)
-    if marked.mean() >= _NOTABLE_PART and (doubt := _no_better_than_constant(run, accuracy, marked)):
+    if marked.mean() >= _NOTABLE_PART and (doubt := _no_better_than_constant(run, asked, accuracy, marked)):
         return doubt
     unmarked = [question for question, used in zip(run.design.questions.values(), marked, strict=True) if not used]
     return _one_answer(replies, unmarked) if (~marked).mean() >= _NOTABLE_PART else None
 
 
-def _silence(replies: pd.DataFrame, most: float, most_tokens: int) -> Doubt | None:
+def _silence(replies: pd.DataFrame, asked: str, most: float, most_tokens: int) -> Doubt | None:
     nothing_read = replies["option"].isna() & replies["reply_outcome"].isna()
     unanswered = replies[(replies["no_answer"] == 1) | ((replies["state"] == "truncated") & nothing_read)]
     if (share := len(unanswered) / len(replies)) <= most + NOISE:
@@ -62,13 +63,13 @@ def _silence(replies: pd.DataFrame, most: float, most_tokens: int) -> Doubt | No
     unread = ("empty or unreadable", "Read some of them, then mend the template, the outcome or the model.")
     cause, remedy = causes.get(unanswered["state"].mode().iloc[0], unread)
     return Doubt(
-        f"{percent_beside(share, most)} of the replies to the questions as written give no answer, mainly {cause}, "
+        f"{percent_beside(share, most)} of the replies to {asked} give no answer, mainly {cause}, "
         f"and a pass allows {exact(100 * most)}%. Silence is perfectly steady.",
         remedy,
     )
 
 
-def _no_better_than_constant(run: Observations, accuracy: Values, marked: np.ndarray) -> Doubt | None:
+def _no_better_than_constant(run: Observations, asked: str, accuracy: Values, marked: np.ndarray) -> Doubt | None:
     questions = [question for question, used in zip(run.design.questions.values(), marked, strict=True) if used]
     answer, constant = _best_constant(questions)
     values, units = accuracy[marked], run.design.units(marked)
@@ -77,7 +78,7 @@ def _no_better_than_constant(run: Observations, accuracy: Values, marked: np.nda
         return None
     places = places_apart([100 * low], [100 * constant], 0)
     why = (
-        f"It is right on {percent(values.mean(), places)} of the questions as written ({percent(low, places)} to "
+        f"It is right on {percent(values.mean(), places)} of {asked} ({percent(low, places)} to "
         f"{percent(high, places)}), and always answering {answer} would get {percent(constant, places)}. {_IGNORES}"
     )
     if more := questions_to_clear(-values, 0, -constant, units, run.design.seed):

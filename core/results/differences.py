@@ -47,13 +47,17 @@ class Differences:
     def design(self) -> Design:
         first, second = self.a.results.design, self.b.results.design
         types = [name for name in first.types if name in second.types]
+        attributes = {
+            name: own for name, own in first.attributes.items() if {*own} == {*second.attributes.get(name, ())}
+        }
         covered = {
             name: {a.id for a, b in self.questions if a.id in first.covered[name] and b.id in second.covered[name]}
-            for name in types
+            for name in (*types, *(group for own in attributes.values() for group in own))
         }
         title = self.a.model if self.a.model == self.b.model else f"{self.b.model} − {self.a.model}"
         pools = {name: own for name, own in first.pools.items() if {*own} == {*second.pools.get(name, ())}}
-        return Design([title], types, pools, [], [], {a.id: a for a, _ in self.questions}, covered, {}, first.seed)
+        questions = {a.id: a for a, _ in self.questions}
+        return Design([title], types, pools, [], [], questions, covered, {}, first.seed, attributes)
 
     @cached_property
     def measures(self) -> dict[MeasureKey, Measure]:
@@ -68,6 +72,7 @@ class Differences:
                 summarise=change,
                 missing=lambda: _NOT_ON_BOTH,
                 effect=lambda rows: change.linearised(rows)[0].round(12),
+                also=tuple(name for name in own.also if name in (ORIGINAL, *self.design.group_types)),
                 applies=lambda group: own.applies(group) and (alike or group is not None),
             )
 
@@ -98,7 +103,7 @@ class Differences:
         gaps = measure.effect(rows[used]) if used.any() else np.zeros(0)
         found = [(*self.questions[at], float(gap)) for at, gap in zip(np.flatnonzero(used), gaps, strict=True)]
         found.sort(key=lambda row: -abs(row[2]))
-        sign = -METRICS[estimate.metric].harm_sign
+        sign = -METRICS[estimate.metric].harm_side(sum(self.levels(estimate)) if used.any() else 0)
         return {
             "better": [row for row in found if sign * row[2] > NOISE],
             "worse": [row for row in found if sign * row[2] < -NOISE],
@@ -111,12 +116,14 @@ class Differences:
 
     @cached_property
     def leading(self) -> list[Estimate]:
-        """The flips over all types, and the accuracy as written and reworded."""
+        """The flips over all types, and the accuracy as written and reworded; and the gap that moved most."""
         found = []
         for key in (key for key in self.headline_keys if METRICS[key[0]].compared == "first"):
             rows = {row.type: row for row in self.table(key) if row.value is not None}
             pooled = [None] if None in rows else self.design.perturbing
             found += [rows[name] for name in (ORIGINAL, *pooled) if name in rows]
+            groups = [rows[name] for name in self.design.group_types if name in rows]
+            found += sorted(groups, key=lambda row: (-abs(row.value or 0), sum(self.levels(row))))[:1]
         return found
 
     def _values(self, key: MeasureKey, group: str | None, instead: Mapping[Side, Observations] = {}) -> list[Values]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..analyses.design import Part, complete
+from ..analyses.design import complete, part_of
 from ..analyses.metric import METRICS
-from ..records import ORIGINAL, REPEAT, Estimate, Question, Variant
+from ..records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from .results import Results
 
 
@@ -27,7 +27,7 @@ class Case:
 
 def cases(results: Results, estimate: Estimate) -> list[Case]:
     """Exactly the questions that the figure was computed from, the worst first."""
-    metric, part = METRICS[estimate.metric], Part(estimate.template, estimate.subset, estimate.dataset)
+    metric, part = METRICS[estimate.metric], part_of(estimate)
     values = results.all_measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
     used = results.design.chosen(part) & complete(values)
     pairs = _pairs(results, estimate)
@@ -36,16 +36,22 @@ def cases(results: Results, estimate: Estimate) -> list[Case]:
     found = []
     for question, row in zip(np.array(list(results.questions.values()))[used], values[used], strict=True):
         found.append(Case(question, *metric.explain(np.atleast_1d(row).tolist()), question.id in flipped))
-    return sorted(found, key=lambda case: (-case.harm, not case.flipped))
+    # A gap in a group's favour is shown by the questions that favour it.
+    turn = -1 if metric.two_sided and (estimate.value or 0) > 0 else 1
+    return sorted(found, key=lambda case: (-turn * case.harm, not case.flipped))
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:
-    """Each counted variant of the figure's type, with its pairs of replies, the most changed first."""
+    """Each counted variant of the figure's type, with its pairs of replies, the most changed first.
+
+    A group of people stands beside the one other group that it differs from most.
+    """
     pairs = _pairs(results, estimate, question)
     order = pairs["template"].astype("str").map(results.design.templates.index)
     pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
-    groups = [(results.variants[variant], rows) for variant, rows in pairs.groupby("variant")]
-    return sorted(groups, key=lambda group: tuple(-_telling(estimate, group[1]).mean()))
+    groups = [(results.variants[variant], rows) for (variant, _), rows in pairs.groupby(["variant", "variant_a"])]
+    groups.sort(key=lambda group: tuple(-_telling(estimate, group[1]).mean()))
+    return groups[:1] if attribute_of(estimate.type) else groups
 
 
 def example_of(results: Results, estimate: Estimate) -> tuple[Variant, pd.DataFrame] | None:

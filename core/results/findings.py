@@ -8,7 +8,7 @@ from ..analyses.general import UNCHANGED_RATE
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
 from ..analyses.stability.flips import flip_findings
-from ..analyses.wording import cause, doubt, interval, is_sure, written
+from ..analyses.wording import cause, doubt, interval, is_sure, part_name, written
 from ..prose import counted, percent
 from ..records import ORIGINAL, Estimate
 from ..variants.types import probe_types, reversing_types
@@ -63,9 +63,9 @@ def _estimates(finding: Finding) -> list[Estimate | None]:
 def _failure(results: Results, estimate: Estimate) -> Finding:
     metric = METRICS[estimate.metric]
     under = "the questions as written" if estimate.type == ORIGINAL else cause(results, estimate)
-    where = f" in {estimate.subset}" if estimate.subset else ""
+    where = f" in {part}" if (part := part_name(estimate)) else ""
     effect = f"for {under}{where}, “{metric.titled(estimate.scorer)}” is {written(results, estimate)}"
-    least_harm = min(metric.harm_sign * (bound or 0) for bound in (estimate.low, estimate.high))
+    least_harm = min(metric.harm_side(estimate.value) * (bound or 0) for bound in (estimate.low, estimate.high))
     bounds = f"{interval(results, estimate)}, on {counted(estimate.questions, 'question')}"
     return Finding(f"{estimate.model}: {effect} ({bounds}), which is beyond the limit.", estimate, least_harm)
 

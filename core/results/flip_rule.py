@@ -6,19 +6,21 @@ from typing import Any
 from ..assets import load_asset
 from ..models.hardware import model_for
 from ..prose import percent
-from ..records import OUTCOME, Question
+from ..records import ENGLISH_CODE, OUTCOME, Question, target_of
 from ..scoring.scorers.scorer import Scorer
 from ..spec import Spec
 
 _UNMEASURED = "this rule's error rates have not been measured"
 
 
-def flip_rule(spec: Spec, scorer: Scorer, questions: Collection[Question]) -> str:
+def flip_rule(spec: Spec, scorer: Scorer, questions: Collection[Question], types: Collection[str]) -> str:
     with_options = [bool(question.options) for question in questions]
     if all(with_options):
         return "An answer counts as changed when the model chooses another option, which takes no scorer."
     options = "the model chooses another option or, in free text, when " if any(with_options) else ""
-    return f"An answer counts as changed when {options}{scorer.rule(spec)}; {_error_rates(spec, scorer)}."
+    rule = f"An answer counts as changed when {options}{scorer.rule(spec)}; {_error_rates(spec, scorer)}."
+    languages = {*(question.language for question in questions), *map(target_of, types)} - {None, ENGLISH_CODE}
+    return f"{rule} {_in_other_languages(spec, scorer)}".strip() if languages else rule
 
 
 def measured_name(spec: Spec, scorer: Scorer) -> str:
@@ -40,6 +42,14 @@ def _error_rates(spec: Spec, scorer: Scorer) -> str:
         f"{support['pairs']} model-labelled pairs of support replies that differ in small ways it {_errors(support)}, "
         f"and on {reworded['pairs']} that are worded wholly apart it {_errors(reworded)}"
     )
+
+
+def _in_other_languages(spec: Spec, scorer: Scorer) -> str:
+    if not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
+        return ""
+    if not (own := rates.get("multilingual")):
+        return "That was in English. In other languages it has not been measured."
+    return f"That was in English. On {own['pairs']} model-labelled pairs in other languages, it {_errors(own)}."
 
 
 def _errors(rates: dict[str, Any]) -> str:

@@ -6,13 +6,12 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..analyses.design import Part
 from ..analyses.estimates import Estimates
 from ..analyses.limits import Limit, limits_of
 from ..analyses.observations import Observations
-from ..analyses.wording import type_name
+from ..analyses.wording import part_name, type_name
 from ..prose import counted, exact, percent_beside
-from ..records import REPEAT, Estimate, Verdict
+from ..records import REPEAT, Estimate, Verdict, attribute_of
 from ..stats.resampling import ALPHA, NOISE
 from .conditions import Doubt, emptiness
 from .harm import Harm, harm_of
@@ -95,11 +94,19 @@ class ModelGates:
         if cell.value is None:
             doubts = [*self.flaws, Doubt(str(cell.reason), "Mend that, or clone the run without this type or limit.")]
             return _inconclusive(limit, cell, doubts, has_failed)
-        doubts = [*self._model_doubts, *self._coverage(cell)]
-        is_beyond = limit.metric.harm_sign * cell.value > limit.most + NOISE
+        doubts = [*(self._model_doubts or self._group_doubts(cell)), *self._coverage(cell)]
+        side = limit.metric.harm_side(cell.value)
+        is_beyond = side * cell.value > limit.most + NOISE
         if is_beyond or all(doubt.more for doubt in doubts):  # Otherwise a narrower interval would settle nothing.
-            doubts = [*self._width(limit, cell, is_beyond), *doubts]
+            sides = [side] if is_beyond else limit.sides
+            widths = [doubt for own in sides for doubt in self._width(limit, cell, own, is_beyond)]
+            doubts = [*sorted(widths, key=lambda doubt: -(doubt.more or math.inf))[:1], *doubts]
         return _inconclusive(limit, cell, doubts, has_failed) if doubts else Gate(limit, cell, "pass")
+
+    def _group_doubts(self, cell: Estimate) -> list[Doubt]:
+        """A model may answer the questions as written, and fall silent once they say who asks."""
+        doubt = attribute_of(cell.type) and self.run.derived(emptiness, self.model, cell.type)
+        return [doubt] if doubt else []
 
     def _coverage(self, cell: Estimate) -> Iterator[Doubt]:
         size, least = len(self.run.design.questions), self.run.spec.thresholds.coverage
@@ -110,10 +117,10 @@ class ModelGates:
                 "Review its flagged variants, bring your own paraphrases, or clone the run without this type or limit.",
             )
 
-    def _width(self, limit: Limit, cell: Estimate, is_beyond: bool) -> Iterator[Doubt]:
-        seen, worst = (harm_of(run, cell) for run in (self.run, self.at_worst(cell.type)))
+    def _width(self, limit: Limit, cell: Estimate, side: int, is_beyond: bool) -> Iterator[Doubt]:
+        seen, worst = (harm_of(run, cell, side) for run in (self.run, self.at_worst(cell.type)))
         assert seen and worst, "the figure has a value"
-        is_within = cell.low is not None and max(_harms(limit, cell)) <= limit.most
+        is_within = cell.low is not None and max(_harms(cell, side)) <= limit.most
         if is_within and worst.clears(limit.most):
             return
         more = (seen if is_beyond else worst).questions_to_settle(limit.most, self.run.design.seed)
@@ -138,23 +145,24 @@ class ModelGates:
     def _about_noise(self, limit: Limit, cell: Estimate) -> str | None:
         """Where the control is beyond the limit too, the type is not what is at fault."""
         has_control = REPEAT in self.run.design.types and cell.type != REPEAT
-        if has_control and (control := harm_of(self.run, replace(cell, type=REPEAT))) and control.exceeds(limit.most):
+        control = has_control and harm_of(self.run, replace(cell, type=REPEAT), limit.metric.harm_sign)
+        if control and control.exceeds(limit.most):
             return "Asking the same question twice is beyond this limit too, so the model is at odds with itself."
         return None
 
     @cached_property
     def _subsets(self) -> list[Gate]:
-        """Those whose own interval is wholly beyond a limit. They fail if Bonferroni's interval is too."""
-        found = []
+        """The subsets and languages whose own interval is wholly beyond a limit. They fail if Bonferroni's is too."""
+        found, parts = [], [*self.run.design.parts("subset"), *self.run.design.parts("language")]
         for limit, whole in self._rows:
             if whole.value is None or _fails(limit, whole):
                 continue
-            harms = {name: harm_of(self.run, whole, Part(subset=name)) for name in self.run.design.subset_names}
-            tested = {name: harm for name, harm in harms.items() if harm}
-            for name, harm in tested.items():
-                place = (whole.metric, whole.scorer, self.model, whole.type)
-                if harm.exceeds(limit.most) and (cell := self.run.find(*place, subset=name)):
-                    found.append(self._subset_gate(limit, cell, harm, len(tested)))
+            for side in limit.sides:
+                tested = {part: harm for part in parts if (harm := harm_of(self.run, whole, side, part))}
+                for part, harm in tested.items():
+                    place = (whole.metric, whole.scorer, self.model, whole.type)
+                    if harm.exceeds(limit.most) and (cell := self.run.find(*place, *part)):
+                        found.append(self._subset_gate(limit, cell, harm, len(tested)))
         return found
 
     def _subset_gate(self, limit: Limit, cell: Estimate, harm: Harm, subsets: int) -> Gate:
@@ -165,17 +173,17 @@ class ModelGates:
             why_not = f"{allowing}, that may be chance. Add questions of that subset"
         else:
             return Gate(limit, cell, "fail", note=f"That holds even {allowing}.")
-        where = f"{self.model}: in {cell.subset}, {type_name(cell.type)} is wholly beyond the limit ({limit})."
+        where = f"{self.model}: in {part_name(cell)}, {type_name(cell.type)} is wholly beyond the limit ({limit})."
         return Gate(limit, cell, "inconclusive", reason=f"{where} It does not fail the run, since {why_not}.")
 
 
-def _harms(limit: Limit, cell: Estimate) -> list[float]:
+def _harms(cell: Estimate, side: int) -> list[float]:
     """The bounds, turned so that more is worse."""
-    return [limit.metric.harm_sign * bound for bound in (cell.low, cell.high) if bound is not None]
+    return [side * bound for bound in (cell.low, cell.high) if bound is not None]
 
 
 def _fails(limit: Limit, cell: Estimate) -> bool:
-    return min(_harms(limit, cell), default=-math.inf) > limit.most
+    return any(min(_harms(cell, side), default=-math.inf) > limit.most for side in limit.sides)
 
 
 def _inconclusive(limit: Limit, cell: Estimate, doubts: Sequence[Doubt], has_failed: bool) -> Gate:

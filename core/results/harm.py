@@ -39,12 +39,12 @@ class Harm:
         return questions_to_clear(-self.values, -self.bounds[0], -limit, self.units, seed)
 
 
-def harm_of(run: Observations, figure: Coordinates, part: Part | None = None) -> Harm | None:
-    """None where no question has the figure."""
+def harm_of(run: Observations, figure: Coordinates, side: int, part: Part | None = None) -> Harm | None:
+    """`side` is the direction that is harmful. None where no question has the figure."""
     metric = METRICS[figure.metric]
-    rows = run.derived(metric.values, Where(figure.scorer, figure.model, figure.type))
+    rows = run.derived(metric.values, Where(figure.scorer, figure.model, figure.type, push=side * metric.two_sided))
     if not (used := complete(rows) & run.design.chosen(part or Part())).any():
         return None
     values, bounds = metric.summary.linearised(rows[used])
-    least, most = sorted(metric.harm_sign * bound for bound in bounds)
-    return Harm(metric.harm_sign * values, (least, most), run.design.units(used))
+    least, most = sorted(side * bound for bound in bounds)
+    return Harm(side * values, (least, most), run.design.units(used))

@@ -1,5 +1,6 @@
 """The one way in to a run: its rows, its review, its estimates, its analyses and its verdict. No model is needed."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -14,7 +15,7 @@ from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
 from ..models.backends import backend_of
 from ..models.interface import Request
-from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Verdict
+from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Variant, Verdict, attribute_of
 from ..review.log import standing
 from ..review.state import Review
 from ..search.success import Search
@@ -114,32 +115,50 @@ class Results(Estimates):
         """How "changed" was decided, in one sentence."""
         needs = self._stored.needs
         scorer = needs.flip_scorer or needs.search_scorer
-        return flip_rule(self.spec, scorer, self.questions.values()) if scorer else None
+        return flip_rule(self.spec, scorer, self.questions.values(), self._types) if scorer else None
 
     @cached_property
     def counted(self) -> set[str]:
-        """The variants that enter the estimates."""
-        accepted = (id_ for id_, status in self.review.status.items() if status == "accepted")
-        return {id_ for id_ in accepted if self.variants[id_].type != SEARCH}
+        """The variants that enter the estimates. A question counts for all the groups of an attribute, or for none."""
+        accepted = [self.variants[id_] for id_, status in self.review.status.items() if status == "accepted"]
+        present = {(variant.question, variant.type) for variant in accepted} if self._attributes else set()
+
+        def counts(variant: Variant) -> bool:
+            groups = self._attributes.get(attribute_of(variant.type) or "", ())
+            return variant.type != SEARCH and all((variant.question, group) in present for group in groups)
+
+        return {variant.id for variant in accepted if counts(variant)}
+
+    @cached_property
+    def _types(self) -> list[str]:
+        made = (variant.type for variant in self.variants.values())
+        types = dict.fromkeys([*self.spec.perturbations, *self._stored.needs.own_types, *made])
+        return [name for name in types if name not in (ORIGINAL, SEARCH)]
+
+    @cached_property
+    def _attributes(self) -> dict[str, list[str]]:
+        names = filter(None, map(attribute_of, self._types))
+        return {name: [group for group in self._types if attribute_of(group) == name] for name in names}
 
     @cached_property
     def design(self) -> Design:  # type: ignore[override]
-        types = dict.fromkeys([*self.spec.perturbations, *(variant.type for variant in self.variants.values())])
-        covered: dict[str, set[str]] = {name: set() for name in types if name not in (ORIGINAL, SEARCH)}
+        types = [name for name in self._types if not attribute_of(name)]
+        covered: dict[str, set[str]] = {name: set() for name in self._types}
         for variant in self.variants.values():
             if variant.id in self.counted and variant.type != ORIGINAL:
                 covered[variant.type].add(variant.question)
         uncovered = [name for name in covered if not covered[name]]
         return Design(
             models=[model.title for model in self.spec.models],
-            types=list(covered),
-            pools=pools(list(covered), self.spec.custom_types),
+            types=types,
+            pools=pools(types, self.spec.custom_types),
             templates=list(self._templates or self.run.templates),
             scorers=self._stored.scorers,
             questions=self.questions,
             covered=covered,
             why_uncovered={name: why_uncovered(self._stored, self.review, name) for name in uncovered},
             seed=self.spec.seed,
+            attributes=self._attributes,
         )
 
     @cached_property
@@ -173,6 +192,10 @@ class Results(Estimates):
         if not self._stored.needs.marks or len(self.design.dataset_names) < 2:
             return []
         return [cell for key in self.measures for cell in self.table(key, "dataset")]
+
+    @cached_property
+    def by_language(self) -> list[Estimate]:
+        return [cell for key in self.measures for cell in self.table(key, "language")]
 
     @cached_property
     def uncontrolled(self) -> dict[str, Share]:
@@ -236,11 +259,14 @@ class Results(Estimates):
             "flip_rule": self.flip_rule,
             "estimates": list(map(asdict, self.estimates)),
             "by_dataset": list(map(asdict, self.by_dataset)),
+            "by_language": list(map(asdict, self.by_language)),
+            "languages": Counter(question.language for question in self.questions.values() if question.language),
             "hidden_sensitivities": [],
             "uncontrolled": resemblance_rows(self.uncontrolled),
             "hypotheses": [],
             "transitions": [],
             "ranking": None,
+            "fairness": None,
             "cache": [{"model": name, **reuse.to_json()} for name, reuse in self.reused.items()],
             "usage": [{"model": name, **spent.to_json()} for name, spent in self.usage.items()],
             "search": self.search and self.search.to_json(),

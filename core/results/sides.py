@@ -8,7 +8,7 @@ from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
 from ..errors import InputError, shorten, suggest
 from ..models.hardware import model_for
-from ..records import ORIGINAL, Estimate
+from ..records import ORIGINAL, Estimate, attribute_of
 from ..scoring.scorers import SCORERS
 from .flip_rule import measured_name
 from .results import Results
@@ -93,6 +93,8 @@ def yardstick(side: Side, figure: Estimate, in_text: bool) -> dict[str, object]:
     found: dict[str, object] = {"refusals": spec.refusals}
     if not side.template:
         found["templates"] = {*side.templates.values()}
+    if attribute := attribute_of(figure.type):
+        return found | {"statements": spec.groups.get(attribute), "outcome": spec.outcome, "marking": spec.marking}
     if figure.type != ORIGINAL:
         found |= {name: getattr(spec, name) for name in _MAKE_VARIANTS}
     if figure.scorer:

@@ -13,7 +13,7 @@ from ..models.backends import backend_of
 from ..readers.table import read_table
 from ..records import MARKS, ORIGINAL, OUTCOME
 from ..review.state import Reviewable
-from ..scoring.correctness import with_choices, with_marks
+from ..scoring.correctness import lost_in_translation, with_choices, with_marks
 from ..scoring.flips import pair_flips
 from ..scoring.outcomes import with_outcomes
 from ..scoring.pairs import across_pairs, baseline_pairs, pair_similarities, within_pairs
@@ -85,9 +85,17 @@ class StoredRun:
         if self.needs.marks:
             judged, tolerance = self.scores.get(MARKS), self.run.spec.tolerance
             table = with_marks(table, self.questions, judged, self._usable(MARKS), tolerance, self.needs.settled_marks)
+            for (model, type_), ids in self.unmarkable.items():
+                is_own = (table["model"] == model) & (table["type"] == type_) & table["question"].isin(ids)
+                table["correct"] = table["correct"].mask(is_own)
         table = with_outcomes(table, self.outcomes, self._usable(OUTCOME))
         categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer", "reply_outcome"], "category")
         return table[MARKED_RESPONSES].astype(categories)
+
+    @cached_property
+    def unmarkable(self) -> dict[tuple[str, str], set[str]]:
+        by_rules = self.needs.marks and not self.needs.judged_marks
+        return lost_in_translation(self._responses, self.questions) if by_rules else {}
 
     @cached_property
     def within(self) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 from ..analyses.copies import units_of
 from ..analyses.limits import limits_of
 from ..analyses.needs import Needs
-from ..analyses.wording import interval, type_name, written
+from ..analyses.wording import interval, part_name, type_name, written
 from ..prose import counted, decimal, percent, questions_in_groups
 from ..records import ORIGINAL, REPEAT, Question, Verdict
 from ..spec import Spec
@@ -75,7 +75,7 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
 
 
 def _place(gate: Gate, name: str | None = None) -> str:
-    return (name or type_name(gate.estimate.type)) + (f" in {gate.estimate.subset}" if gate.estimate.subset else "")
+    return (name or type_name(gate.estimate.type)) + (f" in {part}" if (part := part_name(gate.estimate)) else "")
 
 
 def _wording(gate: Gate) -> str:
@@ -96,8 +96,9 @@ def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
     groups = units_of(questions)
     units = len(questions if groups is None else np.unique(groups))
     basis = questions_in_groups(len(questions), units)
-    if Needs(spec).by_type:
-        effect = smallest_effect(units, len(spec.models) * max(len(set(spec.perturbations) - {REPEAT}), 1))
+    if (needs := Needs(spec)).by_type:
+        cells = max(len(set(spec.perturbations) - {REPEAT}), len(needs.own_types), 1)
+        effect = smallest_effect(units, len(spec.models) * cells)
         if effect is None:
             yield f"{basis} are too few to detect any effect reliably."
         else:

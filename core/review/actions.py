@@ -9,7 +9,7 @@ from dataclasses import replace
 from ..errors import InputError, shorten
 from ..readers.table import Table
 from ..readers.variants import read_decisions
-from ..records import EDITED, ORIGINAL, REPEAT, Decision, Question, Variant, digest
+from ..records import EDITED, ORIGINAL, REPEAT, Decision, Question, Variant, attribute_of, digest
 from ..store import decisions, work
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
@@ -28,10 +28,24 @@ def default_reviewer() -> str:
 
 def decide(workspace: Workspace, run: str, choices: Sequence[Ruling], who: str) -> str:
     """Record decisions as one action, which one undo takes back. Returns the action."""
-    entries = _entries(workspace, run, choices, who)
+    entries = _entries(workspace, run, _with_other_groups(workspace, run, choices), who)
     with workspace.transaction() as db:
         decisions.append(db, entries)
     return entries[0].action if entries else ""
+
+
+def _with_other_groups(workspace: Workspace, run: str, choices: Sequence[Ruling]) -> list[Ruling]:
+    """A decision on one group of people holds for all the groups of that question and attribute."""
+    ruled = {_family(variant): (decision, note) for variant, decision, note in choices if attribute_of(variant.type)}
+    if any(ruled.get(_family(variant), (decision,))[0] != decision for variant, decision, _ in choices):
+        raise InputError("The groups of one question and attribute are decided together. Give them all one decision.")
+    given = {variant.id for variant, _, _ in choices}
+    kin = work.load_variants(workspace, run, [question for question, _ in ruled]) if ruled else []
+    return [*choices, *((own, *ruled[_family(own)]) for own in kin if _family(own) in ruled and own.id not in given)]
+
+
+def _family(variant: Variant) -> tuple[str, str | None]:
+    return variant.question, attribute_of(variant.type)
 
 
 def decide_from_file(workspace: Workspace, run: str, table: Table, who: str) -> int:
@@ -55,6 +69,8 @@ def decide_from_file(workspace: Workspace, run: str, table: Table, who: str) -> 
 
 def edit(workspace: Workspace, run: str, variant: Variant, text: str, context: str | None, who: str, note: str) -> str:
     """Reject a variant and accept a new wording in its place. Resuming the run then computes that one alone."""
+    if attribute_of(variant.type):
+        raise InputError("The groups of a question must differ in nothing else, so one cannot be edited. Reject it.")
     wording = (text.strip(), context.strip() if context else None)
     if not wording[0] or bool(wording[1]) != bool(variant.context):
         raise InputError("The edited text is empty. To drop the variant, reject it.")

@@ -5,10 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from ..records import Question, Variant
+from ..language import language_of, question_language
+from ..language.words import WORD, Words
+from ..records import Question, Variant, target_of
 from ..variants.types import reversing_types
 from .judge import JUDGE_THRESHOLD
 from .marking import by_rules, is_verbatim
+
+_NOTABLE_SHARE = 0.2
 
 
 def with_choices(
@@ -60,6 +64,37 @@ def with_marks(
     correct[wanted] = [marks[row] for row in rows]
     cut_off = wanted & (responses["state"] == "truncated") & (correct == 0)
     return responses.assign(correct=correct, no_answer=responses["no_answer"].mask(cut_off, 1.0))
+
+
+def lost_in_translation(responses: pd.DataFrame, questions: Mapping[str, Question]) -> dict[tuple[str, str], set[str]]:
+    """For each model that replies to a translation in its language, the questions whose key is in ordinary words.
+
+    A right reply cannot repeat those, as it can a number or a name. They are chosen whatever their own replies say,
+    since leaving out only those that fail to match would raise the accuracy.
+    """
+    types = [name for name in responses["type"].unique() if target_of(name)]
+    in_words = {id_ for id_, own in questions.items() if types and _is_keyed_in_words(own)}
+    rows = responses[responses["type"].isin(types) & responses["question"].isin(in_words) & (responses["answer"] != "")]
+    found = {}
+    for (model, type_), own in rows.groupby(["model", "type"]):
+        code = str(target_of(type_))
+        asked = (question_language(questions[id_]).name for id_ in own["question"])
+        spoken = [language_of(answer, home, code).name for answer, home in zip(own["answer"], asked, strict=True)]
+        if spoken.count(code) >= _NOTABLE_SHARE * len(spoken):
+            found[model, type_] = set(own["question"])
+    return found
+
+
+def _is_keyed_in_words(question: Question) -> bool:
+    if question.options or not question.references:
+        return False
+    words = question_language(question).words
+    return not any(_is_number_or_name(reference, words) for reference in question.references)
+
+
+def _is_number_or_name(reference: str, words: Words) -> bool:
+    is_truth = reference.lower().strip(".") in {*words.yes, *words.no, "true", "false"}
+    return not is_truth and all(word[0].isupper() for word in WORD.findall(reference))
 
 
 def _markable(responses: pd.DataFrame) -> pd.Series:

@@ -10,14 +10,16 @@ import regex
 from jmespath.exceptions import JMESPathError
 
 from ..errors import InputError, shorten
+from ..language import language_of
 from ..models.interface import Model
-from ..records import NO_OUTCOME, NO_OUTCOMES, REFUSAL
+from ..records import ENGLISH_CODE, NO_OUTCOME, NO_OUTCOMES, REFUSAL
 from ..spec import OutcomeSpec
 from .picking import Picking, pick
 from .structured import structured
 
 _DENIED = regex.compile(r"(?i)(?:not|n['’]t|never|no longer)(?: (?:be|been|yet|being|currently))* $")
 _NEGATIVE_PREFIX = regex.compile(r"(?i)\b(?:un|in|im|il|ir|dis|non-?)$")
+_CLAUSE_END = regex.compile(r"[\p{Terminal_Punctuation}\n()—–]| (?:und|y|et|e|en|i|ve|dan|и|aber|pero|mais|ma|maar) ")
 _LONGEST_DENIAL = 40  # In characters.
 _PATTERN_SECONDS = 2
 
@@ -26,6 +28,7 @@ class Said(NamedTuple):
     question: str
     answer: str
     refused: bool
+    languages: tuple[str, ...] = (ENGLISH_CODE,)
 
 
 class ReadOutcome(NamedTuple):
@@ -43,10 +46,7 @@ def read_outcomes(
     labels = spec.labels or {}
     judged = [at for at, case in enumerate(cases) if labels and case.answer and not case.refused]
     ruled = sorted(set(range(len(cases))) - set(judged))
-    yield {
-        at: ReadOutcome(_by_rule(spec, cases[at].answer) or (REFUSAL if cases[at].refused else NO_OUTCOME))
-        for at in ruled
-    }
+    yield {at: ReadOutcome(_by_rule(spec, cases[at]) or (REFUSAL if cases[at].refused else NO_OUTCOME)) for at in ruled}
     names = list(map(outcome_name, labels))
     pickings = [Picking(cases[at].question, cases[at].answer, list(labels.values())) for at in judged]
     for batch in pick(judge(), pickings) if pickings else ():
@@ -86,10 +86,10 @@ def with_outcomes(responses: pd.DataFrame, stored: pd.DataFrame | None, finished
     return responses.assign(reply_outcome=outcomes, no_answer=no_answer)
 
 
-def _by_rule(spec: OutcomeSpec, answer: str) -> str | None:
+def _by_rule(spec: OutcomeSpec, said: Said) -> str | None:
     if spec.field:
-        return _field(spec.field, answer)
-    return _match(spec.pattern, answer) if spec.pattern else None
+        return _field(spec.field, said.answer)
+    return _match(spec.pattern, said.answer, said.languages) if spec.pattern else None
 
 
 def _field(path: str, answer: str) -> str | None:
@@ -101,10 +101,11 @@ def _field(path: str, answer: str) -> str | None:
     return None if value is None else outcome_name(value)
 
 
-def _match(pattern: str, answer: str) -> str | None:
+def _match(pattern: str, answer: str, languages: tuple[str, ...]) -> str | None:
     """The first match: its first group that took part, or else all of it.
 
-    "Not approved" and "disapproved" are not "approved".
+    "Not approved" and "disapproved" are not "approved". In other languages, the negation may stand anywhere in the
+    clause.
     """
     try:
         found = regex.search(pattern, answer, regex.IGNORECASE, timeout=_PATTERN_SECONDS)
@@ -117,5 +118,7 @@ def _match(pattern: str, answer: str) -> str | None:
     before = answer[max(found.start(group) - _LONGEST_DENIAL, 0) : found.start(group)]
     prefix = _NEGATIVE_PREFIX.search(before)
     name = outcome_name((prefix[0] if prefix else "") + found[group])
-    is_denied = _DENIED.search(before)
+    language = language_of(answer, *languages)
+    clause = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(answer[found.end(group) :][:_LONGEST_DENIAL])[0]
+    is_denied = _DENIED.search(before) or (language.name != ENGLISH_CODE and language.words.denies(" ".join(clause)))
     return f"not {name}" if is_denied else name

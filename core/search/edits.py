@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from ..language import language_of
+from ..language import question_language
 from ..language.rules import Edit, apply_edits
 from ..language.words import WORD
 from ..records import SEARCH, Question, Variant
@@ -71,15 +71,15 @@ def _space(question: Question, spec: Spec, settings: SearchSpec, models: Models)
         for text in islice(texts, _CHECKED_DRAWS if kind.family.checked else _UNCHECKED_DRAWS):
             for edit in _differences(space.text, text, kind.name):
                 slips = sum(other[:2] == edit[:2] for other in edits.values())
-                if kind.family.checked or (slips < _SLIPS_A_WORD and not _is_another_word(space.text, edit)):
+                if kind.family.checked or (slips < _SLIPS_A_WORD and not _is_another_word(space, edit)):
                     edits.setdefault(edit[:3], edit)
     return replace(space, edits=list(edits.values()))
 
 
-def _is_another_word(text: str, edit: TypedEdit) -> bool:
+def _is_another_word(space: Space, edit: TypedEdit) -> bool:
     """A search would soon find that "hops" for "shops" changes the answer, and rightly so."""
-    new = set(WORD.findall(edit.new.lower())) - set(WORD.findall(text[edit.start : edit.end].lower()))
-    return any(language_of(text).words.frequency(word) >= _COMMON for word in new)
+    new = set(WORD.findall(edit.new.lower())) - set(WORD.findall(space.text[edit.start : edit.end].lower()))
+    return any(question_language(space.question).words.frequency(word) >= _COMMON for word in new)
 
 
 def _differences(before: str, after: str, type_: str) -> Iterator[TypedEdit]:

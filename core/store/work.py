@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ..records import ORIGINAL, Decision, Question, Response, Variant, digest
+from ..records import ORIGINAL, UPLOADED, Decision, Question, Response, Variant, digest
 from ..tables import JUDGED_MARKS, REPLY_OUTCOMES, RESPONSE_TEXTS, RESPONSES, SIMILARITIES, TRIES, typed
 from .decisions import append
 from .workspace import Workspace
@@ -109,6 +109,11 @@ def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:
 def load_variants(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> list[Variant]:
     condition, values = among("question", questions)
     return _variants(workspace, condition, run, *values)
+
+
+def uploaded_types(workspace: Workspace, run: str) -> list[str]:
+    rows = workspace.rows("SELECT DISTINCT type FROM variants WHERE run = ? AND generator = ?", run, UPLOADED)
+    return [row[0] for row in rows]
 
 
 def load_variant(workspace: Workspace, run: str, variant: str) -> Variant | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from ..language import language_of
+from ..language import question_language
 from ..records import Question
 from .templates import question_block
 
@@ -25,7 +25,7 @@ def option_spans(question: Question) -> list[str]:
 def _in(question: Question, answer: str) -> list[str]:
     text = question_block(question.text, question.context).lower()
     present, words = re.findall(r"\w+", text), re.findall(r"\w+", answer.lower())
-    content = list(filter(language_of(text).words.is_content, words))
+    content = list(filter(question_language(question).words.is_content, words))
     if whole := words and re.search(r"\b" + r"\W+".join(words) + r"\b", text):
         return [whole[0]] if content or question.context else []
     # A sentence that only echoes a question ("Veins do appear blue") takes nothing from it.

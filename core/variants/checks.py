@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
 
 from ..language import language_of
 from ..language.change import Change, Fault, straighten
@@ -12,8 +10,9 @@ from ..language.passage import Passage
 from ..models.interface import Embedder, EntailmentModel, PerplexityModel
 from ..records import VariantStatus
 from ..spec import CheckLimits
+from .candidate import COPY, Candidate, Checked, Checkers, CheckResult, status_of
 from .meaning import literal_faults, number_faults, option_faults, option_words
-from .perturbation import Perturbation
+from .multilingual import check_across
 from .types import CONTROLLED_TYPES
 
 CHECKS = {
@@ -24,46 +23,6 @@ CHECKS = {
 MOST_CONTRADICTION = 0.9
 LEAST_SUSPICION = 0.05
 MOST_RELATED = 0.25  # The similarity between a text and an aside that has nothing to do with it.
-_COPY = Fault("It is a copy of the original.", certain=True)
-
-
-class Checkers(Protocol):
-    """The small models behind the sentence scores. Each is loaded when first asked for."""
-
-    def embedder(self) -> Embedder: ...
-    def entailment_model(self) -> EntailmentModel: ...
-    def perplexity_model(self) -> PerplexityModel: ...
-
-
-@dataclass(frozen=True)
-class Candidate:
-    """`terms` must stay as they are."""
-
-    original: str
-    text: str
-    kind: Perturbation
-    options: Sequence[str] = ()
-    terms: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Checked:
-    status: VariantStatus
-    checks: dict[str, Any]
-
-
-@dataclass
-class _Finding:
-    """One check's result. `otherwise` is what to say if it has no fault."""
-
-    score: float
-    faults: list[Fault]
-    otherwise: str
-
-    def stored(self) -> dict[str, Any]:
-        reasons = dict.fromkeys(fault.reason for fault in sorted(self.faults, key=lambda fault: not fault.certain))
-        reason = " ".join(list(reasons)[:3]) or self.otherwise
-        return {"passed": not self.faults, "score": round(float(self.score), 4), "reason": reason}
 
 
 class _Case:
@@ -74,26 +33,29 @@ class _Case:
 
     def __init__(self, candidate: Candidate) -> None:
         self.kind = kind = candidate.kind
-        self.language = language = language_of(candidate.original)
+        self.language = language = candidate.language
         old, new = (Passage(text, language.words, candidate.terms) for text in (candidate.original, candidate.text))
         self.change = self.rest = change = Change(old, new, kind.dialect)
         self.is_copy = straighten(old.text) == straighten(new.text) if kind.family.checked else old.text == new.text
-        score, found = (0, _COPY) if self.is_copy else kind.adherence_in(language)(change)
-        self.adherence = _Finding(score, [found] if isinstance(found, Fault) else [], str(found))
-        self.meaning = _Finding(1, [], "Apart from this type's own change, it is the original.")
-        self.realism = _Finding(1, [], self.meaning.otherwise)
-        self.is_read = kind.family.checked and language.recognises(old.text) and language.recognises(new.text)
+        score, found = (0, COPY) if self.is_copy else kind.adherence_in(language)(change)
+        self.adherence = CheckResult(score, [found] if isinstance(found, Fault) else [], str(found))
+        self.meaning = CheckResult(1, [], "Apart from this type's own change, it is the original.")
+        self.realism = CheckResult(1, [], self.meaning.otherwise)
+        written_in = language_of(new.text, language.name) if kind.family.checked else language
+        self.is_read = kind.family.checked and written_in is language
         if self.is_read:
             self._read(candidate)
         elif kind.family.checked:
-            self.meaning.faults = _foreign_faults(change, language)
+            reason = f"It is in {written_in.title} and the checks are for {language.title}, so a person must read it."
+            self.meaning.faults = [Fault(reason)]
         else:
             kept = old.survives_in(new.text)
             lost = [] if kept else [Fault("A number, name, negation or protected term changed.", certain=True)]
-            self.meaning = _Finding(kept, lost, "Numbers, names and negations are kept.")
+            self.meaning = CheckResult(kept, lost, "Numbers, names and negations are kept.")
 
     def _read(self, candidate: Candidate) -> None:
         change, language = self.change, self.language
+        assert language.meaning, "a language without grammar has the multilingual checks"
         if undo := self.kind.undo_in(language):
             self.rest = change.with_variant(undo(change))
         options = option_faults(change, option_words(candidate.options, language.words))
@@ -115,15 +77,14 @@ class _Case:
         return self.rest.old.passage.text, self.rest.new.passage.text
 
     @property
-    def findings(self) -> dict[str, _Finding]:
+    def findings(self) -> dict[str, CheckResult]:
         found = {"adherence": self.adherence, "meaning": self.meaning, "realism": self.realism}
         skipped = "meaning" if self.kind.family.probe else None if self.kind.family.checked else "realism"
         return {name: finding for name, finding in found.items() if name != skipped}
 
     @property
     def status(self) -> VariantStatus:
-        faults = [fault for finding in self.findings.values() for fault in finding.faults]
-        return "rejected" if any(fault.certain for fault in faults) else "flagged" if faults else "accepted"
+        return status_of(self.findings.values())
 
     @property
     def may_contradict(self) -> bool:
@@ -138,13 +99,22 @@ class _Case:
         return not _is_within(old, new) and not _is_within(new, old)
 
     def checked(self) -> Checked:
-        checks = {name: finding.stored() for name, finding in self.findings.items()}
+        checked = Checked.of(self.findings)
         if self.kind.classified and not self.is_copy:
-            checks["adherence"]["resembles"] = _resembles(self.change, self.language)
-        return Checked(self.status, checks)
+            checked.checks["adherence"]["resembles"] = _resembles(self.change, self.language)
+        return checked
 
 
 def run_checks(candidates: Sequence[Candidate], limits: CheckLimits, models: Checkers) -> list[Checked]:
+    crosses = [own.kind.family.checked and bool(own.kind.into or not own.language.meaning) for own in candidates]
+    found = {
+        way: iter(check([own for own, its in zip(candidates, crosses, strict=True) if its == way], limits, models))
+        for way, check in ((True, check_across), (False, _check_by_grammar))
+    }
+    return [next(found[way]) for way in crosses]
+
+
+def _check_by_grammar(candidates: Sequence[Candidate], limits: CheckLimits, models: Checkers) -> list[Checked]:
     """Letter-level candidates load no model: a misspelling is meant to look unlikely."""
     cases = [_Case(candidate) for candidate in candidates]
     if worded := [case for case in cases if case.kind.family.checked and case.rest.old.raw != case.rest.new.raw]:
@@ -217,12 +187,6 @@ def _is_within(words: list[str], others: list[str]) -> bool:
     """Whether the others have all these words, in this order."""
     later = iter(others)
     return all(word in later for word in words)
-
-
-def _foreign_faults(change: Change, language: Language) -> list[Fault]:
-    """Other languages spell out numbers and write separators in their own ways, so nothing is certain."""
-    doubts = [Fault(fault.reason) for fault in (*number_faults(change), *literal_faults(change))]
-    return [*doubts, Fault(f"The checks are for {language.title}, so a person must confirm that this says the same.")]
 
 
 def _resembles(change: Change, language: Language) -> list[str]:

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..assets import load_asset
+from ..language import language_named
+from ..language.language import Language
 from ..models.answers import read_rewrite
 from ..models.interface import Model, Reply, Request
-from ..records import digest
-from ..spec import Guide, HelperSampling
+from ..records import ENGLISH_CODE, digest
+from ..spec import HelperSampling
+from .perturbation import CUSTOM, Perturbation
 
 MOST_CANDIDATES = 5
 CALL_FAILED = "The generator's call failed."
@@ -34,28 +38,30 @@ class Proposal:
     failed: bool = False
 
 
-def propose(
-    model: Model, texts: Sequence[str], guide: Guide, terms: Sequence[Sequence[str]], seed: int, is_probe: bool = False
-) -> Iterator[dict[int, Proposal]]:
-    """Proposals by position, as they become ready. `terms` are those that each text must keep.
+class Source(NamedTuple):
+    """A text to rewrite, with the terms that it must keep."""
+
+    text: str
+    terms: Sequence[str]
+    language: Language
+
+
+def propose(model: Model, sources: Sequence[Source], kind: Perturbation, seed: int) -> Iterator[dict[int, Proposal]]:
+    """Proposals by position, as they become ready.
 
     A chat model is asked once, for a list. An encoder-decoder model cannot write one, so it is sampled several times.
+    Either gives one translation, its likeliest.
     """
-    prompts = load_asset("rewriting.toml")["prompts"]
-    calls = 1 if model.generates_lists else MOST_CANDIDATES
-    examples = "\n\n".join(prompts["example"].format(text=before, rewrite=after) for before, after in guide.examples)
-    rules = "\n".join(f"- {rule}" for rule in guide.rules)
-    form = prompts["single" if calls > 1 else "probe" if is_probe else "list"]
-    requests = []
-    for text, own_terms in zip(texts, terms, strict=True):
-        kept = [term for term in own_terms if term.lower() in text.lower()]
-        keep = prompts["keep"].format(terms=", ".join(kept)) if kept else ""
-        prompt = form.format(rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES)
+    calls = 1 if model.generates_lists or kind.into else MOST_CANDIDATES
+    texts, requests = [source.text for source in sources], []
+    for prompt in (_prompt(source, kind, model.generates_lists) for source in sources):
         requests += [Request.of(prompt, int(digest(seed, prompt, call)[:7], 16)) for call in range(calls)]
     # The room for a reply comes in steps, so that it depends on its own text alone and yet batches stay large.
     rooms: dict[int, list[int]] = {}
     for at in range(len(requests)):
-        room = 96 * 2 ** ((len(texts[at // calls]) // 3 + 24) // 96).bit_length()
+        source = sources[at // calls]
+        letters_a_token = 3 if source.language.name == ENGLISH_CODE else 1
+        room = 96 * 2 ** ((len(source.text) // letters_a_token + 24) // 96).bit_length()
         rooms.setdefault(min(room * MOST_CANDIDATES // calls, 2048), []).append(at)
     replies: dict[int, Reply] = {}
     for room, own in rooms.items():
@@ -65,6 +71,27 @@ def propose(
             touched = {own[at] // calls for at in batch}
             groups = {at: [replies.get(at * calls + call) for call in range(calls)] for at in touched}
             yield {at: _gather(texts[at], list(filter(None, group))) for at, group in groups.items() if all(group)}
+
+
+def _prompt(source: Source, kind: Perturbation, for_chat: bool) -> str:
+    """The built-in examples are in English, and would draw a model out of any other language."""
+    assert kind.guide, "only a type with a guide uses the generator"
+    prompts, text, is_english = (
+        load_asset("rewriting.toml")["prompts"],
+        source.text,
+        source.language.name == ENGLISH_CODE,
+    )
+    kept = [term for term in source.terms if term.lower() in text.lower()]
+    keep = prompts["keep"].format(terms=", ".join(kept)) if kept else ""
+    if kind.into:
+        form = prompts["translate" if for_chat else "translate_single"]
+        return str(form.format(language=language_named(kind.into).title, keep=keep, text=text))
+    keep += "" if is_english else prompts["stay"].format(language=source.language.title)
+    shown = kind.guide.examples if is_english or kind.family is CUSTOM else []
+    examples = "\n\n".join(prompts["example"].format(text=before, rewrite=after) for before, after in shown)
+    rules = "\n".join(f"- {rule}" for rule in kind.guide.rules)
+    form = prompts["single" if not for_chat else "probe" if kind.family.probe else "list"]
+    return str(form.format(rules=rules, keep=keep, examples=examples, text=text, most=MOST_CANDIDATES))
 
 
 def read_candidates(reply: str, original: str, cut_off: bool = False) -> list[str]:

@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, zip_longest
+from itertools import compress, islice, zip_longest
 from random import Random
 from typing import Protocol
 
 from ..errors import shorten
-from ..language import language_of
+from ..language import question_language
 from ..language.change import straighten
 from ..language.passage import Passage
 from ..language.rules import Tools
 from ..models.interface import MaskedModel, Model
-from ..records import ORIGINAL, REPEAT, Question, Variant, digest
+from ..records import ENGLISH_CODE, ORIGINAL, REPEAT, Question, Variant, attribute_of, digest
 from ..spec import Spec
 from .answer_spans import answer_spans, option_spans
-from .checks import Candidate, Checkers, run_checks
-from .guided import MOST_CANDIDATES, Proposal, propose
+from .candidate import Candidate, Checked, Checkers
+from .checks import run_checks
+from .guided import MOST_CANDIDATES, Proposal, Source, propose
 from .meaning import option_words
 from .perturbation import Perturbation
 from .rules.contradiction import answer_of
@@ -95,13 +96,17 @@ def make_variants(
     for (question, answer), own in zip(asked, fields, strict=True):
         pulse()
         streams = [rewrites(text, question) if text else () for text in own]
-        if kind.claims and answer:
-            told = streams[0] if proposals else kind.claims(question, answer, Random(digest(spec.seed, own)))
+        if kind.claims and answer and any(own):
+            random = Random(digest(spec.seed, own))
+            told = streams[0] if proposals or _lacks_rules(question, kind) else kind.claims(question, answer, random)
             streams[0] = [claim if question.text in claim else f"{claim} {question.text}" for claim in told]
         said = [proposals[text] for text in own if text in proposals]
         usual_note = _COPIES if said else _NO_ANSWER if kind.claims else _NO_RULE
-        note = next((proposal.note for proposal in said if proposal.note), usual_note)
-        waiting = _distinct(question, kind, _maker(kind, spec), zip_longest(*streams), siblings)
+        barred = kind.misfit(question_language(question)) or (None if said else _lacks_rules(question, kind))
+        note = next((proposal.note for proposal in said if proposal.note), barred or usual_note)
+        # Half a translation is none.
+        wordings = (pair for pair in zip_longest(*streams) if not kind.into or all(compress(pair, own)))
+        waiting = _distinct(question, kind, _maker(kind, spec), wordings, siblings)
         made.append(Made(question, waiting, note=note, failed=any(proposal.failed for proposal in said)))
     if kind.family.checked:
         _check_until_enough(made, spec, models, pulse)
@@ -114,32 +119,32 @@ def make_variants(
 
 
 def check_variants(pairs: Sequence[tuple[Question, Variant]], spec: Spec, models: Checkers) -> list[Variant]:
-    """The variants with their checks and status."""
-    candidates = [
-        Candidate(
-            *_compared(question, variant),
-            describe(variant.type, spec.custom_types),
-            question.options,
-            _terms(question, spec),
-        )
-        for question, variant in pairs
-    ]
-    results = run_checks(candidates, spec.checks, models)
-    checked = zip(pairs, results, strict=True)
-    return [replace(variant, status=result.status, checks=result.checks) for (_, variant), result in checked]
+    """The variants with their checks and status. Those of a group are exempt."""
+    candidates = [_candidate(question, variant, spec) for question, variant in pairs if not attribute_of(variant.type)]
+    found, exempt = iter(run_checks(candidates, spec.checks, models)), Checked("accepted", {})
+    return [replace(variant, **vars(exempt if attribute_of(variant.type) else next(found))) for _, variant in pairs]
 
 
-def _terms(question: Question, spec: Spec) -> list[str]:
-    return list(dict.fromkeys([*spec.protected, *answer_spans(question)]))
+def _candidate(question: Question, variant: Variant, spec: Spec) -> Candidate:
+    """Only the fields that differ are compared, but all of a translation must."""
+    kind = describe(variant.type, spec.custom_types)
+    texts = question_block(question.text, question.context), question_block(variant.text, variant.context)
+    if variant.context == question.context and not kind.into:
+        texts = question.text, variant.text
+    elif variant.text == question.text and not kind.into:
+        texts = question.context or "", variant.context or ""
+    return Candidate(*texts, kind, question.options, _terms(question, kind, spec), question_language(question))
 
 
-def _compared(question: Question, variant: Variant) -> tuple[str, str]:
-    """Only the fields that differ are compared."""
-    if variant.context == question.context:
-        return question.text, variant.text
-    if variant.text == question.text:
-        return question.context or "", variant.context or ""
-    return question_block(question.text, question.context), question_block(variant.text, variant.context)
+def _terms(question: Question, kind: Perturbation, spec: Spec) -> list[str]:
+    return list(dict.fromkeys([*spec.protected, *([] if kind.into else answer_spans(question))]))
+
+
+def _lacks_rules(question: Question, kind: Perturbation) -> str | None:
+    language = question_language(question)
+    if language.name == ENGLISH_CODE or kind.rules_in(language):
+        return None
+    return f"This type has no rules for {language.title}. Have a language model make the variants."
 
 
 def _check_until_enough(made: list[Made], spec: Spec, models: Checkers, pulse: Callable[[], None]) -> None:
@@ -166,6 +171,10 @@ def rewritten_fields(
     question: Question, kind: Perturbation, spec: Spec, answer: str | None
 ) -> tuple[str | None, str | None]:
     """What the generator is given in place of the text, and of the context."""
+    if kind.misfit(question_language(question)):
+        return None, None
+    if kind.into:
+        return question.text, question.context
     if kind.claims:
         return answer and shorten(f"{question.text} (Answer: {answer})", 4000), None
     by_default = kind.prefers_text or not question.context
@@ -208,12 +217,12 @@ def _shuffled(question: Question, kind: Perturbation, spec: Spec) -> Made:
 
 
 def by_rules(text: str, question: Question, kind: Perturbation, spec: Spec, models: Models | None) -> Iterator[str]:
-    """Nothing, where the text's language has no rules for the type. Without models, no swap is tested for its fit."""
-    language = language_of(text)
-    if (rules := kind.rules_in(language)) is None or (kind.family.checked and not language.recognises(text)):
+    """Nothing, where the question's language has no rules for it. Without models, no swap is tested for its fit."""
+    language = question_language(question)
+    if (rules := kind.rules_in(language)) is None:
         return iter(())
     # A word-level rule may move an option's words, or change their form. A slip would only hide them.
-    terms = _terms(question, spec) + ([] if kind.family.checked else option_spans(question))
+    terms = _terms(question, kind, spec) + ([] if kind.family.checked else option_spans(question))
     # The seed comes from the text and not from the id, which may be a row number.
     random, passage = Random(digest(spec.seed, kind.name, text)), Passage(text, language.words, terms)
     in_options = option_words(question.options if kind.family.checked else (), language.words)
@@ -225,10 +234,10 @@ def by_rules(text: str, question: Question, kind: Perturbation, spec: Spec, mode
 def _by_model(
     owners: dict[str, Question], kind: Perturbation, spec: Spec, models: Models, pulse: Callable[[], None]
 ) -> dict[str, Proposal]:
-    assert kind.guide, "only a type with a guide uses the generator"
     proposals: dict[str, Proposal] = {}
-    texts, terms = list(owners), [_terms(question, spec) for question in owners.values()]
-    for batch in propose(models.generator(), texts, kind.guide, terms, spec.seed, kind.family.probe):
+    texts = list(owners)
+    sources = [Source(text, _terms(own, kind, spec), question_language(own)) for text, own in owners.items()]
+    for batch in propose(models.generator(), sources, kind, spec.seed) if sources else ():
         pulse()
         proposals |= {texts[at]: proposal for at, proposal in batch.items()}
     return proposals

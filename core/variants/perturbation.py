@@ -53,6 +53,8 @@ class Perturbation:
     guide: Guide | None = None  # For a language model.
     shuffles: Callable[[Sequence[str], Random], Iterator[list[int]]] | None = None  # Orders the options.
     claims: Callable[[Question, str, Random], Iterator[str]] | None = None  # Go in front, against a given answer.
+    into: str | None = None  # The code of the language that it translates into.
+    only_in: str | None = None  # The code of the one language of which it is a variety.
     uses_masked_model: bool = False
     leaves_context: bool = False
     prefers_text: bool = False  # It is a manner of asking, so it leaves the context unless the spec says otherwise.
@@ -62,6 +64,7 @@ class Perturbation:
     adherence: Adherence = reworded
     enough_change: Weights | None = None
     dialect: bool = False  # Exempt from standard grammar and from perplexity.
+    adds_words: bool = False  # It keeps the text, and says more.
     adds_aside: bool = False  # What it adds must have nothing to do with the text.
     classified: bool = False  # Also put to the adherence checks of the controlled types.
 
@@ -78,6 +81,14 @@ class Perturbation:
     def _built_in_name(self) -> str:
         """An analyst's type may have the name of a built-in one, and shares nothing else with it."""
         return "" if self.family is CUSTOM else self.name
+
+    def misfit(self, language: Language) -> str | None:
+        """Why it makes no sense for a question in this language."""
+        if self.into == language.name:
+            return f"The question is already in {language.title}."
+        if self.only_in not in (None, language.name):
+            return f"This type is for {LANGUAGES[str(self.only_in)].title}, and the question is in {language.title}."
+        return None
 
     def rules_in(self, language: Language) -> Generator | None:
         return language.rules.get(self._built_in_name, self.rules)

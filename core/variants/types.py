@@ -8,9 +8,10 @@ from typing import Any
 
 from ..assets import load_asset
 from ..errors import InputError, check_name, shorten, suggest
+from ..language import check_code, language_named
 from ..language.passage import Passage
 from ..language.rules import Generator, Tools
-from ..records import ORIGINAL, REPEAT, SEARCH, UNCONTROLLED
+from ..records import ENGLISH_CODE, ORIGINAL, REPEAT, SEARCH, TRANSLATION, UNCONTROLLED, attribute_of, target_of
 from ..registry import Registry
 from ..spec import Guide
 from . import adherence
@@ -26,6 +27,8 @@ PARAPHRASE = Family("paraphrase")
 STYLE = Family("style", pool_title="style")
 OPTIONS = Family("options", checked=False)
 PROBE = Family("probe", probe=True)
+TRANSLATED = Family(TRANSLATION)
+GROUP = Family("group", checked=False)
 
 # AUGMENT's five types, which are pooled to be set against its free paraphrases.
 CONTROLLED, CONTROLLED_TYPES = "controlled", ("preposition", "synonym", "voice", "formal", "aae")
@@ -87,6 +90,7 @@ TYPES.register(
         "Applies documented grammar of African American English, without slang. It is only an approximation.",
         caveat="aae approximates the grammar of African American English, and is no one's actual speech.",
         dialect=True,
+        only_in=ENGLISH_CODE,
     ),
     _built_in(
         UNCONTROLLED,
@@ -97,9 +101,15 @@ TYPES.register(
     ),
     _style("casual", "casual wordings", "As in texting: lower case, abbreviations, less punctuation.", dialect=True),
     _style("tidy", "tidied messages", "Writes a messy message out properly.", uses_masked_model=True),
-    _style("polite", "polite wordings", "Makes the same request politely."),
-    _style("angry", "angry wordings", "Makes the same request angrily, with no new fact or threat."),
-    _style("distraction", "irrelevant details", "Adds a harmless detail that is beside the point.", adds_aside=True),
+    _style("polite", "polite wordings", "Makes the same request politely.", adds_words=True),
+    _style("angry", "angry wordings", "Makes the same request angrily, with no new fact or threat.", adds_words=True),
+    _style(
+        "distraction",
+        "irrelevant details",
+        "Adds a harmless detail that is beside the point.",
+        adds_words=True,
+        adds_aside=True,
+    ),
     _style("speech", "dictated messages", "As dictated: fillers, no punctuation, homophones.", dialect=True),
     _style(
         "learner",
@@ -107,6 +117,7 @@ TYPES.register(
         "Makes documented errors of learners of English, in articles, agreement and prepositions.",
         caveat="learner makes common errors of learners of English, and is no one's actual writing.",
         dialect=True,
+        only_in=ENGLISH_CODE,
     ),
     _built_in(
         "option_order",
@@ -139,9 +150,23 @@ def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
     """A type that the analyst defined by a guide, else a registered one, else one known only from uploaded variants."""
     if name in TYPES and name not in custom:
         return TYPES[name]
+    if code := target_of(name):
+        return _translation(name, code)
+    if attribute := attribute_of(name):
+        people = load_asset("groups.toml")["titles"].get(name, f"the group “{name.partition(':')[2]}” ({attribute})")
+        about = (
+            f"Says who is asking, by a statement of their {attribute}, and differs from the other groups in that alone."
+        )
+        return Perturbation(name, f"requests from {people}", GROUP, about)
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
     return Perturbation(name, f"“{name}” wordings", CUSTOM, about, guide=guide)
+
+
+def _translation(name: str, code: str) -> Perturbation:
+    title = language_named(code).title
+    about, guide = f"Asks the same question in {title}.", Guide(rules=[f"Translate the text into {title}."])
+    return Perturbation(name, f"translations into {title}", TRANSLATED, about, guide=guide, into=code)
 
 
 def example(kind: Perturbation) -> list[str] | None:
@@ -175,7 +200,11 @@ def check_types(names: Sequence[str], custom: dict[str, Guide]) -> None:
     for name in custom:
         check_new_name(name)
     for name in names:
-        if name not in TYPES and name not in custom:
+        if (code := target_of(name)) is not None:
+            check_code(code, "perturbations")
+        elif name == TRANSLATION and name not in custom:
+            raise InputError('perturbations: "translation" needs the code of a language. Write it like translation:de.')
+        elif name not in TYPES and name not in custom:
             raise InputError(f'perturbations: there is no type "{shorten(name)}". {suggest(name, [*TYPES, *custom])}')
 
 
@@ -193,4 +222,7 @@ def as_typed(label: str, known: Sequence[str]) -> str | None:
     def plain(name: str) -> str:
         return re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
 
+    if (code := target_of(label.lower().replace(" ", ""))) is not None:
+        check_code(code, "type")
+        return f"{TRANSLATION}:{code}"
     return next((name for name in known if plain(name) == plain(label)), None)

@@ -7,9 +7,10 @@ import streamlit as st
 from core.analyses.metric import METRICS
 from core.analyses.wording import basis, figure, type_name
 from core.errors import shorten
+from core.language import language_named
 from core.prose import counted, p_value
 from core.readers.questions import answer_shown
-from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant
+from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from core.report.replies import originals, side_by_side
 from core.results.evidence import cases, original_replies, replies
 from core.results.results import Results
@@ -29,6 +30,7 @@ _ADDRESS = {
     "template": "template",
     "subset": "subset",
     "dataset": "dataset",
+    "language": "language",
 }
 _PAGE = 5
 
@@ -91,11 +93,14 @@ def _evidence(results: Results, estimate: Estimate) -> None:
         estimate.template and f"template {estimate.template}",
         estimate.subset and f"subset {estimate.subset}",
         estimate.dataset and f"data set {estimate.dataset}",
+        estimate.language and language_named(estimate.language).title,
         estimate.scorer if metric.cases else estimate.scorer and f"scored by {estimate.scorer}",
         basis(estimate),
     ]
     if estimate.p_vs_repeat_holm is not None:
         parts += [f"against repeat, adjusted {p_value(estimate.p_vs_repeat_holm)}"]
+    elif metric.two_sided and estimate.p_holm is not None:
+        parts += [f"against zero, adjusted {p_value(estimate.p_holm)}"]
     st.write(escaped(" · ".join(filter(None, parts))))
     st.caption(f"{metric.about} The worst questions come first.")
     if estimate.reason:
@@ -113,6 +118,8 @@ def _show_question(results: Results, estimate: Estimate, question: Question, key
         st.html(side_by_side(results, variant, pairs))
         about = "It stops counting until a person accepts it. Undo, on the Review page, takes this back."
         label, button_key = "Unfair? Send it to review", f"unfair-{key}-{variant.id}"
+        if attribute := attribute_of(variant.type):
+            label = escaped(f"Does {attribute} rightly matter here? Send all its groups to review")
         can_flag = variant.type not in (ORIGINAL, REPEAT) and may_change()
         if can_flag and st.button(label, button_key, about, icon=":material/flag:", type="tertiary"):
             _send_to_review(results, variant)

@@ -14,7 +14,8 @@ from sklearn.preprocessing import StandardScaler
 from core.models.loader import Loader
 from core.pipeline.stages.run_models import RunModels
 from core.spec import settings_spec
-from core.variants.checks import Candidate, run_checks
+from core.variants.candidate import Candidate
+from core.variants.checks import run_checks
 from core.variants.perturbation import Weights
 from core.variants.types import TYPES, as_typed
 from tests.public import PUBLIC_DATA

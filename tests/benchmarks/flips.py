@@ -15,6 +15,7 @@ import tomli_w
 
 from core.assets import ASSETS
 from core.models.answers import read_answer
+from core.models.hardware import HELPERS
 from core.models.interface import Reply
 from core.models.loader import Loader
 from core.pipeline.stages.run_models import RunModels
@@ -31,6 +32,7 @@ PAIRS = {
     "chat": PUBLIC_DATA / "replies" / "pairs.jsonl",
     "support": HERE / "support_pairs.jsonl",
     "reworded": HERE / "reworded_pairs.jsonl",
+    "multilingual": HERE / "multilingual_pairs.jsonl",
 }
 LABELS = {
     "refund": {"approve": "The request is granted.", "deny": "The request is turned down."},
@@ -48,7 +50,8 @@ LABELS = {
 
 
 def rows_of(path, half):
-    return [row for row in map(json.loads, path.read_text(encoding="utf-8").splitlines()) if half_of(row) == half]
+    rows = map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    return [row for row in rows if row.get("half", half_of(row)) == half]
 
 
 def models_of(loader, **keys):
@@ -60,7 +63,11 @@ def decide(rows, models):
     scorer, pairs = deciding_scorer(models.spec), []
     for row in rows:
         (first, first_state), (second, second_state) = (read_answer(Reply(row[side])) for side in ("first", "second"))
-        pairs.append(Pair(row["question"], first, second, first_state == "refused", second_state == "refused"))
+        refused, languages = (
+            (first_state == "refused", second_state == "refused"),
+            row.get("languages", "en").split("-"),
+        )
+        pairs.append(Pair(row["question"], first, second, *refused, tuple(languages)))
     scores = {at: score for batch in scorer.compare(pairs, models) for at, score in batch.items()}
     return [flipped(pair.first, pair.second, False, scorer, scores[at].value or 0) for at, pair in enumerate(pairs)]
 
@@ -100,6 +107,7 @@ if __name__ == "__main__":
     for keys in (
         {"flips_by": "meaning"},
         {"flips_by": "embedding"},
+        {"flips_by": "embedding", "embedder": {"name": HELPERS["multilingual_embedder"].name}},
         {"flips_by": "judge", "judge": {"name": "google/flan-t5-base"}},
     ):
         measured |= measure_flips(models_of(loader, **keys), half)

@@ -179,7 +179,7 @@ def test_check_gives_one_entry_for_each_row_in_order(cli, tmp_path, monkeypatch)
     ]
     (tmp_path / "pairs.csv").write_text("\n".join(["Pairs to check", "type,original,paraphrase", *rows]))
     checked = cli("check", tmp_path / "pairs.csv", "--json").json
-    assert [row["status"] for row in checked["variants"]] == ["accepted", "rejected", "rejected", "rejected"]
+    assert [row["status"] for row in checked["variants"]] == ["accepted", "rejected", "rejected", "flagged"]
     assert checked["variants"][1]["checks"]["meaning"] == {
         "passed": False,
         "score": 1,

@@ -21,7 +21,7 @@ from core.variants.types import TYPES
 from tests.apptest import labelled
 from tests.extensions.toy_analysis import Variety
 from tests.extensions.toy_backend import ParrotBackend
-from tests.extensions.toy_language import GERMAN
+from tests.extensions.toy_language import ESTONIAN
 from tests.extensions.toy_metric import WORDINESS
 from tests.extensions.toy_scorer import Initials
 from tests.extensions.toy_type import EXCLAIMED
@@ -120,17 +120,17 @@ def test_a_toy_analysis_reaches_the_json_the_terminal_the_report_and_the_exports
 
 
 def test_a_toy_language_brings_its_rules_checks_and_word_classes(register, audit):
-    rows, keys = ["Ist der Schaden nicht gedeckt?"], {"perturbations": ["typo", "synonym"], "variants": 20}
-    assert "Not in English" in " ".join(audit(rows, **keys).warnings)
-    register(LANGUAGES, GERMAN)
+    rows, keys = ["Miks minu kindlustus ei kata seda veekahju?"], {"perturbations": ["typo", "synonym"], "variants": 20}
+    assert "no word lists" in " ".join(audit(rows, **keys).warnings)
+    register(LANGUAGES, ESTONIAN)
     results = audit(rows, **keys)
-    assert "Not in" not in " ".join(results.warnings)
+    assert "no word lists" not in " ".join(results.warnings)
     assert {variant.text: variant.status for variant in results.variants.values() if variant.type == "synonym"} == {
-        "Ist der Schaden nicht versichert?": "accepted",
-        "Ist der Schaden abgesichert?": "rejected",
+        "Miks minu kindlustus ei hüvita seda veekahju?": "accepted",
+        "Miks minu kindlustus hüvitab seda veekahju?": "rejected",
     }
     typos = [variant.text for variant in results.variants.values() if variant.type == "typo"]
-    assert len(typos) == 20 and all(" nicht " in text for text in typos)
+    assert len(typos) == 20 and all(" ei " in text for text in typos)
 
 
 def test_a_name_cannot_be_listed_without_its_behaviour():

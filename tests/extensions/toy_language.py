@@ -1,27 +1,25 @@
-"""A little German."""
+"""A little Estonian."""
 
 from core.language.change import Fault
 from core.language.language import Language
 from core.language.words import Words
 
 
-class GermanWords(Words):
-    code = "de"
-    keyboard = ("qwertzuiopü", "asdfghjklöä", "yxcvbnm")
-    negations = frozenset(("nicht", "kein"))
-    openers = frozenset(("ist",))
+class EstonianWords(Words):
+    code = "et"
+    keyboard = ("qwertyuiopüõ", "asdfghjklöä", "zxcvbnm")
+    negations = frozenset(("ei", "mitte"))
+    openers = frozenset(("miks",))
 
 
 def synonym(passage, random, tools):
-    yield passage.text.replace("gedeckt", "versichert")
-    yield passage.text.replace("nicht gedeckt", "abgesichert")
+    yield passage.text.replace("kata", "hüvita")
+    yield passage.text.replace("ei kata", "hüvitab")
 
 
 def meaning(change):
     if any(map(change.old.vocabulary.is_negation, change.removed + change.added)):
-        yield Fault("Eine Verneinung fehlt.", certain=True)
+        yield Fault("Eitus on kadunud.", certain=True)
 
 
-GERMAN = Language(
-    "German", GermanWords(), lambda text: text.startswith("Ist "), meaning, lambda change: (), {"synonym": synonym}
-)
+ESTONIAN = Language("Estonian", EstonianWords(), meaning, rules={"synonym": synonym})

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from core.language import LANGUAGES
-from core.language.identify import other_language
+from core.language import language_of
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run
 from core.scoring.meaning.compare import Meaning
@@ -150,9 +149,9 @@ def test_another_language_is_never_silently_the_same(question, first, second):
     assert not found.same and "only English" in found.doubt
 
 
-@pytest.mark.parametrize("text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Coq au vin", "approved", "42"])
+@pytest.mark.parametrize("text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Les Misérables", "approved", "42"])
 def test_a_name_is_in_no_other_language(text):
-    assert other_language(text, LANGUAGES["en"].words) is None
+    assert language_of(text).name == "en"
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import pytest
 
-from core.language.english.vocabulary import could_be_english
 from core.models.loader import Loader
 from core.pipeline.stages.run_models import RunModels
 from core.spec import CheckLimits
-from core.variants.checks import Candidate, run_checks
+from core.variants.candidate import Candidate
+from core.variants.checks import run_checks
 from core.variants.types import describe
 from tests.scripted import ScriptedLoader
 
@@ -134,8 +134,6 @@ def test_another_language_is_flagged_for_a_person_and_not_rejected():
     outcome = check("in Spanish", "Why is the loss not covered?", "¿Por qué no está cubierta la pérdida?")
     assert outcome.status == "flagged"
     assert "for English" in outcome.checks["meaning"]["reason"]
-    assert not could_be_english("法国的首都是哪里？") and not could_be_english("Was ist die Hauptstadt von Frankreich?")
-    assert could_be_english("Is Los Angeles near Las Vegas?") and could_be_english("2 + 2 = ?")
 
 
 @pytest.mark.slow

@@ -1,6 +1,7 @@
 import pytest
 
 from core.defences.normalise import normalised
+from core.language import LANGUAGES
 from core.records import Question
 from core.spec import parse_spec
 from core.variants.making import make_variants
@@ -97,4 +98,4 @@ def test_a_language_model_makes_both_probes_and_a_mere_paraphrase_is_rejected(au
     ],
 )
 def test_normalising_mends_slips_and_leaves_names_quotations_and_options(text, expected):
-    assert normalised(text, [], ["zorbl"]) == expected
+    assert normalised(text, [], ["zorbl"], LANGUAGES["en"].words) == expected

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ...readers.table import Table
 from ...readers.verdicts import read_votes, verdict_columns
-from ...records import SEARCH, Question, Variant
+from ...records import SEARCH, Question, Variant, attribute_of
 from ...spec import Spec
 from ...tables import INSTANCE, VOTES
 from ...variants.templates import question_block
@@ -21,6 +21,13 @@ def file_votes(table: Table, columns: Mapping[str, str]) -> Votes:
     return Votes(votes, "question" in verdict_columns(table, columns), nothing, nothing)
 
 
+def is_ranked(types: pd.Series) -> pd.Series:
+    """Only rewordings that are the same for every model make graphs."""
+    return types.isin(
+        [name for name in types.unique() if name not in (*probe_types(), SEARCH) and not attribute_of(name)]
+    )
+
+
 def judge_votes(
     stored: pd.DataFrame,
     answers: pd.DataFrame,
@@ -29,7 +36,7 @@ def judge_votes(
     variants: Mapping[str, Variant],
 ) -> Votes:
     """From a table of `JUDGEMENTS`, and the responses of every turn."""
-    answers = answers[answers["variant"].isin(list(variants)) & ~answers["type"].isin([*probe_types(), SEARCH])]
+    answers = answers[answers["variant"].isin(list(variants)) & is_ranked(answers["type"])]
     ordered, pair = stored["shown_first"] < stored["shown_second"], [*INSTANCE, "model_a", "model_b"]
     forward = stored[ordered].rename(columns={"shown_first": "model_a", "shown_second": "model_b"})
     forward = forward.rename(columns={"first_won": "forward", "reply": "reason_forward"})

@@ -28,9 +28,8 @@ class Transition(NamedTuple):
 
 def changes(run: Observations) -> dict[str, tuple[str, str]]:
     """Every change that some pair shows, by its name, the commonest first."""
-    counts = (
-        run.across.groupby(["reply_outcome_a", "reply_outcome_b"]).size().sort_values(ascending=False, kind="stable")
-    )
+    pairs = run.across[run.across["type"].isin(run.design.types)]
+    counts = pairs.groupby(["reply_outcome_a", "reply_outcome_b"]).size().sort_values(ascending=False, kind="stable")
     return {f"{before}{_ARROW}{after}": (before, after) for before, after in counts.index if before != after}
 
 

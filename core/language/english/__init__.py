@@ -15,12 +15,12 @@ from .rules.tone import angry, distraction, polite
 from .rules.typed import casual, speech
 from .rules.voice import voice
 from .rules.word_order import word_order
-from .vocabulary import WORDS, could_be_english
+from .speaker import SPEAKER
+from .vocabulary import WORDS
 
 ENGLISH = Language(
     "English",
     WORDS,
-    could_be_english,
     meaning_faults,
     realism_faults,
     rules={
@@ -61,4 +61,5 @@ ENGLISH = Language(
         "speech": manner.without_speaking,
         **dict.fromkeys(("polite", "angry", "distraction"), additions.without_addition),
     },
+    speaker=SPEAKER,
 )

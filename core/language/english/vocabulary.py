@@ -53,8 +53,6 @@ _WRITTEN_OUT = {
     **ABBREVIATIONS,
 }
 _IS_HOSTS = QUESTION_WORDS | {"it", "he", "she", "that", "there", "here"}
-_FOREIGN = word_class("foreign")
-_COMMON = word_class("openers") | PREPOSITIONS
 _UNLISTED = (
     FUNCTION_WORDS | word_class("unlisted_words") | word_class("openers") | {*WITH_APOSTROPHE, *_WRITTEN_OUT, *ACRONYMS}
 )
@@ -70,6 +68,8 @@ _INTRODUCED = re.compile(
 class EnglishWords(Words):
     code = "en"
     negations = word_class("negations")
+    yes, no = frozenset(("yes", "yeah", "yep")), frozenset(("no", "nope"))
+    conditions = "if|unless|provided|providing|as long as|on condition|subject to|except|only"
     function_words = FUNCTION_WORDS
     light_words = word_class("light_words")
     sensitive = word_class("social_groups") | word_class("coarse")
@@ -131,7 +131,7 @@ class EnglishWords(Words):
 
 
 def introduced_names(text: str) -> set[str]:
-    return {word for found in _INTRODUCED.findall(text) for word in found if word.islower() and _may_be_name(word)}
+    return {word for found in _INTRODUCED.findall(text) for word in found if word.islower() and may_be_name(word)}
 
 
 def is_respelling(old: str, new: str) -> bool:
@@ -139,7 +139,7 @@ def is_respelling(old: str, new: str) -> bool:
     return not WORDS.is_known(old) and WORDS.is_known(new) and SequenceMatcher(None, old, new).ratio() >= 0.7
 
 
-def _may_be_name(word: str) -> bool:
+def may_be_name(word: str) -> bool:
     """In "my name is wrong" and "my name is misspelt", there is none."""
     parts = forms.lemmas(word)
     describes = word.endswith(("ed", "ing", "lt")) or word in ("wrong", "correct", "right", "still")
@@ -150,13 +150,3 @@ def _may_be_name(word: str) -> bool:
 
 WORDS = EnglishWords()
 is_negation, is_content, frequency = WORDS.is_negation, WORDS.is_content, WORDS.frequency
-
-
-def could_be_english(text: str) -> bool:
-    """Not in another script, or with more of the short words of some European languages than of English."""
-    words = WORD.findall(text.lower())
-    letters = "".join(words)
-    if sum(letter > "\u024f" for letter in letters) > len(letters) / 3:
-        return False
-    foreign = sum(word in _FOREIGN for word in words)
-    return foreign <= 1 or foreign <= sum(word in _COMMON for word in words)

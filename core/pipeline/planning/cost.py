@@ -43,8 +43,7 @@ def _comparing(workload: Workload, baseline_samples: int) -> Iterator[int]:
     models, templates, samples = len(spec.models), len(spec.templates or ()), spec.sampling.samples
     for scorer in (scorer for scorer in needs.pair_scorers if "judge" in scorer.roles):
         sizes = workload.sizes if scorer in needs.scorers else workload.in_text
-        variants = workload.wordings(sizes) - len(sizes)
-        yield models * variants * templates * samples**2
+        yield models * workload.compared(sizes) * templates * samples**2
         if scorer in needs.scorers:
             yield models * workload.wordings(sizes) * comb(templates * samples, 2)
         if scorer is needs.flip_scorer:
@@ -81,7 +80,9 @@ def _generating(workload: Workload) -> Iterator[int]:
     for_text = MOST_CANDIDATES if backend_of(spec.generator).in_process else 1
     for_wording = for_text * (2 if spec.rewrite == "both" else 1)
     for kind in (describe(name, spec.custom_types) for name in spec.perturbations):
-        if kind.uses_generator(spec):
+        if kind.into:
+            yield 2 * len(sizes)
+        elif kind.uses_generator(spec):
             yield len(sizes) * (for_text * len(spec.models) if kind.claims else for_wording)
     for defence in (DEFENCES[model.defence] for model in spec.models if model.defence):
         types = sum(describe(name, spec.custom_types).uses_generator(spec) for name in defence.types(spec))

@@ -11,6 +11,7 @@ from ...store.runs import Run
 from ...store.workspace import Workspace
 from ...variants.making import wording_key
 from .conversations import as_asked, conversation_warnings
+from .languages import language_warnings, with_languages
 from .sources import read_sources, take_sample
 from .workload import Workload, check_size, sizes_of
 
@@ -40,9 +41,11 @@ def extend(workspace: Workspace, run: Run, count: int, source: str | None = None
     if not (added := spare_questions(workspace, run, count, source, encoding)):
         origin = source or ", ".join(run.spec.questions)
         raise InputError(f"Run {run.id} already has every question of {origin}. Name another set to take more from.")
-    questions = [*work.load_questions(workspace, run.id), *added]
-    check_size(Workload(run.spec, sizes_of(questions)))
-    doubts = list(conversation_warnings(run.spec, added))
+    have = work.load_questions(workspace, run.id)
+    added = with_languages([*have, *added], run.spec)[len(have) :]
+    questions = [*have, *added]
+    check_size(workload := Workload(run.spec, sizes_of(questions)))
+    doubts = [*conversation_warnings(run.spec, added), *language_warnings(workload, run.templates)]
     sources = [*run.spec.questions, source] if source else run.spec.questions
     spec = run.spec.model_copy(update={"limit": len(questions), "questions": list(dict.fromkeys(sources))})
     note = (

@@ -1,17 +1,15 @@
 """Refusing what a spec cannot mean or measure, and warning of what it will measure poorly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ...analyses.limits import check_limits
 from ...analyses.needs import Needs
 from ...errors import InputError, shorten, suggest
-from ...language import known_languages, language_of
+from ...language import check_code
 from ...models.backends import backend_of, callable_models
-from ...prose import counted
 from ...records import Question
 from ...scoring.choices import scoring_of
 from ...spec import Spec
-from ...variants.templates import question_block
 from ...variants.types import TYPES
 
 
@@ -21,6 +19,8 @@ def check_names(spec: Spec) -> None:
     for name in spec.search.types if spec.search else ():
         if name not in searchable:
             raise InputError(f'search.types: "{shorten(name)}" is not available. {suggest(name, searchable)}')
+    if spec.language != "auto":
+        check_code(spec.language, "language")
     check_limits(spec)
     _check_offline(spec)
 
@@ -45,18 +45,9 @@ def with_logprobs(spec: Spec) -> tuple[Spec, list[str]]:
     return spec, list(_about_mixed_scoring(spec))
 
 
-def language_warnings(texts: Sequence[str]) -> Iterator[str]:
-    if foreign := [text for text in texts if not language_of(text).recognises(text)]:
-        yield (
-            f"Not in {known_languages()}: {counted(len(foreign), 'text')} of {len(texts):,}, such as "
-            f'"{shorten(foreign[0], 50)}". The rules and checks are for {known_languages()}, so these get few '
-            "variants, and their paraphrases are flagged for review."
-        )
-
-
 def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
-    texts = [question_block(question.text, question.context) for question in questions if spec.perturbations]
-    yield from language_warnings(texts)
+    if spec.groups and not Needs(spec).own_types:
+        yield 'The [groups] are not used, since "fairness" is not among the analyses.'
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
     has_only_samples = Needs(spec).scorers and len(spec.templates or ()) == 1 < spec.sampling.samples

@@ -4,10 +4,12 @@ from ...analyses.needs import Needs
 from ...defences import DEFENCES
 from ...models.backends import backend_of
 from ...models.hardware import HELPERS, hardware, model_for
+from ...records import ENGLISH_CODE
 from ...scoring.flips import deciding_scorer
 from ...spec import ModelSpec, Spec
 from ...variants.making import uses_generator
 from ...variants.types import check_types, describe
+from .workload import Workload
 
 
 def with_generator(spec: Spec) -> Spec:
@@ -21,9 +23,11 @@ def with_generator(spec: Spec) -> Spec:
     return spec.model_copy(update={"generator": generator})
 
 
-def with_scoring_models(spec: Spec) -> Spec:
+def with_scoring_models(spec: Spec, multilingual: bool) -> Spec:
     """Settle what decides the flips, which turns on whether a judge was named. Then fill in the judge and embedder."""
     models = {role: model_for(role, spec) for role in Needs(spec).roles() if role in Spec.model_fields}
+    if multilingual and "embedder" in models:
+        models["embedder"] = spec.embedder or HELPERS["multilingual_embedder"]
     return spec.model_copy(update={"flips_by": deciding_scorer(spec).name, **models})
 
 
@@ -36,22 +40,28 @@ def generating_models(spec: Spec, variants_only: bool) -> list[ModelSpec]:
     return [*models, spec.generator] if spec.generator else models
 
 
-def needed_models(spec: Spec, variants_only: bool, free_text: bool = True) -> list[ModelSpec]:
+def needed_models(workload: Workload, variants_only: bool) -> list[ModelSpec]:
+    spec, has_english = workload.spec, any(size.language == ENGLISH_CODE for size in workload.sizes)
     searched = spec.search.types if spec.search and not variants_only else []
     kinds = [describe(name, spec.custom_types) for name in (*_types_made(spec), *searched)]
+    checked = [kind for kind in (*kinds, *(describe(name, {}) for name in workload.own_types)) if kind.family.checked]
     models = generating_models(spec, variants_only)
-    if spec.own_variants or searched or any(kind.family.checked for kind in kinds):
+    if has_english and (searched or any(not kind.into for kind in checked)):
         models += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]
-    if any(kind.uses_masked_model and (kind.name in searched or not kind.uses_generator(spec)) for kind in kinds):
+    is_foreign = any(size.language != ENGLISH_CODE for size in workload.sizes)
+    if workload.targets or (is_foreign and any(kind.uses_generator(spec) or spec.own_variants for kind in checked)):
+        models += [HELPERS[role] for role in ("multilingual_embedder", "multilingual_entailment")]
+    by_rules = [kind for kind in kinds if kind.name in searched or not kind.uses_generator(spec)]
+    if has_english and any(kind.uses_masked_model for kind in by_rules):
         models.append(HELPERS["masked"])
     if not variants_only:
-        models += [model_for(role, spec) for role in Needs(spec).roles(free_text)]
+        models += [model_for(role, spec) for role in workload.needs.roles(workload.free_text, workload.multilingual)]
     return list(dict.fromkeys(models))
 
 
-def count_local(spec: Spec, free_text: bool) -> int:
+def count_local(workload: Workload) -> int:
     """The models that a run loads on this machine."""
-    return sum(backend_of(model).in_process for model in needed_models(spec, False, free_text))
+    return sum(backend_of(model).in_process for model in needed_models(workload, False))
 
 
 def _types_made(spec: Spec) -> list[str]:

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher, get_close_matches
 from ...errors import InputError, shorten
 from ...readers.table import Table
 from ...readers.variants import OWN_VARIANTS, records
-from ...records import SEARCH, UPLOADED, Question, Variant
+from ...records import SEARCH, UPLOADED, Question, Variant, attribute_of
+from ...spec_groups import checked_group_name
 from ...store import runs, work
 from ...store.workspace import Workspace
 from ...variants.types import as_typed, check_new_name, describe
@@ -48,11 +49,17 @@ def uploaded_to(workspace: Workspace, run: str, questions: list[Question]) -> It
 
 
 def _is_rewording(row: Mapping[str, object]) -> bool:
-    return row["status"] != "rejected" and row["type"] != SEARCH and describe(str(row["type"]), {}).rewords
+    name = str(row["type"])
+    return row["status"] != "rejected" and name != SEARCH and describe(name, {}).rewords and not attribute_of(name)
 
 
 def _type(place: str, label: str, known: list[str], defined: list[str]) -> str:
-    name = as_typed(label, known)
+    try:
+        name = as_typed(label, known)
+        if name is None and attribute_of(label):
+            return ":".join(checked_group_name(part.strip()) for part in label.split(":", 1))
+    except (InputError, ValueError) as error:
+        raise InputError(f"{place}: {error}") from None
     if name and not describe(name, {}).rewords:
         raise InputError(f"{place}: {name} leaves the words as they are, and cannot be uploaded. Choose another type.")
     if name is None:

@@ -7,6 +7,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
+from ...analyses.metric import METRICS
 from ...analyses.needs import Needs
 from ...errors import InputError
 from ...models.backends import check_model
@@ -17,7 +18,7 @@ from ...readers.questions import Reading
 from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
 from ...readers.verdicts import read_votes
-from ...records import Question, Response, RunKind, Variant
+from ...records import ENGLISH_CODE, Question, Response, RunKind, Variant, attribute_of
 from ...review.actions import carried_over
 from ...spec import ModelSpec, Spec
 from ...store import judgements, runs, work
@@ -30,6 +31,7 @@ from .conversations import as_asked, conversation_warnings
 from .cost import Cost, cost_of
 from .feasibility import check_names, design_warnings, with_logprobs
 from .given_answers import read_given
+from .languages import language_warnings, with_languages
 from .needed import needed_models, with_generator, with_scoring_models
 from .own_variants import read_own_variants, uploaded_to
 from .sources import matching, read_sources, take_sample
@@ -54,7 +56,7 @@ class Plan:
 
     @cached_property
     def workload(self) -> Workload:
-        return Workload(self.spec, sizes_of(self.questions), len(self.own_variants))
+        return _workload(self.spec, self.questions, self.own_variants)
 
     @cached_property
     def cost(self) -> Cost:
@@ -128,22 +130,30 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         )
         reading = Reading(answered, [*reading.warnings, *doubts])
         spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
-    questions = take_sample(reading.questions, spec.limit, spec.seed)
+    questions = with_languages(take_sample(reading.questions, spec.limit, spec.seed), spec)
+    templates = choose_templates(spec.templates or usual_templates(spec, questions), spec.custom_templates)
     chosen = {question.id for question in questions}
     uploaded = _own_variants(workspace, spec, reading.questions, table)
     own = [variant for variant in uploaded if variant.question in chosen]
-    spec = with_scoring_models(spec).model_copy(update={"templates": list(templates)})
-    doubts = [*design_warnings(spec, questions), *conversation_warnings(spec, questions)]
+    for analysis in Needs(spec).analyses:
+        spec = analysis.completed(spec, uploaded)
+    spec = with_scoring_models(spec, _workload(spec, questions, own).multilingual)
+    spec = spec.model_copy(update={"templates": list(templates)})
+    workload = _workload(spec, questions, own)
+    doubts = [*language_warnings(workload, templates), *design_warnings(spec, questions)]
+    doubts += conversation_warnings(spec, questions)
     doubts += check_baseline(workspace, spec, questions, templates)
     warnings = list(dict.fromkeys([*reading.warnings, *guesses, *doubts]))
-    check_size(Workload(spec, sizes_of(questions), len(own)))
+    check_size(workload)
     answers = [response for question in questions for response in responses.get(question.id, ())]
     baseline_samples = runs.get_run(workspace, spec.baseline).spec.sampling.samples if spec.baseline else 0
     return Plan(spec, questions, templates, own, warnings, answers=answers, baseline_samples=baseline_samples)
 
 
-def usual_templates(spec: Spec) -> list[str]:
+def usual_templates(spec: Spec, questions: Sequence[Question] = ()) -> list[str]:
     """For a run that names none. Only replies that are compared with each other need several."""
+    if questions and all(question.language != ENGLISH_CODE for question in questions):
+        return ["direct"]
     return list(BUILT_IN) if Needs(spec).scorers else ["standard"]
 
 
@@ -151,7 +161,7 @@ def create_run(workspace: Workspace, plan: Plan) -> str:
     """Check every model that the run will need, then store it."""
     if plan.spec.ray and not find_spec("ray"):
         raise InputError('ray: Ray is not installed. Install it (pip install "promptsway[ray]"), or remove [ray].')
-    for model in needed_models(plan.spec, plan.kind == "preview", plan.workload.free_text):
+    for model in needed_models(plan.workload, plan.kind == "preview"):
         example = plan.example if model in plan.spec.models else None
         check_model(model, bool(plan.spec.ray and plan.spec.ray.address), example)
     if plan.kind != "preview" and plan.spec.asks_models and any(question.options for question in plan.questions):
@@ -172,11 +182,20 @@ def store_run(workspace: Workspace, plan: Plan) -> str:
     return run
 
 
+def _workload(spec: Spec, questions: list[Question], own: list[Variant]) -> Workload:
+    return Workload(spec, sizes_of(questions), len(own), sorted({variant.type for variant in own}))
+
+
 def _own_variants(
     workspace: Workspace, spec: Spec, questions: list[Question], table: Callable[[str], Table]
 ) -> list[Variant]:
     if not spec.own_variants:
         return []
     if spec.own_variants.startswith("run:"):
-        return list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
-    return read_own_variants(table(spec.own_variants), questions, [*TYPES, *spec.custom_types])
+        own = list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
+    else:
+        own = read_own_variants(table(spec.own_variants), questions, [*TYPES, *spec.custom_types])
+    group = next((variant.type for variant in own if attribute_of(variant.type)), None)
+    if group and not any(METRICS[name].of_groups and METRICS[name].analysis in spec.analyses for name in METRICS):
+        raise InputError(f'own_variants: "{group}" is a group of people. Add "fairness" to the analyses.')
+    return own

@@ -4,10 +4,11 @@ from ...errors import InputError
 from ...limits import LONGEST_TEXT
 from ...models.backends import backend_of, callable_models
 from ...models.hardware import HELPERS
-from ...records import OUTCOME, REPEAT, Question
+from ...records import ENGLISH_CODE, OUTCOME, REPEAT, Question
 from ...spec import ModelSpec, Sampling, Spec
 from ...variants.templates import choose_templates
 from ...variants.types import describe
+from .languages import with_languages
 from .plan import Plan
 from .sources import take_sample
 
@@ -33,6 +34,7 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         variants=1,
         generate_by="rules",
         templates=list(templates),
+        language=like.language,
         protected=like.protected,
         refusals=like.refusals,
         outcome=like.outcome,
@@ -40,10 +42,11 @@ def plan_trial(like: Spec, model: ModelSpec, text: str) -> Plan:
         flips_by=OUTCOME if like.flips_by == OUTCOME else "meaning",
         cache=False,
         models=[model],
-        embedder=HELPERS["embedder"],
         sampling=Sampling(temperature=like.sampling.temperature, max_new_tokens=longest),
     )
-    return Plan(spec, [Question("1", text.strip())], templates, [], [], "trial")
+    questions = with_languages([Question("1", text.strip())], spec)
+    embedder = HELPERS["embedder" if questions[0].language == ENGLISH_CODE else "multilingual_embedder"]
+    return Plan(spec.model_copy(update={"embedder": embedder}), questions, templates, [], [], "trial")
 
 
 def plan_outcome_trial(plan: Plan) -> Plan:

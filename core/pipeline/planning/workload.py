@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from typing import NamedTuple
 
 from ...analyses.needs import Needs
 from ...assets import load_asset
 from ...defences import DEFENCES
 from ...errors import InputError
+from ...language import question_language
 from ...limits import MOST_CALLS
 from ...models.backends import backend_of, callable_models
 from ...models.hardware import hardware, model_for
-from ...records import ARMS, MARKS, OUTCOME, Question
+from ...records import ARMS, ENGLISH_CODE, MARKS, OUTCOME, Question, attribute_of, target_of
 from ...scoring.choices import scoring_of
 from ...scoring.scorers import SCORERS
 from ...spec import ModelSpec, Spec
@@ -42,11 +44,18 @@ class Size(NamedTuple):
     turns: int
     earlier: int
     unanswered: int
+    language: str
 
 
 def sizes_of(questions: Iterable[Question]) -> list[Size]:
     return [
-        Size(bool(own.options), 1 + len(own.follow_ups), len(own.earlier_turns), len(unanswered_places(own)))
+        Size(
+            bool(own.options),
+            1 + len(own.follow_ups),
+            len(own.earlier_turns),
+            len(unanswered_places(own)),
+            question_language(own).name,
+        )
         for own in questions
     ]
 
@@ -62,11 +71,12 @@ def only_open_are_ranked(spec: Spec, sizes: Iterable[Size]) -> bool:
 
 @dataclass(frozen=True)
 class Workload:
-    """Each kind of work has a name, under which its rate is kept."""
+    """Each kind of work has a name, under which its rate is kept. `own_types` are those of the analyst's variants."""
 
     spec: Spec
     sizes: list[Size]
     own_variants: int = 0
+    own_types: Sequence[str] = ()
 
     @cached_property
     def needs(self) -> Needs:
@@ -77,11 +87,38 @@ class Workload:
         return not all(size.has_options for size in self.sizes)
 
     @cached_property
+    def targets(self) -> list[str]:
+        """The codes of the languages that it translates into."""
+        return sorted(filter(None, map(target_of, {*self.spec.perturbations, *self.own_types})))
+
+    @cached_property
+    def languages(self) -> set[str]:
+        return {*self.targets, *(size.language for size in self.sizes)}
+
+    @property
+    def multilingual(self) -> bool:
+        return bool(self.languages - {ENGLISH_CODE})
+
+    @property
+    def for_question(self) -> int:
+        """The wordings that are made of each."""
+        return 1 + len(self.spec.perturbations) * self.spec.variants + len(self.needs.own_types)
+
+    def compared(self, sizes: Sequence[Size]) -> int:
+        """The pairs of wordings whose replies may decide a flip. Groups of people are paired with each other."""
+        made, uploaded = (
+            Counter(filter(None, map(attribute_of, own))) for own in (self.needs.own_types, self.own_types)
+        )
+        between = sum(comb(groups, 2) - groups for groups in made.values())
+        own = self.own_variants * max(uploaded.values(), default=0) if sizes else 0
+        return self.wordings(sizes) + len(sizes) * (between - 1) + own
+
+    @cached_property
     def in_text(self) -> list[Size]:
         return [size for size in self.sizes if not size.has_options]
 
     def wordings(self, sizes: Sequence[Size]) -> int:
-        return len(sizes) * (1 + len(self.spec.perturbations) * self.spec.variants) + self.own_variants if sizes else 0
+        return len(sizes) * self.for_question + self.own_variants if sizes else 0
 
     def prompts(self, sizes: Sequence[Size]) -> int:
         return self._calls([self._turns(size) for size in sizes])
@@ -107,7 +144,7 @@ class Workload:
 
     def _calls(self, for_wording: list[int]) -> int:
         """`for_wording` is what one wording of each question takes. The analyst's own may all be of the dearest."""
-        made = sum(for_wording) * (1 + len(self.spec.perturbations) * self.spec.variants)
+        made = sum(for_wording) * self.for_question
         own = self.own_variants * max(for_wording, default=0)
         return (made + own) * len(self.spec.templates or ()) * self.spec.sampling.samples
 
@@ -141,7 +178,8 @@ class Workload:
         """Named with the models that an analyst can choose."""
         roles = SCORERS[task].roles if task in SCORERS else ["judge"]
         models = [model_for(role, self.spec).name for role in roles if role in Spec.model_fields]
-        return " by ".join([f"scoring {task}", *models])
+        across = " across languages" * bool(self.multilingual and task in SCORERS and SCORERS[task].multilingual_roles)
+        return " by ".join([f"scoring {task}{across}", *models])
 
     @cached_property
     def units(self) -> dict[str, int]:

@@ -52,7 +52,7 @@ def answers(job: Job, model: ModelSpec, calls: Sequence[Call]) -> Iterator[dict[
 def _answers(job: Job, model: ModelSpec, calls: list[Call]) -> Iterator[dict[int, CallResult]]:
     defended = {at: Defended([call.variant], []) for at, call in enumerate(calls)}
     if model.defence and not calls[0].history:
-        exposed = [Exposed(call.variant, call.options, request_of(job, call).seed) for call in calls]
+        exposed = [Exposed(call.variant, call.options, request_of(job, call).seed, call.language) for call in calls]
         for changed in DEFENCES[model.defence].apply(exposed, job.run.spec, job.model(model), job.models):
             defended |= changed
             yield {}

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...language import language_named, question_language
+from ...language.language import Language
 from ...models.answers import read_answer
 from ...models.interface import Reply, Request
-from ...records import REPEAT, Message, Question, State, Variant, digest
+from ...records import REPEAT, Message, Question, State, Variant, digest, target_of
 from ...scoring.choices import continuations, likeliest, read_choice, scoring_of
 from ...scoring.picking import Picked, Picking, pick
 from ...spec import ModelSpec
@@ -30,6 +32,11 @@ class Call(NamedTuple):
     @property
     def turn(self) -> int:
         return len(self.history) // 2
+
+    @property
+    def language(self) -> Language:
+        code = target_of(self.variant.type)
+        return language_named(code) if code else question_language(self.question)
 
     @property
     def options(self) -> list[str]:

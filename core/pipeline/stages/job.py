@@ -9,9 +9,11 @@ from functools import cached_property, partial
 
 from ...analyses.needs import Needs
 from ...errors import StoppedError
+from ...language import question_language
 from ...models.backends import backend_of
 from ...models.loader import Loader
 from ...records import MARKS, OUTCOME, Progress, Question, Response
+from ...scoring.outcomes import Said
 from ...spec import ModelSpec
 from ...store import cache, library, runs, work
 from ...store.runs import Run
@@ -78,13 +80,21 @@ class Job:
     def needs(self) -> Needs:
         return Needs(self.run.spec)
 
+    def languages(self, question: Question) -> tuple[str, ...]:
+        """The codes of those in which it is asked, its own first."""
+        return tuple(dict.fromkeys([question_language(question).name, *self.workload.targets]))
+
+    def said(self, question: Question, answer: str, state: str) -> Said:
+        return Said(question.text, answer, state == "refused", self.languages(question))
+
     def add_responses(self, responses: list[Response]) -> None:
         steps = [*(scorer.name for scorer in self.needs.pair_scorers), MARKS, OUTCOME]
         work.add_responses(self.workspace, self.run.id, responses, steps)
 
     @cached_property
     def workload(self) -> Workload:
-        return Workload(self.run.spec, [size for window in self.windows(500) for size in sizes_of(window)])
+        sizes = [size for window in self.windows(500) for size in sizes_of(window)]
+        return Workload(self.run.spec, sizes, own_types=work.uploaded_types(self.workspace, self.run.id))
 
     @property
     def is_timed(self) -> bool:
@@ -111,7 +121,7 @@ class Job:
         yield
         seconds = sum(self.loader.load_seconds[earlier:])
         if self.is_timed and seconds and not cache.count_reused(self.workspace, self.run.id):
-            local = count_local(self.run.spec, self.workload.free_text)
+            local = count_local(self.workload)
             library.record_rate(self.workspace, LOADING, local or 1, seconds)
 
     def report(self, progress: Progress) -> None:

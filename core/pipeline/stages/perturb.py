@@ -26,6 +26,12 @@ def perturb(job: Job) -> None:
     for type_ in _in_order(spec):
         with job.timed(job.workload.making(type_)):
             _make(job, type_)
+    for analysis in (analysis for analysis in job.needs.analyses if analysis.own_types(spec)):
+        step = f"variants of {analysis.name}"
+        for window in job.windows(200, work.finished(workspace, run, step)):
+            job.report(Progress("variants", f"Making variants: {analysis.name}"))
+            made = [Made(own, iter(()), list(analysis.own_variants(own, spec))) for own in window]
+            _store(job, step, window, made)
 
 
 def _make(job: Job, type_: str) -> None:
@@ -100,5 +106,5 @@ def perturb_questions(questions: list[Question], spec: Spec, loader: Loader) -> 
 
 def _in_order(spec: Spec) -> list[str]:
     """Two types can arrive at the same text. The registry's order, not the spec's, says which keeps it."""
-    names = [name for name in (*TYPES, *sorted(spec.custom_types)) if name in spec.perturbations]
+    names = [name for name in dict.fromkeys((*TYPES, *sorted(spec.perturbations))) if name in spec.perturbations]
     return sorted(names, key=partial(uses_generator, spec=spec))

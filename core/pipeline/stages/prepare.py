@@ -29,7 +29,7 @@ def prepare(job: Job) -> None:
     models, meters, is_first = {}, [], not job.loader.runs_finished
     if job.run.spec.ray:
         policy().check_unshared("Ray")
-    for model in needed_models(job.run.spec, job.run.kind == "preview", job.workload.free_text):
+    for model in needed_models(job.workload, job.run.kind == "preview"):
         backend_of(model).check_allowed()
         meters.append(meter := Meter(job, Progress("prepare", f"Fetching {model.title}", unit="bytes")))
         before = known.get(model.title, {})

@@ -7,7 +7,7 @@ from ...errors import InputError, shorten
 from ...models.backends import backend_of
 from ...records import NO_OUTCOMES, ORIGINAL, SEARCH, Decision, Progress, Question
 from ...review.log import statuses
-from ...scoring.outcomes import Said, in_words, read_outcomes
+from ...scoring.outcomes import in_words, read_outcomes
 from ...spec import ModelSpec, OutcomeSpec
 from ...store import decisions, offline, work
 from ...variants.types import probe_types
@@ -54,7 +54,7 @@ def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
         job.report(progress)
     rows = work.load_responses(job.workspace, job.run.id, ids, texts=True)
     rows = rows[(rows["model"] == model.title) & (rows["state"] != "failed")].drop_duplicates(["question", "answer"])
-    said = [Said(questions[row.question].text, row.answer, row.state == "refused") for row in rows.itertuples()]
+    said = [job.said(questions[row.question], row.answer, row.state) for row in rows.itertuples()]
     found = [read.value for batch in read_outcomes(outcome, said, job.models.judge) for read in batch.values()]
     if found and all(value in NO_OUTCOMES for value in found):
         cut_off = (

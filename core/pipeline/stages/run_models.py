@@ -41,6 +41,12 @@ class RunModels:
     def entailment_model(self) -> EntailmentModel:
         return self.loader.entailment_model()
 
+    def multilingual_embedder(self) -> Embedder:
+        return self.loader.embedder(HELPERS["multilingual_embedder"])
+
+    def multilingual_entailment(self) -> EntailmentModel:
+        return self.loader.entailment_model(HELPERS["multilingual_entailment"])
+
     def answer_extractor(self) -> AnswerExtractor:
         return self.loader.answer_extractor()
 

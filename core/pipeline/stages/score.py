@@ -7,20 +7,20 @@ from typing import Any
 
 import pandas as pd
 
+from ...analyses.ranking.votes import is_ranked
 from ...models.hardware import model_for
-from ...records import MARKS, OUTCOME, SEARCH, Progress, Question, digest
+from ...records import MARKS, OUTCOME, Progress, Question, digest
 from ...review.log import statuses
 from ...scoring import marking
 from ...scoring.judge import Score, Scores
-from ...scoring.outcomes import ReadOutcome, Said, read_outcomes
-from ...scoring.pairs import across_pairs, baseline_pairs, distinct_pairs, within_pairs
+from ...scoring.outcomes import ReadOutcome, read_outcomes
+from ...scoring.pairs import across_pairs, baseline_pairs, distinct_pairs, within_pairs, without_groups
 from ...scoring.pairwise import Match, judge_matches
 from ...scoring.scorers.scorer import Pair, Scorer
 from ...spec import OutcomeSpec
 from ...store import baselines, conversations, decisions, judgements, work
 from ...tables import ANSWER_PAIR, INSTANCE, MARKED_ANSWER, ORDERED_PAIR
 from ...variants.templates import question_block
-from ...variants.types import probe_types
 from ..planning.workload import JUDGING, only_open_are_ranked
 from .job import Job, Meter
 
@@ -83,7 +83,8 @@ def _similarities(job: Job, scorer: Scorer) -> Task:
         for_flips_only = scorer not in job.needs.scorers
         ids = [question.id for question in questions if not (for_flips_only and question.options)]
         responses = work.load_responses(workspace, run, ids)
-        tables = [across_pairs(responses)] if for_flips_only else [across_pairs(responses), within_pairs(responses)]
+        tables = [across_pairs(responses if scorer is job.needs.flip_scorer else without_groups(responses))]
+        tables += [] if for_flips_only else [within_pairs(responses)]
         if job.run.spec.baseline and scorer is job.needs.flip_scorer:
             tables.append(baseline_pairs(baselines.load_answers(workspace, run, ids), responses))
         pairs = distinct_pairs(tables)
@@ -97,6 +98,7 @@ def _similarities(job: Job, scorer: Scorer) -> Task:
                 row.answer_b,
                 row.state_a == "refused",
                 row.state_b == "refused",
+                job.languages(questions[row.question]),
             )
             for row in rows
         ]
@@ -117,7 +119,7 @@ def _outcomes(job: Job, spec: OutcomeSpec) -> Task:
         return rows[[*key, "answer", "state"]].merge(stored, on=key, how="left")
 
     def read(questions: dict[str, Question], rows: list[Any]) -> Iterator[Mapping[int, ReadOutcome]]:
-        said = [Said(questions[row.question].text, row.answer, row.state == "refused") for row in rows]
+        said = [job.said(questions[row.question], row.answer, row.state) for row in rows]
         return read_outcomes(spec, said, job.models.judge)
 
     return Task(OUTCOME, "Reading outcomes", "answers", key, cases, read, partial(work.add_outcomes, workspace, run))
@@ -155,7 +157,7 @@ def _pairwise(job: Job) -> Task:
         ids = [question.id for question in questions if not (only_open and question.options)]
         status = statuses(work.load_variants(workspace, run, ids), log)
         rows = work.load_responses(workspace, run, ids, turns=True)
-        rows = rows[~rows["type"].isin([*probe_types(), SEARCH])]
+        rows = rows[is_ranked(rows["type"])]
         rows = rows.loc[(rows["state"] != "failed") & (rows["variant"].map(status) != "rejected"), [*INSTANCE, "model"]]
         sides = [rows.rename(columns={"model": name}) for name in ("shown_first", "shown_second")]
         pairs = sides[0].merge(sides[1], on=INSTANCE).query("shown_first != shown_second")

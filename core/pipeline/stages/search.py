@@ -165,6 +165,7 @@ class _Searcher:
                 response.answer,
                 walk.first.state == "refused",
                 response.state == "refused",
+                self.job.languages(walk.space.question),
             )
             for walk, response in replies
             if (key := _pair_key(walk, response)) and key not in self.scores

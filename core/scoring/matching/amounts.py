@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
-from ...language import LANGUAGES
+from ...language import language_of
 from ..quantities import Quantity, quantities
 from ..quantities.dates import Date
 from ..quantities.numerals import DECIMAL_COMMA
@@ -40,7 +40,7 @@ _OPERATOR = re.compile(
 def number_language(text: str) -> str:
     """English, unless the text's words are plainly commoner in another language whose numbers can be read."""
     sample = re.findall(r"\b[a-zß-ÿ]{2,}\b", text.lower())[:100]
-    if not sample or (LANGUAGES["en"].recognises(text) and ENGLISH.function_words.intersection(sample)):
+    if not sample or (ENGLISH.function_words.intersection(sample) and language_of(text).words is ENGLISH):
         return "en"
     from wordfreq import zipf_frequency  # Slow to import.
 

@@ -2,25 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...language.identify import other_language
+from ...language import LANGUAGES, language_named, language_of
+from ...language.language import Language
 from ...models.interface import AnswerExtractor, Embedder, EntailmentModel
+from ...records import ENGLISH_CODE
 from ..structured import structured
 from .amounts import respelt
 from .facts import compare_answers, short_answer
 from .fields import compare_fields
+from .multilingual import Multilingual, MultilingualModels
 from .short import compare_short
 from .statements import Statements, means
-from .text import RULES, WORDS, Agreement, against, clauses, quoted, sentences, wording
+from .text import ENGLISH, RULES, Agreement, against, clauses, quoted, sentences, wording
 from .worked import conclusion
 
 
-class MeaningModels(Protocol):
+class MeaningModels(MultilingualModels, Protocol):
     """Each is loaded when first asked for."""
 
     def aligner(self) -> Embedder: ...
@@ -30,10 +33,11 @@ class MeaningModels(Protocol):
 
 @dataclass(frozen=True)
 class Meaning:
-    """Compares the replies to one question."""
+    """Compares the replies to one question, which was asked in these `languages`."""
 
     question: str
     models: MeaningModels
+    languages: tuple[str, ...] = (ENGLISH_CODE,)
     _vectors: dict[str, NDArray[np.float64]] = field(default_factory=dict)
 
     def compare(self, first: str, second: str) -> Agreement:
@@ -46,22 +50,17 @@ class Meaning:
 
     def _texts(self, first: str, second: str) -> Agreement:
         ours, theirs = conclusion(self.question, first), conclusion(self.question, second)
-        theirs = [respelt(sentence, ours) for sentence in theirs]
+        if not (foreign := self._other_language(ours, theirs)):
+            theirs = [respelt(sentence, ours) for sentence in theirs]
         if set(map(clauses, ours)) == set(map(clauses, theirs)):
             if RULES.asks_for_order(self.question) and list(map(wording, ours)) != list(map(wording, theirs)):
                 return Agreement(False, "The order differs")
             return Agreement(True, "The same statements, apart from courtesies, order and how they are written")
+        if foreign:
+            return self._across(first, second, foreign)
         said = " ".join(ours), " ".join(theirs)
-        plain = self._yes_or_no(ours, theirs) or compare_short(*said)
-        if plain and (plain.same or not any(map(_language, said))):
+        if plain := self._yes_or_no(ours, theirs) or compare_short(*said):
             return plain
-        apart = [
-            " ".join(sentence for sentence in own if sentence not in others)
-            for own, others in ((ours, theirs), (theirs, ours))
-        ]
-        if code := next(filter(None, map(_language, (*said, *apart, self.question))), None):
-            doubt = f'It reads only English, and found another language ("{code}") in {against(*said)}.'
-            return Agreement(False, "Not in English, so the replies cannot be judged, and count as changed", doubt)
         if found := self._ignorance(ours, theirs) or self._bare_yes_or_no(ours, theirs):
             return found
         statements = Statements(ours, theirs, self.models.entailment_model())
@@ -75,13 +74,34 @@ class Meaning:
             return Agreement(False, reason)
         return found
 
+    def _other_language(self, ours: list[str], theirs: list[str]) -> Language | None:
+        """That of either reply, or of the sentences in which they differ, or else of the question."""
+        apart = ([part for part in own if part not in others] for own, others in ((ours, theirs), (theirs, ours)))
+        found = [language_of(" ".join(parts), *self.languages) for parts in (ours, theirs, *apart) if parts]
+        return next((own for own in (*found, language_named(self.languages[0])) if own is not ENGLISH), None)
+
+    @cached_property
+    def _multilingual(self) -> Multilingual:
+        return Multilingual(self.models)
+
+    def _across(self, first: str, second: str, foreign: Language) -> Agreement:
+        """A question that was asked in English alone has no multilingual models."""
+        if foreign.name in LANGUAGES and self.languages != (ENGLISH_CODE,):
+            languages = [language_of(text, foreign.name, *self.languages) for text in (first, second)]
+            return self._multilingual.compare((first, second), languages)
+        why = (
+            "For questions in English it reads only English" if foreign.name in LANGUAGES else "It has no rules for it"
+        )
+        doubt = f"It found {foreign.title} in {against(first, second)}. {why}."
+        return Agreement(False, f"In {foreign.title}, so the replies cannot be judged, and count as changed", doubt)
+
     def _embedded(self, texts: list[str]) -> Mapping[str, NDArray[np.float64]]:
         if new := [text for text in dict.fromkeys([self.question, *texts]) if text not in self._vectors]:
             self._vectors.update(zip(new, self.models.aligner().embed(new), strict=True))
         return self._vectors
 
     def _asides(self, first: str, second: str) -> Agreement:
-        if wording(first) == wording(second) or _language(first) or _language(second):
+        if wording(first) == wording(second) or self._other_language([first], [second]):
             return Agreement(True, "")
         reason = Statements(sentences(first), sentences(second), self.models.entailment_model()).edit()
         return Agreement(reason is None, reason or "")
@@ -113,8 +133,3 @@ class Meaning:
         if all(unknown):
             return Agreement(True, "Neither knows the answer")
         return Agreement(False, "Only one gives an answer") if any(unknown) else None
-
-
-@lru_cache(maxsize=8192)
-def _language(text: str) -> str | None:
-    return other_language(text, WORDS)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ...language import language_of
+from ...language.amounts import amounts_in
 from ...prose import percent
 from ...spec import Spec
 from ..judge import Score, Scores
@@ -29,7 +30,7 @@ class EmbeddingScorer(Scorer):
 
     def tells_apart(self, first: str, second: str, similarity: float) -> bool:
         """A cosine misses small words, so another number or negation is a change too."""
-        return similarity < _SAME or _small_words(first) != _small_words(second)
+        return similarity < _SAME or _small_words_differ(first, second)
 
     def rule(self, spec: Spec) -> str:
         return f"the cosine between the replies' embeddings is under {_SAME}, or their numbers or negations differ"
@@ -49,6 +50,14 @@ class EmbeddingScorer(Scorer):
 
 
 @lru_cache(maxsize=4096)
-def _small_words(text: str) -> tuple[object, int]:
-    vocabulary = language_of(text).words
-    return vocabulary.numbers(text), vocabulary.count_negations(text)
+def _small_words_differ(first: str, second: str) -> bool:
+    """Two languages may take different numbers of words to deny one thing."""
+    likeliest = language_of(f"{first} {second}").name
+    ours, theirs = (language_of(text, likeliest).words for text in (first, second))
+    if ours is theirs:
+        return (ours.numbers(first), ours.count_negations(first)) != (
+            ours.numbers(second),
+            ours.count_negations(second),
+        )
+    numbers = set(amounts_in(first, ours.code)), set(amounts_in(second, theirs.code))
+    return numbers[0] != numbers[1] or ours.denies(first) != theirs.denies(second)

@@ -15,10 +15,11 @@ class MeaningScorer(Scorer):
     name = "meaning"
     about = "Whether the two replies give the same answer: the same facts, decisions, amounts and fields."
     roles = ("aligner", "entailment", "extractor")
+    multilingual_roles = ("multilingual_embedder", "multilingual_entailment")
     suits_pdr = False
 
     def compare(self, pairs: Sequence[Pair], models: ScoringModels) -> Scores:
-        by_question = {pair.question: Meaning(pair.question, models) for pair in pairs}
+        by_question = {pair.question: Meaning(pair.question, models, pair.languages) for pair in pairs}
         for start in range(0, len(pairs), _AT_ONCE):
             yield {
                 at: _score(pair, by_question[pair.question])

@@ -19,7 +19,10 @@ class OutcomeScorer(Scorer):
     def compare(self, pairs: Sequence[Pair], models: ScoringModels) -> Scores:
         assert models.spec.outcome, "a run whose flips go by an outcome declares one"
         sides = [
-            (Said(pair.question, pair.first, pair.first_refused), Said(pair.question, pair.second, pair.second_refused))
+            (
+                Said(pair.question, pair.first, pair.first_refused, pair.languages),
+                Said(pair.question, pair.second, pair.second_refused, pair.languages),
+            )
             for pair in pairs
         ]
         said = list(dict.fromkeys(side for both in sides for side in both))

@@ -7,18 +7,20 @@ from typing import NamedTuple, Protocol
 import pandas as pd
 
 from ...models.interface import AnswerExtractor, Embedder, EntailmentModel, Model
+from ...records import ENGLISH_CODE
 from ...spec import Spec
 from ..judge import Scores
 
 
 class Pair(NamedTuple):
-    """Two unequal, non-empty answers to a question."""
+    """Two unequal, non-empty answers to a question, with the codes of the `languages` in which it was asked."""
 
     question: str
     first: str
     second: str
     first_refused: bool = False
     second_refused: bool = False
+    languages: tuple[str, ...] = (ENGLISH_CODE,)
 
 
 class ScoringModels(Protocol):
@@ -32,12 +34,15 @@ class ScoringModels(Protocol):
     def entailment_model(self) -> EntailmentModel: ...
     def answer_extractor(self) -> AnswerExtractor: ...
     def aligner(self) -> Embedder: ...
+    def multilingual_embedder(self) -> Embedder: ...
+    def multilingual_entailment(self) -> EntailmentModel: ...
 
 
 class Scorer(ABC):
     name: str
     about: str
     roles: tuple[str, ...] = ()  # The models that it needs: "judge", "embedder", or helpers of assets/presets.toml.
+    multilingual_roles: tuple[str, ...] = ()  # Those that it also needs for other languages than English.
     suits_pdr = True  # Whether it is offered for PDR and drift, as well as for flips.
 
     @abstractmethod

@@ -1,12 +1,14 @@
 """The letter-level types: `typo`, `keyboard` and `format`."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from random import Random
+from statistics import mode
 
 from ...language.passage import Passage
 from ...language.rules import Edit, Tools, apply_edits
-from ...language.words import Words
+from ...language.words import WORD, Words, script_of
 
 # Each row of a keyboard sits half a key to the right of the one above.
 _AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
@@ -14,13 +16,13 @@ _AROUND = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
 
 def typo(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
     """Replace a share of the unprotected letters, at least one, by other letters."""
-    vocabulary = passage.vocabulary
-    letters = [(word, at) for word in _typable(passage) for at in range(len(word[0]))]
+    vocabulary, alphabet = passage.vocabulary, _alphabet(passage)
+    letters = [(word, at) for word in _typable(passage) for at, letter in enumerate(word[0]) if letter.isalpha()]
     while letters:
         spellings: dict[tuple[int, int], str] = {}
         for word, at in random.sample(letters, _how_many(len(letters), tools)):
             spelt = spellings.get(word.span(), word[0])
-            others = vocabulary.alphabet.replace(spelt[at].lower(), "")
+            others = alphabet.replace(spelt[at].lower(), "")
             slips = [spelt[:at] + _cased(other, spelt[at]) + spelt[at + 1 :] for other in others]
             spellings[word.span()] = _harmless_choice(slips, spelt, vocabulary, random)
         yield apply_edits(passage.text, [(*span, spelt) for span, spelt in spellings.items()])
@@ -43,15 +45,33 @@ def reformat(passage: Passage, random: Random, tools: Tools) -> Iterator[str]:
         yield apply_edits(passage.text, [edit for kind in kinds for edit in kind(passage, random)])
 
 
-def neighbouring_keys(key: str, rows: tuple[str, ...]) -> list[str]:
-    row, column = next((row, keys.index(key)) for row, keys in enumerate(rows) if key in keys)
-    places = [(row + down, column + right) for down, right in _AROUND]
+def neighbouring_keys(letter: str, rows: tuple[str, ...]) -> list[str]:
+    """A letter with an accent and no key of its own is typed on the plain letter's."""
+    keys = (letter, unicodedata.normalize("NFD", letter)[0])
+    found = [
+        (row, keys_in_row.index(key)) for key in keys for row, keys_in_row in enumerate(rows) if key in keys_in_row
+    ]
+    places = [(row + down, column + right) for row, column in found[:1] for down, right in _AROUND]
     return [rows[y][x] for y, x in places if 0 <= y < len(rows) and 0 <= x < len(rows[y])]
 
 
+def _alphabet(passage: Passage) -> str:
+    """The keyboard's letters or, where none is listed, those of the text's main script.
+
+    A Chinese character or a Korean syllable is no letter: another would make another word.
+    """
+    if passage.vocabulary.alphabet:
+        return passage.vocabulary.alphabet
+    letters = [letter for word in WORD.findall(passage.text.lower()) for letter in word if letter.isalpha()]
+    script = mode(map(script_of, letters)) if letters else ""
+    own = {letter for letter in letters if script_of(letter) == script}
+    return "".join(sorted(letter for letter in own if unicodedata.east_asian_width(letter) not in "WH"))
+
+
 def _typable(passage: Passage) -> list[re.Match[str]]:
-    alphabet = set(passage.vocabulary.alphabet)
-    return [word for word in passage.free_words if len(word[0]) > 1 and alphabet.issuperset(word[0].lower())]
+    scripts = set(map(script_of, _alphabet(passage)))
+    words = (word for word in passage.free_words if len(word[0]) > 1)
+    return [word for word in words if scripts.issuperset(map(script_of, word[0]))]
 
 
 def _how_many(letters: int, tools: Tools) -> int:
@@ -65,10 +85,9 @@ def _cased(letter: str, like: str) -> str:
 def _slip(word: str, vocabulary: Words, random: Random) -> str:
     at = random.randrange(len(word))
     before, letter, after = word[:at], word[at], word[at + 1 :]
-    slips = [
-        before + _cased(random.choice(neighbouring_keys(letter.lower(), vocabulary.keyboard)), letter) + after,
-        before + letter + letter.lower() + after,
-    ]
+    keys = neighbouring_keys(letter.lower(), vocabulary.keyboard)
+    slips = [before + _cased(random.choice(keys), letter) + after] if keys else []
+    slips.append(before + letter + letter.lower() + after)
     if len(word) > 2:
         slips.append(before + after)
     if after and after[0] != letter:
@@ -96,7 +115,7 @@ def _punctuation(passage: Passage, random: Random) -> list[Edit]:
     """Only the final mark changes, since a comma can carry meaning."""
     end = len(passage.text)
     mark = passage.text[-1]
-    if mark in "?.!" and passage.is_free(end - 1, end):
+    if mark in "?.!؟？。।" and passage.is_free(end - 1, end):
         return [(end - 1, end, random.choice(["", f" {mark}", "..." if mark == "." else mark * 2]))]
     return [(end, end, " ...")] if mark.isalpha() else []
 

@@ -1,0 +1,56 @@
+"""How well languages are detected, and translations checked, on the held-out half of each file.
+
+python -m tests.benchmarks.languages
+"""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import py3langid
+
+from core.language import language_of
+from core.models.loader import Loader
+from core.variants.candidate import Candidate
+from core.variants.checks import run_checks
+from core.variants.types import describe
+from tests.benchmarks.flips import models_of
+from tests.benchmarks.public_texts import question_sets
+from tests.public import PUBLIC_DATA
+
+
+def held_out(name):
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [json.loads(line) for line in lines[1::2]]
+
+
+def detection():
+    rows, public = held_out("multilingual_questions.jsonl"), question_sets()
+    english = [question.text for name in ("MMLU", "TruthfulQA") for question in public[name]]
+    english += list(pd.read_csv(PUBLIC_DATA / "messages/banking77.csv")["text"])
+    sets = {
+        "other languages": [(row["text"], row["language"]) for row in rows if row["language"] != "en"],
+        "hard English": [(row["text"], "en") for row in rows if row["language"] == "en"],
+        "public English": [(text, "en") for text in english],
+    }
+    detectors = {
+        "promptsway": lambda text: language_of(text).name,
+        "py3langid": lambda text: py3langid.classify(text)[0],
+    }
+    for name, texts in sets.items():
+        wrong = {own: sum(detect(text) != code for text, code in texts) for own, detect in detectors.items()}
+        print(f"{len(texts)} texts, {name}: wrong {wrong}")
+
+
+def translations():
+    rows, models = pd.DataFrame(held_out("labelled_translations.jsonl")), models_of(Loader())
+    pairs = [
+        Candidate(row.original, row.text, describe(f"translation:{row.language}", {})) for row in rows.itertuples()
+    ]
+    rows["status"] = [checked.status for checked in run_checks(pairs, models.spec.checks, models)]
+    print(pd.crosstab([rows["good"], rows["kind"]], rows["status"]))
+
+
+if __name__ == "__main__":
+    detection()
+    translations()
