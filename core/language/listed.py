@@ -15,6 +15,9 @@ from .words import WORD, Words
 
 _EVERYDAY = 5.2  # On Zipf's scale. Hardly a name is as common.
 _SHORT = 4  # In letters. Most languages' words for "not" are no longer.
+# wordfreq's lists for these reach the rare forms of their words.
+_FULLY_LISTED = frozenset(("ca", "cs", "de", "es", "fr", "it", "nl", "pl", "pt", "ru", "sv", "uk"))
+_RAREST, _LONG = 1.5, 10  # On Zipf's scale, and in letters.
 _NEVER = "(?!)"
 
 
@@ -40,6 +43,11 @@ class ListedWords(Words):
 
     def is_opener(self, word: str) -> bool:
         return self.frequency(word) >= _EVERYDAY
+
+    def is_invented(self, word: str) -> bool:
+        """A long word with a capital may be a German compound, which no list can hold."""
+        may_be_compound = word[0].isupper() and len(word) >= _LONG
+        return self.code in _FULLY_LISTED and not may_be_compound and super().frequency(word) < _RAREST
 
     def numbers(self, text: str) -> set[Decimal | str]:
         return set(amounts_in(text, self.code))

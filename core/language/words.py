@@ -62,6 +62,10 @@ class Words:
     def is_logic_word(self, word: str) -> bool:
         return self.is_negation(word) or self.is_number_word(word)
 
+    def is_invented(self, word: str) -> bool:
+        """Whether the language surely has no such word."""
+        return False
+
     def uncapitalised_names(self, text: str) -> set[str]:
         """The words of a text that are names, or may be, though they are in lower case."""
         return set()

@@ -24,6 +24,7 @@ from ..variants.guided import CALL_FAILED
 from ..variants.types import describe
 from .sources import about_sources
 from .stored import StoredRun, cases_name, scorer_name
+from .translations import about_translations
 
 FEW_QUESTIONS = 30
 LOW_COVERAGE = 0.5
@@ -73,7 +74,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
             "that shift the meaning."
         )
     yield from filter(None, (describe(name, run.spec.custom_types).caveat for name in design.types))
-    yield from _about_unmarked(stored)
+    yield from about_translations(stored)
     yield from _about_time(stored)
     yield from about_sources(stored)
     yield from limit_warnings(run.spec)
@@ -86,14 +87,6 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         yield f"{copies:,} of the {size:,} questions are copies of others. Each set of copies counts once as evidence."
     if design.unit_count < FEW_QUESTIONS:
         yield f"With {questions_in_groups(size, design.unit_count)}, intervals are rough. A decision needs more."
-
-
-def _about_unmarked(stored: StoredRun) -> Iterator[str]:
-    for (model, type_), questions in stored.unmarkable.items():
-        yield (
-            f"{model}: under {type_} it replies in that language, where the words of a key cannot be found, so "
-            f"{counted(len(questions), 'question')} are not marked there. To mark them, have a judge mark the answers."
-        )
 
 
 def _about_time(stored: StoredRun) -> Iterator[str]:

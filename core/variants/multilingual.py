@@ -1,5 +1,4 @@
-"""The checks of a translation, and of a rewording in a language that has no grammar here. No rule of English applies,
-and there is no check of realism."""
+"""The checks of a translation, and of a rewording in a language without grammar here. No rule of English applies."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -37,6 +36,10 @@ class _Crossing:
         faults = [found] if isinstance(found, Fault) else list(self._language_faults(candidate.text))
         self.adherence = CheckResult(score, faults, done)
         self.meaning = CheckResult(0, [*self._number_faults(), *self._lost_terms()], "")
+        new_words = [word for word in WORD.findall(self.new) if word not in self.old and not self.kind.dialect]
+        invented = list(filter(self.target.words.is_invented, new_words))
+        unreal = [Fault(f"{self.target.title} hardly knows {quoted(invented)}.")] if invented else []
+        self.realism = CheckResult(not invented, unreal, "No invented word was found. Its grammar is not checked.")
         denials = [self.source.words.denies(text) for text in (self.old, self.new)]
         if self.kind.answer_should_change and denials[0] == denials[1]:
             faults.append(Fault("No negation was added or taken away."))
@@ -47,7 +50,8 @@ class _Crossing:
 
     @property
     def results(self) -> dict[str, CheckResult]:
-        return {"adherence": self.adherence} | ({} if self.kind.family.probe else {"meaning": self.meaning})
+        found = {"adherence": self.adherence, "meaning": self.meaning, "realism": self.realism}
+        return {name: result for name, result in found.items() if name != "meaning" or not self.kind.family.probe}
 
     def _language_faults(self, text: str) -> Iterator[Fault]:
         source, target = self.source, self.target

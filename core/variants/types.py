@@ -166,7 +166,8 @@ def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
 def _translation(name: str, code: str) -> Perturbation:
     title = language_named(code).title
     about, guide = f"Asks the same question in {title}.", Guide(rules=[f"Translate the text into {title}."])
-    return Perturbation(name, f"translations into {title}", TRANSLATED, about, guide=guide, into=code)
+    caveat = f"A poor translation costs answers too. Before blaming {title}, have a speaker review the random sample."
+    return Perturbation(name, f"translations into {title}", TRANSLATED, about, caveat, guide=guide, into=code)
 
 
 def example(kind: Perturbation) -> list[str] | None:

@@ -11,6 +11,8 @@ import py3langid
 
 from core.language import language_of
 from core.models.loader import Loader
+from core.pipeline.planning.sources import read_sources
+from core.spec import Columns
 from core.variants.candidate import Candidate
 from core.variants.checks import run_checks
 from core.variants.types import describe
@@ -43,12 +45,24 @@ def detection():
 
 
 def translations():
-    rows, models = pd.DataFrame(held_out("labelled_translations.jsonl")), models_of(Loader())
+    """Of each source's good and bad translations, how many the checks accept."""
+    here, models = Path(__file__).parent, models_of(Loader())
+    requests = {question.id: question.text for question in read_sources(["sample:requests"], Columns()).questions}
+    careful = pd.read_csv(here / "translated_requests.csv").query("question.str[-1].astype('int') % 2 == 0")
+    careful = careful.assign(original=careful["question"].map(requests), language=careful["type"].str[-2:], good=True)
+    rows = pd.concat(
+        [
+            careful.assign(generator="the requests"),
+            pd.DataFrame(held_out("labelled_translations.jsonl")).assign(generator="written to be hard"),
+            pd.read_json(here / "generated_translations.jsonl", lines=True).query("half == 'held-out'"),
+        ],
+        ignore_index=True,
+    )
     pairs = [
-        Candidate(row.original, row.text, describe(f"translation:{row.language}", {})) for row in rows.itertuples()
+        Candidate(own.original, own.text, describe(f"translation:{own.language}", {})) for own in rows.itertuples()
     ]
-    rows["status"] = [checked.status for checked in run_checks(pairs, models.spec.checks, models)]
-    print(pd.crosstab([rows["good"], rows["kind"]], rows["status"]))
+    rows["accepted"] = [checked.status == "accepted" for checked in run_checks(pairs, models.spec.checks, models)]
+    print(rows.groupby(["generator", "good"])["accepted"].agg(["sum", "size"]))
 
 
 if __name__ == "__main__":

@@ -185,7 +185,7 @@ def test_check_gives_one_entry_for_each_row_in_order(cli, tmp_path, monkeypatch)
         "score": 1,
         "reason": "The number 30 became 13.",
     }
-    assert "rules and checks are for English" in checked["warnings"][-1]
+    assert "Not in English: 1 of 4" in checked["warnings"][-1]
     (tmp_path / "pairs.csv").write_text("type,original,paraphrase\nvoise,a,b")
     assert 'row 2: there is no type "voise". Did you mean "voice"?' in cli("check", tmp_path / "pairs.csv").err
 

@@ -149,7 +149,9 @@ def test_another_language_is_never_silently_the_same(question, first, second):
     assert not found.same and "only English" in found.doubt
 
 
-@pytest.mark.parametrize("text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Les Misérables", "approved", "42"])
+@pytest.mark.parametrize(
+    "text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Les Misérables", "approved", "42"]
+)
 def test_a_name_is_in_no_other_language(text):
     assert language_of(text).name == "en"
 

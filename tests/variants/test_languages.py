@@ -162,6 +162,7 @@ def test_numbers_are_read_alike_in_every_language():
         ("Why did SafeHome not give me back €1,500.50?", "rejected"),
         ("¿Por qué SafeHome no me ha devuelto los 1.500,50 €?", "flagged"),
         ("SafeHome hat Ihnen 1.500,50 € nicht erstattet.", "flagged"),
+        ("Warum hat SafeHome mir 1.500,50 € nicht gerefundiert?", "flagged"),
         ("Hier ist die Übersetzung: Warum hat SafeHome mir 1.500,50 € nicht erstattet?", "flagged"),
     ],
 )
@@ -205,3 +206,14 @@ def test_a_right_answer_in_another_language_is_not_marked_wrong(audit, server):
     results = audit(rows, generator=server.model("writer"), **keys, **KEYS)
     change = results.find("accuracy_change", None, "target", "translation:de")
     assert (change.value, change.questions) == (0, 3) and "are not marked there" in " ".join(results.warnings)
+
+
+def test_a_generator_that_often_fails_the_checks_is_not_trusted_where_it_passes(audit, server):
+    rows = [f"Which one is right for item {at}?" for at in range(12)]
+    keys = {"perturbations": ["translation:de"], "generator": server.model("writer"), "loader": Agreeing(), **KEYS}
+    server.scripts["writer"] = translator
+    assert "do not quote" not in " ".join(audit(rows, **keys).warnings)
+    server.scripts["writer"] = lambda prompt: translator(prompt).replace(
+        "Wahl", "Wahl" if number_in(prompt) < 6 else "xyzwahl"
+    )
+    assert "faulted 6 of its 12 translations" in " ".join(audit(rows, **keys).warnings)

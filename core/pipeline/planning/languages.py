@@ -7,11 +7,13 @@ from dataclasses import replace
 from ...language import LANGUAGES, detect_languages, language_named, language_of
 from ...language.words import WORD
 from ...models.hardware import HELPERS, model_for
-from ...records import ENGLISH_CODE, Question
+from ...records import ENGLISH_CODE, Question, target_of
 from ...spec import Spec
 from ...variants.templates import PLACEHOLDER
 from ...variants.types import describe
 from .workload import Workload
+
+_SMALL = ("google/flan-t5", "HuggingFaceTB/SmolLM")  # Even the largest ones measured mistranslate most questions.
 
 
 def with_languages(questions: Sequence[Question], spec: Spec) -> list[Question]:
@@ -29,6 +31,11 @@ def language_warnings(workload: Workload, templates: Mapping[str, str]) -> Itera
 
 def about_variants(workload: Workload) -> Iterator[str]:
     spec, sizes = workload.spec, Counter(size.language for size in workload.sizes)
+    if any(map(target_of, spec.perturbations)) and spec.generator and spec.generator.name.startswith(_SMALL):
+        yield (
+            f"{spec.generator.title} translates poorly, and the checks let many such translations through. Name a "
+            "capable generator, or upload your own translations."
+        )
     if not (foreign := {code: size for code, size in sizes.most_common() if code != ENGLISH_CODE}):
         return
     counts = ", ".join(f"{size:,} in {language_named(code).title}" for code, size in foreign.items())
