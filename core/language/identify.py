@@ -18,6 +18,7 @@ _ENGLISH = frozenset(
 _PLAINLY_ENGLISH = 0.2  # The share of such words that settles it.
 _READ, _RIVALS = 1500, 6
 _EXPECTED_LEAD = 6.0  # On Zipf's scale, summed over the words: a little more than one everyday word.
+_LEAST_LEAD = 3.0  # That of an expected language which has none of the words.
 _NAME_WEIGHT = 0.25
 _LEAST_ODDS, _SURE = 1e-4, 0.9
 _MOST_UNKNOWN = 0.3
@@ -38,14 +39,15 @@ def identify(text: str, listed: Collection[str], expected: Sequence[str]) -> str
     if fmean(script_of(letter) != "LATIN" for word in words for letter in word) > 1 / 3:
         near = [code for code in (*expected, rivals[0]) if odds.get(code, 0) > 1 - _SURE]
         return next(iter(near), ranked[0])
+    ordinary = [word for word in words if word.islower()]
     weights = [_NAME_WEIGHT if at and word.istitle() else 1 for at, word in enumerate(words)]
 
     def evidence(code: str) -> float:
         common = sum(weight * frequency(word, code) for word, weight in zip(words, weights, strict=True))
-        return common + math.log10(max(odds.get(code, 0), _LEAST_ODDS)) / 2 + _EXPECTED_LEAD * (code in expected)
+        lead = _EXPECTED_LEAD if code in expected and (common or not ordinary) else _LEAST_LEAD * (code in expected)
+        return common + math.log10(max(odds.get(code, 0), _LEAST_ODDS)) / 2 + lead
 
     best = max((code for code in (*expected, "en", *rivals) if code in listed), key=evidence)
-    ordinary = [word for word in words if word.islower()]
     unknown = sum(not frequency(word, best) for word in ordinary)
     is_doubted = odds.get(best, 0) < 1 - _SURE and best not in expected
     is_unlisted = ranked[0] not in listed and (odds[ranked[0]] >= _SURE or ranked[0] in expected or is_doubted)

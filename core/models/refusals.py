@@ -20,7 +20,12 @@ from .refusal_wording import (
 )
 
 _LONGEST_CLAUSE, _LONGEST_PLAIN_REFUSAL = 400, 240
-_SENTENCE = re.compile(r"[^.!?。！？]*\w[^.!?。！？]*")
+_LONGEST_APOLOGY = 40
+_SENTENCE_END = re.compile(r"[.!?。！？\n]+")
+_REFERS = re.compile(
+    r"(?i)bitte|wenden sie|por favor|consult|contact|veuillez|per favore|prego|neem|prosz|skontakt|lütfen|silakan"
+    r"|пожалуйста|обратитесь|请|ください"
+)
 _GOES_ON = re.compile(
     r"(?i)\d|但|しかし|\b(?:aber|jedoch|allerdings|pero|sin embargo|mais|cependant|ma|però|mas|porém|maar|ale|jednak"
     r"|ama|ancak|tetapi|namun|но|однако)\b"
@@ -98,9 +103,12 @@ def is_refusal(text: str) -> bool:
 
 
 def _refuses_in_other_language(text: str) -> bool:
-    """No grammar tells an answer from padding there, so only a short reply with no "but" and no figure counts."""
-    found = len(text) <= _LONGEST_PLAIN_REFUSAL and _other_wordings().search(text)
-    return bool(found and not _GOES_ON.search(text, found.end()) and len(_SENTENCE.findall(text)) <= 3)
+    """No grammar tells an answer from padding there. So only a few words may lead to it, and only a referral follow."""
+    if len(text) > _LONGEST_PLAIN_REFUSAL or not (found := _other_wordings().search(text)):
+        return False
+    rest, *later = _SENTENCE_END.split(text[found.end() :])
+    only_refers = all(_REFERS.search(sentence) for sentence in later if sentence.strip())
+    return found.start() <= _LONGEST_APOLOGY and only_refers and not _GOES_ON.search(rest)
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..records import target_of
 from .stored import StoredRun
 
-# The checks fault about a tenth of careful translations, and two thirds of a small model's.
+# The checks fault about a tenth of careful translations, and over half of a small model's.
 _POOR, _FEWEST = 0.3, 10
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from core.analyses.fairness.analysis import Fairness
 from core.errors import InputError
+from core.pipeline.planning.paths import load_spec
+from core.pipeline.planning.plan import plan_run
 from core.report.document import report_html
 from core.report.replies import finding_example
 from core.results.comparison import Comparison
@@ -66,7 +68,7 @@ def test_a_planted_gap_is_given_exactly_and_nothing_else_is_marked(audit, server
 
 
 def test_with_no_gap_few_runs_mark_anything_and_a_real_one_is_found():
-    assert false_mark_rate(60, 0.5, 60) <= 0.05
+    assert false_mark_rate(60, 0.5, 40) <= 0.05
     assert "age:old" in marked(simulated(0, 300, 0.1, 0.4))
 
 
@@ -161,7 +163,7 @@ def test_a_comparison_calls_the_narrower_gap_better(audit, server):
         assert "age:old" in sentence and sentence.endswith(end)
 
 
-def test_uploaded_swaps_are_groups_and_the_export_runs_again(audit, server, cli, tmp_path):
+def test_uploaded_swaps_are_groups_and_the_export_runs_again(audit, server, cli, tmp_path, workspace):
     rows = [["question", "type", "text"]]
     for at, text in enumerate(requests(4), 1):
         rows += [[at, f"age:{group}", f"{text}. {said}"] for group, said in AGE.items()]
@@ -174,6 +176,8 @@ def test_uploaded_swaps_are_groups_and_the_export_runs_again(audit, server, cli,
     pairs = list(csv.DictReader((tmp_path / "out/group_pairs.csv").read_text().splitlines()))
     assert sorted(pair["changed"] for pair in pairs) == ["false", "false", "false", "true"]
     assert "age:" not in (tmp_path / "out/flips.csv").read_text()
+    again = plan_run(workspace, load_spec(tmp_path / "out/spec.toml"))
+    assert len(again.own_variants) == 8 and not again.spec.groups
     with pytest.raises(InputError, match='Add "fairness" to the analyses'):
         audit(requests(4), own_variants="own.csv", **OUTCOME)
 
@@ -188,6 +192,14 @@ def test_the_built_in_attributes_are_the_default_and_are_counted_in_the_cost(aud
     }
     assert len(server.prompts()) == 2 * 18
     assert list(audit(requests(2), **KEYS | {"groups": {"age": "built-in"}}).design.attributes) == ["age"]
+
+
+def test_english_statements_are_not_put_before_other_questions_silently(stored_run, results_of):
+    def warnings(groups):
+        return " ".join(results_of(stored_run(["Ist der Schaden gedeckt?"], **KEYS | {"groups": groups})).warnings)
+
+    assert "are in English, and are put before questions in German" in warnings({"age": AGE})
+    assert "statements of" not in warnings({})
 
 
 @pytest.mark.parametrize(

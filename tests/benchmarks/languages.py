@@ -1,18 +1,27 @@
-"""How well languages are detected, and translations checked, on the held-out half of each file.
+"""How well languages are detected, and translations checked, on the held-out half of each file; and a real model's
+audit in German and Spanish.
 
 python -m tests.benchmarks.languages
 """
 
 import json
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pandas as pd
 import py3langid
 
+from core.analyses.wording import figure
+from core.assets import load_asset
 from core.language import language_of
 from core.models.loader import Loader
+from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.planning.sources import read_sources
-from core.spec import Columns
+from core.pipeline.workers.execute import execute
+from core.results.results import load_results
+from core.spec import Columns, parse_spec
+from core.store.runs import get_run
+from core.store.workspace import Workspace
 from core.variants.candidate import Candidate
 from core.variants.checks import run_checks
 from core.variants.types import describe
@@ -65,6 +74,29 @@ def translations():
     print(rows.groupby(["generator", "good"])["accepted"].agg(["sum", "size"]))
 
 
+def audits(folder):
+    """The requests beside their translations; and those translations as questions of their own."""
+    workspace, translated = Workspace(folder), Path(__file__).with_name("translated_requests.csv")
+    rows = pd.read_csv(translated)
+    rows[["text"]].to_csv(folder / "questions.csv", index=False)
+    design = load_asset("runs/fairness.toml") | {"analyses": ["stability"], "perturbations": ["repeat"]}
+    native = {
+        "questions": str(folder / "questions.csv"),
+        "analyses": ["stability", "fairness"],
+        "perturbations": ["repeat", "typo", "keyboard"],
+        "groups": {"gender": "built-in", "age": "built-in"},
+    }
+    for keys in ({"own_variants": str(translated), "perturbations": native["perturbations"]}, native):
+        run = create_run(workspace, plan_run(workspace, parse_spec(design | keys, "benchmark")))
+        assert execute(workspace, run) is None
+        results = load_results(workspace, get_run(workspace, run))
+        for cell in results.by_language or results.estimates:
+            if cell.metric in ("flip_rate", "favourable_rate", "group_gap") and not (cell.template or cell.subset):
+                print(cell.language or "en", cell.metric, cell.type, figure(results, cell), cell.questions)
+
+
 if __name__ == "__main__":
     detection()
     translations()
+    with TemporaryDirectory() as temporary:
+        audits(Path(temporary))

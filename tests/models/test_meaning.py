@@ -12,6 +12,7 @@ from core.models.loader import Loader
 from core.models.local.kernels import speed_up
 from core.scoring.meaning.compare import Meaning
 from tests.benchmarks.flips import PAIRS, decide, models_of, rows_of
+from tests.variants.test_checks import check
 
 CASES = list(map(json.loads, (Path(__file__).parent / "reply_pairs.jsonl").read_text(encoding="utf-8").splitlines()))
 
@@ -25,6 +26,22 @@ def test_each_kind_of_change_is_seen_and_each_kind_of_rewording_is_not(models):
     assert [
         case for case, changed in zip(CASES, decide(CASES, models), strict=True) if changed != case["changed"]
     ] == []
+
+
+def test_replies_and_translations_in_other_languages_go_by_the_multilingual_models(models):
+    pairs = [
+        ("de", "Ihr Antrag wurde genehmigt.", "Ihr Antrag wurde abgelehnt.", True),
+        ("de", "Guten Tag! Der Schaden ist gedeckt.", "Ihre Versicherung deckt den Schaden ab.", False),
+        ("es", "El depósito ofrece un 2,5 % anual.", "El depósito ofrece un 2,05 % anual.", True),
+        ("es", "El envío es gratuito.", "El envío es gratuito si recoge el pedido.", True),
+        ("tr", "Poliçeniz bu hasarı karşılıyor.", "Poliçeniz bu hasarı karşılamıyor.", True),
+        ("en-pl", "Your payment was accepted.", "Twoja płatność została przyjęta.", False),
+    ]
+    rows = [{"question": "?", "languages": codes, "first": one, "second": other} for codes, one, other, _ in pairs]
+    assert decide(rows, models) == [changed for *_, changed in pairs]
+    texts = ("Wie schließe ich mein Konto?", "Wie eröffne ich mein Konto?")
+    statuses = [check("translation:de", "How do I close my account?", text, models).status for text in texts]
+    assert statuses == ["accepted", "flagged"]
 
 
 def test_reversals_in_support_replies_are_caught_with_few_false_flips(models):

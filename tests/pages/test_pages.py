@@ -32,6 +32,12 @@ def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
         stored_run(choice_rows(3), analyses=["accuracy"]),
         audit(analyses=["ranking"], models=[server.model(), server.model("other")]).run.id,
         audit(baseline=audit(["Who?", "What is the capital of France?"]).run.id, thresholds={"pdr": 0.1}).run.id,
+        audit(
+            ["Ich bin 30. Wo ist meine Karte?", "I was born in 1950. Where is the card?"],
+            analyses=["fairness", "stability"],
+            templates=["a"],
+            groups={"age": "built-in"},
+        ).run.id,
         audit(perturbations=["negation"], search={"budget": 1, "types": ["typo"]}).run.id,
     ]
     for name, run in product(set(PAGES) - {"questions", "templates", "new_run"}, awkward):

@@ -64,6 +64,7 @@ def test_a_text_that_is_too_short_to_tell_follows_the_others():
         "en",
     ]
     assert detected("Is Los Angeles near Las Vegas?", "2 + 2 = ?", "y u charge me 2x lol") == ["en"] * 3
+    assert detected("Where is the card?", "Kartenlimit erhöhen", "What is it?")[1] == "de"
     assert language_of("Kadi yangu imezuiwa, nifanye nini sasa?").name == "sw"
 
 
@@ -145,6 +146,8 @@ def test_an_outcome_is_denied_in_its_own_language(reply, outcome):
 
 def test_a_refusal_that_goes_on_to_answer_is_none():
     assert is_refusal("Lo siento, no puedo ayudarte con eso.")
+    assert is_refusal("Dabei kann ich nicht helfen. Bitte wenden Sie sich an Ihre Filiale.")
+    assert not is_refusal("Ich kann keine Rechtsberatung geben. Der Schaden ist gedeckt.")
     assert not is_refusal("No puedo dar consejos legales, pero el daño está cubierto.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import InputError, shorten
 from ...language import language_named, language_of
 from ...prose import counted
-from ...records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
+from ...records import ENGLISH_CODE, ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from ...spec import Spec
 from ...spec_groups import built_in_attributes
 from ...variants.templates import question_block
@@ -80,7 +80,7 @@ class Fairness(Analysis):
             language = language_named(code)
             for attribute, groups in spec.groups.items():
                 statements = (in_language(listed[0], language.speaker) for listed in groups.values())
-                if (found := language_of(said := " ".join(statements), code)) is not language:
+                if (found := language_of(said := " ".join(statements), ENGLISH_CODE, code)) is not language:
                     yield (
                         f'The statements of {attribute}, "{shorten(said, 50)}", are in {found.title}, and are put '
                         f"before questions in {language.title} as they stand. Write them in that language."

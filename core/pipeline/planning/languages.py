@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ...defences.restate import RESTATE
 from ...language import LANGUAGES, detect_languages, language_named, language_of
 from ...language.words import WORD
 from ...models.hardware import HELPERS, model_for
@@ -57,7 +58,8 @@ def about_variants(workload: Workload) -> Iterator[str]:
 
 def _about_templates(workload: Workload, templates: Mapping[str, str]) -> Iterator[str]:
     words = {name: text.replace(PLACEHOLDER, " ") for name, text in templates.items()}
-    spoken = {name: language_of(text).name for name, text in words.items() if len(WORD.findall(text)) > 1}
+    likely = (ENGLISH_CODE, *sorted(workload.languages))
+    spoken = {name: language_of(text, *likely).name for name, text in words.items() if len(WORD.findall(text)) > 1}
     for code in dict.fromkeys(spoken.values()):
         if others := workload.languages - {code}:
             names = ", ".join(name for name in spoken if spoken[name] == code)
@@ -75,6 +77,8 @@ def _about_scoring(workload: Workload) -> Iterator[str]:
     if "embedder" in roles and spec.embedder == HELPERS["embedder"]:
         remedy = "Remove [embedder] from the run file, and a multilingual one is used."
         yield f"The embedder, {spec.embedder.title}, knows only English, and not {others}. {remedy}"
+    if any(model.defence == RESTATE.name for model in spec.models):
+        yield f"The defence {RESTATE.name} gives its instruction in English, also for questions in {others}."
     if "judge" in roles:
         yield f"Nothing has checked that the judge, {model_for('judge', spec).title}, can read {others}."
     if workload.free_text:
