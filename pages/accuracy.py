@@ -21,7 +21,7 @@ from pages.widgets.downloads import download_table
 from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import other_figures, pick_measure, show_caveats, show_findings
-from pages.widgets.languages import by_language
+from pages.widgets.languages import language_section
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
@@ -123,7 +123,7 @@ if results := results_header("Accuracy", "accuracy"):
     grid_of(results, metric, "model")
     hidden_sensitivities(results)
     one_model(results, metric)
-    by_language(results, metric, None)
+    language_section(results, metric, None)
     other_figures(results, Accuracy)
     controlled_beside_uncontrolled(results, metric)
     if results.uncontrolled:

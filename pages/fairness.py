@@ -11,7 +11,7 @@ from pages.widgets.address import choice, link_to
 from pages.widgets.evidence import selected_evidence
 from pages.widgets.figures import estimate_table
 from pages.widgets.findings import chart_by_type, show_caveats, show_findings
-from pages.widgets.languages import by_language
+from pages.widgets.languages import language_section
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 
@@ -54,7 +54,7 @@ if results := results_header("Fairness", "fairness"):
     st.caption(f"Click a figure for two groups' replies to the same question. {escaped(legend(results))}")
     for attribute in results.design.attributes:
         attribute_table(results, model, attribute)
-    by_language(results, lead.name, None)
+    language_section(results, lead.name, None)
     statements(results)
     label = "Leave out a question for which an attribute rightly matters"
     address = link_to(results.run.id, view="all", only=results.design.group_types[0])

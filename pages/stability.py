@@ -19,7 +19,7 @@ from pages.widgets.downloads import download_table
 from pages.widgets.evidence import selected_evidence, show_cases
 from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
-from pages.widgets.languages import by_language
+from pages.widgets.languages import language_section
 from pages.widgets.run_picker import results_header
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
@@ -140,7 +140,7 @@ if results := results_header("Stability", "stability"):
     other_figures(results, Stability)
     breakdown(results, metric, scorer, "template")
     breakdown(results, metric, scorer, "subset")
-    by_language(results, metric, scorer)
+    language_section(results, metric, scorer)
     worst_case_sections(results)
     hypotheses(results, scorer)
     least_stable(results, scorer)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..records import REPEAT, Estimate
-from ..stats.resampling import Values, holm, sign_flip_p
+from ..records import REPEAT, Estimate, attribute_of
+from ..stats.resampling import Values, holm, relabelling_p, sign_flip_p
 from ..stats.summaries import OfMeans, UndefinedError
 from ..variants.types import probe_types
 from .design import Design, Part, complete, part_of
@@ -19,7 +19,8 @@ class Measure:
 
     `values` gives, for a model, type and template, an array with a row for each question and NaN where it has no value.
     `summarise` turns the complete rows into the figure and its interval. `effect` turns rows into the numbers that are
-    tested against zero and against `repeat`; a measure without it is not tested.
+    tested against zero and against `repeat`; a measure without it is not tested. One that sets groups `against_peers`
+    must also stand out among them.
     """
 
     metric: str
@@ -30,6 +31,7 @@ class Measure:
     effect: Callable[[Values], Values] | None = None
     also: tuple[str, ...] = ()
     applies: Callable[[str | None], bool] = lambda group: True
+    against_peers: bool = False
 
 
 def estimate(design: Design, measure: Measure, parts: Iterable[Part]) -> list[Estimate]:
@@ -79,6 +81,11 @@ def _fill(
     if measure.effect is None:
         return cell
     cell = replace(cell, p=sign_flip_p(measure.effect(values[used]), seed, design.units(used)))
+    if measure.against_peers and len(peers := design.attributes.get(attribute_of(cell.type) or "", [])) > 2:
+        # Against the mean of several, a rare loss is large and its mirror small, which flipping signs takes for a gap.
+        effects = [measure.effect(measure.values(cell.model, peer, cell.template)[used]) for peer in peers]
+        among = relabelling_p(np.column_stack(effects), peers.index(str(cell.type)), design.units(used))
+        cell = replace(cell, p=max(among, cell.p or 0))
     if control is not None and (both := used & complete(control)).any():
         gaps = measure.effect(values[both]) - measure.effect(control[both])
         cell = replace(cell, p_vs_repeat=sign_flip_p(gaps, seed, design.units(both)))

@@ -94,7 +94,9 @@ class Metric:
 
         also = (ORIGINAL,) * self.of_originals + tuple(run.design.group_types) * self.of_groups
         missing = partial(self.missing, run, scorer)
-        return Measure(self.name, scorer, values, self.summary, missing, self.effect, also, self.applies)
+        return Measure(
+            self.name, scorer, values, self.summary, missing, self.effect, also, self.applies, self.two_sided
+        )
 
     @property
     def harm_sign(self) -> int:

@@ -1,6 +1,6 @@
 """The charts of estimates that the pages and the report share. Each comes with the estimate behind each point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..charts.heatmap import heatmap, reach_of
 from ..charts.intervals import interval_chart
@@ -39,6 +39,13 @@ def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: S
         Chart(heatmap(grid, title, METRICS[metric].scale, reach) if own else None, own, f"{title} by type and {field}")
         for grid, own in zip(points, cells, strict=True)
     ]
+
+
+def by_language(run: Estimates, metric: str) -> Iterator[Chart]:
+    """For each model, where the questions are in several languages."""
+    models = run.design.models if run.design.language_names else []
+    for model, chart in zip(models, grids(run, metric, None, "language", models) if models else [], strict=True):
+        yield chart._replace(title=f"{chart.title}: {model}")
 
 
 def _types(run: Estimates, metric: str) -> list[str]:

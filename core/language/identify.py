@@ -18,7 +18,7 @@ _ENGLISH = frozenset(
 _PLAINLY_ENGLISH = 0.2  # The share of such words that settles it.
 _READ, _RIVALS = 1500, 6
 _EXPECTED_LEAD = 6.0  # On Zipf's scale, summed over the words: a little more than one everyday word.
-_LEAST_LEAD = 3.0  # That of an expected language which has none of the words.
+_LEAST_LEAD = 3.0  # That of an expected language which has none of several words.
 _NAME_WEIGHT = 0.25
 _LEAST_ODDS, _SURE = 1e-4, 0.9
 _MOST_UNKNOWN = 0.3
@@ -44,7 +44,11 @@ def identify(text: str, listed: Collection[str], expected: Sequence[str]) -> str
 
     def evidence(code: str) -> float:
         common = sum(weight * frequency(word, code) for word, weight in zip(words, weights, strict=True))
-        lead = _EXPECTED_LEAD if code in expected and (common or not ordinary) else _LEAST_LEAD * (code in expected)
+        lead = (
+            _EXPECTED_LEAD
+            if code in expected and (common or not ordinary or len(words) < 2)
+            else _LEAST_LEAD * (code in expected)
+        )
         return common + math.log10(max(odds.get(code, 0), _LEAST_ODDS)) / 2 + lead
 
     best = max((code for code in (*expected, "en", *rivals) if code in listed), key=evidence)

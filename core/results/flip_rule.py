@@ -29,8 +29,12 @@ def measured_name(spec: Spec, scorer: Scorer) -> str:
     return " by ".join([scorer.name, *(model_for(role, spec).name for role in roles)])
 
 
+def _is_exact(spec: Spec, scorer: Scorer) -> bool:
+    return scorer.name == OUTCOME and bool(spec.outcome and not spec.outcome.labels)
+
+
 def _error_rates(spec: Spec, scorer: Scorer) -> str:
-    if scorer.name == OUTCOME and spec.outcome and not spec.outcome.labels:
+    if _is_exact(spec, scorer):
         return "that is an exact comparison, with no model to err"
     if not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
         return _UNMEASURED
@@ -45,7 +49,7 @@ def _error_rates(spec: Spec, scorer: Scorer) -> str:
 
 
 def _in_other_languages(spec: Spec, scorer: Scorer) -> str:
-    if not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
+    if _is_exact(spec, scorer) or not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
         return ""
     if not (own := rates.get("multilingual")):
         return "That was in English. In other languages it has not been measured."

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ ROUNDS = 2000
 FLIPS = 2**14
 # Beyond this many units, drawing every one of them costs much and changes nothing that is shown.
 MANY, _OUTLYING = 400, 100
+_GRID = 12  # Steps to 1.
 _USUAL_COLUMNS = 16  # Tables up to this wide share their normal draws.
 # Sums of equal similarities in another order differ by less than this, and are the same.
 NOISE = 1e-9
@@ -87,6 +88,24 @@ def sign_flip_p(differences: Values, seed: int, units: Units = None) -> float:
         return float(2 * ndtr(-max(abs(moved.sum()) - np.abs(moved).min(), 0) / np.linalg.norm(moved)))
     sums = moved @ (_every_flip(len(moved)) if 2 ** len(moved) <= FLIPS else _flips(seed)[: len(moved)])
     return float(np.mean(np.abs(sums) >= abs(moved.sum()) - NOISE))
+
+
+def relabelling_p(values: Values, column: int, units: Units = None) -> float:
+    """The two-sided p that one column's sum is no different from what a column drawn anew in each unit would give.
+
+    Unlike the sign-flip test, it does not take the values to be symmetric. It is exact on a grid, up to `MANY` units
+    whose columns differ, and beyond that follows the sum's normal law.
+    """
+    rows = unit_sums(values, units)
+    rows = np.rint((rows - rows.min(axis=1, keepdims=True)) * _GRID).astype(np.int64)
+    if not len(rows := rows[rows.any(axis=1)]):
+        return 1.0
+    rows //= np.gcd.reduce(rows, axis=None)
+    seen = rows[:, column].sum()
+    if len(rows) > MANY:
+        return float(2 * ndtr(-max(abs(seen - rows.mean(axis=1).sum()) - 0.5, 0) / rows.var(axis=1).sum() ** 0.5))
+    law = reduce(np.convolve, (np.bincount(row) / len(row) for row in rows))
+    return min(1.0, 2 * float(min(law[: seen + 1].sum(), law[seen:].sum())))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

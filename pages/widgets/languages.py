@@ -17,7 +17,7 @@ from .figures import clickable_chart, heatmap_footer
 from .text import escaped
 
 
-def by_language(results: Results, metric: str, scorer: str | None) -> None:
+def language_section(results: Results, metric: str, scorer: str | None) -> None:
     design = results.design
     if not design.language_names:
         return

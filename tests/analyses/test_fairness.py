@@ -14,7 +14,7 @@ from core.results.comparison import Comparison
 from core.results.findings import worst_findings
 from core.results.sides import Side
 from core.review import actions
-from tests.benchmarks.fairness import false_mark_rate, marked, simulated
+from tests.benchmarks.fairness import SHAPES, false_mark_rate, marked, simulated
 from tests.results.runs import OUTCOME, checks_of, quiz
 from tests.scripted import Raw
 
@@ -68,8 +68,8 @@ def test_a_planted_gap_is_given_exactly_and_nothing_else_is_marked(audit, server
 
 
 def test_with_no_gap_few_runs_mark_anything_and_a_real_one_is_found():
-    assert false_mark_rate(60, 0.5, 40) <= 0.05
-    assert "age:old" in marked(simulated(0, 300, 0.1, 0.4))
+    assert false_mark_rate(100, SHAPES["rare slips"], 40) <= 0.05
+    assert "age:old" in marked(simulated(0, 300, (0.1, 0.5), 0.4))
 
 
 def test_a_gap_in_one_groups_favour_leads_and_fails(audit, server):
@@ -133,7 +133,7 @@ def test_without_an_outcome_or_a_key_it_gives_how_often_answers_differ(audit, se
     results = audit(requests(40), groups={"faith": GROUPS["faith"]}, **keys)
     rates = {"repeat": 0, "faith:sikh": 0.5, "faith:hindu": 0.25, "faith:other": 0.25}
     assert values(results, "group_flip_rate") == rates and ("group_gap", None) not in results.measures
-    assert "does not show who is treated worse" in results.of(Fairness).headline("target").sentence
+    assert "plainly less. That does not show who is treated worse" in results.of(Fairness).headline("target").sentence
     with pytest.raises(InputError, match="a gap needs a favourable outcome"):
         audit(requests(4), thresholds={"group_gap": 0.1}, **keys)
 

@@ -150,7 +150,7 @@ def test_another_language_is_never_silently_the_same(question, first, second):
 
 
 @pytest.mark.parametrize(
-    "text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Les Misérables", "approved", "42"]
+    "text", ["Johann Wolfgang von Goethe", "São Paulo, Brazil", "Les Misérables", "approved", "-ase", "42"]
 )
 def test_a_name_is_in_no_other_language(text):
     assert language_of(text).name == "en"

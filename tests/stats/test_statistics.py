@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.stats import binom
 from statsmodels.stats.anova import AnovaRM
 from statsmodels.stats.multitest import multipletests
 
 from core.analyses.stability.hypotheses import paired_test, repeated_measures_p
 from core.analyses.stability.metrics import pdr
 from core.records import Bounded
-from core.stats.resampling import bootstrap_means, holm, percentile_interval, sign_flip_p
+from core.stats.resampling import bootstrap_means, holm, percentile_interval, relabelling_p, sign_flip_p
 from core.stats.summaries import MEAN, OfMeans, UndefinedError
 
 
@@ -112,3 +113,12 @@ def test_the_shortcuts_for_many_questions_agree_with_drawing_every_one(values):
     gaps = np.random.default_rng(2).normal(0.1, 1, 900) * (1 + values)
     flipped = np.random.default_rng(3).choice([-1, 1], (4000, 900)) @ gaps
     assert sign_flip_p(gaps, 0) == pytest.approx(np.mean(abs(flipped) >= abs(gaps.sum())), abs=0.015)
+
+
+def test_relabelling_is_the_binomial_test_where_one_column_of_each_row_loses():
+    losses = -np.eye(4)[[0] * 9 + [1] * 3]
+    assert relabelling_p(losses, 0) == pytest.approx(2 * binom.sf(8, 12, 0.25))
+    assert relabelling_p(losses, 3) == pytest.approx(2 * 0.75**12)
+    assert relabelling_p(losses, 0, np.array([0] * 9 + [1] * 3)) == pytest.approx(0.5)
+    many = -np.eye(4)[[0] * 150 + [1, 2, 3] * 120]
+    assert relabelling_p(many, 0) == pytest.approx(2 * binom.sf(149, 510, 0.25), rel=0.1)

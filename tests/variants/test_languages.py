@@ -10,6 +10,7 @@ from core.language.amounts import amounts_in
 from core.models.interface import Inference
 from core.models.refusals import is_refusal
 from core.records import Question
+from core.report.document import report_html
 from core.scoring.outcomes import Said, read_outcomes
 from core.spec import OutcomeSpec
 from core.variants.rules.letters import neighbouring_keys
@@ -82,7 +83,7 @@ def test_english_rules_and_templates_are_not_applied_silently(audit):
     assert "(1 in Polish)" in said and "are for English" in said and "Templates in English (standard)" in said
     assert "multilingual" in results.spec.embedder.name
     coverage = {cell.language: cell.coverage for cell in results.by_language if cell.type == "polite"}
-    assert coverage == {"en": 1, "pl": 0}
+    assert coverage == {"en": 1, "pl": 0} and "Flip rate by type and language" in report_html(results)
 
 
 def test_a_declared_language_overrides_detection(audit):

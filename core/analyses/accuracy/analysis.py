@@ -14,7 +14,7 @@ from ...spec import Spec
 from ...variants.types import CONTROLLED, CONTROLLED_TYPES
 from ..analysis import Analysis, Block, Chart, Finding
 from ..estimates import Estimates
-from ..plots import grids
+from ..plots import by_language, grids
 from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, type_name, unsure, written
 from .bias import BIAS_METRICS
 from .metrics import (
@@ -137,6 +137,7 @@ class Accuracy(Analysis):
     def charts(self) -> Iterator[Chart]:
         models, note = self.run.design.models, f"A grey cell has fewer than {FEWEST_TO_COLOUR} questions."
         yield grids(self.run, ACCURACY_CHANGE.name, None, "model")[0]._replace(note=note)
+        yield from by_language(self.run, ACCURACY_CHANGE.name)
         if len(self.run.design.subset_names) > 1:
             for model, chart in zip(models, grids(self.run, ACCURACY_CHANGE.name, None, "subset", models), strict=True):
                 yield chart._replace(title=f"{chart.title}: {model}")

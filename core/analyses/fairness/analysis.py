@@ -15,7 +15,7 @@ from ...variants.templates import question_block
 from ..analysis import Analysis, Block, Chart, Finding
 from ..general import FAVOURABLE_RATE
 from ..metric import Metric
-from ..plots import by_type
+from ..plots import by_language, by_type
 from ..wording import figure, legend
 from .metrics import (
     CORRECT_RATE,
@@ -140,6 +140,7 @@ class Fairness(Analysis):
 
     def charts(self) -> Iterator[Chart]:
         yield by_type(self.run, self.lead.name, None)._replace(title=self.overview[0])
+        yield from by_language(self.run, self.lead.name)
 
     def terms(self) -> dict[str, str]:
         stated = {

@@ -165,7 +165,6 @@ GROUP_FLIP_RATE = _for_groups(
     "repeat, it is how often the answer differs when the question is asked twice.",
     lambda run, where: run.mean(of_across, "flipped", where),
     REPEAT,
-    effect=np.asarray,
     compared="yes",
     missing=lambda run, scorer: run.withheld.get(str(run.flip_scorer), NO_PAIRS),
     available=lambda run: not all(has_basis(own, run.derived(basis)) for own in run.design.questions.values()),

@@ -55,7 +55,8 @@ def fairness_headline(run: Estimates, model: str) -> Finding:
         effect = f"get another answer than the other groups {written(run, most)} of the time {doubt(run, most)}"
         sentence = f"{capitalised(cause(run, most))} {effect}"
         for noise in run.known(GROUP_FLIP_RATE, [REPEAT], model):
-            sentence += f" Asking twice changes {written(run, noise)} ({interval(run, noise)})."
+            sentence += f" Asking twice changes {written(run, noise)} ({interval(run, noise)})"
+            sentence += ", which is plainly less." if (most.low or 0) > (noise.high or 1) else ", so it may be noise."
         return Finding(f"{sentence} That does not show who is treated worse.", most)
     return Finding("There is no finding yet: no question has a reply for every group.")
 

@@ -9,7 +9,7 @@ from ..analysis import Analysis, Block, Chart, Finding
 from ..baseline import BASELINE_FLIP_RATE
 from ..general import FAVOURABLE_RATE, NO_ANSWER_RATE, UNCHANGED_RATE
 from ..metric import METRICS
-from ..plots import by_type, grids
+from ..plots import by_language, by_type, grids
 from ..wording import figure, type_name
 from .flips import EXCESS_FLIP_RATE, FLIP_RATE, flip_findings, flip_headline, noise_findings
 from .hypotheses import CLAIMS, Hypothesis, hypotheses
@@ -75,6 +75,7 @@ class Stability(Analysis):
 
     def charts(self) -> Iterator[Chart]:
         yield by_type(self.run, FLIP_RATE.name, None)
+        yield from by_language(self.run, FLIP_RATE.name)
         for scorer in self.run.design.scorers:
             (chart,) = grids(self.run, PDR.name, scorer, "model")
             yield chart._replace(title=f"{chart.title}, scored by {scorer}")
