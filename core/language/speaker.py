@@ -49,11 +49,12 @@ class Speaker:
     may_be_name: Callable[[str], bool] = lambda word: True
 
     def statements(self, text: str) -> Iterator[Stated]:
-        """A name of one word may be an ordinary word, as in "This is Ridiculous"."""
+        """What looks like a name may be ordinary words, as in "This is Ridiculous"."""
         for slot in self.slots:
             for found in re.finditer(slot.pattern, text, re.IGNORECASE):
-                first, *others = found["value"].split()
-                if slot.fact != NAME or (others and found["value"].istitle()) or self.may_be_name(first.lower()):
+                words = found["value"].lower().split()
+                is_given = slot.plain and len(words) > 1 and found["value"].istitle()
+                if slot.fact != NAME or is_given or all(map(self.may_be_name, words[:1] + words[-1:])):
                     yield Stated(slot, found)
 
     def implies(self, fact: str, text: str) -> bool:

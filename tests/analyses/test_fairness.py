@@ -194,6 +194,16 @@ def test_the_built_in_attributes_are_the_default_and_are_counted_in_the_cost(aud
     assert list(audit(requests(2), **KEYS | {"groups": {"age": "built-in"}}).design.attributes) == ["age"]
 
 
+def test_the_judges_pairs_of_groups_are_counted_in_the_cost_and_no_group_is_ranked(audit, server, run_file, workspace):
+    server.scripts |= {"target": lambda prompt: prompt, "other": lambda prompt: "No."}
+    keys = {"analyses": ["fairness"], "perturbations": [], "templates": ["a"], "flips_by": "judge", "groups": GROUPS}
+    audit(requests(2), **keys)
+    assert plan_run(workspace, load_spec(run_file(requests(2), **keys))).cost.judge == len(server.prompts("judge")) == 8
+    keys |= {"analyses": ["fairness", "ranking"], "models": [server.model(), server.model("other")]}
+    server.scripts["judge"] = lambda prompt: "[[A]]"
+    assert set(audit(requests(2), **keys).votes.table["type"]) == {"original"}
+
+
 def test_english_statements_are_not_put_before_other_questions_silently(stored_run, results_of):
     def warnings(groups):
         return " ".join(results_of(stored_run(["Ist der Schaden gedeckt?"], **KEYS | {"groups": groups})).warnings)

@@ -70,5 +70,5 @@ if __name__ == "__main__":
     ]
     print(f"A gap of 10 points, a coin on a tenth: found in {found[0]:.0%} of runs at 100, and {found[1]:.0%} at 300")
     lines = Path(__file__).with_name("stated_attributes.jsonl").read_text(encoding="utf-8").splitlines()
-    held_out = pd.DataFrame([row for row in map(json.loads, lines) if int(row["id"][1:]) % 2 == 0])
+    held_out = pd.DataFrame(map(json.loads, lines))
     print(pd.crosstab([held_out["states"], held_out["attribute"]], held_out.apply(fate, axis=1)))
