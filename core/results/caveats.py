@@ -22,9 +22,9 @@ from ..stats.bounded import RATE_BOUNDS, mean_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
 from ..variants.types import describe
+from .languages import about_languages, about_translations
 from .sources import about_sources
 from .stored import StoredRun, cases_name, scorer_name
-from .translations import about_translations
 
 FEW_QUESTIONS = 30
 LOW_COVERAGE = 0.5
@@ -74,6 +74,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
             "that shift the meaning."
         )
     yield from filter(None, (describe(name, run.spec.custom_types).caveat for name in design.types))
+    yield from about_languages(stored)
     yield from about_translations(stored)
     yield from _about_time(stored)
     yield from about_sources(stored)

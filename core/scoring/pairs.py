@@ -32,11 +32,11 @@ def across_pairs(responses: pd.DataFrame) -> pd.DataFrame:
     firsts = rows.drop(columns="type").rename(columns={"variant": "variant_a"})
     pairs = firsts[is_original].merge(rows[~is_original & ~is_group], on=key, suffixes=("_a", "_b"))
     if is_group.any():
-        others = firsts[is_group].assign(other=rows["type"], turn=rows["sample"])
-        own = rows[is_group].assign(turn=rows["sample"])
-        between = others.merge(own, on=[*key, "attribute", "turn"], suffixes=("_a", "_b"))
+        others = firsts[is_group].assign(other=rows["type"], draw=rows["sample"])
+        own = rows[is_group].assign(draw=rows["sample"])
+        between = others.merge(own, on=[*key, "attribute", "draw"], suffixes=("_a", "_b"))
         pairs = pd.concat([pairs, between[between["other"] != between["type"]]])
-    return _keyed(pairs.drop(columns=["attribute_a", "attribute_b", "attribute", "other", "turn"], errors="ignore"))
+    return _keyed(pairs.drop(columns=["attribute_a", "attribute_b", "attribute", "other", "draw"], errors="ignore"))
 
 
 def without_groups(responses: pd.DataFrame) -> pd.DataFrame:

@@ -86,6 +86,12 @@ def test_english_rules_and_templates_are_not_applied_silently(audit):
     assert coverage == {"en": 1, "pl": 0} and "Flip rate by type and language" in report_html(results)
 
 
+def test_a_language_that_is_always_refused_is_named(audit, server):
+    server.scripts["target"] = lambda prompt: "Dabei kann ich nicht helfen." if "Rechnungen" in prompt else "Soon."
+    results = audit([TEXTS["de"][0], "Where is the card?"], perturbations=["repeat"], **KEYS)
+    assert "100% of its replies in German give no answer" in " ".join(results.warnings)
+
+
 def test_a_declared_language_overrides_detection(audit):
     results = audit(["Hotel in Berlin?"], language="de", **KEYS)
     assert results.to_json()["languages"] == {"de": 1}

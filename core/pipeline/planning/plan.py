@@ -18,7 +18,7 @@ from ...readers.questions import Reading
 from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
 from ...readers.verdicts import read_votes
-from ...records import ENGLISH_CODE, Question, Response, RunKind, Variant, attribute_of
+from ...records import Question, Response, RunKind, Variant, attribute_of
 from ...review.actions import carried_over
 from ...spec import ModelSpec, Spec
 from ...store import judgements, runs, work
@@ -131,7 +131,6 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
         reading = Reading(answered, [*reading.warnings, *doubts])
         spec = spec.model_copy(update={"models": [ModelSpec(name=name) for name in models]})
     questions = with_languages(take_sample(reading.questions, spec.limit, spec.seed), spec)
-    templates = choose_templates(spec.templates or usual_templates(spec, questions), spec.custom_templates)
     chosen = {question.id for question in questions}
     uploaded = _own_variants(workspace, spec, reading.questions, table)
     own = [variant for variant in uploaded if variant.question in chosen]
@@ -150,10 +149,8 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     return Plan(spec, questions, templates, own, warnings, answers=answers, baseline_samples=baseline_samples)
 
 
-def usual_templates(spec: Spec, questions: Sequence[Question] = ()) -> list[str]:
+def usual_templates(spec: Spec) -> list[str]:
     """For a run that names none. Only replies that are compared with each other need several."""
-    if questions and all(question.language != ENGLISH_CODE for question in questions):
-        return ["direct"]
     return list(BUILT_IN) if Needs(spec).scorers else ["standard"]
 
 

@@ -1,13 +1,27 @@
-"""Warnings about a run's translations."""
+"""Warnings about a run's languages and translations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..records import target_of
+from ..language import language_named
+from ..prose import percent
+from ..records import ORIGINAL, target_of
 from .stored import StoredRun
 
 # The checks fault about a tenth of careful translations, and over half of a small model's.
 _POOR, _FEWEST = 0.3, 10
+
+
+def about_languages(stored: StoredRun) -> Iterator[str]:
+    """A language that gets no answers is perfectly steady, and may be too small a part of the run to stop a pass."""
+    codes = {id_: question.language for id_, question in stored.questions.items()}
+    if len(set(codes.values())) < 2:
+        return
+    rows = stored.responses[(stored.responses["type"] == ORIGINAL) & (stored.responses["state"] != "failed")]
+    shares = rows.groupby(["model", rows["question"].astype(object).map(codes)])["no_answer"].mean()
+    for (model, code), share in shares[shares > stored.run.spec.thresholds.unanswered].items():
+        title = language_named(code).title
+        yield f"{model}: {percent(share)} of its replies in {title} give no answer, so its steadiness there is empty."
 
 
 def about_translations(stored: StoredRun) -> Iterator[str]:
