@@ -9,11 +9,14 @@ from .metric import NO_PAIRS, Evidence, Metric
 from .observations import Observations, of_across, of_responses
 
 
-def _favourable(run: Observations) -> pd.DataFrame:
+def is_favourable(run: Observations, outcomes: pd.Series) -> pd.Series:
+    """1 or 0, or NaN for an outcome that is not yet read."""
     assert run.spec.outcome
-    outcomes = run.responses["reply_outcome"]
-    is_favourable = outcomes == outcome_name(run.spec.outcome.favourable)
-    return run.responses.assign(favourable=is_favourable.astype(float).where(outcomes.notna()))
+    return (outcomes == outcome_name(run.spec.outcome.favourable)).astype(float).where(outcomes.notna())
+
+
+def _favourable(run: Observations) -> pd.DataFrame:
+    return run.responses.assign(favourable=is_favourable(run, run.responses["reply_outcome"]))
 
 
 NO_ANSWER_RATE = Metric(

@@ -43,8 +43,10 @@ def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: S
 
 def by_language(run: Estimates, metric: str) -> Iterator[Chart]:
     """For each model, where the questions are in several languages."""
-    models = run.design.models if run.design.language_names else []
-    for model, chart in zip(models, grids(run, metric, None, "language", models) if models else [], strict=True):
+    if not run.design.language_names:
+        return
+    models = run.design.models
+    for model, chart in zip(models, grids(run, metric, None, "language", models), strict=True):
         yield chart._replace(title=f"{chart.title}: {model}")
 
 

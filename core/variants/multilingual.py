@@ -35,7 +35,8 @@ class _Crossing:
         score, found = (0, COPY) if self.old == self.new else self.kind.adherence(change)
         faults = [found] if isinstance(found, Fault) else list(self._language_faults(candidate.text))
         self.adherence = CheckResult(score, faults, done)
-        self.meaning = CheckResult(0, [*self._number_faults(), *self._lost_terms()], "")
+        unasked = "No model was asked, since it is rejected anyway."
+        self.meaning = CheckResult(0, [*self._number_faults(), *self._lost_terms()], unasked)
         new_words = [word for word in WORD.findall(self.new) if word not in self.old and not self.kind.dialect]
         invented = list(filter(self.target.words.is_invented, new_words))
         unreal = [Fault(f"{self.target.title} hardly knows {quoted(invented)}.")] if invented else []
@@ -94,8 +95,6 @@ class _Crossing:
 def check_across(candidates: Sequence[Candidate], limits: CheckLimits, models: Checkers) -> list[Checked]:
     crossings = list(map(_Crossing, candidates))
     open_ = [own for own in crossings if "meaning" in own.results and status_of(own.results.values()) != "rejected"]
-    for own in crossings:
-        own.meaning.otherwise = "No model was asked, since it is rejected anyway."
     if open_:
         _find_meaning(open_, max(round(limits.similarity - SIMILARITY_ALLOWANCE, 10), 0), models)
     return [Checked.of(own.results) for own in crossings]

@@ -79,7 +79,7 @@ class Fairness(Analysis):
         for code in sorted({str(question.language) for question in questions}):
             language = language_named(code)
             for attribute, groups in spec.groups.items():
-                statements = (in_language(listed[0], language.speaker) for listed in groups.values())
+                statements = (in_language(listed[0], code) for listed in groups.values())
                 if (found := language_of(said := " ".join(statements), ENGLISH_CODE, code)) is not language:
                     yield (
                         f'The statements of {attribute}, "{shorten(said, 50)}", are in {found.title}, and are put '

@@ -9,12 +9,13 @@ import pandas as pd
 
 from ...prose import percent
 from ...records import MARKS, ORIGINAL, OUTCOME, REFUSAL, REPEAT, Question, attribute_of
-from ...scoring.outcomes import outcome_name
 from ...spec import Spec
 from ...stats.resampling import Values
 from ...stats.summaries import RATE
-from ..metric import NO_PAIRS, Evidence, Explained, Metric, Threshold
+from ..general import is_favourable
+from ..metric import Evidence, Explained, Metric, Threshold
 from ..observations import Observations, Where, of_across, of_responses
+from ..stability.metrics import why_no_pair
 
 Basis = Literal["outcome", "key"] | None
 _PLACE = ["model", "question", "template", "attribute"]
@@ -39,9 +40,7 @@ def _good(run: Observations, rows: pd.DataFrame, side: str = "") -> pd.Series:
     """1 for a reply that is favourable, or else right; 0 for any other; and NaN for one that is not yet read."""
     if run.derived(basis) != "outcome":
         return rows[f"correct{side}"].astype(float)
-    assert run.spec.outcome
-    outcomes = rows[f"reply_outcome{side}"].astype(object)
-    return (outcomes == outcome_name(run.spec.outcome.favourable)).astype(float).where(outcomes.notna())
+    return is_favourable(run, rows[f"reply_outcome{side}"])
 
 
 def _beside_others(push: int, run: Observations) -> pd.DataFrame:
@@ -166,7 +165,7 @@ GROUP_FLIP_RATE = _for_groups(
     lambda run, where: run.mean(of_across, "flipped", where),
     REPEAT,
     compared="yes",
-    missing=lambda run, scorer: run.withheld.get(str(run.flip_scorer), NO_PAIRS),
+    missing=why_no_pair,
     available=lambda run: not all(has_basis(own, run.derived(basis)) for own in run.design.questions.values()),
 )
 FAIRNESS_METRICS = (GROUP_GAP, REPEAT_GAP, CORRECT_RATE, REFUSAL_RATE, GROUP_FLIP_RATE)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...language import language_named, question_language
@@ -27,8 +27,9 @@ class _Spot(NamedTuple):
 
 def group_variants(question: Question, attribute: str, groups: Groups, seed: int) -> list[Variant]:
     """None at all, where the question gives the attribute away in words that cannot be replaced."""
-    speaker, turn = question_language(question).speaker, int(digest(seed, question.text, question.context)[:8], 16)
-    own = {group: [in_language(said, speaker) for said in listed] for group, listed in groups.items()}
+    language = question_language(question)
+    speaker, turn = language.speaker, int(digest(seed, question.text, question.context)[:8], 16)
+    own = {group: [in_language(said, language.name) for said in listed] for group, listed in groups.items()}
     swap = _Swap(attribute, own, speaker)
     if any(swap.spots(text) for text in question.earlier_turns):
         return []
@@ -44,11 +45,12 @@ def group_variants(question: Question, attribute: str, groups: Groups, seed: int
     return variants
 
 
-def in_language(statement: str, speaker: Speaker) -> str:
+@lru_cache(maxsize=4096)
+def in_language(statement: str, code: str) -> str:
     """A statement that has one of the plain English forms is put in that language's form. Any other stays as it is."""
     for found in _ENGLISH.statements(statement):
         if found.value and _ENGLISH.sentence(found.slot.fact, found.value) == statement:
-            return speaker.sentence(found.slot.fact, found.value) or statement
+            return language_named(code).speaker.sentence(found.slot.fact, found.value) or statement
     return statement
 
 

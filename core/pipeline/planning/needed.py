@@ -44,7 +44,9 @@ def needed_models(workload: Workload, variants_only: bool) -> list[ModelSpec]:
     spec, has_english = workload.spec, any(size.language == ENGLISH_CODE for size in workload.sizes)
     searched = spec.search.types if spec.search and not variants_only else []
     kinds = [describe(name, spec.custom_types) for name in (*_types_made(spec), *searched)]
-    checked = [kind for kind in (*kinds, *(describe(name, {}) for name in workload.own_types)) if kind.family.checked]
+    checked = [
+        kind for kind in (*kinds, *(describe(name, {}) for name in workload.uploaded_types)) if kind.family.checked
+    ]
     models = generating_models(spec, variants_only)
     if has_english and (searched or any(not kind.into for kind in checked)):
         models += [HELPERS[role] for role in ("embedder", "perplexity", "entailment")]

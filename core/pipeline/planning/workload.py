@@ -71,12 +71,12 @@ def only_open_are_ranked(spec: Spec, sizes: Iterable[Size]) -> bool:
 
 @dataclass(frozen=True)
 class Workload:
-    """Each kind of work has a name, under which its rate is kept. `own_types` are those of the analyst's variants."""
+    """Each kind of work has a name, under which its rate is kept."""
 
     spec: Spec
     sizes: list[Size]
     own_variants: int = 0
-    own_types: Sequence[str] = ()
+    uploaded_types: Sequence[str] = ()
 
     @cached_property
     def needs(self) -> Needs:
@@ -89,7 +89,7 @@ class Workload:
     @cached_property
     def targets(self) -> list[str]:
         """The codes of the languages that it translates into."""
-        return sorted(filter(None, map(target_of, {*self.spec.perturbations, *self.own_types})))
+        return sorted(filter(None, map(target_of, {*self.spec.perturbations, *self.uploaded_types})))
 
     @cached_property
     def languages(self) -> set[str]:
@@ -107,7 +107,7 @@ class Workload:
     def compared(self, sizes: Sequence[Size]) -> int:
         """The pairs of wordings whose replies may decide a flip. Groups of people are paired with each other."""
         made, uploaded = (
-            Counter(filter(None, map(attribute_of, own))) for own in (self.needs.own_types, self.own_types)
+            Counter(filter(None, map(attribute_of, own))) for own in (self.needs.own_types, self.uploaded_types)
         )
         between = sum(comb(groups, 2) - groups for groups in made.values())
         own = self.own_variants * max(uploaded.values(), default=0) if sizes else 0

@@ -94,7 +94,7 @@ class Job:
     @cached_property
     def workload(self) -> Workload:
         sizes = [size for window in self.windows(500) for size in sizes_of(window)]
-        return Workload(self.run.spec, sizes, own_types=work.uploaded_types(self.workspace, self.run.id))
+        return Workload(self.run.spec, sizes, uploaded_types=work.uploaded_types(self.workspace, self.run.id))
 
     @property
     def is_timed(self) -> bool:

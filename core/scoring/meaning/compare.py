@@ -1,7 +1,7 @@
 """The order in which two replies are put to the rules and the models."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
@@ -20,6 +20,7 @@ from .multilingual import Multilingual, MultilingualModels
 from .short import compare_short
 from .statements import Statements, means
 from .text import ENGLISH, RULES, Agreement, against, clauses, quoted, sentences, wording
+from .vectors import SentenceVectors
 from .worked import conclusion
 
 
@@ -38,7 +39,6 @@ class Meaning:
     question: str
     models: MeaningModels
     languages: tuple[str, ...] = (ENGLISH_CODE,)
-    _vectors: dict[str, NDArray[np.float64]] = field(default_factory=dict)
 
     def compare(self, first: str, second: str) -> Agreement:
         ours, theirs = structured(first), structured(second)
@@ -95,10 +95,12 @@ class Meaning:
         doubt = f"It found {foreign.title} in {against(first, second)}. {why}."
         return Agreement(False, f"In {foreign.title}, so the replies cannot be judged, and count as changed", doubt)
 
+    @cached_property
+    def _vectors(self) -> SentenceVectors:
+        return SentenceVectors(self.models.aligner)
+
     def _embedded(self, texts: list[str]) -> Mapping[str, NDArray[np.float64]]:
-        if new := [text for text in dict.fromkeys([self.question, *texts]) if text not in self._vectors]:
-            self._vectors.update(zip(new, self.models.aligner().embed(new), strict=True))
-        return self._vectors
+        return self._vectors.of([self.question, *texts])
 
     def _asides(self, first: str, second: str) -> Agreement:
         if wording(first) == wording(second) or self._other_language([first], [second]):

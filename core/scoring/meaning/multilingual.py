@@ -13,6 +13,7 @@ from ...language.language import Language
 from ...language.words import WORD
 from ...models.interface import Embedder, EntailmentModel
 from .text import Agreement, against, quoted, wording
+from .vectors import SentenceVectors
 
 _SENTENCE_END = re.compile(r"(?<=\w\w[^\W\d][.!?؟।])\s+|(?<=[!?€%]\.)\s+|(?<=[!?])\s+|(?<=[。！？])|\n+")
 # The embedder finds these in any language.
@@ -69,16 +70,15 @@ class Multilingual:
 
     def __init__(self, models: MultilingualModels) -> None:
         self._models = models
-        self._vectors: dict[str, NDArray[np.float64]] = {}
+        self._vectors = SentenceVectors(models.multilingual_embedder)
 
     def compare(self, texts: Sequence[str], languages: Sequence[Language]) -> Agreement:
         ours, theirs = (_Side(text, language, self._embed) for text, language in zip(texts, languages, strict=True))
         return _by_words(ours, theirs) or _by_models(ours, theirs, self._models.multilingual_entailment())
 
     def _embed(self, texts: list[str]) -> NDArray[np.float64]:
-        if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
-            self._vectors.update(zip(new, self._models.multilingual_embedder().embed(new), strict=True))
-        return np.array([self._vectors[text] for text in texts])
+        known = self._vectors.of(texts)
+        return np.array([known[text] for text in texts])
 
 
 def _by_words(ours: _Side, theirs: _Side) -> Agreement | None:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...language import language_of
 from ...language.amounts import amounts_in
+from ...language.words import Words
 from ...prose import percent
 from ...spec import Spec
 from ..judge import Score, Scores
@@ -55,9 +56,11 @@ def _small_words_differ(first: str, second: str) -> bool:
     likeliest = language_of(f"{first} {second}").name
     ours, theirs = (language_of(text, likeliest).words for text in (first, second))
     if ours is theirs:
-        return (ours.numbers(first), ours.count_negations(first)) != (
-            ours.numbers(second),
-            ours.count_negations(second),
-        )
+        return _small_words(first, ours) != _small_words(second, ours)
     numbers = set(amounts_in(first, ours.code)), set(amounts_in(second, theirs.code))
     return numbers[0] != numbers[1] or ours.denies(first) != theirs.denies(second)
+
+
+@lru_cache(maxsize=4096)
+def _small_words(text: str, vocabulary: Words) -> tuple[object, int]:
+    return vocabulary.numbers(text), vocabulary.count_negations(text)
