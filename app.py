@@ -11,6 +11,7 @@ ROOT = Path(__file__).resolve().parent
 sys.path.insert(0, str(ROOT))  # In an installed copy, `core` and `pages` are inside the package.
 
 from pages.access.sign_in import guards  # noqa: E402
+from pages.access.visitor import sign_in_footer  # noqa: E402
 from pages.widgets.errors import show_error  # noqa: E402
 
 # The slow imports are made while the browser is still loading its own code.
@@ -32,6 +33,7 @@ def main() -> None:
     ]
     page = st.navigation(pages, position="top")
     page.run()
+    sign_in_footer()
 
 
 # With a plain script, a deep link to a freshly started server would skip the router.

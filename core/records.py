@@ -144,7 +144,9 @@ class Variant:
 
 @dataclass(frozen=True)
 class Decision:
-    """A line of the review log: accept, reject, flag or undo. One `action`'s lines are made and undone together."""
+    """A line of the review log: accept, reject or flag for a variant; same or changed for a pair of its `replies`; or
+    undo. One `action`'s lines are made and undone together. A `blind` one is a second opinion, and changes no figure.
+    """
 
     run: str
     variant: str
@@ -156,6 +158,13 @@ class Decision:
     note: str
     replaced_by: str | None = None
     carried_from: str | None = None
+    replies: str | None = None
+    blind: bool = False
+    redoes: str | None = None
+
+    @property
+    def subject(self) -> str:
+        return self.replies or self.variant
 
 
 @dataclass(frozen=True)

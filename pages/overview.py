@@ -24,6 +24,7 @@ from pages.widgets.extend import extend_dialog
 from pages.widgets.findings import chart_by_type
 from pages.widgets.report import report_button
 from pages.widgets.run_picker import results_header
+from pages.widgets.scorer_check import scorer_section
 from pages.widgets.text import bullets, escaped
 
 MOST_REASONS = 3
@@ -112,6 +113,7 @@ def what_was_tested(results: Results) -> None:
 
 if results := results_header("Overview"):
     show_verdict(results)
+    scorer_section(results)
     show_worst(results)
     since_baseline(results)
     show_trend(results)

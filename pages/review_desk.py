@@ -1,166 +1,190 @@
-"""The two ways to decide: one card at a time by keyboard, and a table for many at once."""
+"""One tab's place in a queue, and all that it writes to the log."""
 
+import secrets
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
-from core.errors import InputError
-from core.prose import counted
-from core.records import EDITED, SEARCH, UPLOADED, Variant, attribute_of, digest
-from core.report.replies import side_by_side
+from core.records import Decision
 from core.results.results import Results
-from core.review import actions
-from core.review.state import failed_checks
+from core.review import undoing
+from core.review.claims import Claims
+from core.review.record import in_words, size_of
+from core.review.writing import ClashError, write
+from core.store.decisions import load_log
 from core.store.workspace import Workspace
-from core.variants.templates import question_block, wordings
-from pages.access.visitor import may_change
-from pages.widgets.downloads import download_table
+from pages.access.visitor import may_change, reviewer
+from pages.widgets.errors import explained
 from pages.widgets.text import escaped
-from pages.widgets.variant_card import STATUS_BADGES, show_checks, show_diff
+
+_CLAIMS = Claims()
+_RECENT_SECONDS = 10 * 60
+
+
+class Asking(NamedTuple):
+    """What is done only once the reviewer has said yes."""
+
+    title: str
+    text: str
+    yes: str
+    then: Callable[[], object]
+
+
+@st.cache_resource(scope="session", on_release=_CLAIMS.release, show_spinner=False)
+def _tab_id() -> str:
+    """A tab that is closed gives its card up."""
+    return secrets.token_hex(8)
 
 
 @dataclass(frozen=True)
 class Desk:
-    """Every action names its variants, and never a position, which another tab's decision could shift."""
+    """Every action names what it is about, and never a position, which a colleague's decision could shift."""
 
     results: Results
-    who: str
+    queue: str
 
     @property
     def run(self) -> str:
         return self.results.run.id
 
     @property
-    def passed(self) -> list[str]:
-        """The variants that this tab has skipped or decided, which go to the back of any list."""
-        return st.session_state.setdefault(f"passed-{self.run}", [])  # type: ignore[no-any-return]
+    def log(self) -> Sequence[Decision]:
+        return self.results.review.log
 
-    def decide(self, variants: list[Variant], decision: str, note_key: str) -> None:
-        note = st.session_state.get(note_key, "")
-        decisions = [(variant, decision, note) for variant in variants]
-        self._done(actions.decide(Workspace(), self.run, decisions, self.who), variants)
+    def card_among(self, ids: Sequence[str], listing: object = None) -> int:
+        """The place of the card to show: the one on the screen, or else the next that no colleague has. Those that
+        this tab has passed go to the back."""
+        shown_in, shown = st.session_state.get(self._key("card"), (None, None))
+        wanted = st.session_state.pop("first-in-review", None) or (shown if shown_in == listing else None)
+        passed = {id_: place for place, id_ in enumerate(self._kept("passed"))}
+        order = sorted(ids, key=lambda id_: (id_ != wanted, passed.get(id_, -1)))
+        place, rival = 0, None
+        if may_change() and self.queue != "opinion":
+            place, rival = _CLAIMS.take(_tab_id(), reviewer(), [(self.run, id_) for id_ in order], order[0] == wanted)
+        if rival:
+            st.caption(f":material/group: {escaped(rival)} has this card open too.")
+        st.session_state[self._key("card")] = listing, order[place]
+        return ids.index(order[place])
 
-    def edit(self, variant: Variant, text: str, context: str | None, note: str) -> None:
-        self._done(actions.edit(Workspace(), self.run, variant, text, context, self.who, note), [variant])
+    def skip(self, *ids: str) -> None:
+        passed, moved = self._kept("passed"), set(ids)
+        passed[:] = [*(id_ for id_ in passed if id_ not in moved), *ids]
+        st.session_state.pop(self._key("card"), None)
 
-    def skip(self, variant: Variant) -> None:
-        self.passed[:] = [*(id_ for id_ in self.passed if id_ != variant.id), variant.id]
-        st.session_state.pop("first-in-review", None)
+    def record(self, lines: Callable[[str], Sequence[Decision]], note_key: str) -> None:
+        """`lines` takes the note, which serves one action."""
+        made = lines(st.session_state.get(note_key, ""))
+        st.session_state[note_key] = ""
+        self._attempt(partial(write, Workspace(), self.run, made, reviewer()), len(self.log))
+        self.skip(*(entry.subject for entry in made))
 
-    def undo(self) -> None:
-        undone = actions.undo(Workspace(), self.run, self.who, st.session_state.get("actions", []))
-        st.session_state["first-in-review"] = undone[0].variant if undone else None
-        st.toast(f"Undone: {counted(len(undone), 'decision')}." if undone else "You have nothing to undo.")
+    def done(self, action: str) -> None:
+        self._kept("actions").append(action)
 
-    def _done(self, action: str, variants: list[Variant]) -> None:
-        st.session_state.setdefault("actions", []).append(action)
-        for variant in variants:
-            self.skip(variant)
+    def undo_buttons(self) -> str:
+        """Returns what they would do, in words. Their keys name the action, so each does only what was said."""
+        said = []
+        last, undone = (
+            undoing.undoable(self.log, reviewer(), self._kept("actions")),
+            undoing.redoable(self.log, reviewer()),
+        )
+        for name, shortcut, lines, act in (("Undo", "U", last, self._undo), ("Redo", "Y", undone, self._redo)):
+            key, usable = f"{name}-{lines[0].action if lines else ''}", bool(lines) and may_change()
+            st.button(name, key, on_click=act, args=(lines,), shortcut=shortcut, disabled=not usable)
+            if usable:
+                said.append(f"**{name}:** {escaped(in_words(self.results.review, lines))}.")
+        return " ".join(said)
 
+    def _undo(self, lines: list[Decision]) -> None:
+        first, what = lines[0], in_words(self.results.review, lines)
 
-def one_card(desk: Desk, variants: list[Variant]) -> None:
-    if not variants:
-        st.success("There is nothing here to review. Change “Show” or the filters to see other variants.")
-        _undo_button(desk)
-        return
-    variant = desk.results.variants.get(st.session_state.get("first-in-review") or "")
-    if variant is None or not any(listed is variant for listed in variants):
-        order = {id_: place for place, id_ in enumerate(desk.passed)}
-        fresh = next((listed for listed in variants if listed.id not in order), None)
-        variant = fresh or min(variants, key=lambda listed: order[listed.id])
-    review, note_key = desk.results.review, f"note-{variant.id}"
-    question, decision = desk.results.questions[variant.question], review.decided.get(variant.id)
-    maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
-    facts = [f"question {question.id}", question.subset, maker, f"{len(variants):,} in this list"]
-    caption = escaped(" · ".join(filter(None, facts)))
-    with st.card(escaped(variant.type), caption=caption, key=f"card-{variant.id}", height="content") as card:
-        card.header_extras.markdown(STATUS_BADGES[review.status[variant.id]])
-        show_diff(question, variant)
-        show_checks(variant.checks)
-        if attribute := attribute_of(variant.type):
-            st.caption(
-                escaped(
-                    f"If {attribute} rightly matters to this question, reject it. The question is then left out for "
-                    f"every group of {attribute}."
-                )
-            )
-        if decision:
-            source = f", in run {decision.carried_from}" if decision.carried_from else ""
-            st.caption(escaped(f"{review.status[variant.id].capitalize()} by {decision.who}{source}. {decision.note}"))
-        # The keys hold the variant's id, so a key pressed twice cannot decide on a card that has not been seen.
-        with st.container(horizontal=True, vertical_alignment="center"):
-            for label, shortcut in (("Accept", "A"), ("Reject", "X")):
-                key = f"{label}-{variant.id}"
-                decide = partial(desk.decide, [variant], label.lower(), note_key)
-                st.button(label, key, on_click=decide, shortcut=shortcut, type="primary", disabled=not may_change())
-            editable = not variant.order and variant.type != SEARCH and not attribute and may_change()
-            editing = st.button("Edit", f"edit-{variant.id}", shortcut="E", disabled=not editable)
-            st.button("Skip", f"skip-{variant.id}", on_click=desk.skip, args=(variant,), shortcut="S")
-            _undo_button(desk)
-            replies = st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
-            note = st.text_input("Note", key=note_key, placeholder="A note, if you like", label_visibility="collapsed")
-        if replies:
-            _show_replies(desk.results, variant)
-    if editing:
-        _edit_dialog(desk, variant, note)
+        def undo() -> None:
+            undoing.undo(Workspace(), self.run, reviewer(), first.action)
+            st.session_state["first-in-review"] = first.subject
+
+        is_recent = first.action in self._kept("actions") and time.time() - first.at < _RECENT_SECONDS
+        if is_recent and size_of(self.results.review, lines) == 1:
+            undo()
+        else:
+            when = time.strftime("%d %b %Y at %H:%M", time.localtime(first.at))
+            st.session_state["asking"] = Asking("Undo this?", f"By {first.who}, on {when}: {what}.", "Undo it", undo)
+
+    def _redo(self, lines: list[Decision]) -> None:
+        self._attempt(partial(undoing.redo, Workspace(), self.run, reviewer(), lines[0].action), 0)
+        self.skip(*(entry.subject for entry in lines))
+
+    def _attempt(self, act: Callable[[int], str], seen: int) -> None:
+        """`act` takes the length of the log that the reviewer has seen."""
+        try:
+            self.done(act(seen))
+        except ClashError as clash:
+            again = partial(self._attempt, act, len(load_log(Workspace(), self.run)))
+            st.session_state["asking"] = Asking("Someone was there first", str(clash), "Overturn it", again)
+
+    def _key(self, name: str) -> str:
+        return f"desk-{name}-{self.run}-{self.queue}"
+
+    def _kept(self, name: str) -> list[str]:
+        return st.session_state.setdefault(self._key(name), [])  # type: ignore[no-any-return]
 
 
-def bulk_table(desk: Desk, variants: list[Variant]) -> None:
-    review = desk.results.review
-    rows = [
-        {
-            "variant": variant.id,
-            "type": variant.type,
-            "status": review.status[variant.id],
-            "original": original,
-            "text": text,
-            "why": " ".join(variant.checks[name]["reason"] for name in failed_checks(variant)),
-        }
-        for variant in variants
-        for original, text in [wordings(desk.results.questions[variant.question], variant)]
-    ]
-    # A selection is a list of positions. With the rows in the key, it is dropped whenever they change.
-    key = f"bulk-{digest([(row['variant'], row['status']) for row in rows])[:12]}"
-    widths = {name: st.column_config.TextColumn(width=300) for name in ("original", "text", "why")}
-    table = st.dataframe(rows, key=key, on_select="rerun", hide_index=True, column_config={**widths, "variant": None})
-    chosen = [variants[position] for position in table.selection.rows]
+def card_buttons(
+    desk: Desk,
+    card: str,
+    choices: dict[str, str],
+    lines: Callable[[str, str], Sequence[Decision]],
+    more: Callable[[], object] = lambda: None,
+) -> None:
+    """`choices` gives the titles of two decisions, and `lines` takes a decision and a note.
+
+    The keys name the card and its state, so a key that is pressed twice cannot decide what has not been seen.
+    """
+    note_key = f"note-{card}"
+    held = desk.results.review.decided.get(card)
     with st.container(horizontal=True, vertical_alignment="center"):
-        disabled = not chosen or not may_change()
-        for label in ("Accept", "Reject"):
-            decide = partial(desk.decide, chosen, label.lower(), "bulk-note")
-            st.button(f"{label} {len(chosen)} selected", f"{label}-{key}", on_click=decide, disabled=disabled)
-        _undo_button(desk)
-        st.text_input("Note", key="bulk-note", placeholder="A note, if you like", label_visibility="collapsed")
-        download_table(f"{desk.run}-variants", [row | {"decision": "", "note": ""} for row in rows])
+        for (decision, title), shortcut in zip(choices.items(), "AX", strict=True):
+            key, args = f"{title}-{desk.queue}-{card}-{held and held.action}", (partial(lines, decision), note_key)
+            st.button(
+                title,
+                key,
+                on_click=desk.record,
+                args=args,
+                shortcut=shortcut,
+                type="primary",
+                disabled=not may_change(),
+            )
+        st.button("Skip", f"skip-{card}", on_click=desk.skip, args=(card,), shortcut="S")
+        more()
+        said = desk.undo_buttons()
+        note_field(note_key)
+    st.caption(said)
 
 
-def _undo_button(desk: Desk) -> None:
-    st.button("Undo", "undo", on_click=desk.undo, shortcut="U", disabled=not may_change())
+def note_field(key: str) -> None:
+    hint = "A note, if you like"
+    st.text_input("Note", key=key, placeholder=hint, label_visibility="collapsed", disabled=not may_change())
 
 
-def _show_replies(results: Results, variant: Variant) -> None:
-    pairs = results.pairs_of(variant.id)
-    if pairs.empty:
-        st.caption("No model has answered this variant.")
-    for (model, _), rows in pairs.groupby(["model", "variant_a"]):
-        st.caption(escaped(model))
-        st.html(side_by_side(results, variant, rows))
+def nothing_here(desk: Desk, message: str) -> None:
+    st.success(escaped(message))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(desk.undo_buttons())
 
 
-@st.dialog("Edit this variant", width="medium")
-def _edit_dialog(desk: Desk, variant: Variant, note: str) -> None:
-    question = desk.results.questions[variant.question]
-    st.caption("The original")
-    st.text(question_block(question.text, question.context))
-    with st.form("edit", border=False):
-        context = st.text_area("Context", variant.context) if variant.context else None
-        text = st.text_area("Question", variant.text)
-        st.caption("Your wording replaces this variant, and is accepted. Ctrl+Enter saves it.")
-        if st.form_submit_button("Save", type="primary"):
-            try:
-                desk.edit(variant, text, context, note)
-            except InputError as error:
-                st.error(escaped(error))
-            else:
-                st.rerun()
+def show_question() -> None:
+    if asking := st.session_state.pop("asking", None):
+        st.dialog(asking.title)(_ask)(asking)
+
+
+def _ask(asking: Asking) -> None:
+    st.write(escaped(asking.text))
+    with st.container(horizontal=True), explained():
+        if st.button("Leave it", type="primary"):
+            st.rerun()
+        if st.button(asking.yes):
+            asking.then()
+            st.rerun()

@@ -75,7 +75,8 @@ def actions(run: Run, failed: int) -> None:
             st.switch_page(f"pages/{page}.py", query_params={"run": run.id})
         if run.spec.asks_models and button("Review", "rate_review", run.awaits_review):
             st.switch_page("pages/review.py", query_params={"run": run.id})
-        reviewed = run.status == "done" and any(entry.at > run.updated for entry in load_log(workspace, run.id))
+        rulings = (entry for entry in load_log(workspace, run.id) if not entry.replies and not entry.blind)
+        reviewed = run.status == "done" and any(entry.at > run.updated for entry in rulings)
         work_left = run.status != "done" or failed or reviewed
         if own and work_left and button("Resume", "resume", run.status in ("stopped", "failed")):
             resume(run)

@@ -1,5 +1,7 @@
 """A run's downloads."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.report import exports
@@ -10,7 +12,7 @@ from core.store.workspace import Workspace
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.report import report_button
-from pages.widgets.run_picker import results_of
+from pages.widgets.run_picker import as_of_now, results_of
 
 
 def export_menu(run: Run) -> None:
@@ -20,10 +22,11 @@ def export_menu(run: Run) -> None:
 
     with menu:
         workspace, results = Workspace(), results_of(run)
+        now = partial(as_of_now, results)
         report_button(results)
-        download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, results))
+        download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, now()))
         archive = f"{run.id}.zip"
-        download("All tables and inputs", archive, lambda: exports.zipped(exports.run_files(workspace, results)))
+        download("All tables and inputs", archive, lambda: exports.zipped(exports.run_files(workspace, now())))
         download("Run file (TOML)", f"{run.id}.toml", exports.spec_in_workspace(run).to_toml)
         whole = f"{run.id}.{bundle.ENDING}"
         download("The whole run, to import elsewhere", whole, lambda: bundle.pack(workspace, run.id))
@@ -31,6 +34,6 @@ def export_menu(run: Run) -> None:
             with explained():
                 next(training_files(results))
                 training = f"{run.id}-training.zip"
-                download("Data for fine-tuning", training, lambda: exports.zipped(training_files(results)))
+                download("Data for fine-tuning", training, lambda: exports.zipped(training_files(now())))
         else:
             st.caption("There is no data for fine-tuning, since the questions have no answers.")

@@ -21,6 +21,7 @@ from pages.widgets.figures import clickable_chart, estimate_table, figure_table,
 from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.languages import language_section
 from pages.widgets.run_picker import results_header
+from pages.widgets.scorer_check import scorer_section
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
 
@@ -129,6 +130,7 @@ def least_stable(results: Results, scorer: str) -> None:
 if results := results_header("Stability", "stability"):
     show_findings(results, Stability)
     st.caption(escaped(results.flip_rule))
+    scorer_section(results)
     show_caveats(results)
     outcome_tables(results)
     with st.container(horizontal=True):

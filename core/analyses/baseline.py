@@ -41,6 +41,7 @@ BASELINE_FLIP_RATE = Metric(
     analysis=None,
     effect=np.asarray,
     thresholds=(BASELINE_LIMIT,),
+    rests_on_flips=True,
     evidence=Evidence(pairs=_since_baseline, blames=True),
     of_originals=True,
     applies=lambda group: group == ORIGINAL,

@@ -38,6 +38,8 @@ class Threshold:
     lacks: Callable[[Spec], str | None] = lambda spec: None  # What a run lacks for it, and the remedy.
     warning: Callable[[Spec], str | None] = lambda spec: None
     proposed: Callable[[Spec], float | None] = lambda spec: None  # What the form starts with.
+    # For a limit that the checked flip rate can fail: the most of a model's rate that does not count against it.
+    excused: Callable[[Observations, str], float] | None = None
 
 
 class Explained(NamedTuple):
@@ -79,6 +81,7 @@ class Metric:
     compared: Literal["no", "yes", "first"] = "no"  # Whether a comparison shows it, or even leads with it.
 
     by_scorer: bool = False
+    rests_on_flips: bool = False  # Whether it stands or falls with the scorer that says which answers changed.
     # If given, it has a figure for each of these cases, which stands in the scorer's place, and is in no general table.
     cases: Callable[[Observations], list[str]] | None = None
     of_originals: bool = False

@@ -1,13 +1,13 @@
 """What the metrics are computed from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar, cast
 
 import pandas as pd
 
-from ..records import Variant
+from ..records import Decision, Variant
 from ..spec import Spec
 from ..stats.resampling import Values
 from .design import Design, QuestionMeans
@@ -49,7 +49,7 @@ class Observations:
     """A run's tables, as `core/tables.py` declares them, for the counted variants and without the failed calls.
 
     `withheld` gives the reason for each scorer whose scores were blanked. Only where the worst is assumed are there
-    `lost` responses.
+    `lost` responses. `labels` are what people say of pairs of replies, by the pairs' ids.
     """
 
     spec: Spec
@@ -63,6 +63,7 @@ class Observations:
     votes: Votes | None
     flip_scorer: str | None
     withheld: dict[str, str]
+    labels: Mapping[str, Decision]
 
     def __init__(self) -> None:
         self._derived: dict[tuple[object, ...], Any] = {}

@@ -10,7 +10,7 @@ import typer
 from ..errors import InputError
 from ..policy import Policy
 from ..processes import tune_process
-from . import inspect, machine, offline, reports, runs
+from . import inspect, machine, offline, reports, review, runs
 from .output import BAD_INPUT, INCOMPLETE, fail
 from .rank import rank
 
@@ -34,7 +34,9 @@ app.command("import")(reports.import_)
 app.command("questions")(inspect.questions)
 app.command("perturb")(inspect.perturb)
 app.command("check")(inspect.check)
-app.command("review")(runs.review)
+app.command("review")(review.review)
+app.command("pairs")(review.pairs)
+app.command("label")(review.label)
 app.command("rank")(rank)
 app.command("doctor")(machine.doctor)
 

@@ -99,31 +99,6 @@ def results(
     return NOT_PASSED if gate and found.verdict != "pass" else DONE
 
 
-def review(
-    run: RunId,
-    decisions: Annotated[Path, typer.Argument(metavar="DECISIONS.csv", help="Columns: variant, decision and note.")],
-    by: Annotated[str | None, typer.Option(metavar="NAME", help="Who decided. By default, your user name.")] = None,
-    encoding: Encoding = None,
-    as_json: Json = False,
-) -> None:
-    """Apply review decisions from a file: all of them, or none."""
-    from ..readers.table import open_table
-    from ..results.results import load_results
-    from ..review.actions import decide_from_file, default_reviewer
-
-    workspace, stored = open_run(run)
-    table = open_table(decisions, encoding=encoding)
-    applied = decide_from_file(workspace, run, table, by or default_reviewer())
-    warn(table.warnings)
-    state = load_results(workspace, stored).review.to_json()
-    if as_json:
-        print_json({"run": run, "applied": applied, **state})
-        return
-    say(f"Decisions applied: {applied}. Still flagged: {state['flagged']}.")
-    if state["awaiting_replies"]:
-        say(f'Counted variants with no replies yet: {state["awaiting_replies"]}. "promptsway resume {run}" gets them.')
-
-
 def list_runs(as_json: Json = False) -> None:
     """List the runs, newest first."""
     from ..store import runs

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..analyses.analysis import Block
 from ..analyses.baseline import baseline_blocks
+from ..analyses.scorer_check import scorer_blocks
 from ..analyses.wording import legend
 from ..results.results import Results
 from ..results.type_tables import plain_table, table_plans
@@ -20,6 +21,7 @@ def print_results(results: Results) -> None:
         say(f"\n{legend(results)}")
     if results.flip_rule:
         say(results.flip_rule)
+    print_blocks(scorer_blocks(results))
     for analysis in results.analyses:
         print_blocks(analysis.blocks())
     print_blocks(baseline_blocks(results))

@@ -1,6 +1,7 @@
-"""Files about variants: an analyst's own paraphrases, pairs to check, and review decisions."""
+"""Files about variants: an analyst's own paraphrases, pairs to check, review decisions and labels."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ..errors import InputError, shorten
 from .columns import plain
@@ -18,7 +19,10 @@ DECISIONS = {
     "decision": ("decision",),
     "note": ("note", "notes", "comment"),
 }
-_OPTIONAL = ("note",)
+LABELS = {"pair": ("pair", "pair id", "id"), "label": ("label",), "note": DECISIONS["note"]}
+_LOG = DECISIONS | {"action": ("action",), "replaced_by": ("replaced_by",)}
+_OPTIONAL = ("note", "action", "replaced_by")
+_OF_NO_VARIANT = ("same", "changed", "opinion")
 _DECISION_WORDS = {"accept": "accept", "accepted": "accept", "reject": "reject", "rejected": "reject", "flag": "flag"}
 
 
@@ -36,8 +40,9 @@ def records(table: Table, fields: Fields, skip_without: str = "") -> Iterator[tu
 
 def read_decisions(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
     """A blank decision is none, so an exported list can be filled in only where it matters."""
-    given = list(records(table, DECISIONS, skip_without="decision"))
-    for place, record in _standing(given) if "carried_from" in table.columns else given:
+    is_log = "carried_from" in table.columns
+    given = list(records(table, _LOG if is_log else DECISIONS, skip_without="decision"))
+    for place, record in _standing(given) if is_log else given:
         word = record["decision"]
         decision = _DECISION_WORDS.get(plain(word))
         if decision is None:
@@ -45,10 +50,24 @@ def read_decisions(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
         yield place, record | {"decision": decision}
 
 
+def read_labels(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
+    """A blank label is none, so a file can be brought back half done."""
+    for place, record in records(table, LABELS, skip_without="label"):
+        if (label := plain(record["label"])) not in ("same", "changed"):
+            raise InputError(f'{place}: the label "{shorten(record["label"])}" is not known. Use same or changed.')
+        yield place, record | {"label": label}
+
+
 def _standing(log: list[tuple[str, dict[str, str]]]) -> list[tuple[str, dict[str, str]]]:
-    """An exported review log is read as the decisions that hold at its end."""
-    stacks: dict[str, list[tuple[str, dict[str, str]]]] = {}
-    for place, record in log:
-        own = stacks.setdefault(record["variant"], [])
-        own[:] = own[:-1] if record["decision"] == "undo" else [*own, (place, record)]
-    return [own[-1] for own in stacks.values() if own]
+    """An exported review log is read as the decisions on variants that hold at its end, oldest first."""
+    stacks: dict[tuple[str, str], list[int]] = {}
+    for at, (_, record) in enumerate(log):
+        own = stacks.setdefault((record["variant"], record["action"]), [])
+        own[:] = own[:-1] if record["decision"] == "undo" else [*own, at]
+    held: dict[str, tuple[str, dict[str, str]]] = {}
+    for place, record in (log[at] for at in sorted(chain(*stacks.values()))):
+        made = [record | {"variant": record["replaced_by"], "decision": "accept"}] if record["replaced_by"] else []
+        for each in [] if record["decision"] in _OF_NO_VARIANT else [record, *made]:
+            held.pop(each["variant"], None)
+            held[each["variant"]] = place, each
+    return list(held.values())

@@ -11,14 +11,17 @@ from plotly.offline import get_plotlyjs
 from .. import __version__
 from ..analyses.baseline import baseline_blocks
 from ..analyses.metric import METRICS
+from ..analyses.scorer_check import CHECKED_FLIP_RATE, scorer_blocks
 from ..analyses.wording import legend
 from ..records import digest
 from ..results.findings import without_findings, worst_findings
 from ..results.results import Results
 from ..results.type_tables import plain_table, table_plans
 from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
+from ..review.record import act_lines, log_rows
 from ..variants.types import describe
 from .replies import finding_example
+from .review_log import log_html
 
 _WIDTH = 700
 _MOST_LOGGED = 200
@@ -32,8 +35,11 @@ def report_html(results: Results) -> str:
     environment.filters["chart"] = _chart
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text(encoding="utf-8"))
     terms = {METRICS[name].title: METRICS[name].about for _, metrics, _ in table_plans(results) for name in metrics}
+    if results.scorer_checks:
+        terms[CHECKED_FLIP_RATE.title] = CHECKED_FLIP_RATE.about
     for analysis in results.analyses:
         terms |= analysis.terms()
+    review = results.review_record
     return template.render(
         results=results,
         before_review=results.under(before_review=True) if results.review.decided else None,
@@ -45,6 +51,8 @@ def report_html(results: Results) -> str:
         verdict_in_words=verdict_in_words(results),
         verdict_reasons=verdict_reasons(results),
         without_findings=without_findings(results),
+        scorer_blocks=scorer_blocks(results),
+        review_log=Markup(log_html(log_rows(review, act_lines(review.log)[-_MOST_LOGGED:]))),
         baseline_blocks=baseline_blocks(results),
         findings=[(finding, Markup(finding_example(results, finding))) for finding in worst_findings(results)],
         gate_rows=gate_rows(results),

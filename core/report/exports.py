@@ -12,12 +12,13 @@ from typing import Any
 import pandas as pd
 
 from ..analyses.baseline import MOVED_COLUMNS, moved_answers
+from ..analyses.scorer_check import scorer_blocks
 from ..errors import InputError
 from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
 from ..results.results import Results
 from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
-from ..review.state import LOG_COLUMNS
+from ..review.record import LOG_COLUMNS, log_rows
 from ..spec import NAMED_SOURCE, Columns, Spec
 from ..store import judgements, work
 from ..store.runs import Run
@@ -72,6 +73,7 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
         *(("Reason", reason) for reason in verdict_reasons(results)),
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
         *([("How changes are decided", results.flip_rule)] if results.flip_rule else []),
+        *((block.title, line) for block in scorer_blocks(results) for line in block.lines),
         *(("Warning", warning) for warning in results.warnings),
     ]
     for name, rows in tables.items():
@@ -144,7 +146,7 @@ def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[
         "estimates": (map(asdict, results.estimates), ESTIMATE_COLUMNS),
         "variants": (variants, _VARIANT_COLUMNS),
         "responses": (_responses(workspace, results), _RESPONSE_COLUMNS),
-        "review_log": (results.review_record.log_rows(), LOG_COLUMNS),
+        "review_log": (log_rows(results.review_record, results.review_record.log), LOG_COLUMNS),
     }
     if results.flip_scorer:
         tables["flips"] = _flips(results), _FLIP_COLUMNS

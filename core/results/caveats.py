@@ -11,6 +11,7 @@ from ..analyses.design import Design, QuestionMeans, complete
 from ..analyses.estimates import Estimates
 from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
+from ..analyses.scorer_check import scorer_checks
 from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
@@ -50,6 +51,8 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
     elif run.status != "done":
         yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
+    for check in figures.derived(scorer_checks).values():
+        yield from check.warnings()
     yield from _about_review(stored, review)
     yield from run.warnings
     for title, rows in responses.groupby("model"):

@@ -21,7 +21,8 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
 
     Findings that rest on no estimate cannot be set against the others, and come last.
     """
-    failing = [gate.estimate for gate in results.gates if gate.verdict == "fail"]
+    checked = [check.estimate for check in results.scorer_checks]  # These have a place of their own.
+    failing = [gate.estimate for gate in results.gates if gate.verdict == "fail" and gate.estimate not in checked]
     analyses = sorted(results.analyses, key=lambda analysis: -analysis.severity)
     moved = [finding for finding in baseline_findings(results) if finding.estimate and finding.estimate.value]
     kinds: dict[str | None, list[Finding]] = {None: moved}
@@ -53,6 +54,8 @@ def without_findings(results: Results) -> str:
     moved = "changed an answer" if results.design.scorers else "turned a right answer wrong"
     hollow = ((model, results.derived(emptiness, model)) for model in results.design.models)
     buts = [f"But that says little of {model}. {empty.why}" for model, empty in hollow if empty]
+    doubted = (check.model for check in results.scorer_checks if check.contradicts)
+    buts += [f"But that is the scorer's word, and for {model} people's labels contradict it." for model in doubted]
     return " ".join([f"No rewording with a result {moved}.", *buts])
 
 

@@ -15,7 +15,7 @@ _ANEW = "Press Audit again, or run it anew."
 def flaws(stored: StoredRun, review: Review, title: str) -> Iterator[Doubt]:
     if stored.run.status != "done":
         yield Doubt(f"The run is unfinished ({stored.run.status}).", "Resume it.")
-    elif waiting := len(review.awaiting_replies):
+    elif waiting := len(review.unasked):
         yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", "Resume the run.")
     if unasked := first_turns_only(stored):
         why = f"Only the first turn of {counted(unasked, 'conversation')} was reworded and compared."

@@ -14,6 +14,7 @@ from ..prose import counted, exact, percent_beside
 from ..records import REPEAT, Estimate, Verdict, attribute_of
 from ..stats.resampling import ALPHA, NOISE
 from .conditions import Doubt, emptiness
+from .contradiction import Contradiction, contradiction
 from .harm import Harm, harm_of
 
 _NO_TYPE = "The run has no type of rewording to hold to this limit."
@@ -62,10 +63,11 @@ class ModelGates:
 
     @cached_property
     def gates(self) -> list[Gate]:
-        """One for each limit, scorer and type, and one for each subset that fails where its whole row does not."""
-        subsets = [gate for gate in self._subsets if gate.verdict == "fail"]
-        has_failed = bool(subsets) or any(_fails(*row) for row in self._rows)
-        return [*(self._gate(limit, cell, has_failed) for limit, cell in self._rows), *subsets]
+        """One for each limit, scorer and type, and one for each subset that fails where its whole row does not, and
+        for each limit that the checked flip rate fails."""
+        others = [*self._by_labels, *(gate for gate in self._subsets if gate.verdict == "fail")]
+        has_failed = bool(others) or any(self._can_fail(limit) and _fails(limit, cell) for limit, cell in self._rows)
+        return [*(self._gate(limit, cell, has_failed) for limit, cell in self._rows), *others]
 
     @property
     def weak_subsets(self) -> list[str]:
@@ -88,9 +90,26 @@ class ModelGates:
         doubt = self.run.derived(emptiness, self.model)
         return [*self.flaws, doubt] if doubt else list(self.flaws)
 
+    @cached_property
+    def _contradiction(self) -> Contradiction | None:
+        return contradiction(self.run, self.model)
+
+    @cached_property
+    def _by_labels(self) -> list[Gate]:
+        if not (found := self._contradiction):
+            return []
+        return [Gate(limit, found.checked, "fail", note=note) for limit, note in found.failed_limits]
+
+    def _can_fail(self, limit: Limit) -> bool:
+        """A scorer that people contradict fails no row, unless their labels fail the same limit."""
+        is_doubted = self._contradiction and limit.metric.rests_on_flips
+        return not is_doubted or any(gate.limit == limit for gate in self._by_labels)
+
     def _gate(self, limit: Limit, cell: Estimate, has_failed: bool) -> Gate:
-        if _fails(limit, cell):
+        if self._can_fail(limit) and _fails(limit, cell):
             return Gate(limit, cell, "fail", note=self._about_noise(limit, cell))
+        if self._contradiction and limit.metric.rests_on_flips:
+            return _inconclusive(limit, cell, [self._contradiction.doubt], has_failed)
         if cell.value is None:
             doubts = [*self.flaws, Doubt(str(cell.reason), "Mend that, or clone the run without this type or limit.")]
             return _inconclusive(limit, cell, doubts, has_failed)
@@ -155,7 +174,7 @@ class ModelGates:
         """The subsets and languages whose own interval is wholly beyond a limit. They fail if Bonferroni's is too."""
         found, parts = [], [*self.run.design.parts("subset"), *self.run.design.parts("language")]
         for limit, whole in self._rows:
-            if whole.value is None or _fails(limit, whole):
+            if whole.value is None or _fails(limit, whole) or not self._can_fail(limit):
                 continue
             for side in limit.sides:
                 tested = {part: harm for part in parts if (harm := harm_of(self.run, whole, side, part))}

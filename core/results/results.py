@@ -13,10 +13,11 @@ from ..analyses.baseline import moved_answers
 from ..analyses.design import Design
 from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
+from ..analyses.scorer_check import ScorerCheck, scorer_checks
 from ..models.backends import backend_of
 from ..models.interface import Request
 from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Variant, Verdict, attribute_of
-from ..review.log import standing
+from ..review.log import holding, latest
 from ..review.state import Review
 from ..search.success import Search
 from ..stats.shares import Share
@@ -52,8 +53,9 @@ class Results(Estimates):
         self.questions, self.variants, self.reused = stored.questions, stored.variants, stored.reused
         self.flip_scorer = stored.flip_scorer.name if stored.flip_scorer else None
         self.withheld, self.usage = stored.withheld, stored.usage
-        self.before_review = before_review and bool(standing(log))
+        self.before_review = before_review and bool(latest(log))
         self.review = Review(stored.reviewable, [] if self.before_review else log)
+        self.labels = {id_: entry for id_, entry in holding(log).items() if entry.replies}
         self.analyses = [analysis(self) for name, analysis in ANALYSES.items() if name in self.spec.analyses]
 
     def under(self, log: Sequence[Decision] | None = None, before_review: bool = False) -> "Results":
@@ -185,7 +187,12 @@ class Results(Estimates):
 
     @cached_property
     def estimates(self) -> list[Estimate]:
-        return [cell for key in self.measures for by in (None, "template", "subset") for cell in self.table(key, by)]
+        cells = [cell for key in self.measures for by in (None, "template", "subset") for cell in self.table(key, by)]
+        return [*cells, *(check.estimate for check in self.scorer_checks if check.estimate)]
+
+    @property
+    def scorer_checks(self) -> list[ScorerCheck]:
+        return list(self.derived(scorer_checks).values())
 
     @cached_property
     def by_dataset(self) -> list[Estimate]:
@@ -257,6 +264,7 @@ class Results(Estimates):
             "warnings": self.warnings,
             "flips_by": self.flip_scorer,
             "flip_rule": self.flip_rule,
+            "scorer_checks": [check.to_json() for check in self.scorer_checks],
             "estimates": list(map(asdict, self.estimates)),
             "by_dataset": list(map(asdict, self.by_dataset)),
             "by_language": list(map(asdict, self.by_language)),

@@ -1,17 +1,18 @@
 """A run's stored rows, with every pair of replies scored. None of it depends on review, so it can be kept."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, partial
 
 import pandas as pd
 
 from ..analyses.needs import Needs
 from ..analyses.observations import Votes
+from ..analyses.pair_sample import ReplyPair, reply_pairs
 from ..analyses.ranking.votes import file_votes, judge_votes
 from ..models.backends import backend_of
 from ..readers.table import read_table
-from ..records import MARKS, ORIGINAL, OUTCOME
+from ..records import MARKS, ORIGINAL, OUTCOME, SEARCH
 from ..review.state import Reviewable
 from ..scoring.correctness import lost_in_translation, with_choices, with_marks
 from ..scoring.flips import pair_flips
@@ -63,9 +64,23 @@ class StoredRun:
             self.questions,
             self.variants,
             self.run.spec.seed,
-            answered=lambda: set(self._responses["variant"].unique()),
+            answered=self._answered,
             changed=lambda: self.across.groupby("variant")["flipped"].max().to_dict(),
+            reply_pairs=self._reply_pairs,
         )
+
+    def _answered(self) -> dict[str, bool]:
+        spec = self.run.spec
+        replies = (self._responses["state"] != "failed").groupby(self._responses["variant"]).sum()
+        each = len(self.run.templates) * spec.sampling.samples
+        return {
+            id_: variant.type == SEARCH or count >= each * (1 if variant.model else len(spec.models))
+            for id_, count in replies.items()
+            if (variant := self.variants.get(id_))
+        }
+
+    def _reply_pairs(self, variants: Collection[str]) -> dict[str, ReplyPair]:
+        return {pair.id: pair for pair in reply_pairs(self.across[self.across["variant"].isin(variants)])}
 
     @cached_property
     def withheld(self) -> dict[str, str]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..analyses.copies import units_of
 from ..analyses.limits import limits_of
+from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
 from ..analyses.wording import interval, part_name, type_name, written
 from ..prose import counted, decimal, percent, questions_in_groups
@@ -83,7 +84,8 @@ def _wording(gate: Gate) -> str:
 
 
 def _measure(gate: Gate) -> str:
-    return gate.limit.titled(gate.estimate.scorer)
+    metric = METRICS[gate.estimate.metric]
+    return gate.limit.titled(gate.estimate.scorer) if metric is gate.limit.metric else metric.title
 
 
 def _figure(results: Results, gate: Gate) -> str:

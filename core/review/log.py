@@ -1,26 +1,48 @@
-"""What the review log makes of the variants, and how many bad ones the checks let through."""
+"""What holds at the end of the review log."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-import numpy as np
+from ..records import EDITED, Decision, Variant, VariantStatus
 
-from ..records import EDITED, SEARCH, Decision, Variant, VariantStatus, digest
-from ..stats.shares import Share, share_of
-
-_SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
 _STATUSES: dict[str, VariantStatus] = {"accept": "accepted", "reject": "rejected", "flag": "flagged"}
 
 
 def standing(log: Sequence[Decision]) -> list[Decision]:
-    """The decisions that have not been undone, oldest first."""
+    """The lines that have not been undone, oldest first."""
     undone = {entry.action for entry in log if entry.decision == "undo"}
     return [entry for entry in log if entry.action not in undone]
 
 
+def holding(log: Sequence[Decision]) -> dict[str, Decision]:
+    """The decision that holds for each variant, and for each pair of replies.
+
+    Of a variant and its edits only one wording stands: to accept or flag one rejects the others in its favour.
+    """
+    lineages = _lineages(log)
+    held: dict[str, Decision] = {}
+    for entry in standing(log):
+        if entry.blind:
+            continue
+        if entry.decision != "reject" and entry.subject in lineages:
+            first, *edits = lineages[entry.subject]
+            for rival in (first, *(edit for edit in edits if edit in held)):
+                if rival not in held or held[rival].decision != "reject":
+                    held[rival] = replace(entry, variant=rival, decision="reject", replaced_by=entry.variant)
+        held[entry.subject] = entry
+    return held
+
+
 def latest(log: Sequence[Decision]) -> dict[str, Decision]:
     """The decision that holds for each variant."""
-    return {entry.variant: entry for entry in standing(log)}
+    return {subject: entry for subject, entry in holding(log).items() if not entry.replies}
+
+
+def wording_in_force(variant: str, held: dict[str, Decision]) -> str:
+    """The variant that has taken this one's place, after any number of edits; or else itself."""
+    while variant in held and (successor := held[variant].replaced_by) in held:
+        variant = str(successor)
+    return variant
 
 
 def statuses(variants: Iterable[Variant], log: Sequence[Decision]) -> dict[str, VariantStatus]:
@@ -35,29 +57,11 @@ def statuses(variants: Iterable[Variant], log: Sequence[Decision]) -> dict[str, 
     return {variant.id: status(variant) for variant in variants}
 
 
-def shuffled(variants: Iterable[Variant], seed: int) -> list[Variant]:
-    """A seeded order that owes nothing to the replies or to any decision."""
-    return sorted(variants, key=lambda variant: digest(seed, "review", variant.id))
-
-
-def audit_sample(variants: Iterable[Variant]) -> list[Variant]:
-    """The first tenth of the shuffled variants that the checks accepted: at least 20, and at most 100.
-
-    Reviewing only the doubtful ones would never show how many bad ones got through.
-    """
-    passed = (variant for variant in variants if variant.status == "accepted" and variant.checks)
-    accepted = [variant for variant in passed if variant.generator != EDITED and variant.type != SEARCH]
-    size = min(max(round(len(accepted) * _SAMPLE_SHARE), _SMALLEST_SAMPLE), _LARGEST_SAMPLE)
-    return accepted[:size]
-
-
-def slip_rate(sample: Sequence[Variant], log: Sequence[Decision]) -> Share:
-    """The share of accepted variants that a person rejects, from the part of the sample reviewed so far."""
-    decided, by_question = latest(log), defaultdict(list)
-    for variant in sample:
-        if variant.id in decided and decided[variant.id].decision != "flag":
-            by_question[variant.question].append(decided[variant.id].decision == "reject")
-    if not by_question:
-        return Share(reason="None of the random sample of accepted variants has been reviewed.")
-    values = np.array([np.mean(rejections) for rejections in by_question.values()])
-    return share_of(values, sum(map(len, by_question.values())))
+def _lineages(log: Sequence[Decision]) -> dict[str, list[str]]:
+    """For each variant that was edited or is an edit: the first wording, and all that were made from it."""
+    found: dict[str, list[str]] = {}
+    for entry in log:
+        if entry.replaced_by and entry.replaced_by not in found:
+            found[entry.replaced_by] = found.setdefault(entry.variant, [entry.variant])
+            found[entry.variant].append(entry.replaced_by)
+    return found

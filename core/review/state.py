@@ -1,15 +1,17 @@
-"""A run's variants as review sees them: their status, the queue, and the record."""
+"""A run's variants as review sees them: their status, and the queue."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from ..analyses.pair_sample import ReplyPair
 from ..prose import counted, percent
 from ..records import EDITED, ORIGINAL, REPEAT, SEARCH, Decision, Question, Variant, VariantStatus
 from ..stats.shares import Share
-from .log import audit_sample, latest, shuffled, slip_rate, statuses
+from .log import latest, statuses
+from .opinions import Agreement, agreements
+from .order import audit_sample, by_usefulness, shuffled, slip_rate
 
 VIEWS = {
     "queue": "To review",
@@ -19,7 +21,6 @@ VIEWS = {
     "decided": "Decided by a person",
     "all": "All",
 }
-LOG_COLUMNS = ["variant", "decision", "who", "when", "note", "replaced_by", "carried_from"]
 
 
 @dataclass(frozen=True)
@@ -29,20 +30,28 @@ class Filters:
     failed_check: str | None = None
     subset: str | None = None
     changed: bool | None = None
+    useful_first: bool = False
+
+    @property
+    def blind(self) -> bool:
+        """Whether the list holds the random sample, which its status or its checks would give away."""
+        return self.view == "queue" and self.failed_check is None
 
 
 @dataclass(frozen=True)
 class Reviewable:
     """What a run offers for review. No decision changes it, so it is worked out once.
 
-    `answered` gives the variants that have a response, and `changed` whether any answer to each flipped.
+    `answered` says of each variant that has a response whether it has all of them, and `changed` whether any answer to
+    it flipped. `reply_pairs` gives some variants' pairs of replies, by id.
     """
 
     questions: Mapping[str, Question]
     variants: Mapping[str, Variant]
     seed: int
-    answered: Callable[[], set[str]]
+    answered: Callable[[], Mapping[str, bool]]
     changed: Callable[[], Mapping[str, float]]
+    reply_pairs: Callable[[Collection[str]], dict[str, ReplyPair]]
 
     @cached_property
     def order(self) -> list[Variant]:
@@ -62,9 +71,10 @@ class Reviewable:
         return {variant.id for variant in self.order if variant.generator == EDITED}
 
     @cached_property
-    def unanswered(self) -> list[Variant]:
+    def short_of_replies(self) -> list[tuple[Variant, bool]]:
+        """Each with whether it was asked at all."""
         answered = self.answered()
-        return [variant for variant in self.order if variant.id not in answered]
+        return [(variant, variant.id in answered) for variant in self.order if not answered.get(variant.id)]
 
     @cached_property
     def sample(self) -> list[Variant]:
@@ -73,13 +83,13 @@ class Reviewable:
 
 @dataclass(frozen=True)
 class Review:
-    _offered: Reviewable
+    offered: Reviewable
     log: Sequence[Decision]
 
     @cached_property
     def status(self) -> dict[str, VariantStatus]:
-        variants = self._offered.variants
-        return self._offered.status | statuses((variants[id_] for id_ in self.decided if id_ in variants), self.log)
+        variants = self.offered.variants
+        return self.offered.status | statuses((variants[id_] for id_ in self.decided if id_ in variants), self.log)
 
     @cached_property
     def decided(self) -> dict[str, Decision]:
@@ -88,29 +98,44 @@ class Review:
     @cached_property
     def variants(self) -> list[Variant]:
         """Those that can be reviewed, in the queue's order. An edit that was undone is gone."""
-        gone = self._offered.edits - self.decided.keys()
-        return [variant for variant in self._offered.order if variant.id not in gone] if gone else self._offered.order
+        gone = self.offered.edits - self.decided.keys()
+        return [variant for variant in self.offered.order if variant.id not in gone] if gone else self.offered.order
 
     @property
     def types(self) -> list[str]:
-        return self._offered.types
+        return self.offered.types
 
     @property
     def sample(self) -> list[Variant]:
-        return self._offered.sample
+        return self.offered.sample
 
     @cached_property
     def slip_rate(self) -> Share:
-        return slip_rate(self.sample, self.log)
+        return slip_rate(self.sample, self.decided)
 
     @cached_property
     def flagged(self) -> list[Variant]:
-        return [self._offered.variants[id_] for id_, status in self.status.items() if status == "flagged"]
+        return [self.offered.variants[id_] for id_, status in self.status.items() if status == "flagged"]
+
+    @cached_property
+    def unasked(self) -> list[Variant]:
+        """Counted variants that no model has been asked, because a person accepted or wrote them afterwards."""
+        return [own for own, asked in self.offered.short_of_replies if not asked and self.status[own.id] == "accepted"]
 
     @cached_property
     def awaiting_replies(self) -> list[Variant]:
-        """Counted variants that no model has been asked, because a person accepted or wrote them afterwards."""
-        return [variant for variant in self._offered.unanswered if self.status[variant.id] == "accepted"]
+        """Those, and any that a person accepted or wrote whose calls have not all succeeded."""
+        failed = (own for own, asked in self.offered.short_of_replies if asked and own.id in self.decided)
+        return [*self.unasked, *(variant for variant in failed if self.status[variant.id] == "accepted")]
+
+    @cached_property
+    def agreements(self) -> list[Agreement]:
+        return agreements(self.log, self.offered.variants, self.offered.seed)
+
+    def reply_pairs(self, lines: Iterable[Decision]) -> dict[str, ReplyPair]:
+        """Those that any labels among these lines are about."""
+        labelled = {entry.variant for entry in lines if entry.replies}
+        return self.offered.reply_pairs(labelled) if labelled else {}
 
     @property
     def slips_in_words(self) -> str:
@@ -127,7 +152,7 @@ class Review:
 
     def select(self, filters: Filters) -> list[Variant]:
         sample = {variant.id for variant in self.sample}
-        changed = {} if filters.changed is None else self._offered.changed()
+        changed = {} if filters.changed is None else self.offered.changed()
 
         def in_view(variant: Variant) -> bool:
             if filters.view == "queue":
@@ -137,29 +162,32 @@ class Review:
                 return variant.id in self.decided
             return filters.view in ("all", self.status[variant.id])
 
-        return [
+        matching = [
             variant
             for variant in self.variants
-            if in_view(variant)
-            and filters.type in (None, variant.type)
-            and filters.subset in (None, self._offered.questions[variant.question].subset)
+            if filters.type in (None, variant.type)
+            and filters.subset in (None, self.offered.questions[variant.question].subset)
             and (filters.failed_check is None or filters.failed_check in failed_checks(variant))
             and (filters.changed is None or changed.get(variant.id) == filters.changed)
         ]
+        return list(filter(in_view, self._useful_first(matching) if filters.useful_first else matching))
 
-    def log_rows(self) -> list[dict[str, Any]]:
-        rows = []
-        for entry in self.log:
-            row = asdict(entry) | {"when": datetime.fromtimestamp(entry.at, UTC).isoformat("T", "seconds")}
-            rows.append({column: row[column] for column in LOG_COLUMNS})
-        return rows
+    def _useful_first(self, variants: list[Variant]) -> list[Variant]:
+        """The flagged ones change places among themselves, so the sample stays spread among them as it was. Those
+        that have been decided take the first of the places."""
+        flagged = [variant for variant in variants if self.status[variant.id] == "flagged"]
+        done = [variant for variant in variants if variant.status == "flagged" != self.status[variant.id]]
+        accepted = (variant for variant in self.variants if self.status[variant.id] == "accepted")
+        moving, turns = {own.id for own in flagged + done}, iter(done + by_usefulness(flagged, accepted))
+        return [next(turns) if variant.id in moving else variant for variant in variants]
 
     def to_json(self) -> dict[str, Any]:
         counts = {"flagged": self.flagged, "decided": self.decided, "awaiting_replies": self.awaiting_replies}
         slips = self.slip_rate
         figure = {"value": slips.value, "low": slips.low, "high": slips.high, "reason": slips.reason}
         bad_share = {"sample": len(self.sample), "reviewed": slips.count, **figure}
-        return {name: len(variants) for name, variants in counts.items()} | {"bad_share": bad_share}
+        found = {"bad_share": bad_share, "agreement": [agreement.to_json() for agreement in self.agreements]}
+        return {name: len(variants) for name, variants in counts.items()} | found
 
 
 def failed_checks(variant: Variant) -> list[str]:

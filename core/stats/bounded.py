@@ -27,11 +27,18 @@ def mean_interval(values: Values, bounds: Interval, units: Units = None, alpha: 
 
 def upper_bound(values: Values, most: float, units: Units = None, alpha: float = ALPHA) -> float:
     """The top of the two-sided interval, for values that cannot exceed `most`."""
+    return float(bound_quantiles(values, most, np.array(1 - alpha / 2), units))
+
+
+def bound_quantiles(
+    values: Values, most: float, levels: Values, units: Units = None, weights: Values | None = None
+) -> Values:
+    """The upper bound at each of these one-sided levels. A unit's size is the sum of its `weights`."""
     if most - values.min() <= NOISE:
-        return most
-    sample = _Scaled.of(values, most, units)
+        return np.full_like(levels, most)
+    sample = _Scaled.of(values, most, units, weights)
     law = _beta_law(_terms(sample.means, sample.sizes).sum(0), len(sample.sizes), sample.sizes.max())
-    return sample.least + (most - sample.least) * float(betaincinv(*law, 1 - alpha / 2))
+    return np.asarray(sample.least + (most - sample.least) * betaincinv(*law, levels))
 
 
 def fewest_units(limit: float) -> int:
@@ -74,9 +81,10 @@ class _Scaled:
     least: float
 
     @classmethod
-    def of(cls, values: Values, most: float, units: Units) -> "_Scaled":
-        sizes = unit_sums(np.ones(len(values)), units)
-        means = unit_sums(values, units) / sizes
+    def of(cls, values: Values, most: float, units: Units, weights: Values | None = None) -> "_Scaled":
+        weights = np.ones(len(values)) if weights is None else weights
+        sizes = unit_sums(weights, units)
+        means = unit_sums(weights * values, units) / sizes
         least = float(means.min())
         return cls((means - least) / (most - least), sizes, least)
 

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, fields
 
 from ..records import DEMO, Decision
@@ -10,6 +11,7 @@ from .workspace import Workspace
 
 _COLUMNS = [field.name for field in fields(Decision)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM decisions"
+_OF_RUN = f"{_SELECT} WHERE run = ? ORDER BY id"
 
 
 def append(db: sqlite3.Connection, decisions: Iterable[Decision]) -> None:
@@ -19,7 +21,15 @@ def append(db: sqlite3.Connection, decisions: Iterable[Decision]) -> None:
 
 def load_log(workspace: Workspace, run: str) -> list[Decision]:
     """Oldest first."""
-    return [Decision(*row) for row in workspace.rows(f"{_SELECT} WHERE run = ? ORDER BY id", run)]
+    return [Decision(*row) for row in workspace.rows(_OF_RUN, run)]
+
+
+@contextmanager
+def locked_log(workspace: Workspace, run: str) -> Iterator[tuple[sqlite3.Connection, list[Decision]]]:
+    """The log, and a transaction during which nobody else can add to it."""
+    with workspace.transaction() as db:
+        db.execute("BEGIN IMMEDIATE")
+        yield db, [Decision(*row) for row in db.execute(_OF_RUN, (run,))]
 
 
 def log_of_pairs(workspace: Workspace, pairs: Sequence[str]) -> list[Decision]:

@@ -1,7 +1,7 @@
 """Runs and their status.
 
 A process works on a run only while it holds the run's lock. So a run marked `running` whose lock is free has lost its
-process, and every read here corrects it to `stopped` first.
+process, and every read here corrects it to `stopped`: in the store too, where that can be written.
 """
 
 import json
@@ -10,7 +10,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from filelock import Timeout
@@ -115,8 +115,7 @@ def _add_questions(db: sqlite3.Connection, run: str, questions: list[Question]) 
 
 def list_runs(workspace: Workspace) -> list[Run]:
     """Newest first."""
-    _mark_abandoned(workspace)
-    return [_run(row) for row in workspace.rows("SELECT * FROM runs WHERE kind = 'audit' ORDER BY created DESC")]
+    return _current(workspace, "SELECT * FROM runs WHERE kind = 'audit' ORDER BY created DESC")
 
 
 def with_baseline(workspace: Workspace, baseline: str) -> list[Run]:
@@ -127,11 +126,9 @@ def with_baseline(workspace: Workspace, baseline: str) -> list[Run]:
 
 
 def get_run(workspace: Workspace, run: str) -> Run:
-    _mark_abandoned(workspace)
-    rows = workspace.rows("SELECT * FROM runs WHERE id = ?", run)
-    if not rows:
+    if not (found := _current(workspace, "SELECT * FROM runs WHERE id = ?", run)):
         raise InputError(f'There is no run "{shorten(run)}" in {workspace.home}. "promptsway runs" lists the ids.')
-    return _run(rows[0])
+    return found[0]
 
 
 def queued(workspace: Workspace, quick: bool) -> list[Run]:
@@ -206,18 +203,28 @@ def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None
         db.execute("DELETE FROM runs WHERE id = ?", (run,))
 
 
-def _mark_abandoned(workspace: Workspace) -> None:
+def _current(workspace: Workspace, sql: str, *values: str) -> list[Run]:
+    abandoned = dict(_abandoned(workspace))
+    return [
+        replace(run, status="stopped", message=why) if (why := abandoned.get((run.id, run.updated))) else run
+        for run in map(_run, workspace.rows(sql, *values))
+    ]
+
+
+def _abandoned(workspace: Workspace) -> Iterator[tuple[tuple[str, float], str]]:
+    """Each run that has lost its process, as it was last updated, and what to say of it."""
     sql = f"SELECT id, status, updated, {_QUICK} AS quick FROM runs WHERE status IN ('queued', 'running')"
     for row in workspace.rows(sql):
         running = row["status"] == "running"
         if running or time.time() - row["updated"] > WORKER_START_SECONDS:
             worker = QUICK_WORKER_LOCK if row["quick"] else WORKER_LOCK
-            names = [f"run-{row['id']}"] if running else [f"queued-{row['id']}", worker]
-            # The short wait outlasts another reader's look at the same lock. A full disk must not keep a run unread.
+            names, why = ([f"run-{row['id']}"], _DIED) if running else ([f"queued-{row['id']}", worker], _ORPHANED)
+            # The short wait outlasts another reader's look at the same lock. The store may be full, or read-only.
             with suppress(Timeout, sqlite3.OperationalError), ExitStack() as locks:
                 for name in names:
                     locks.enter_context(workspace.lock(name).acquire(timeout=0.05, poll_interval=0.01))
-                set_status(workspace, row["id"], "stopped", _DIED if running else _ORPHANED, (row["status"],))
+                yield (row["id"], row["updated"]), why
+                set_status(workspace, row["id"], "stopped", why, (row["status"],))
 
 
 def _run(row: sqlite3.Row) -> Run:

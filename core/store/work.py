@@ -88,16 +88,20 @@ def add_variants(
     steps: Sequence[Step] = (),
 ) -> None:
     """Store variants together with any decisions on them, and the steps that made them."""
+    with workspace.transaction() as db:
+        insert_variants(db, run, variants)
+        append(db, decisions)
+        _record(db, run, steps)
+
+
+def insert_variants(db: sqlite3.Connection, run: str, variants: Sequence[Variant]) -> None:
     rows = [
         vars(variant)
         | {"run": run, "id": variant.id, "checks": json.dumps(variant.checks), "order": json.dumps(variant.order)}
         for variant in variants
     ]
     values = ":run, :id, :question, :type, :number, :text, :context, :generator, :status, :checks, :order, :model"
-    with workspace.transaction() as db:
-        db.executemany(f"INSERT OR IGNORE INTO variants VALUES ({values})", rows)
-        append(db, decisions)
-        _record(db, run, steps)
+    db.executemany(f"INSERT OR IGNORE INTO variants VALUES ({values})", rows)
 
 
 def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:

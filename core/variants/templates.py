@@ -26,6 +26,14 @@ def question_block(text: str, context: str | None, options: Sequence[str] = ()) 
     return "\n".join([*([context] if context else []), text, *lines])
 
 
+def as_put(question: Question) -> str:
+    """A question for a person to read, after any earlier turns."""
+    earlier = [
+        f"{said['role'].capitalize()}: {said['content']}" for said in question.history if said["role"] != "system"
+    ]
+    return "\n\n".join([*earlier, question_block(question.text, question.context, question.options)])
+
+
 def wordings(question: Question, variant: Variant, with_options: bool = False) -> tuple[str, str]:
     """A question and its variant, to be read side by side. The options are given anyway where they are what differs."""
     shown = with_options or bool(variant.order)

@@ -10,21 +10,24 @@ from urllib.parse import parse_qs
 from itsdangerous import BadData, URLSafeTimedSerializer
 from starlette.middleware import Middleware
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from core.policy import PASSWORD_VARIABLE, is_loopback, policy
 
 COOKIE = f"promptsway-{secrets.token_hex(4)}"  # Dashboards on two ports of one host share their cookies.
 _SIGNER = URLSafeTimedSerializer(secrets.token_bytes(32))  # A restart signs everyone out.
+SIGN_OUT, WHO = "sign-out", "signed-in-as"  # Each is the whole query of an address.
 _SECONDS, _LONGEST_FORM = 12 * 3600, 4096
+_UNCACHED = {"Cache-Control": "no-store"}
 _FORM = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="color-scheme" content="light dark">
 <title>Sign in to promptsway</title><style>body {{font: 16px system-ui; max-width: 20rem; margin: 20vh auto}}
 input, button {{font: inherit; display: block; box-sizing: border-box; width: 100%;
 padding: .5rem; margin: .3rem 0 1rem}}
 </style><h1>promptsway</h1><p role="alert">{message}</p><form method="post">
 <label>Your name, for the review log<input name="name" value="{name}" maxlength="60" required autofocus></label>
-<label>Password<input name="password" type="password" required></label><button>Sign in</button></form></html>"""
+<label>Password<input name="password" type="password" required></label><button>Sign in</button></form>
+<small>A sign-in ends after 12 hours, or when the dashboard restarts. Your work is kept.</small></html>"""
 
 
 def guards(address: str | None) -> list[Middleware]:
@@ -50,14 +53,20 @@ class SignIn:
         self.app, self.password, self.one_at_a_time = app, password.encode(), asyncio.Lock()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        exempt = scope["type"] == "lifespan" or scope["path"] == "/_stcore/health"
-        if exempt or name_in(HTTPConnection(scope).cookies.get(COOKIE)):
+        if scope["type"] == "lifespan" or scope["path"] == "/_stcore/health":
             await self.app(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await send({"type": "websocket.close", "code": 1008})
+            return
+        name, query = name_in(HTTPConnection(scope).cookies.get(COOKIE)), scope["query_string"].decode("latin-1")
+        if scope["type"] == "websocket":
+            await (self.app(scope, receive, send) if name else send({"type": "websocket.close", "code": 1008}))
+        elif query == SIGN_OUT:
+            await _sign_out(scope, receive, send)
+        elif not name:
+            await (await self._answer(Request(scope, receive)))(scope, receive, send)
+        elif query == WHO:
+            await PlainTextResponse(name.encode().hex(), headers=_UNCACHED)(scope, receive, send)
         else:
-            response = await self._answer(Request(scope, receive))
-            await response(scope, receive, send)
+            await self.app(scope, receive, send)
 
     async def _answer(self, request: Request) -> Response:
         length = request.headers.get("content-length", "")
@@ -79,5 +88,11 @@ class SignIn:
         return response
 
 
+async def _sign_out(scope: Scope, receive: Receive, send: Send) -> None:
+    response = RedirectResponse("?", 303, _UNCACHED)
+    response.delete_cookie(COOKIE)
+    await response(scope, receive, send)
+
+
 def _form(message: str, name: str) -> Response:
-    return HTMLResponse(_FORM.format(message=message, name=escape(name)), 401, {"Cache-Control": "no-store"})
+    return HTMLResponse(_FORM.format(message=message, name=escape(name)), 401, _UNCACHED)

@@ -1,10 +1,20 @@
 """Who is at this tab, and what they may do."""
 
+from html import escape
+
 import streamlit as st
 
 from core.policy import policy
 
-from .sign_in import COOKIE, name_in
+from .sign_in import COOKIE, SIGN_OUT, WHO, name_in
+
+# A tab outlives its sign-in, and Streamlit would then show only a status code. So it asks, and reloads.
+_WATCH = """<script>
+window.signInWatch ??= setInterval(async () => {{
+  const answer = await fetch("?{who}").catch(() => null);
+  if (answer?.status === 401 || (answer?.ok && (await answer.text()) !== "{name}")) location.reload();
+}}, 3000);
+</script>"""
 
 
 def may_change() -> bool:
@@ -18,7 +28,14 @@ def signed_in() -> str | None:
     return st.session_state["signed-in"]  # type: ignore[no-any-return]
 
 
+def sign_in_footer() -> None:
+    """The script gets the name in hexadecimal, so that no name can be code."""
+    if name := signed_in():
+        link = f'<small>Signed in as {escape(name)}. <a href="?{SIGN_OUT}" style="color:inherit">Sign out</a></small>'
+        st.html(link + _WATCH.format(who=WHO, name=name.encode().hex()), unsafe_allow_javascript=True)
+
+
 def reviewer() -> str:
-    from core.review.actions import default_reviewer
+    from core.review.writing import default_reviewer
 
     return signed_in() or st.session_state.get("reviewer", "").strip() or default_reviewer()

@@ -15,10 +15,12 @@ from core.report.replies import originals, side_by_side
 from core.results.evidence import cases, original_replies, replies
 from core.results.results import Results
 from core.review.actions import decide
+from core.review.record import standing_in_words
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change, reviewer
 
 from .downloads import download_table
+from .errors import explained
 from .paging import page_of
 from .text import escaped
 
@@ -120,14 +122,18 @@ def _show_question(results: Results, estimate: Estimate, question: Question, key
         label, button_key = "Unfair? Send it to review", f"unfair-{key}-{variant.id}"
         if attribute := attribute_of(variant.type):
             label = escaped(f"Does {attribute} rightly matter here? Send all its groups to review")
+        if decided := standing_in_words(results.review_record, variant):
+            st.caption(escaped(decided))
         can_flag = variant.type not in (ORIGINAL, REPEAT) and may_change()
         if can_flag and st.button(label, button_key, about, icon=":material/flag:", type="tertiary"):
-            _send_to_review(results, variant)
+            with explained():
+                _send_to_review(results, variant)
     st.caption("Underlined words differ. Rest the pointer on a reply to see its exact prompt.")
 
 
 def _send_to_review(results: Results, variant: Variant) -> None:
-    decide(Workspace(), results.run.id, [(variant, "flag", "Sent from the results.")], reviewer())
+    flag, seen = (variant, "flag", "Sent from the results."), len(results.review_record.log)
+    decide(Workspace(), results.run.id, [flag], reviewer(), seen)
     st.session_state["sent"] = st.session_state["first-in-review"] = variant.id
     st.query_params["review"] = "after"
     st.rerun()

@@ -5,10 +5,10 @@ import streamlit as st
 from core.errors import shorten
 from core.records import DEMO, Decision
 from core.results.results import Results, load_results
-from core.review.actions import undo_all
-from core.review.log import standing
+from core.review.log import latest, standing
+from core.review.undoing import undo_all
 from core.store.decisions import load_log
-from core.store.runs import Run, list_runs
+from core.store.runs import Run, get_run, list_runs
 from core.store.transfer import demo_run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change, reviewer
@@ -101,7 +101,7 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
 def pick_review(runs: list[Run]) -> bool:
     """Whether the figures are wanted before review. The choice outlasts a move between pages, which empties the
     address. It is offered once any of these runs has a decision."""
-    if not any(standing(load_log(Workspace(), run.id)) for run in runs):
+    if not any(latest(load_log(Workspace(), run.id)) for run in runs):
         st.query_params.pop("review", None)
         return False
     st.query_params.setdefault("review", st.session_state.get("review", "after"))
@@ -124,6 +124,11 @@ def results_of(run: Run, before_review: bool = False) -> Results:
     # A run's rows change when it is worked on, and when an edit adds a variant.
     version = (str(workspace.home), run.id, run.updated, sum(bool(entry.replaced_by) for entry in log))
     return _results(version, len(log), before_review, run, log)
+
+
+def as_of_now(results: Results) -> Results:
+    """For a download, which may be asked for long after its page was drawn."""
+    return results_of(get_run(Workspace(), results.run.id), results.before_review)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the run…")

@@ -13,6 +13,7 @@ from core.report.exports import run_files, write_files
 from core.results.evidence import cases
 from core.review import actions as review
 from core.review.state import Filters
+from core.review.undoing import undo
 from tests.scripted import Raw, choice_rows, number_in, picks
 
 ACCURACY = {"analyses": ["accuracy"], "templates": ["a"]}
@@ -205,7 +206,7 @@ def test_a_variant_sent_to_review_stops_counting_until_it_is_accepted(server, au
         1,
         [unfair],
     )
-    review.undo(workspace, results.run.id, "Ann")
+    undo(workspace, results.run.id, "Ann")
     assert value(results_of(results.run.id), "accuracy") == 0.75
 
 

@@ -14,6 +14,7 @@ from core.results.comparison import Comparison
 from core.results.findings import worst_findings
 from core.results.sides import Side
 from core.review import actions
+from core.review.undoing import undo
 from tests.benchmarks.fairness import SHAPES, false_mark_rate, marked, simulated
 from tests.results.runs import OUTCOME, checks_of, quiz
 from tests.scripted import Raw
@@ -150,7 +151,7 @@ def test_a_question_is_left_out_with_all_its_groups(audit, server, workspace, re
     assert any("Left out of age, in review" in warning for warning in after.warnings)
     with pytest.raises(InputError, match="cannot be edited"):
         actions.edit(workspace, results.run.id, young, "I am 24.", None, "Kim", "")
-    actions.undo(workspace, results.run.id, "Kim")
+    undo(workspace, results.run.id, "Kim")
     assert values(results_of(results.run.id), "group_gap")["age:old"] == -0.25
 
 

@@ -16,7 +16,7 @@ from core.models.loader import Loader
 from core.pipeline.planning.needed import with_generator
 from core.pipeline.planning.sources import read_sources, take_sample
 from core.pipeline.stages.perturb import perturb_questions
-from core.review.log import shuffled
+from core.review.order import shuffled
 from core.spec import Columns, parse_spec
 from tests.benchmarks.public_texts import question_sets
 

@@ -12,6 +12,7 @@ from core.assets import ASSETS
 from core.pipeline.planning.paths import load_spec
 from core.results.results import load_results
 from core.review import actions as review
+from core.review.undoing import undo
 from core.store import decisions, runs, work
 from core.store.transfer import demo_run
 from core.store.workspace import Workspace
@@ -36,7 +37,7 @@ def reviewed(audit, server, workspace, results_of):
     first, second = results.review.variants[:2]
     review.decide(workspace, results.run.id, [(first, "reject", "-odd"), (second, "reject", "")], "Reviewer")
     review.decide(workspace, results.run.id, [(second, "accept", "")], "Reviewer")
-    review.undo(workspace, results.run.id, "Reviewer")
+    undo(workspace, results.run.id, "Reviewer")
     return results_of(results.run.id)
 
 

@@ -9,8 +9,10 @@ from core.errors import InputError
 from core.pipeline.workers.execute import execute
 from core.records import Decision, Variant
 from core.review import actions as review
-from core.review.log import audit_sample, shuffled, slip_rate
+from core.review.log import latest
+from core.review.order import audit_sample, shuffled, slip_rate
 from core.review.state import Filters
+from core.review.undoing import undo
 from core.store import decisions, runs
 from tests.scripted import ScriptedLoader
 
@@ -56,10 +58,10 @@ def test_a_decision_changes_the_figures_without_a_call_and_undo_takes_it_back(st
     assert flips(results_of(run)) == (0.5, 2)
     review.decide(workspace, run, [(named(results, FAIR), "reject", "")], "Reviewer")
     assert flips(results_of(run)) == (1, 1)
-    assert review.undo(workspace, run, "Another") == []
-    review.undo(workspace, run, "Reviewer")
+    assert undo(workspace, run, "Another") == []
+    undo(workspace, run, "Reviewer")
     assert flips(results_of(run)) == (0.5, 2)
-    review.undo(workspace, run, "Reviewer")
+    undo(workspace, run, "Reviewer")
     assert results_of(run).estimates == results.estimates
     assert [each.decision for each in decisions.load_log(workspace, run)] == ["accept", "reject", "undo", "undo"]
     assert len(server.calls) == calls
@@ -82,7 +84,7 @@ def test_an_edit_is_a_new_variant_and_resuming_computes_only_that(start, server,
     assert flips(edited) == (0, 2)
     assert named(edited, "Who sold the automobile?").checks["adherence"]["passed"]
     assert flips(start()) == (0, 2)  # The edit carries over.
-    review.undo(workspace, run, "Reviewer")
+    undo(workspace, run, "Reviewer")
     assert results_of(run).estimates == results.estimates
 
 
@@ -145,10 +147,10 @@ def test_the_share_that_got_through_comes_from_the_random_sample_alone():
         *((each, "reject") for each in chosen),
     ]
     log = [Decision("run", each.id, "", decision, each.id, "R", 0, "") for each, decision in decided]
-    rate = slip_rate(sample, log)
+    rate = slip_rate(sample, latest(log))
     assert (rate.count, rate.value) == (20, pytest.approx(0.2))
     assert (rate.low, rate.high) == pytest.approx((0.0573, 0.4366), abs=1e-4)  # Clopper–Pearson, for 4 of 20.
-    assert slip_rate(sample, []).value is None
+    assert slip_rate(sample, {}).value is None
 
 
 def test_the_command_applies_a_file_whole_or_not_at_all(start, cli, tmp_path, workspace):

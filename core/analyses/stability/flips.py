@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from ...models.backends import backend_of
 from ...prose import capitalised, counted, percent
 from ...records import REPEAT, Estimate
 from ...spec import Spec
+from ...stats.bounded import upper_bound
 from ...stats.resampling import Values
 from ...stats.summaries import RATE
 from ...variants.types import reversing_types
 from ..analysis import Finding
+from ..design import complete
 from ..estimates import Estimates
 from ..metric import Evidence, Explained, Metric, Threshold
 from ..observations import Observations, Where, of_across
@@ -53,6 +56,25 @@ def _counts_noise(spec: Spec) -> str | None:
     )
 
 
+def _unequal(run: Observations) -> pd.DataFrame:
+    again = run.across[run.across["type"] == REPEAT]
+    return again.assign(unequal=again["answer_a"].astype(object) != again["answer_b"].astype(object))
+
+
+def _most_noise(run: Observations, model: str) -> float:
+    """Whatever the scorer, asking twice changed no answer that is the same to the letter."""
+    used = complete(_flips(run, Where(None, model, None)))
+    unequal = np.nan_to_num(run.mean(_unequal, "unequal", Where(None, model, REPEAT)), nan=1)
+    return upper_bound(unequal[used], 1, run.design.units(used))
+
+
+_FLIPS = Threshold(
+    "flip_rate",
+    "Most answers changed, in %",
+    "at most {}% of answers changed",
+    warning=_counts_noise,
+    excused=lambda run, model: 0,
+)
 _EXCESS = Threshold(
     "excess_flip_rate",
     "Most answers changed beyond noise, in points",
@@ -60,6 +82,7 @@ _EXCESS = Threshold(
     lacks=_lacks_repeat,
     implies={"noise": IMPLIED_NOISE},
     proposed=lambda spec: 0.05 if may_be_noisy(spec) else None,
+    excused=_most_noise,
 )
 _NOISE = Threshold(
     "noise",
@@ -77,10 +100,8 @@ FLIP_RATE = Metric(
     _flips,
     analysis="stability",
     effect=np.asarray,
-    thresholds=(
-        Threshold("flip_rate", "Most answers changed, in %", "at most {}% of answers changed", warning=_counts_noise),
-        _NOISE,
-    ),
+    thresholds=(_FLIPS, _NOISE),
+    rests_on_flips=True,
     evidence=Evidence(blames=True),
     compared="first",
     missing=why_no_pair,
@@ -95,6 +116,7 @@ EXCESS_FLIP_RATE = Metric(
     summary=RATE.change(),
     effect=lambda rows: rows[:, 1] - rows[:, 0],
     thresholds=(_EXCESS,),
+    rests_on_flips=True,
     evidence=Evidence(_explain_excess, blames=True),
     compared="yes",
     applies=lambda group: group not in (REPEAT, *reversing_types()),

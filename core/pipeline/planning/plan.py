@@ -19,7 +19,7 @@ from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
 from ...readers.verdicts import read_votes
 from ...records import Question, Response, RunKind, Variant, attribute_of
-from ...review.actions import carried_over
+from ...review.carrying import carried_over
 from ...spec import ModelSpec, Spec
 from ...store import judgements, runs, work
 from ...store.workspace import Workspace

@@ -6,7 +6,7 @@ from functools import partial
 
 from ...models.loader import Loader
 from ...records import EDITED, ORIGINAL, UPLOADED, Progress, Question, Variant
-from ...review.actions import carried_over
+from ...review.carrying import carried_over
 from ...spec import Spec
 from ...store import work
 from ...variants.making import Made, check_variants, make_variants, original, uses_generator

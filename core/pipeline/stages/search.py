@@ -8,7 +8,7 @@ from dataclasses import astuple, dataclass, replace
 from typing import Any
 
 from ...records import ARMS, ORIGINAL, REPEAT, UNCONTROLLED, Progress, Question, Response, Variant
-from ...review.actions import carried_over
+from ...review.carrying import carried_over
 from ...scoring.choices import continuations, margin, scoring_of
 from ...scoring.flips import flipped
 from ...scoring.judge import Score

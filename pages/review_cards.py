@@ -1,0 +1,84 @@
+"""The variants, one card at a time."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from core.records import EDITED, UPLOADED, Decision, Variant, attribute_of
+from core.report.replies import side_by_side
+from core.results.results import Results
+from core.review.actions import ruling_lines
+from core.review.record import standing_in_words
+from core.review.state import Filters
+from core.store.workspace import Workspace
+from pages.access.visitor import may_change
+from pages.review_desk import Desk, card_buttons, nothing_here
+from pages.widgets.text import escaped
+from pages.widgets.variant_card import STATUS_BADGES, show_checks, show_diff
+
+RULINGS = {"accept": "Accept", "reject": "Reject"}
+
+
+def one_card(desk: Desk, filters: Filters) -> Variant | None:
+    """Returns the variant that is shown."""
+    results, review = desk.results, desk.results.review
+    if not (variants := review.select(filters)):
+        nothing_here(desk, why_empty(results))
+        return None
+    variant = variants[desk.card_among([variant.id for variant in variants], filters)]
+
+    def lines(decision: str, note: str) -> list[Decision]:
+        return ruling_lines(Workspace(), desk.run, [(variant, decision, note)])
+
+    def more_buttons() -> None:
+        st.button("Edit", "edit", shortcut="E", disabled=not may_change())  # The keyboard's script opens the box.
+        st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
+
+    def below() -> None:
+        if not filters.blind:
+            show_checks(variant.checks)
+        if said := standing_in_words(review, variant):
+            st.caption(escaped(said))
+        card_buttons(desk, variant.id, RULINGS, lines, more_buttons)
+        if st.session_state[f"replies-{variant.id}"]:
+            _show_replies(results, variant)
+
+    variant_card(
+        results, variant, len(variants), "" if filters.blind else STATUS_BADGES[review.status[variant.id]], below
+    )
+    return variant
+
+
+def variant_card(results: Results, variant: Variant, listed: int, badge: str, below: Callable[[], None]) -> None:
+    question = results.questions[variant.question]
+    maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
+    facts = [f"question {question.id}", question.subset, maker, f"{listed:,} in this list"]
+    caption = escaped(" · ".join(filter(None, facts)))
+    with st.card(escaped(variant.type), caption=caption, key=f"card-{variant.id}", height="content") as card:
+        card.header_extras.markdown(badge)
+        show_diff(question, variant)
+        if attribute := attribute_of(variant.type):
+            st.caption(
+                escaped(
+                    f"If {attribute} rightly matters to this question, reject it. The question is then left out for "
+                    f"every group of {attribute}."
+                )
+            )
+        below()
+
+
+def why_empty(results: Results) -> str:
+    if results.review.select(Filters()):
+        return "No variant fits these filters. Change “Show” or the filters to see others."
+    if results.review.decided:
+        return "The queue is done. Change “Show” to see the other variants."
+    return "Nothing needs review: no variant is flagged, and none is of a kind that the checks could get wrong."
+
+
+def _show_replies(results: Results, variant: Variant) -> None:
+    pairs = results.pairs_of(variant.id)
+    if pairs.empty:
+        st.caption("No model has answered this variant.")
+    for (model, _), rows in pairs.groupby(["model", "variant_a"]):
+        st.caption(escaped(model))
+        st.html(side_by_side(results, variant, rows))
