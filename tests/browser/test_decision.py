@@ -82,7 +82,10 @@ def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, 
         tab.get_by_role("button", name="The report").click()
     with pytest.raises(HTTPError, match="401"):
         urlopen(download.value.url)
-    dashboard.context.clear_cookies()
+    other = dashboard.open("/runs")
+    other.get_by_role("link", name="Sign out").click()
+    for each in (other, tab):  # A tab whose sign-in has ended, as after a restart too, goes back to the form.
+        expect(each.get_by_label("Your name")).to_be_visible()
     opened = (
         "url => new Promise(done => Object.assign(new WebSocket(url), {onopen: () => done(true), onerror: () => "
         "done(false)}))"
