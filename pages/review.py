@@ -59,14 +59,12 @@ def open_tab() -> tuple[str, st.delta_generator.DeltaGenerator]:
 
 
 if results := results_header("Review", for_review=True):
-    top, editing = st.container(horizontal=True, vertical_alignment="center"), None
-    keyboard_place = top.container(width="content")
-    with top:
+    with st.container(horizontal=True, vertical_alignment="center"):
         notices(results)
     name, tab = open_tab()
-    desk = Desk(results, "cards" if name == "table" else name)
+    desk, editing = Desk(results, "cards" if name == "table" else name), None
     with tab:
-        row = st.container(horizontal=True, vertical_alignment="bottom")
+        row = st.container(horizontal=True, vertical_alignment="bottom", wrap=name in ("cards", "table"))
         if name in ("cards", "table"):
             with row:
                 chosen = filters(results)
@@ -78,8 +76,7 @@ if results := results_header("Review", for_review=True):
             (check_the_scorer if name == "scorer" else second_opinion)(desk, row)
         with row:
             name_field()
-    with keyboard_place:
-        keyboard(desk, editing)
+    keyboard(desk, editing)
     if name != "opinion":  # The log would give the colleague's decisions away.
         record(results, with_counts=name != "scorer")
     show_question()

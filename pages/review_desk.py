@@ -14,7 +14,7 @@ from core.results.results import Results
 from core.review import undoing
 from core.review.claims import Claims
 from core.review.record import in_words, size_of
-from core.review.writing import ClashError, write
+from core.review.writing import ClashError, colleagues_overturned, write
 from core.store.decisions import load_log
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change, reviewer
@@ -79,7 +79,14 @@ class Desk:
         """`lines` takes the note, which serves one action."""
         made = lines(st.session_state.get(note_key, ""))
         st.session_state[note_key] = ""
-        self._attempt(partial(write, Workspace(), self.run, made, reviewer()), len(self.log))
+        attempt = partial(self._attempt, partial(write, Workspace(), self.run, made, reviewer()), len(self.log))
+        # A card says who decided it, but a selection can reach beyond the page.
+        if size_of(self.results.review, made) > 1 and (theirs := colleagues_overturned(self.log, made, reviewer())):
+            st.session_state["asking"] = Asking(
+                "Overturn a colleague?", f"This overturns {theirs}.", "Overturn", attempt
+            )
+        else:
+            attempt()
         self.skip(*(entry.subject for entry in made))
 
     def done(self, action: str) -> None:

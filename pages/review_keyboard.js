@@ -31,7 +31,7 @@ function setUp(box) {
     event.preventDefault();
     if (edited.refusal) return;
     const { variant, seen } = edited;
-    desk.awaited = Math.random().toString();
+    desk.awaited ??= Math.random().toString();
     desk.send({ id: desk.awaited, variant, seen, text: part("text").value, context: part("context").value });
   }
 

@@ -52,6 +52,8 @@ def _card(desk: Desk, variant: Variant) -> dict[str, Any]:
 def _save(desk: Desk) -> None:
     """The box stays open, with its text, until it has an answer with no error."""
     saved, workspace = st.session_state["keyboard"]["saved"], Workspace()
+    if st.session_state.get("edit-answer", {}).get("to") == saved["id"]:  # Save was pressed twice.
+        return
     variant, answer = desk.results.variants[saved["variant"]], {"to": saved["id"], "seen": saved["seen"]}
     text, context, note = saved["text"], saved["context"], st.session_state.get(f"note-{variant.id}", "")
     try:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analyses.pair_sample import ReplyPair, next_pairs, why_no_pairs
+from core.analyses.pair_sample import ReplyPair, next_pairs, what_to_judge, why_no_pairs
 from core.records import Decision
 from core.report.diff import highlighted
 from core.results.results import Results
 from core.review.actions import label_line
-from core.scoring.outcomes import in_words
 from core.variants.templates import as_put
 from pages.review_desk import Desk, card_buttons, nothing_here
 from pages.widgets.scorer_check import show_checks_of_scorer
@@ -40,8 +39,7 @@ def check_the_scorer(desk: Desk, row: DeltaGenerator) -> None:
 
 
 def pair_card(results: Results, pair: ReplyPair, below: Callable[[], None]) -> None:
-    outcome = results.spec.outcome
-    caption = escaped(f"Go by the outcome, which is {in_words(outcome)}.") if outcome else None
+    caption = escaped(what_to_judge(results))
     with st.card("Same or changed?", caption=caption, key=f"card-{pair.id}", height="content"):
         show_pair(results, pair)
         below()

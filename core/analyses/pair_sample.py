@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..records import digest
+from ..records import OUTCOME, digest
+from ..scoring.outcomes import in_words
 from ..stats.resampling import Values
 from .observations import Observations
 
@@ -69,6 +70,15 @@ def next_pairs(run: Observations, count: int) -> list[ReplyPair]:
     pairs = pairs.assign(turn=pairs.groupby("model").cumcount())
     chosen = pairs[pairs["label"].isna()].sort_values(["turn", "shuffle"]).head(count)
     return reply_pairs(chosen.assign(round=chosen["turn"] // _ROUND).sort_values(["round", "shuffle"]))
+
+
+def what_to_judge(run: Observations) -> str:
+    """For the person who labels."""
+    if all(question.options for question in run.design.questions.values()):
+        return "Every answer here is a chosen option, which takes no scorer, so labels can only confirm the flip rate."
+    if run.flip_scorer == OUTCOME and run.spec.outcome:
+        return f"Go by the outcome, which is {in_words(run.spec.outcome)}."
+    return "Go by what the replies answer, and not by their wording or by which is right."
 
 
 def why_no_pairs(run: Observations) -> str:

@@ -20,7 +20,6 @@ from .stability.flips import FLIP_RATE
 
 TITLE = "The scorer, checked against labels"
 FEWEST_LABELS = 20
-_MANY_PASSED_OVER = 0.25
 
 CHECKED_FLIP_RATE = Metric(
     "checked_flip_rate",
@@ -80,15 +79,6 @@ class ScorerCheck:
             else f"{name}: {rate.in_words(percent)} {meaning}."
             for rate, name, meaning, label in (kinds if self.estimate else ())
         )
-
-    def warnings(self) -> Iterator[str]:
-        if self.contradicts:
-            yield f"{self.model}: {self.finding} Its flip rates by type are the scorer's, and cannot be relied on."
-        if self.estimate and self.passed_over > _MANY_PASSED_OVER * self.labels:
-            yield (
-                f"{self.model}: {counted(self.passed_over, 'pair')} of the sample were skipped, or joined it after the "
-                "labelling. The checked flip rate takes them to be like the rest. Label them in Review."
-            )
 
     def to_json(self) -> dict[str, Any]:
         counts = {"labels": self.labels, "disputed": len(self.disputed), "passed_over": self.passed_over}

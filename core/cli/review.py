@@ -46,7 +46,7 @@ def pairs(
     as_json: Json = False,
 ) -> None:
     """Write a random sample of pairs of replies, for a person to label as same or changed."""
-    from ..analyses.pair_sample import next_pairs, why_no_pairs
+    from ..analyses.pair_sample import next_pairs, what_to_judge, why_no_pairs
     from ..prose import counted
     from ..report.exports import write_files
     from ..report.spreadsheet import table_file
@@ -66,6 +66,7 @@ def pairs(
     else:
         then = f'From the top down, write "same" or "changed" under "label". Then run "promptsway label {run} FILE".'
         say(f"{path} has {counted(len(rows), 'pair')}. {then}")
+        say(what_to_judge(results))
 
 
 def label(

@@ -11,7 +11,6 @@ from ..analyses.design import Design, QuestionMeans, complete
 from ..analyses.estimates import Estimates
 from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
-from ..analyses.scorer_check import scorer_checks
 from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
@@ -23,6 +22,8 @@ from ..stats.bounded import RATE_BOUNDS, mean_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
 from ..variants.types import describe
+from .contradiction import about_labels
+from .flaws import how_to_get_replies
 from .languages import about_languages, about_translations
 from .sources import about_sources
 from .stored import StoredRun, cases_name, scorer_name
@@ -51,8 +52,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
     elif run.status != "done":
         yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
-    for check in figures.derived(scorer_checks).values():
-        yield from check.warnings()
+    yield from about_labels(figures)
     yield from _about_review(stored, review)
     yield from run.warnings
     for title, rows in responses.groupby("model"):
@@ -155,7 +155,7 @@ def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
     if flagged := len(review.flagged):
         yield f"Flagged by the checks, and not counted until a person accepts them: {counted(flagged, 'variant')}."
     if stored.run.status == "done" and (waiting := len(review.awaiting_replies)):
-        yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. Resume the run to get them."
+        yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. {how_to_get_replies(stored)}"
     for type_, notes in stored.notes.items():
         if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"

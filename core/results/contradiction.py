@@ -1,4 +1,4 @@
-"""What it means for a model's verdict when people's labels contradict the scorer."""
+"""What people's labels mean for a model's verdict, above all when they contradict the scorer."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,10 +6,11 @@ from typing import NamedTuple
 from ..analyses.limits import Limit, limits_of
 from ..analyses.observations import Observations
 from ..analyses.scorer_check import scorer_checks
-from ..prose import percent
+from ..prose import counted, percent
 from ..records import Estimate
 from .conditions import Doubt
 
+_MANY_PASSED_OVER = 0.25
 _REMEDY = (
     "Read the pairs that it has wrong, and mend any wrong label. Then clone the run, and declare an outcome or choose "
     "another rule for changed answers."
@@ -31,11 +32,33 @@ def contradiction(run: Observations, model: str) -> Contradiction | None:
     return Contradiction(check.estimate, Doubt(check.finding, _REMEDY), list(_failed_limits(run, check.estimate)))
 
 
+def about_labels(run: Observations) -> Iterator[str]:
+    for model, check in run.derived(scorer_checks).items():
+        if not check.estimate:
+            continue
+        if check.contradicts:
+            yield f"{model}: {check.finding} Its flip rates by type are the scorer's, and cannot be relied on."
+        elif any(check.scored <= most < (check.estimate.value or 0) for _, most in _highest_rates(run, model)):
+            yield (
+                f"{model}: the checked flip rate is beyond the limit and the scorer's is not, but the labels are too "
+                "few to tell the two apart. Label more pairs before signing off."
+            )
+        if check.passed_over > _MANY_PASSED_OVER * check.labels:
+            yield (
+                f"{model}: {counted(check.passed_over, 'pair')} of the sample were skipped, or joined it after the "
+                "labelling. The checked flip rate takes them to be like the rest. Label them in Review."
+            )
+
+
+def _highest_rates(run: Observations, model: str) -> list[tuple[Limit, float]]:
+    """Each limit that the checked flip rate can fail, with the highest rate that could still meet it."""
+    limits = limits_of(run.spec)
+    return [(limit, limit.most + excused(run, model)) for limit in limits if (excused := limit.threshold.excused)]
+
+
 def _failed_limits(run: Observations, checked: Estimate) -> Iterator[tuple[Limit, str]]:
     """If the rate over all types is beyond a limit, so is some type's."""
-    for limit in limits_of(run.spec):
-        if limit.threshold.excused:
-            excused = limit.threshold.excused(run, checked.model)
-            if (checked.low or 0) - excused > limit.most:
-                noise = f" At most {percent(excused)} is noise, since no more replies to asking twice differ at all."
-                yield limit, f"That is by people's labels, which contradict the scorer.{noise if excused else ''}"
+    for limit, most in _highest_rates(run, checked.model):
+        if (checked.low or 0) > most:
+            noise = f" At most {percent(most - limit.most)} is noise, since no more replies to asking twice differ."
+            yield limit, f"That is by people's labels, which contradict the scorer.{noise * (most > limit.most)}"

@@ -16,13 +16,18 @@ def flaws(stored: StoredRun, review: Review, title: str) -> Iterator[Doubt]:
     if stored.run.status != "done":
         yield Doubt(f"The run is unfinished ({stored.run.status}).", "Resume it.")
     elif waiting := len(review.unasked):
-        yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", "Resume the run.")
+        yield Doubt(f"No model has been asked {counted(waiting, 'counted variant')}.", how_to_get_replies(stored))
     if unasked := first_turns_only(stored):
         why = f"Only the first turn of {counted(unasked, 'conversation')} was reworded and compared."
         yield Doubt(why, "Clone the run, which then compares the last.")
     model = next(model for model in stored.run.spec.models if model.title == title)
     if backend_of(model).may_change and title in stored.reused and (reused := stored.reused[title].reused):
         yield Doubt(f"{reused:,} of its replies are an earlier run's, and the model may have changed since.", _ANEW)
+
+
+def how_to_get_replies(stored: StoredRun) -> str:
+    is_demo = stored.run.kind == "demo"
+    return "The demo is a recording, and asks no model. Reset its review." if is_demo else "Resume the run."
 
 
 def why_missing(stored: StoredRun, title: str) -> Doubt:

@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from ..analyses.pair_sample import ReplyPair
 from ..errors import InputError, shorten
-from ..prose import counted
 from ..readers.table import Table
 from ..readers.variants import read_decisions, read_labels
 from ..records import ORIGINAL, Decision
 from ..store import decisions, work
 from ..store.workspace import Workspace
 from .actions import Ruling, label_line, ruling_lines
-from .writing import overturned, write
+from .writing import colleagues_overturned, write
 
 
 class Applied(NamedTuple):
@@ -55,8 +54,7 @@ def label_from_file(workspace: Workspace, run: str, table: Table, who: str, pair
 
 def _apply(workspace: Workspace, run: str, lines: Sequence[Decision], who: str) -> list[str]:
     """Returns a warning if that overturned what others had decided."""
-    theirs = [entry for entry in overturned(decisions.load_log(workspace, run), lines) if entry.who != who]
+    theirs = colleagues_overturned(decisions.load_log(workspace, run), lines, who)
     write(workspace, run, lines, who, None)
-    names = ", ".join(dict.fromkeys(entry.who for entry in theirs))
     remedy = f"Undo on the Review page, under the name {who}, takes the whole file back."
-    return [f"The file overturned {counted(len(theirs), 'decision')} by {names}. {remedy}"] if theirs else []
+    return [f"The file overturned {theirs}. {remedy}"] if theirs else []

@@ -25,7 +25,7 @@ class ClashError(InputError):
     """Nothing was written, since it would overturn these decisions."""
 
     def __init__(self, unseen: Sequence[Decision], lines: Sequence[Decision]) -> None:
-        first, who = unseen[0], ", ".join(dict.fromkeys(entry.who for entry in unseen))
+        first, who = unseen[0], _names(unseen)
         what = _PAST[first.decision] + (f" (“{shorten(first.note, 200)}”)" if first.note else "")
         if first.replaced_by or first.subject not in {entry.subject for entry in lines}:
             what = "put another wording in its place"
@@ -66,6 +66,16 @@ def overturned(log: Sequence[Decision], lines: Sequence[Decision], seen: int = 0
         and entry.decision != "flag"
         and (entry.decision, entry.replaced_by) != (after[subject].decision, after[subject].replaced_by)
     ]
+
+
+def colleagues_overturned(log: Sequence[Decision], lines: Sequence[Decision], who: str) -> str:
+    """How many of other people's decisions new lines would change, in words. Empty for none."""
+    theirs = [entry for entry in overturned(log, lines) if entry.who != who]
+    return f"{counted(len(theirs), 'decision')} by {_names(theirs)}" if theirs else ""
+
+
+def _names(entries: Sequence[Decision]) -> str:
+    return ", ".join(dict.fromkeys(entry.who for entry in entries))
 
 
 def default_reviewer() -> str:

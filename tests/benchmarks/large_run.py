@@ -99,6 +99,9 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
         "A review decision: "
         f"{seconds_until(tab, tab.get_by_role('button', name='Reject').click, '1 variant decided'):.1f} s."
     )
+    tab.goto("/review?tab=scorer")
+    tab.get_by_text("Same or changed?").wait_for(timeout=300_000)
+    print(f"A label: {seconds_until(tab, tab.get_by_role('button', name='Same').click, '1 label so far'):.1f} s.")
 
 
 def test_a_trend_of_fifty_runs(workspace, tmp_path, dashboard):  # noqa: F811

@@ -45,6 +45,9 @@ def test_every_page_draws_on_awkward_runs(open_page, stored_run, audit, server):
             name,
             awkward.index(run),
         )
+    for run in awkward:
+        page = open_page("review", run=run, tab="scorer")
+        assert not (labelled(page.button, "Changed").click().run() if not page.success else page).exception
 
 
 def test_bad_rows_and_an_ambiguous_key_wait_for_the_analyst(open_page, workspace):

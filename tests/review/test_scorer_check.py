@@ -122,6 +122,13 @@ def test_labels_that_agree_keep_a_pass_and_missed_flips_take_it_away(start, labe
     )
 
 
+def test_a_checked_rate_beyond_the_limit_on_too_few_labels_is_a_warning(start, labelled):
+    results = start(200, flipped=lambda at: at % 20 == 0, thresholds={"flip_rate": 0.1})
+    missed = next(pair for pair in next_pairs(results, 20) if by_meaning(pair) == "same")
+    after = labelled(results, 20, lambda pair: "changed" if pair == missed else by_meaning(pair))
+    assert after.verdict == "pass" and any("Label more pairs before signing off" in each for each in after.warnings)
+
+
 @pytest.mark.parametrize("limit", ["flip_rate", "excess_flip_rate"])
 def test_a_checked_rate_beyond_the_limit_fails_the_run(start, labelled, cli, limit):
     after = labelled(start(hedged=lambda at: at % 4, thresholds={limit: 0.1}), 40)
