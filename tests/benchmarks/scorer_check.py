@@ -121,14 +121,14 @@ def agreement():
 class RealEmbedder(ScriptedLoader):
     """The variants only stand in for rewordings, so no model need check them."""
 
-    embedder = Loader.embedder
+    fetch, embedder = Loader.fetch, Loader.embedder
 
 
 def replayed(workspace, folder, rows):
     """A run in which each question gets its first reply, and a variant of it the second. Returns its id."""
     variants = [{"question": row["id"], "type": "again", "text": f"{row['question']} Thanks."} for row in rows]
     questions = [{"id": row["id"], "question": row["question"]} for row in rows]
-    keys = {"templates": ["direct"], "perturbations": [], "scorers": ["embedding"], "flips_by": "embedding"}
+    keys = {"templates": ["direct"], "perturbations": ["repeat"], "scorers": ["embedding"], "flips_by": "embedding"}
     keys["models"] = [{"name": "recorded", "api": "offline"}]
     for key, table in (("questions", questions), ("own_variants", variants)):
         (folder / f"{key}.json").write_text(json.dumps(table))
