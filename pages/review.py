@@ -4,11 +4,11 @@ import streamlit as st
 
 from core.results.results import Results
 from core.review.state import VIEWS, Filters
-from core.review.writing import default_reviewer
 from core.variants.checks import CHECKS
-from pages.access.visitor import may_change, signed_in
+from pages.access.visitor import may_change, remembered_name, signed_in
+from pages.review_buttons import show_question
 from pages.review_cards import one_card
-from pages.review_desk import Desk, show_question
+from pages.review_desk import Desk
 from pages.review_keyboard import keyboard
 from pages.review_opinion import second_opinion
 from pages.review_pairs import check_the_scorer
@@ -44,7 +44,7 @@ def name_field() -> None:
             "Reviewer", name, disabled=True, help="To change it, sign out at the foot of the page.", width=170
         )
     elif may_change():
-        default = default_reviewer()
+        default = remembered_name()
         st.text_input("Reviewer", default, key="reviewer", max_chars=60, persist_state="session", live=True, width=170)
 
 

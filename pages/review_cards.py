@@ -12,7 +12,8 @@ from core.review.record import standing_in_words
 from core.review.state import Filters
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
-from pages.review_desk import Desk, card_buttons, nothing_here
+from pages.review_buttons import card_buttons, key_button, nothing_here
+from pages.review_desk import Desk
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import STATUS_BADGES, show_checks, show_diff
 
@@ -22,17 +23,17 @@ RULINGS = {"accept": "Accept", "reject": "Reject"}
 def one_card(desk: Desk, filters: Filters) -> Variant | None:
     """Returns the variant that is shown."""
     results, review = desk.results, desk.results.review
-    if not (variants := review.select(filters)):
+    variants = {variant.id: variant for variant in review.select(filters)}
+    if not (variant := desk.card_among(variants, filters)):
         nothing_here(desk, why_empty(results))
         return None
-    variant = variants[desk.card_among([variant.id for variant in variants], filters)]
 
     def lines(decision: str, note: str) -> list[Decision]:
         return ruling_lines(Workspace(), desk.run, [(variant, decision, note)])
 
     def more_buttons() -> None:
-        st.button("Edit", "edit", shortcut="E", disabled=not may_change())  # The keyboard's script opens the box.
-        st.button("Replies", f"replies-{variant.id}", shortcut="V", help="Hidden, so as not to sway you.")
+        key_button("Edit", "E", "card", disabled=not may_change())
+        key_button("Replies", "V", variant.id, help="Hidden, so as not to sway you.")
 
     def below() -> None:
         if not filters.blind:
@@ -40,7 +41,7 @@ def one_card(desk: Desk, filters: Filters) -> Variant | None:
         if said := standing_in_words(review, variant):
             st.caption(escaped(said))
         card_buttons(desk, variant.id, RULINGS, lines, more_buttons)
-        if st.session_state[f"replies-{variant.id}"]:
+        if st.session_state[f"key-v-{variant.id}"]:
             _show_replies(results, variant)
 
     variant_card(

@@ -1,11 +1,12 @@
 """One tab's place in a queue, and all that it writes to the log."""
 
 import secrets
+import threading
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import streamlit as st
 
@@ -18,11 +19,11 @@ from core.review.writing import ClashError, colleagues_overturned, write
 from core.store.decisions import load_log
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change, reviewer
-from pages.widgets.errors import explained
 from pages.widgets.text import escaped
 
 _CLAIMS = Claims()
 _RECENT_SECONDS = 10 * 60
+_Card = TypeVar("_Card")
 
 
 class Asking(NamedTuple):
@@ -34,164 +35,129 @@ class Asking(NamedTuple):
     then: Callable[[], object]
 
 
+class OnScreen(NamedTuple):
+    """A card, with the list that it came from and the length that the log had when it came up."""
+
+    id: str
+    card: Any
+    listing: object
+    seen: int
+
+
+@dataclass
+class Place:
+    """What a tab keeps of a queue. It is one object, because Streamlit can end a callback at any use of the session's
+    state, and what follows a write must not be lost."""
+
+    shown: OnScreen | None = None
+    passed: list[str] = field(default_factory=list)
+    actions: list[str] = field(default_factory=list)
+    edit_answer: dict[str, Any] = field(default_factory=dict)
+
+
 @st.cache_resource(scope="session", on_release=_CLAIMS.release, show_spinner=False)
 def _tab_id() -> str:
     """A tab that is closed gives its card up."""
     return secrets.token_hex(8)
 
 
-@dataclass(frozen=True)
 class Desk:
-    """Every action names what it is about, and never a position, which a colleague's decision could shift."""
+    """One drawing of the page. It acts once at most, since a second key was pressed at a screen that was out of date.
 
-    results: Results
-    queue: str
+    Every action names what it is about, and never a position, which a colleague's decision could shift.
+    """
 
-    @property
-    def run(self) -> str:
-        return self.results.run.id
+    def __init__(self, results: Results, queue: str) -> None:
+        self.results, self.queue, self.run, self.log = results, queue, results.run.id, results.review.log
+        self.place: Place = st.session_state.setdefault(f"desk-{self.run}-{queue}", Place())
+        self.drawing, self.seen = secrets.token_hex(8), len(self.log)
+        self._acting, self._has_acted = threading.Lock(), False
 
-    @property
-    def log(self) -> Sequence[Decision]:
-        return self.results.review.log
-
-    def card_among(self, ids: Sequence[str], listing: object = None) -> int:
-        """The place of the card to show: the one on the screen, or else the next that no colleague has. Those that
-        this tab has passed go to the back."""
-        shown_in, shown = st.session_state.get(self._key("card"), (None, None))
-        wanted = st.session_state.pop("first-in-review", None) or (shown if shown_in == listing else None)
-        passed = {id_: place for place, id_ in enumerate(self._kept("passed"))}
-        order = sorted(ids, key=lambda id_: (id_ != wanted, passed.get(id_, -1)))
+    def card_among(self, cards: Mapping[str, _Card], listing: object) -> _Card | None:
+        """The card on the screen, even if a colleague has decided it meanwhile; or else the next that no colleague
+        has. Those that this tab has passed go to the back."""
+        shown = self.place.shown
+        if (wanted := st.session_state.pop("first-in-review", None)) in cards:
+            shown = OnScreen(wanted, cards[wanted], listing, self.seen)
+        passed = {id_: place for place, id_ in enumerate(self.place.passed)}
+        stays = shown if shown and shown.listing == listing else None
+        if not (order := [stays.id] if stays else sorted(cards, key=lambda id_: passed.get(id_, -1))):
+            return None
         place, rival = 0, None
         if may_change() and self.queue != "opinion":
-            place, rival = _CLAIMS.take(_tab_id(), reviewer(), [(self.run, id_) for id_ in order], order[0] == wanted)
+            place, rival = _CLAIMS.take(_tab_id(), reviewer(), [(self.run, id_) for id_ in order])
         if rival:
             st.caption(f":material/group: {escaped(rival)} has this card open too.")
-        st.session_state[self._key("card")] = listing, order[place]
-        return ids.index(order[place])
+        shown = stays or OnScreen(order[place], cards[order[place]], listing, self.seen)
+        self.place.shown, self.seen = shown, shown.seen
+        return shown.card  # type: ignore[no-any-return]
+
+    def once(self, act: Callable[..., object], *arguments: object) -> Callable[[], None]:
+        """As a button's callback."""
+
+        def callback() -> None:
+            with self._acting:
+                if not self._has_acted:
+                    act(*arguments)
+                    self._has_acted = True
+
+        return callback
 
     def skip(self, *ids: str) -> None:
-        passed, moved = self._kept("passed"), set(ids)
-        passed[:] = [*(id_ for id_ in passed if id_ not in moved), *ids]
-        st.session_state.pop(self._key("card"), None)
+        moved = set(ids)
+        self.place.passed = [*(id_ for id_ in self.place.passed if id_ not in moved), *ids]
+        self.place.shown = None
 
-    def record(self, lines: Callable[[str], Sequence[Decision]], note_key: str) -> None:
-        """`lines` takes the note, which serves one action."""
+    def note_key(self, about: str) -> str:
+        """It is another after each action, so that a note serves one."""
+        return f"note-{about}-{len(self.place.actions)}"
+
+    def record(
+        self, lines: Callable[[str], Sequence[Decision]], note_key: str, then: Callable[[], None] = lambda: None
+    ) -> None:
+        """`lines` takes the note. `then` follows if they are written."""
         made = lines(st.session_state.get(note_key, ""))
-        st.session_state[note_key] = ""
-        attempt = partial(self._attempt, partial(write, Workspace(), self.run, made, reviewer()), len(self.log))
+
+        def act(seen: int) -> str:
+            action = write(Workspace(), self.run, made, reviewer(), seen)
+            then()
+            return action
+
+        attempt = partial(self._attempt, act, self.seen)
         # A card says who decided it, but a selection can reach beyond the page.
         if size_of(self.results.review, made) > 1 and (theirs := colleagues_overturned(self.log, made, reviewer())):
-            st.session_state["asking"] = Asking(
-                "Overturn a colleague?", f"This overturns {theirs}.", "Overturn", attempt
-            )
+            st.session_state["asking"] = Asking("Overturn a colleague?", f"This overturns {theirs}.", "Go on", attempt)
         else:
             attempt()
         self.skip(*(entry.subject for entry in made))
 
-    def done(self, action: str) -> None:
-        self._kept("actions").append(action)
+    @property
+    def undoable(self) -> list[Decision]:
+        return undoing.undoable(self.log, reviewer(), self.place.actions)
 
-    def undo_buttons(self) -> str:
-        """Returns what they would do, in words. Their keys name the action, so each does only what was said."""
-        said = []
-        last, undone = (
-            undoing.undoable(self.log, reviewer(), self._kept("actions")),
-            undoing.redoable(self.log, reviewer()),
-        )
-        for name, shortcut, lines, act in (("Undo", "U", last, self._undo), ("Redo", "Y", undone, self._redo)):
-            key, usable = f"{name}-{lines[0].action if lines else ''}", bool(lines) and may_change()
-            st.button(name, key, on_click=act, args=(lines,), shortcut=shortcut, disabled=not usable)
-            if usable:
-                said.append(f"**{name}:** {escaped(in_words(self.results.review, lines))}.")
-        return " ".join(said)
-
-    def _undo(self, lines: list[Decision]) -> None:
+    def undo(self, lines: list[Decision]) -> None:
         first, what = lines[0], in_words(self.results.review, lines)
 
         def undo() -> None:
-            undoing.undo(Workspace(), self.run, reviewer(), first.action)
             st.session_state["first-in-review"] = first.subject
+            undoing.undo(Workspace(), self.run, reviewer(), first.action)
+            self.place.shown = None
 
-        is_recent = first.action in self._kept("actions") and time.time() - first.at < _RECENT_SECONDS
+        is_recent = first.action in self.place.actions and time.time() - first.at < _RECENT_SECONDS
         if is_recent and size_of(self.results.review, lines) == 1:
             undo()
         else:
             when = time.strftime("%d %b %Y at %H:%M", time.localtime(first.at))
             st.session_state["asking"] = Asking("Undo this?", f"By {first.who}, on {when}: {what}.", "Undo it", undo)
 
-    def _redo(self, lines: list[Decision]) -> None:
+    def redo(self, lines: list[Decision]) -> None:
         self._attempt(partial(undoing.redo, Workspace(), self.run, reviewer(), lines[0].action), 0)
         self.skip(*(entry.subject for entry in lines))
 
     def _attempt(self, act: Callable[[int], str], seen: int) -> None:
         """`act` takes the length of the log that the reviewer has seen."""
         try:
-            self.done(act(seen))
+            self.place.actions.append(act(seen))
         except ClashError as clash:
             again = partial(self._attempt, act, len(load_log(Workspace(), self.run)))
             st.session_state["asking"] = Asking("Someone was there first", str(clash), "Overturn it", again)
-
-    def _key(self, name: str) -> str:
-        return f"desk-{name}-{self.run}-{self.queue}"
-
-    def _kept(self, name: str) -> list[str]:
-        return st.session_state.setdefault(self._key(name), [])  # type: ignore[no-any-return]
-
-
-def card_buttons(
-    desk: Desk,
-    card: str,
-    choices: dict[str, str],
-    lines: Callable[[str, str], Sequence[Decision]],
-    more: Callable[[], object] = lambda: None,
-) -> None:
-    """`choices` gives the titles of two decisions, and `lines` takes a decision and a note.
-
-    The keys name the card and its state, so a key that is pressed twice cannot decide what has not been seen.
-    """
-    note_key = f"note-{card}"
-    held = desk.results.review.decided.get(card)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for (decision, title), shortcut in zip(choices.items(), "AX", strict=True):
-            key, args = f"{title}-{desk.queue}-{card}-{held and held.action}", (partial(lines, decision), note_key)
-            st.button(
-                title,
-                key,
-                on_click=desk.record,
-                args=args,
-                shortcut=shortcut,
-                type="primary",
-                disabled=not may_change(),
-            )
-        st.button("Skip", f"skip-{card}", on_click=desk.skip, args=(card,), shortcut="S")
-        more()
-        said = desk.undo_buttons()
-        note_field(note_key)
-    st.caption(said)
-
-
-def note_field(key: str) -> None:
-    hint = "A note, if you like"
-    st.text_input("Note", key=key, placeholder=hint, label_visibility="collapsed", disabled=not may_change())
-
-
-def nothing_here(desk: Desk, message: str) -> None:
-    st.success(escaped(message))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(desk.undo_buttons())
-
-
-def show_question() -> None:
-    if asking := st.session_state.pop("asking", None):
-        st.dialog(asking.title)(_ask)(asking)
-
-
-def _ask(asking: Asking) -> None:
-    st.write(escaped(asking.text))
-    with st.container(horizontal=True), explained():
-        if st.button("Leave it", type="primary"):
-            st.rerun()
-        if st.button(asking.yes):
-            asking.then()
-            st.rerun()

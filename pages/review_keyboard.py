@@ -1,7 +1,7 @@
-"""The box for editing a variant, and the rules for when a key is a shortcut.
+"""The shortcuts, and the box for editing a variant.
 
-Both live in the browser. A box that the server had to open would come too late for the first letters, which would then
-be taken for shortcuts.
+Both live in the browser. Streamlit's own shortcuts stay live behind a dialog and while the page is redrawn, and a box
+that the server had to open would come too late for the first letters.
 """
 
 from pathlib import Path
@@ -17,17 +17,23 @@ from core.review.writing import ClashError
 from core.store.decisions import load_log
 from core.store.workspace import Workspace
 from core.variants.templates import question_block
-from pages.access.visitor import may_change, reviewer
+from pages.access.visitor import may_change, name_cookie, reviewer
 from pages.review_desk import Desk
 
 _PARTS = {part: Path(__file__).with_suffix(f".{part}").read_text(encoding="utf-8") for part in ("html", "css", "js")}
+# This runs as soon as a card shows, and keeps the keys for the component, which comes a moment later.
+_WATCH = "<script>window.earlyKeys = []; onkeydown = (event) => { window.earlyKeys?.push(event); };</script>"
 
 
 def keyboard(desk: Desk, variant: Variant | None) -> None:
     """`variant` is the one that E would edit."""
-    data = {"card": variant and may_change() and _card(desk, variant), "answer": st.session_state.get("edit-answer")}
+    card = _card(desk, variant) if variant and may_change() else {"refusal": "There is nothing to edit here."}
+    answer = desk.place.edit_answer
+    data = {"drawing": desk.drawing, "card": card, "answer": answer, "cookie": name_cookie()}
     mount = st.components.v2.component("review_keyboard", html=_PARTS["html"], css=_PARTS["css"], js=_PARTS["js"])
-    mount(key="keyboard", data=data, width="content", on_saved_change=lambda: _save(desk))
+    with st.container(gap=None):
+        st.html(_WATCH, unsafe_allow_javascript=True)
+        mount(key="keyboard", data=data, width="content", on_saved_change=desk.once(_save, desk))
 
 
 def _card(desk: Desk, variant: Variant) -> dict[str, Any]:
@@ -40,7 +46,7 @@ def _card(desk: Desk, variant: Variant) -> dict[str, Any]:
         hint += " The demo is a recording, so no model will answer it."
     return {
         "variant": variant.id,
-        "seen": len(desk.log),
+        "seen": desk.seen,
         "original": question_block(question.text, question.context),
         "text": variant.text,
         "context": variant.context,
@@ -52,17 +58,16 @@ def _card(desk: Desk, variant: Variant) -> dict[str, Any]:
 def _save(desk: Desk) -> None:
     """The box stays open, with its text, until it has an answer with no error."""
     saved, workspace = st.session_state["keyboard"]["saved"], Workspace()
-    if st.session_state.get("edit-answer", {}).get("to") == saved["id"]:  # Save was pressed twice.
+    if desk.place.edit_answer.get("to") == saved["id"]:  # Save was pressed twice.
         return
     variant, answer = desk.results.variants[saved["variant"]], {"to": saved["id"], "seen": saved["seen"]}
-    text, context, note = saved["text"], saved["context"], st.session_state.get(f"note-{variant.id}", "")
+    text, context, note = saved["text"], saved["context"], st.session_state.get(desk.note_key(variant.id), "")
     try:
-        desk.done(edit(workspace, desk.run, variant, text, context, reviewer(), note, saved["seen"]))
+        desk.place.actions.append(edit(workspace, desk.run, variant, text, context, reviewer(), note, saved["seen"]))
     except ClashError as clash:
         answer |= {"error": f"{clash} To overturn that, save again.", "seen": len(load_log(workspace, desk.run))}
     except InputError as error:
         answer["error"] = str(error)
     else:
-        st.session_state[f"note-{variant.id}"] = ""
         desk.skip(variant.id)
-    st.session_state["edit-answer"] = answer
+    desk.place.edit_answer = answer

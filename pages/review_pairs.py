@@ -5,37 +5,55 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analyses.pair_sample import ReplyPair, next_pairs, what_to_judge, why_no_pairs
+from core.analyses.pair_sample import ReplyPair, next_pairs, reply_pairs, what_to_judge, why_no_pairs
 from core.records import Decision
 from core.report.diff import highlighted
 from core.results.results import Results
 from core.review.actions import label_line
 from core.variants.templates import as_put
-from pages.review_desk import Desk, card_buttons, nothing_here
+from pages.review_buttons import card_buttons, nothing_here
+from pages.review_desk import Desk
+from pages.widgets.address import choice
 from pages.widgets.scorer_check import show_checks_of_scorer
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
 
 LABELS = {"same": "Same", "changed": "Changed"}
+_VIEWS = {"open": "To label", "labelled": "Labelled", "disputed": "Disputed"}
 _IN_HAND = 200
 
 
 def check_the_scorer(desk: Desk, row: DeltaGenerator) -> None:
+    results = desk.results
     row.markdown(
         "Do the two replies give the same answer? They come from a random sample, and what the scorer said is hidden. "
-        "From 20 labels on, your labels correct the flip rate.",
+        "Once a model has 20 labels, they correct its flip rate.",
         width="stretch",
     )
-    if pairs := next_pairs(desk.results, _IN_HAND):
-        pair = pairs[desk.card_among([pair.id for pair in pairs])]
+    view = choice(row.selectbox, "Show", "pairs", list(_VIEWS), format_func=_VIEWS.__getitem__, width=160)
+    if pair := desk.card_among({pair.id: pair for pair in _pairs(results, view)}, view):
 
         def lines(label: str, note: str) -> list[Decision]:
             return [label_line(pair, label, note)]
 
-        pair_card(desk.results, pair, lambda: card_buttons(desk, pair.id, LABELS, lines))
+        def below() -> None:
+            if label := results.labels.get(pair.id):
+                st.caption(escaped(f"Labelled {label.decision} by {label.who}. {label.note}"))
+            card_buttons(desk, pair.id, LABELS, lines)
+
+        pair_card(results, pair, below)
     else:
-        nothing_here(desk, why_no_pairs(desk.results))
-    show_checks_of_scorer(desk.results, with_pairs=False)
+        nothing_here(desk, why_no_pairs(results) if view == "open" else "There is no such pair.")
+    show_checks_of_scorer(results, with_pairs=False)
+
+
+def _pairs(results: Results, view: str) -> list[ReplyPair]:
+    if view == "open":
+        return next_pairs(results, _IN_HAND)
+    if view == "disputed":
+        return [pair for check in results.scorer_checks for pair in reply_pairs(check.disputed)]
+    known = results.review.reply_pairs(results.labels.values())
+    return [known[id_] for id_ in list(results.labels)[::-1] if id_ in known]
 
 
 def pair_card(results: Results, pair: ReplyPair, below: Callable[[], None]) -> None:

@@ -12,8 +12,9 @@ from core.review.state import Filters, failed_checks
 from core.store.workspace import Workspace
 from core.variants.templates import wordings
 from pages.access.visitor import may_change
+from pages.review_buttons import note_field, nothing_here, undo_buttons
 from pages.review_cards import RULINGS, why_empty
-from pages.review_desk import Desk, note_field, nothing_here
+from pages.review_desk import Desk
 from pages.widgets.downloads import download_table
 from pages.widgets.paging import page_of
 from pages.widgets.text import escaped
@@ -34,17 +35,16 @@ def bulk_table(desk: Desk, filters: Filters) -> None:
     chosen = [variant for variant in variants if variant.id in selected]
 
     def lines(decision: str, note: str) -> list[Decision]:
-        selected.clear()
         return ruling_lines(Workspace(), desk.run, [(variant, decision, note) for variant in chosen])
 
     with st.container(horizontal=True, vertical_alignment="center"):
         _tick(f"Select all {len(variants):,}", "all", selected, [variant.id for variant in variants])
         for decision, title in RULINGS.items():
-            key, args = f"{title}-{digest(sorted(selected))[:12]}", (partial(lines, decision), "bulk-note")
-            usable = bool(chosen) and may_change()
-            st.button(f"{title} {len(chosen):,} selected", key, on_click=desk.record, args=args, disabled=not usable)
-        said = desk.undo_buttons()
-        note_field("bulk-note")
+            key = f"{title}-{digest(sorted(selected))[:12]}"
+            record = desk.once(desk.record, partial(lines, decision), desk.note_key("table"), selected.clear)
+            st.button(f"{title} {len(chosen):,} selected", key, on_click=record, disabled=not (chosen and may_change()))
+        said = undo_buttons(desk)
+        note_field(desk.note_key("table"))
     st.caption(said)
     place = st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -73,7 +73,7 @@ def _show_row(desk: Desk, variant: Variant, selected: set[str], blind: bool) -> 
         with side:
             wording(text)
     badge, why = ("To review", "") if blind else (STATUS_BADGES[review.status[variant.id]], _why(variant))
-    status.caption(f"{badge} {escaped(why)} {escaped(standing_in_words(review, variant))}")
+    status.caption(f"{escaped(standing_in_words(review, variant)) or badge} {escaped(why)}")
 
 
 def _row(desk: Desk, variant: Variant) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The commands for review by file: decisions on variants, and labels that check the scorer."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -48,12 +49,21 @@ def pairs(
     """Write a random sample of pairs of replies, for a person to label as same or changed."""
     from ..analyses.pair_sample import next_pairs, what_to_judge, why_no_pairs
     from ..prose import counted
+    from ..readers.table import open_table
+    from ..readers.variants import labelled_pairs
     from ..report.exports import write_files
     from ..report.spreadsheet import table_file
     from ..results.results import load_results
     from ..variants.templates import as_put
 
-    results = load_results(*open_run(run))
+    results, waiting = load_results(*open_run(run)), set()
+    with suppress(InputError):  # Then it is no file of labels, or no file.
+        waiting = labelled_pairs(open_table(output)) - results.labels.keys()
+    if waiting:
+        raise InputError(
+            f"{output}: it has {counted(len(waiting), 'label')} that the run lacks, so it is left as it is. "
+            f'Run "promptsway label {run} {output}" first, or choose another name.'
+        )
     if not (sample := next_pairs(results, count or _PAIRS_FOR_A_MODEL * len(results.design.models))):
         raise InputError(f"Run {run}: {why_no_pairs(results)}")
     rows = [

@@ -58,6 +58,11 @@ def read_labels(table: Table) -> Iterator[tuple[str, dict[str, str]]]:
         yield place, record | {"label": label}
 
 
+def labelled_pairs(table: Table) -> set[str]:
+    """Whatever their labels say."""
+    return {record["pair"].lower() for _, record in records(table, LABELS, skip_without="label")}
+
+
 def _standing(log: list[tuple[str, dict[str, str]]]) -> list[tuple[str, dict[str, str]]]:
     """An exported review log is read as the decisions on variants that hold at its end, oldest first."""
     stacks: dict[tuple[str, str], list[int]] = {}

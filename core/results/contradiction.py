@@ -12,7 +12,7 @@ from .conditions import Doubt
 
 _MANY_PASSED_OVER = 0.25
 _REMEDY = (
-    "Read the pairs that it has wrong, and mend any wrong label. Then clone the run, and declare an outcome or choose "
+    "Read the disputed pairs in Review, and mend any wrong label. Then clone the run, and declare an outcome or choose "
     "another rule for changed answers."
 )
 

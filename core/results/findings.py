@@ -1,6 +1,7 @@
 """A run's worst findings, of all its analyses and probes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analyses.analysis import Finding
 from ..analyses.baseline import baseline_findings
@@ -44,7 +45,14 @@ def worst_findings(results: Results, count: int = 3) -> list[Finding]:
         estimated.sort(key=lambda finding: (weakness(finding), -finding.size))
         ranked += list(enumerate(estimated))
     ranked.sort(key=lambda placed: (weakness(placed[1]), placed[0]))
-    return [*(finding for _, finding in ranked[: max(count - len(others), 1)]), *others]
+    return [*(_with_doubt(results, finding) for _, finding in ranked[: max(count - len(others), 1)]), *others]
+
+
+def _with_doubt(results: Results, finding: Finding) -> Finding:
+    doubted = [check.model for check in results.scorer_checks if check.contradicts]
+    if finding.estimate and finding.estimate.model in doubted and METRICS[finding.estimate.metric].rests_on_flips:
+        return replace(finding, sentence=f"{finding.sentence} But labels contradict the scorer behind this figure.")
+    return finding
 
 
 def without_findings(results: Results) -> str:

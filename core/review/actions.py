@@ -54,8 +54,12 @@ def edit(
             same = "this variant. To keep it, accept it" if other.id == variant.id else f"the {other.type} wording"
             raise InputError(f"The edited text is the same as {same}.")
     new = edit_of(variant, max(other.number for other in kin) + 1, *wording)
-    rejected, accepted = ruling_lines(workspace, run, [(variant, "reject", note), (new, "accept", note)])
-    return write(workspace, run, [replace(rejected, replaced_by=new.id), accepted], who, seen, [new])
+    return write(workspace, run, edit_lines(workspace, run, variant, new, note), who, seen, [new])
+
+
+def edit_lines(workspace: Workspace, run: str, old: Variant, new: Variant, note: str) -> list[Decision]:
+    rejected, accepted = ruling_lines(workspace, run, [(old, "reject", note), (new, "accept", note)])
+    return [replace(rejected, replaced_by=new.id), accepted]
 
 
 def why_not_editable(variant: Variant) -> str | None:

@@ -20,13 +20,12 @@ class Claims:
     def __init__(self) -> None:
         self._lock, self._by_desk = threading.Lock(), dict[str, Claim]()
 
-    def take(self, desk: str, who: str, cards: Sequence[Hashable], insist: bool = False) -> tuple[int, str | None]:
-        """The place of the first card that no other desk has. Failing that, or with `insist`, the very first, and
-        the name of whoever has it."""
+    def take(self, desk: str, who: str, cards: Sequence[Hashable]) -> tuple[int, str | None]:
+        """The place of the first card that no other desk has. Failing that, the very first, and who has it."""
         with self._lock:
             now = time.time()
             others = {own.card: own.who for key, own in self._by_desk.items() if key != desk and own.until > now}
-            place = 0 if insist else next((place for place, card in enumerate(cards) if card not in others), 0)
+            place = next((place for place, card in enumerate(cards) if card not in others), 0)
             self._by_desk[desk] = Claim(cards[place], who, now + _SECONDS)
             return place, others.get(cards[place])
 

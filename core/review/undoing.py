@@ -12,8 +12,11 @@ from .writing import ClashError, overturned, write
 
 
 def undoable(log: Sequence[Decision], who: str, first: Collection[str] = ()) -> list[Decision]:
-    """The lines of this person's latest action that still stands. Those among `first` go before any other."""
-    own = [entry for entry in standing(log) if entry.who == who and not entry.carried_from]
+    """The lines of this person's latest action that still stands. Those among `first` go before any other.
+
+    A second opinion is final, since another would not be blind.
+    """
+    own = [entry for entry in standing(log) if entry.who == who and not entry.carried_from and not entry.blind]
     own = [entry for entry in own if entry.action in first] or own
     return [entry for entry in own if entry.action == own[-1].action]
 

@@ -1,6 +1,7 @@
 """Who is at this tab, and what they may do."""
 
 from html import escape
+from urllib.parse import quote, unquote
 
 import streamlit as st
 
@@ -8,6 +9,7 @@ from core.policy import policy
 
 from .sign_in import COOKIE, SIGN_OUT, WHO, name_in
 
+_TYPED_NAME = "promptsway-reviewer"
 # A tab outlives its sign-in, and Streamlit would then show only a status code. So it asks, and reloads.
 _WATCH = """<script>
 window.signInWatch ??= setInterval(async () => {{
@@ -36,6 +38,17 @@ def sign_in_footer() -> None:
 
 
 def reviewer() -> str:
+    return signed_in() or st.session_state.get("reviewer", "").strip() or remembered_name()
+
+
+def remembered_name() -> str:
+    """The one that was last typed in this browser, so that a reload does not change who decides."""
     from core.review.writing import default_reviewer
 
-    return signed_in() or st.session_state.get("reviewer", "").strip() or default_reviewer()
+    return unquote(st.context.cookies.get(_TYPED_NAME, ""))[:60] or default_reviewer()
+
+
+def name_cookie() -> str | None:
+    """For the page's script to set."""
+    typed = st.session_state.get("reviewer", "").strip()
+    return f"{_TYPED_NAME}={quote(typed)}; path=/; samesite=lax" if typed else None

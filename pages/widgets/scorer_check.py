@@ -25,7 +25,7 @@ def scorer_section(results: Results) -> None:
     show_checks_of_scorer(results, with_pairs=True)
     in_free_text = any(not question.options for question in results.questions.values())
     if may_change() and results.flip_scorer and results.design.perturbing and in_free_text and len(results.across):
-        label = "Label more pairs" if results.labels else "Check the scorer on this run, by labelling 20 pairs or more"
+        label = "Add or change labels" if results.labels else "Check the scorer, by labelling 20 pairs for each model"
         address = {"run": results.run.id, "tab": "scorer"}
         st.page_link("pages/review.py", label=label, icon=":material/fact_check:", query_params=address)
 

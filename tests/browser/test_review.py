@@ -36,9 +36,10 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
 
     def press(key, left):
         dashboard.settle(tab)
-        tab.keyboard.press(key)
+        tab.keyboard.type(key)
         expect(tab.get_by_text(f"· {left} in this list")).to_be_visible()
 
+    expect(tab.locator("ins")).to_have_text("bought")
     expect(tab.get_by_text("“sold” became “bought”")).to_be_visible()
     expect(tab.get_by_text("Bartholomew")).to_have_count(0)
     press("v", 6)
@@ -67,17 +68,22 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
     typed, before = " Exactly what? Could you say who else?", len(log)
     dashboard.settle(tab)
     tab.keyboard.type(f"e{typed}")
-    tab.keyboard.press("Control+Enter")
+    for _ in range(2):
+        tab.keyboard.press("Control+Enter")
     expect(tab.get_by_role("button", name="Get their replies")).to_be_visible()
     expect(tab.get_by_role("dialog")).to_have_count(0)
     rejected, accepted = decisions.load_log(workspace, run)[before:]
     old, new = (work.load_variant(workspace, run, each.variant).text for each in (rejected, accepted))
     assert new == old + typed
 
+    before = len(decisions.load_log(workspace, run))
+    tab.keyboard.type("Could you say, a day", delay=60)  # Words that are typed at the desk are no shortcuts.
     choose(tab, "Failed check", "any")
     expect(tab.get_by_text("· 3 in this list")).to_be_visible()
     expect(tab.locator("[class*=st-key-card-]")).not_to_contain_text(re.compile("Flagged|Accepted|passed|failed"))
-    press("a", 2)
+    press("aau", 2)  # The second and third keys come before the page has answered.
+    dashboard.settle(tab)
+    assert [each.decision for each in decisions.load_log(workspace, run)[before:]] == ["accept"]
 
     tab.goto(f"/review?run={run}&view=accepted&only=synonym")
     tab.get_by_role("tab", name="Table").click()
@@ -136,8 +142,7 @@ def test_two_reviewers_at_once_share_the_queue_and_cannot_overturn_each_other_un
     expect(lee.get_by_text("Same or changed?")).to_be_visible()
     press(lee, "x", "1 label so far")
     lee.reload()
-    lee.get_by_label("Reviewer").fill("Lee")
-    lee.keyboard.press("Enter")
+    expect(lee.get_by_text("Annabel").first).to_be_visible()
     expect(lee.get_by_text("Undo: label changed, on the replies to")).to_be_visible()
     press(lee, "u", "Undo this?")
     lee.get_by_role("button", name="Undo it").click()

@@ -55,3 +55,32 @@ def test_a_selection_that_overturns_a_colleague_asks_first(open_page, audit, wor
     labelled(page.button, "Reject 2 selected").click().run()
     assert any("overturns 1 decision by Kim" in each.value for each in page.markdown)
     assert len(decisions.load_log(workspace, results.run.id)) == 1
+
+
+def test_a_card_that_a_colleague_decides_stays_on_the_screen_and_its_key_records_nothing(open_page, audit, workspace):
+    results = audit()
+    page, shown = open_page("review", view="accepted"), results.review.variants[0]
+    decide(workspace, results.run.id, [(shown, "reject", "")], "Kim")
+    labelled(page.text_input, "Note").set_value("fair").run()
+    labelled(page.button, "Accept").click().run()
+    assert any("Kim rejected this variant" in each.value for each in page.markdown)
+    assert len(decisions.load_log(workspace, results.run.id)) == 1
+
+
+def test_an_edit_that_is_upheld_over_a_colleague_stands(open_page, audit, workspace, results_of):
+    results = audit()
+    run, old = results.run.id, results.review.variants[0]
+    edit(workspace, run, old, "Which is it?", None, "Kim", "")
+    page = labelled(open_page("review", tab="opinion").button, "Accept").click().run()
+    assert any("Kim\\: edit" in each.value and "Which is it" in each.value for each in page.caption)
+    labelled(page.button, "Settle: reject").click().run()
+    after = results_of(run)
+    assert old.id not in after.counted and "Which is it?" in {after.variants[id_].text for id_ in after.counted}
+    assert after.review.decided[old.id].replaced_by and not after.review.agreements[0].unsettled
+
+
+def test_a_label_can_be_changed(open_page, audit, results_of):
+    run = audit().run.id
+    labelled(open_page("review", tab="scorer").button, "Changed").click().run()
+    labelled(open_page("review", tab="scorer", pairs="labelled").button, "Same").click().run()
+    assert [label.decision for label in results_of(run).labels.values()] == ["same"]

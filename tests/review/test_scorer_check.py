@@ -11,6 +11,7 @@ import pytest
 
 from core.analyses.pair_sample import next_pairs
 from core.report.document import report_html
+from core.results.findings import worst_findings
 from core.review.actions import decide, label_line
 from core.review.undoing import undo
 from core.review.writing import write
@@ -149,7 +150,8 @@ def test_what_may_be_noise_does_not_fail_a_limit_on_the_excess(audit, server, la
 def test_false_flips_withdraw_a_failure(start, labelled, flipped, subset):
     results = start(flipped=flipped, thresholds={"flip_rate": 0.2})
     assert checks_of(results, verdict="fail")[0]["estimate"]["subset"] == subset
-    assert labelled(results, 70, lambda pair: "same").verdict == "inconclusive"
+    after = labelled(results, 70, lambda pair: "same")
+    assert after.verdict == "inconclusive" and "labels contradict" in worst_findings(after)[0].sentence
 
 
 def test_a_rejected_variant_takes_its_label_along_and_labels_stay_with_their_run(
@@ -200,6 +202,7 @@ def test_pairs_go_out_blind_and_labels_come_back_whole_or_not_at_all(start, cli,
         assert refused.code == 2 and re.search(expected, refused.err)
     assert decisions.load_log(workspace, run) == []
     file.write_text(good)
+    assert "49 labels that the run lacks" in cli("pairs", run, "-o", file).err and file.read_text() == good
     done = cli("label", run, file, "--by", "Kim", "--json").json
     assert done["applied"] == 49 and sorted(check["labels"] for check in done["scorer_checks"]) == [24, 25]
     rates = [row for row in cli("results", run, "--json").json["estimates"] if row["metric"] == "checked_flip_rate"]
@@ -217,11 +220,16 @@ def test_a_run_with_no_flips_has_no_pairs_to_write(start, cli, tmp_path):
 
 @pytest.mark.slow
 def test_a_hundred_public_labels_bring_the_embedding_rule_to_the_truth(public_data, workspace, tmp_path, cli):
-    rows = list(map(json.loads, public_data("replies/pairs.jsonl").read_text(encoding="utf-8").splitlines()))
+    rows = list(map(json.loads, public_data("replies/pairs.jsonl").read_text(encoding="utf-8").splitlines()))[:250]
     truth = {row["question"]: "changed" if row["changed"] else "same" for row in rows}
     run, file = replayed(workspace, tmp_path, rows), tmp_path / "pairs.jsonl"
     cli("pairs", run, "-o", file, "--count", 100)
     sample = map(json.loads, file.read_text().splitlines())
     file.write_text("\n".join(json.dumps(row | {"label": truth[row["question"]]}) for row in sample))
     (check,) = cli("label", run, file, "--json").json["scorer_checks"]
-    assert check["checked_flip_rate"]["low"] < 0.5 < check["checked_flip_rate"]["high"] < check["flip_rate"]
+    assert (
+        check["checked_flip_rate"]["low"]
+        < np.mean([row["changed"] for row in rows])
+        < check["checked_flip_rate"]["high"]
+        < check["flip_rate"]
+    )

@@ -6,11 +6,14 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.pipeline.workers.execute import execute
 from core.records import Question, Variant
 from core.review import claims
-from core.review.actions import decide, edit, ruling_lines
+from core.review.actions import decide, edit, edit_of, ruling_lines
+from core.review.log import latest, statuses, wording_in_force
 from core.review.opinions import open_to_opinion
 from core.review.record import act_lines, in_words, log_rows
 from core.review.state import Filters, Review, Reviewable
@@ -180,6 +183,7 @@ def test_a_second_opinion_changes_nothing_and_gives_an_agreement_that_settling_d
         desk.opine(variant, decision, "Lee")
     (agreement,) = desk.now().review.agreements
     assert counted(desk.now()) == counted(desk.again()) == before and due("Lee") == set()
+    assert undo(workspace, desk.run, "Lee") == []
     assert agreement.kappa.value == pytest.approx((0.8 - 0.52) / (1 - 0.52))
     assert str(agreement).startswith("Kim and Lee agree on 8 of 10 variants. Cohen's κ is 0.58 (95% interval −0.")
     assert [each.first.variant for each in agreement.unsettled] == [desk.cards[5].id, desk.cards[9].id]
@@ -220,3 +224,24 @@ def test_the_most_useful_flagged_variants_come_first_and_the_sample_keeps_its_pl
         worked.append(queue[0])
         log.append(replace(line(queue[0].id, "accept"), action=queue[0].id))
     assert [each.status for each in worked] == [each.status for each in plain]
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(["accept", "reject", "flag", "edit", "undo"]), st.integers(0, 20)), max_size=14)
+)
+def test_no_order_of_edits_decisions_and_undos_leaves_two_wordings_standing(steps):
+    wordings, log = [Variant("1", "voice", 0, "text")], []
+    for number, (act, choice) in enumerate(steps, 1):
+        own = wordings[choice % len(wordings)].id
+        if act == "undo":
+            undone = [entry for entry in log if entry.action == str(choice % number)]
+            log += [replace(entry, decision="undo") for entry in undone]
+            continue
+        lines = [line(own, act)]
+        if act == "edit":
+            wordings.append(new := edit_of(wordings[0], number, "text", None))
+            lines = [replace(line(own, "reject"), replaced_by=new.id), line(new.id, "accept")]
+        log += [replace(entry, action=str(number)) for entry in lines]
+    status = statuses(wordings, log)
+    assert sum(each != "rejected" for each in status.values()) <= 1
+    assert all(wording_in_force(each.id, latest(log)) in status for each in wordings)

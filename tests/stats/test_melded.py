@@ -52,6 +52,7 @@ def test_full_agreement_on_few_cards_is_not_certain_and_one_answer_throughout_ha
     found = kappa(*answers(8, 0, 0, 2))
     assert found.value == found.high == 1 and found.low < 0.4
     assert kappa(*answers(10, 0, 0, 0)).value is None
+    assert kappa(*answers(0, 1, 0, 0)).high > 0.8  # Nor does one disagreement rule agreement out.
 
 
 def test_cards_of_one_question_count_once():
