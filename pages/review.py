@@ -40,9 +40,8 @@ def filters(results: Results) -> Filters:
 
 def name_field() -> None:
     if name := signed_in():
-        st.text_input(
-            "Reviewer", name, disabled=True, help="To change it, sign out at the foot of the page.", width=170
-        )
+        about = "To change it, sign out at the foot of the page."
+        st.text_input("Reviewer", name, disabled=True, help=about, width=170)
     elif may_change():
         default = remembered_name()
         st.text_input("Reviewer", default, key="reviewer", max_chars=60, persist_state="session", live=True, width=170)
@@ -52,9 +51,11 @@ def open_tab() -> tuple[str, st.delta_generator.DeltaGenerator]:
     """The tab is kept in the address."""
     names, wanted = {title: name for name, title in TABS.items()}, st.query_params.get("tab", "")
     title = st.session_state["layout"] = TABS.get(wanted, TABS["cards"])
-    tabs = st.tabs(
-        list(names), key="layout", on_change=lambda: st.query_params.update(tab=names[st.session_state.layout])
-    )
+
+    def changed() -> None:
+        st.query_params["tab"] = names[st.session_state["layout"]]
+
+    tabs = st.tabs(list(names), key="layout", on_change=changed)
     return names[title], tabs[list(names).index(title)]
 
 
