@@ -45,7 +45,7 @@ class OnScreen(NamedTuple):
 
 
 @dataclass
-class Place:
+class Bookmark:
     """What a tab keeps of a queue. It is one object, because Streamlit can end a callback at any use of the session's
     state, and what follows a write must not be lost."""
 
@@ -69,17 +69,17 @@ class Desk:
 
     def __init__(self, results: Results, queue: str) -> None:
         self.results, self.queue, self.run, self.log = results, queue, results.run.id, results.review.log
-        self.place: Place = st.session_state.setdefault(f"desk-{self.run}-{queue}", Place())
+        self.bookmark: Bookmark = st.session_state.setdefault(f"desk-{self.run}-{queue}", Bookmark())
         self.drawing, self.seen = secrets.token_hex(8), len(self.log)
         self._acting, self._has_acted = threading.Lock(), False
 
     def card_among(self, cards: Mapping[str, _Card], listing: object) -> _Card | None:
         """The card on the screen, even if a colleague has decided it meanwhile; or else the next that no colleague
         has. Those that this tab has passed go to the back."""
-        shown = self.place.shown
+        shown = self.bookmark.shown
         if (wanted := st.session_state.pop("first-in-review", None)) in cards:
             shown = OnScreen(wanted, cards[wanted], listing, self.seen)
-        passed = {id_: place for place, id_ in enumerate(self.place.passed)}
+        passed = {id_: place for place, id_ in enumerate(self.bookmark.passed)}
         stays = shown if shown and shown.listing == listing else None
         if not (order := [stays.id] if stays else sorted(cards, key=lambda id_: passed.get(id_, -1))):
             return None
@@ -89,7 +89,7 @@ class Desk:
         if rival:
             st.caption(f":material/group: {escaped(rival)} has this card open too.")
         shown = stays or OnScreen(order[place], cards[order[place]], listing, self.seen)
-        self.place.shown, self.seen = shown, shown.seen
+        self.bookmark.shown, self.seen = shown, shown.seen
         return shown.card  # type: ignore[no-any-return]
 
     def once(self, act: Callable[..., object], *arguments: object) -> Callable[[], None]:
@@ -105,12 +105,12 @@ class Desk:
 
     def skip(self, *ids: str) -> None:
         moved = set(ids)
-        self.place.passed = [*(id_ for id_ in self.place.passed if id_ not in moved), *ids]
-        self.place.shown = None
+        self.bookmark.passed = [*(id_ for id_ in self.bookmark.passed if id_ not in moved), *ids]
+        self.bookmark.shown = None
 
     def note_key(self, about: str) -> str:
         """It is another after each action, so that a note serves one."""
-        return f"note-{about}-{len(self.place.actions)}"
+        return f"note-{about}-{len(self.bookmark.actions)}"
 
     def record(
         self, lines: Callable[[str], Sequence[Decision]], note_key: str, then: Callable[[], None] = lambda: None
@@ -133,7 +133,7 @@ class Desk:
 
     @property
     def undoable(self) -> list[Decision]:
-        return undoing.undoable(self.log, reviewer(), self.place.actions)
+        return undoing.undoable(self.log, reviewer(), self.bookmark.actions)
 
     def undo(self, lines: list[Decision]) -> None:
         first, what = lines[0], in_words(self.results.review, lines)
@@ -141,9 +141,9 @@ class Desk:
         def undo() -> None:
             st.session_state["first-in-review"] = first.subject
             undoing.undo(Workspace(), self.run, reviewer(), first.action)
-            self.place.shown = None
+            self.bookmark.shown = None
 
-        is_recent = first.action in self.place.actions and time.time() - first.at < _RECENT_SECONDS
+        is_recent = first.action in self.bookmark.actions and time.time() - first.at < _RECENT_SECONDS
         if is_recent and size_of(self.results.review, lines) == 1:
             undo()
         else:
@@ -157,7 +157,7 @@ class Desk:
     def _attempt(self, act: Callable[[int], str], seen: int) -> None:
         """`act` takes the length of the log that the reviewer has seen."""
         try:
-            self.place.actions.append(act(seen))
+            self.bookmark.actions.append(act(seen))
         except ClashError as clash:
             again = partial(self._attempt, act, len(load_log(Workspace(), self.run)))
             st.session_state["asking"] = Asking("Someone was there first", str(clash), "Overturn it", again)

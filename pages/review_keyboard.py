@@ -28,7 +28,7 @@ _WATCH = "<script>window.earlyKeys = []; onkeydown = (event) => { window.earlyKe
 def keyboard(desk: Desk, variant: Variant | None) -> None:
     """`variant` is the one that E would edit."""
     card = _card(desk, variant) if variant and may_change() else {"refusal": "There is nothing to edit here."}
-    answer = desk.place.edit_answer
+    answer = desk.bookmark.edit_answer
     data = {"drawing": desk.drawing, "card": card, "answer": answer, "cookie": name_cookie()}
     mount = st.components.v2.component("review_keyboard", html=_PARTS["html"], css=_PARTS["css"], js=_PARTS["js"])
     with st.container(gap=None):
@@ -58,16 +58,16 @@ def _card(desk: Desk, variant: Variant) -> dict[str, Any]:
 def _save(desk: Desk) -> None:
     """The box stays open, with its text, until it has an answer with no error."""
     saved, workspace = st.session_state["keyboard"]["saved"], Workspace()
-    if desk.place.edit_answer.get("to") == saved["id"]:  # Save was pressed twice.
+    if desk.bookmark.edit_answer.get("to") == saved["id"]:  # Save was pressed twice.
         return
     variant, answer = desk.results.variants[saved["variant"]], {"to": saved["id"], "seen": saved["seen"]}
     text, context, note = saved["text"], saved["context"], st.session_state.get(desk.note_key(variant.id), "")
     try:
-        desk.place.actions.append(edit(workspace, desk.run, variant, text, context, reviewer(), note, saved["seen"]))
+        desk.bookmark.actions.append(edit(workspace, desk.run, variant, text, context, reviewer(), note, saved["seen"]))
     except ClashError as clash:
         answer |= {"error": f"{clash} To overturn that, save again.", "seen": len(load_log(workspace, desk.run))}
     except InputError as error:
         answer["error"] = str(error)
     else:
         desk.skip(variant.id)
-    desk.place.edit_answer = answer
+    desk.bookmark.edit_answer = answer

@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.records import Decision
 from core.review.actions import edit_lines, ruling_lines
-from core.review.opinions import Agreement, Comparison, about, open_to_opinion
+from core.review.opinions import Opinion, ReviewerAgreement, about, open_to_opinion
 from core.review.record import standing_in_words
 from core.review.writing import line
 from core.store.workspace import Workspace
@@ -28,7 +28,7 @@ _PAGE = 5
 
 def second_opinion(desk: Desk, row: DeltaGenerator) -> None:
     results = desk.results
-    due = open_to_opinion(desk.log, results.variants, reviewer(), results.spec.seed)
+    due = open_to_opinion(results.review.current_log, results.variants, reviewer(), results.spec.seed)
     row.markdown(
         "These are a colleague's cards, in a random order and without their decision. Stop when you like. "
         "Your opinion changes no figure. It cannot be undone, since you then see theirs.",
@@ -56,7 +56,7 @@ def _card(desk: Desk, theirs: Decision, listed: int) -> None:
         variant_card(desk.results, desk.results.variants[theirs.variant], listed, "", buttons)
 
 
-def _show_agreement(desk: Desk, agreement: Agreement, number: int, unseen: set[str]) -> None:
+def _show_agreement(desk: Desk, agreement: ReviewerAgreement, number: int, unseen: set[str]) -> None:
     """A disagreement is not shown to a third person who could still give it a blind opinion."""
     shown = [each for each in agreement.unsettled if each.first.subject not in unseen]
     explanation = "Cohen's κ is 1 for full agreement, and 0 for what chance alone would give."
@@ -68,7 +68,7 @@ def _show_agreement(desk: Desk, agreement: Agreement, number: int, unseen: set[s
                 _settle(desk, disagreement)
 
 
-def _settle(desk: Desk, disagreement: Comparison) -> None:
+def _settle(desk: Desk, disagreement: Opinion) -> None:
     results, (first, second, _) = desk.results, disagreement
     variant, titles = results.variants[first.variant], LABELS if first.replies else RULINGS
     if first.replies:

@@ -14,7 +14,7 @@ from .actions import family
 from .log import standing
 
 
-class Comparison(NamedTuple):
+class Opinion(NamedTuple):
     """An opinion, beside the decision that held when it was given. It is `settled` once anyone has decided again."""
 
     first: Decision
@@ -27,16 +27,16 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Agreement:
+class ReviewerAgreement:
     """Between two people, about `variants` or about `pairs` of replies."""
 
     people: tuple[str, ...]
     about: str
-    compared: list[Comparison]
+    compared: list[Opinion]
     kappa: Bounded
 
     @property
-    def unsettled(self) -> list[Comparison]:
+    def unsettled(self) -> list[Opinion]:
         return [each for each in self.compared if not each.agrees and not each.settled]
 
     def __str__(self) -> str:
@@ -62,7 +62,7 @@ def about(entry: Decision) -> str:
 
 def open_to_opinion(log: Sequence[Decision], variants: Mapping[str, Variant], who: str, seed: int) -> list[Decision]:
     """Colleagues' decisions on what this person has had no say in. The order is random, so any start is a sample."""
-    lines = [entry for entry in standing(log) if entry.variant in variants]
+    lines = standing(log)
 
     def matter(entry: Decision) -> object:
         return entry.replies or family(variants[entry.variant])
@@ -78,20 +78,20 @@ def open_to_opinion(log: Sequence[Decision], variants: Mapping[str, Variant], wh
     return sorted(theirs, key=lambda entry: digest(seed, "opinion", entry.subject))
 
 
-def agreements(log: Sequence[Decision], variants: Mapping[str, Variant], seed: int) -> list[Agreement]:
+def agreements(log: Sequence[Decision], variants: Mapping[str, Variant], seed: int) -> list[ReviewerAgreement]:
     grouped = defaultdict(list)
-    for each in _comparisons([entry for entry in log if entry.variant in variants]):
+    for each in _opinions(log):
         grouped[tuple(sorted((each.first.who, each.second.who))), about(each.second)].append(each)
     found = []
     for (people, kind), compared in grouped.items():
         said = [{entry.who: entry.decision in ("reject", "changed") for entry in each[:2]} for each in compared]
         first, second = (np.array([answers[name] for answers in said], float) for name in people)
         _, units = np.unique([variants[each.second.variant].question for each in compared], return_inverse=True)
-        found.append(Agreement(people, kind, compared, kappa(first, second, units, seed)))
+        found.append(ReviewerAgreement(people, kind, compared, kappa(first, second, units, seed)))
     return found
 
 
-def _comparisons(log: Sequence[Decision]) -> list[Comparison]:
+def _opinions(log: Sequence[Decision]) -> list[Opinion]:
     """What is undone or decided after an opinion does not move the agreement, since it was not blind."""
     by_subject = defaultdict(list)
     for entry in log:
@@ -101,7 +101,7 @@ def _comparisons(log: Sequence[Decision]) -> list[Comparison]:
         lines = by_subject[second.subject]
         first = _last_decision(lines[: lines.index(second)])
         if first and first.who != second.who and first.decision != "flag":
-            found[second.subject, second.who] = Comparison(first, second, _last_decision(lines) != first)
+            found[second.subject, second.who] = Opinion(first, second, _last_decision(lines) != first)
     return list(found.values())
 
 

@@ -10,7 +10,7 @@ from ..prose import counted, percent
 from ..records import EDITED, ORIGINAL, REPEAT, SEARCH, Decision, Question, Variant, VariantStatus
 from ..stats.shares import Share
 from .log import latest, statuses
-from .opinions import Agreement, agreements
+from .opinions import ReviewerAgreement, agreements
 from .order import audit_sample, by_usefulness, shuffled, slip_rate
 
 VIEWS = {
@@ -129,8 +129,14 @@ class Review:
         return [*self.unasked, *(variant for variant in failed if self.status[variant.id] == "accepted")]
 
     @cached_property
-    def agreements(self) -> list[Agreement]:
-        return agreements(self.log, self.offered.variants, self.offered.seed)
+    def agreements(self) -> list[ReviewerAgreement]:
+        return agreements(self.current_log, self.offered.variants, self.offered.seed)
+
+    @cached_property
+    def current_log(self) -> list[Decision]:
+        """Without the lines about what the run no longer has, as when the demo has been recorded anew."""
+        subjects = self.offered.variants.keys() | self.reply_pairs(self.log).keys()
+        return [entry for entry in self.log if entry.subject in subjects]
 
     def reply_pairs(self, lines: Iterable[Decision]) -> dict[str, ReplyPair]:
         """Those that any labels among these lines are about."""

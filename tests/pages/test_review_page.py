@@ -3,6 +3,7 @@
 from core.pipeline.workers.execute import execute
 from core.policy import Policy
 from core.review.actions import decide, edit
+from core.review.writing import line, write
 from core.store import decisions, runs
 from tests.apptest import labelled
 from tests.scripted import ScriptedLoader
@@ -84,3 +85,9 @@ def test_a_label_can_be_changed(open_page, audit, results_of):
     labelled(open_page("review", tab="scorer").button, "Changed").click().run()
     labelled(open_page("review", tab="scorer", pairs="labelled").button, "Same").click().run()
     assert [label.decision for label in results_of(run).labels.values()] == ["same"]
+
+
+def test_a_label_on_replies_that_the_run_no_longer_has_is_passed_over(open_page, audit, workspace):
+    results = audit()
+    write(workspace, results.run.id, [line(results.review.variants[0].id, "same", replies="p0")], "Kim", None)
+    assert "No colleague has decided" in said(open_page("review", tab="opinion", about="pairs"))
