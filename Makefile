@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-QUICK := $(BIN)/python -m pytest -q -n 2 -m "not slow" --ignore tests/browser --ignore tests/models
+# One thread for each of the two workers, or torch's threads would wait for one another.
+ON_TWO_CORES := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadfile --ignore tests/browser
 
 .PHONY: run setup test quick lint bench demo
 
@@ -12,13 +13,13 @@ setup: .venv/tests.stamp
 test: setup
 	@$(BIN)/python -m tests.browser.chromium
 	$(MAKE) lint
-	$(QUICK)
-	$(BIN)/python -m pytest -m slow
+	$(ON_TWO_CORES)
+	$(BIN)/python -m pytest tests/browser
 
 # For everyday work: no browser, no real model, and no download.
 quick: setup
 	$(BIN)/ruff check .
-	$(QUICK)
+	$(ON_TWO_CORES) -m "not slow" --ignore tests/models
 
 lint: setup
 	$(BIN)/ruff check .

@@ -17,7 +17,9 @@ def chromium():
     with sync_playwright() as playwright:
         if not (path := find_chromium(playwright)):
             pytest.skip(MISSING)
-        yield playwright.chromium.launch(executable_path=path)
+        # No other host can be reached. Intercepting requests would do that too, but turns the browser's cache off.
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=path, args=[only_loopback, "--disable-gpu"])
 
 
 class Dashboard:
@@ -29,7 +31,7 @@ class Dashboard:
         self.url, self.wait_until, self.strays = f"http://127.0.0.1:{self.port}", wait_until, []
         self.context = chromium.new_context(base_url=self.url, viewport={"width": 1280, "height": 720})
         self.context.set_default_timeout(60_000)
-        self.context.route(lambda url: not url.startswith(self.url), self._refuse)
+        self.context.on("request", self._note)
         self.start()
 
     def start(self, *flags):
@@ -57,9 +59,9 @@ class Dashboard:
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
-    def _refuse(self, route):
-        self.strays.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if not request.url.removeprefix("blob:").startswith(self.url):
+            self.strays.append(request.url)
 
 
 @pytest.fixture
