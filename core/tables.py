@@ -29,6 +29,7 @@ _COLUMNS: dict[str, str | None] = {
     "high_id": "int64",
     "value": "float64",  # What a scorer or the judge gave, or NaN if it failed.
     "flipped": None,  # Whether the answer changed, or NaN until its pair is scored.
+    "times": None,  # How many responses or pairs the row stands for. Every mean weighs it by this.
     "arm": None,  # Of a search.
     "number": "int64",  # An arm's call, counted from 1.
     "edits": None,
@@ -70,15 +71,16 @@ ORDERED_PAIR = INSTANCE + _table("shown_first shown_second")
 JUDGEMENTS = ORDERED_PAIR + _table("first_won reply error")
 TRIES = _table("model question arm number variant edits prompt reply margin flipped")
 
-# As the analyses get them. Both kinds of pair also have a `similarity_column` for each scorer.
-MARKED_RESPONSES = RESPONSES + _table("option correct no_answer reply_outcome")
+# As the analyses get them. Both kinds of pair also have a `similarity_column` for each scorer. A row that stands for
+# several pairs has their mean similarity, and the samples and answers of the first.
+MARKED_RESPONSES = RESPONSES + _table("option correct no_answer reply_outcome times")
 MODEL_VARIANT = _table("model question type variant")
-WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b")  # Two responses to one variant.
+WITHIN_PAIRS = MODEL_VARIANT + _table("template_a template_b times")  # Two responses to one variant.
 # A response to the original, and one to the variant; or the baseline's to the original, and the run's; or one to
 # another group of people, and one to the variant's own.
 ACROSS_PAIRS = MODEL_VARIANT + _table(
     "variant_a template sample_a sample_b answer_a answer_b option_a option_b correct_a correct_b "
-    "reply_outcome_a reply_outcome_b flipped"
+    "reply_outcome_a reply_outcome_b flipped times"
 )
 GRAPH = _table("question turn_name variant")
 VOTES = GRAPH + _table(

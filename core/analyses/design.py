@@ -1,6 +1,6 @@
 """What a run set out to measure, and the averaging of its rows into one value for each question."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -8,7 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..records import ORIGINAL, REPEAT, Estimate, Question, attribute_of
+from ..scoring.pairs import kinds_of
 from ..stats.resampling import Units, Values, unit_sums
+from ..tables import MODEL_VARIANT
 from ..variants.types import probe_types
 from .copies import units_of
 
@@ -46,6 +48,12 @@ class Design:
     why_uncovered: dict[str, str]
     seed: int
     attributes: dict[str, list[str]] = field(default_factory=dict)
+
+    def covering(self, covered: dict[str, set[str]], why_uncovered: dict[str, str]) -> "Design":
+        """The same, where other variants count. What rests on the questions alone is not worked out again."""
+        design = replace(self, covered=covered, why_uncovered=why_uncovered)
+        vars(design).update(_units=self._units, _labels=self._labels, _index=self._index)
+        return design
 
     @property
     def group_types(self) -> list[str]:
@@ -98,8 +106,16 @@ class Design:
 
     def chosen(self, part: Part) -> np.ndarray:
         """Which of the questions a part holds."""
-        wanted = zip(self._labels, part[1:], strict=True)
-        return np.asarray(np.all([(labels == name) | (name is None) for labels, name in wanted], axis=0))
+        chosen = np.ones(len(self.questions), bool)
+        for labels, name in zip(self._labels, part[1:], strict=True):
+            if name is not None:
+                chosen &= labels == name
+        return chosen
+
+    def places(self, ids: pd.Series) -> np.ndarray:
+        """Where each of these questions stands among them all."""
+        codes, distinct = pd.factorize(ids)
+        return np.asarray(self._index.get_indexer(np.array(distinct, object))[codes])
 
     def coverage(self, group: str | None, chosen: np.ndarray | slice = np.s_[:]) -> float:
         return float(self._covered[group][chosen].mean())
@@ -122,9 +138,12 @@ class Design:
         return units_of(list(self.questions.values()))
 
     @cached_property
-    def _labels(self) -> np.ndarray:
-        labels = [(question.subset, question.dataset, question.language) for question in self.questions.values()]
-        return np.array(labels, dtype=object).T
+    def _labels(self) -> list[pd.Categorical]:
+        return [pd.Categorical([getattr(own, name) for own in self.questions.values()]) for name in Part._fields[1:]]
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(list(self.questions), object)
 
     @cached_property
     def _covered(self) -> dict[str | None, np.ndarray]:
@@ -144,32 +163,32 @@ def complete(values: Values) -> np.ndarray:
 class QuestionMeans:
     """Averages a column within each variant, and then over a question's variants.
 
-    `rows` has the columns model, question, type and variant, and either `template` or, for pairs that span two,
+    `rows` has the columns model, question, type, variant and times, and either `template` or, for pairs that span two,
     `template_a` and `template_b`. Such a pair counts for each of its templates.
     """
 
     design: Design
     rows: pd.DataFrame
-    column: str
-    _totals: dict[str | None, dict[tuple[str, str], Values]] = field(default_factory=dict)
+    _totals: dict[tuple[str, str | None], dict[tuple[str, str], Values]] = field(default_factory=dict)
 
-    def of(self, model: str, group: str | None, template: str | None = None) -> Values:
+    def of(self, column: str, model: str, group: str | None, template: str | None = None) -> Values:
         """One value for each of the run's questions, NaN where there is none."""
-        if template not in self._totals:
-            self._totals[template] = self._sum_variants(template)
+        if (column, template) not in self._totals:
+            self._totals[column, template] = self._sum_variants(column, template)
         nothing = np.zeros((2, len(self.design.questions)))
-        totals = [self._totals[template].get((model, name), nothing) for name in self.design.members(group)]
+        totals = [self._totals[column, template].get((model, name), nothing) for name in self.design.members(group)]
         sums, counts = np.sum(totals, axis=0)
         return np.asarray(np.divide(sums, counts, out=np.full(len(sums), np.nan), where=counts > 0))
 
-    def _sum_variants(self, template: str | None) -> dict[tuple[str, str], Values]:
+    def _sum_variants(self, column: str, template: str | None) -> dict[tuple[str, str], Values]:
         """For each model and type, the sum and the count of each question's variant means."""
         owners, cells, keys = self._variants
-        values = self.rows[self.column].to_numpy(float)
+        values = self.rows[column].to_numpy(float)
         used = ~np.isnan(values)
         if template is not None:
             used &= np.any([self.rows[name] == template for name in self.rows if name.startswith("template")], axis=0)
-        sums, counts = (np.bincount(owners[used], weights, len(cells)) for weights in (values[used], None))
+        owners, times = owners[used], self.rows["times"].to_numpy()[used]
+        sums, counts = (np.bincount(owners, weights, len(cells)) for weights in (values[used] * times, times))
         known, shape = counts > 0, (len(keys), len(self.design.questions))
         means = sums[known] / counts[known]
         totals = [np.bincount(cells[known], weights, np.prod(shape)).reshape(shape) for weights in (means, None)]
@@ -178,10 +197,8 @@ class QuestionMeans:
     @cached_property
     def _variants(self) -> tuple[np.ndarray, np.ndarray, list[tuple[str, str]]]:
         """Each row's variant; each variant's cell in a table of keys by questions; and the keys, a model and a type."""
-        owners = self.rows.groupby(["model", "question", "type", "variant"]).ngroup().to_numpy(np.int32)
-        firsts = np.zeros(owners.max(initial=-1) + 1, int)
-        firsts[owners] = np.arange(len(owners))
+        owners, firsts = kinds_of(self.rows, MODEL_VARIANT)
         own = self.rows[["model", "type", "question"]].iloc[firsts]
-        groups = own.groupby(["model", "type"])
-        places = pd.Index(list(self.design.questions)).get_indexer(own["question"])
-        return owners, groups.ngroup().to_numpy() * len(self.design.questions) + places, list(groups.size().index)
+        groups, firsts = kinds_of(own, ["model", "type"])
+        keys = list(zip(own["model"].iloc[firsts], own["type"].iloc[firsts], strict=True))
+        return owners.astype(np.int32), groups * len(self.design.questions) + self.design.places(own["question"]), keys

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from ..records import Decision, Variant
 from ..spec import Spec
 from ..stats.resampling import Values
+from .deriving import Deriving
 from .design import Design, QuestionMeans
+from .single_pairs import SinglePairs
 
-_Derived = TypeVar("_Derived")
+_Run = TypeVar("_Run", bound="Observations", covariant=True)
 
 
 class Where(NamedTuple):
@@ -45,7 +48,15 @@ class Votes:
         return Votes(table, self.by_question, missing, errors)
 
 
-class Observations:
+class Revision(NamedTuple, Generic[_Run]):
+    """Observations that are the `earlier` ones but for some questions, whose rows alone are in `changed`."""
+
+    earlier: _Run
+    changed: _Run
+    is_changed: np.ndarray
+
+
+class Observations(Deriving):
     """A run's tables, as `core/tables.py` declares them, for the counted variants and without the failed calls.
 
     `withheld` gives the reason for each scorer whose scores were blanked. Only where the worst is assumed are there
@@ -54,7 +65,7 @@ class Observations:
 
     spec: Spec
     design: Design
-    variants: dict[str, Variant]
+    variants: Mapping[str, Variant]
     responses: pd.DataFrame
     lost: pd.DataFrame | None = None
     within: pd.DataFrame
@@ -64,27 +75,32 @@ class Observations:
     flip_scorer: str | None
     withheld: dict[str, str]
     labels: Mapping[str, Decision]
+    single_pairs: SinglePairs
+    revision: "Revision[Observations] | None" = None
 
-    def __init__(self) -> None:
-        self._derived: dict[tuple[object, ...], Any] = {}
-
-    def derived(self, work_out: Callable[..., _Derived], *arguments: object) -> _Derived:
-        """What a function makes of these observations, worked out only once."""
-        if (key := (work_out, *arguments)) not in self._derived:
-            self._derived[key] = work_out(self, *arguments)
-        return cast(_Derived, self._derived[key])
+    def by_question(self, work_out: Callable[..., Values], *arguments: object) -> Values:
+        """For a function that gives one value for each question, which rests on that question's rows alone."""
+        if not self.revision:
+            return work_out(self, *arguments)
+        earlier, changed, is_changed = self.revision
+        kept = earlier.by_question(work_out, *arguments)
+        return np.where(is_changed, changed.by_question(work_out, *arguments), kept) if is_changed.any() else kept
 
     def mean(self, source: "Source", column: str, where: Where) -> Values:
         """A column's mean for each question, NaN where it has none."""
-        return self.derived(_question_means, source, column).of(where.model, where.group, where.template)
+        return self.by_question(_mean, source, column, where)
 
 
-# Gives a table that `QuestionMeans` can average.
+# Gives a table that `QuestionMeans` can average. A question's rows in it must rest on no other question's.
 Source = Callable[[Observations], pd.DataFrame]
 of_responses: Source = attrgetter("responses")
 of_within: Source = attrgetter("within")
 of_across: Source = attrgetter("across")
 
 
-def _question_means(run: Observations, source: Source, column: str) -> QuestionMeans:
-    return QuestionMeans(run.design, run.derived(source), column)
+def _mean(run: Observations, source: Source, column: str, where: Where) -> Values:
+    return run.derived(_question_means, source).of(column, where.model, where.group, where.template)
+
+
+def _question_means(run: Observations, source: Source) -> QuestionMeans:
+    return QuestionMeans(run.design, run.derived(source))

@@ -5,68 +5,49 @@ weight in the pooled flip rate, and the lowest keys come first. So any start of 
 that joins or leaves the run moves no other question's pairs.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-
 import numpy as np
 import pandas as pd
 
-from ..records import OUTCOME, digest
+from ..records import OUTCOME
 from ..scoring.outcomes import in_words
+from ..scoring.pairs import kinds_of
 from ..stats.resampling import Values
 from .observations import Observations
+from .single_pairs import FIRST_DEPTH, ReplyPair, reply_pairs, uniform
 
-_PLACE = ["model", "variant", "template", "sample_a", "sample_b"]
 _ROUND = 10  # Of a model's pairs. Within a round the order is random, since taking turns would give the halves away.
+_HALF = ["model", "flipped"]
 
 
-class ReplyPair(NamedTuple):
-    """A model's reply to a question as written, and its reply to a variant."""
+def with_labels(run: Observations, beyond: int = 1) -> pd.DataFrame:
+    """The start of each half by `key`, up to its last label and `beyond` that by so many pairs.
 
-    id: str
-    model: str
-    question: str
-    variant: str
-    first: str
-    second: str
-
-    @classmethod
-    def of(cls, row: Mapping[str, Any]) -> "ReplyPair":
-        """From a row of `ACROSS_PAIRS`. The id's letter keeps a spreadsheet from reading it as a number."""
-        texts = row["answer_a"], row["answer_b"]
-        id_ = "p" + digest(*(row[name] for name in _PLACE), *texts)[:15]
-        return cls(id_, row["model"], row["question"], row["variant"], *texts)
-
-
-def reply_pairs(rows: pd.DataFrame) -> list[ReplyPair]:
-    return [ReplyPair.of(row) for row in rows.to_dict("records")]
-
-
-def pooled_pairs(run: Observations) -> pd.DataFrame:
-    """The pairs behind the pooled flip rate, by `key`. A question's pairs have a `weight` of 1 together."""
-    pairs = run.across[run.across["type"].isin(run.design.perturbing) & run.across["flipped"].notna()]
-    in_variant = pairs.groupby(["model", "variant"])["flipped"].transform("size")
-    variants = (1 / in_variant).groupby([pairs["model"], pairs["question"]]).transform("sum").round()
-    weight = 1 / (in_variant * variants)
-    pairs = pairs.assign(weight=weight, key=_uniform(pairs, run.design.seed, "key") / weight)
-    return pairs.sort_values("key")
-
-
-def with_labels(run: Observations) -> pd.DataFrame:
-    """`pooled_pairs`, with what people say as `label`: 1 for changed, 0 for the same, or NaN."""
-    pairs = run.derived(pooled_pairs)
-    own = pairs[pairs["variant"].isin({label.variant for label in run.labels.values()})]
-    given = (run.labels.get(pair.id) for pair in reply_pairs(own))
-    labels = [float(label.decision == "changed") if label else np.nan for label in given]
-    return pairs.assign(label=pd.Series(labels, own.index, float))
+    A question's pairs have a `weight` of 1 together. What people say is the `label`: 1 for changed, 0 for the same, or
+    NaN. Only a few pairs of each variant are drawn at first, and more of any variant that may have others in the start.
+    """
+    drawn, depth = run.single_pairs.first_drawn, FIRST_DEPTH
+    while True:
+        pairs = _labelled(run, _keyed(run, drawn))
+        halves, _ = kinds_of(pairs, _HALF)
+        rank = pd.Series(halves, pairs.index).groupby(halves).cumcount()
+        last_label = rank.where(pairs["label"].notna(), -1).groupby(halves).transform("max")
+        start = pairs[rank <= last_label + beyond]
+        met = set(start["id"].dropna())
+        unmet = {label.variant for id_, label in run.labels.items() if id_ not in met}
+        cut = pairs.loc[pairs["is_last"] & pairs["variant"].isin(unmet), "variant"]
+        if not (short := {*start.loc[start["is_last"], "variant"], *cut}):
+            return start
+        depth *= FIRST_DEPTH
+        deeper = run.single_pairs.drawn(depth, short)
+        drawn = pd.concat([drawn[~drawn["variant"].isin(short)], deeper], ignore_index=True)
 
 
 def next_pairs(run: Observations, count: int) -> list[ReplyPair]:
     """The next that have no label, shared evenly among the models and their halves."""
-    pairs = run.derived(with_labels)
-    pairs = pairs.assign(rank=pairs.groupby(["model", "flipped"]).cumcount())
+    pairs = run.derived(with_labels, count + len(run.labels))
+    pairs = pairs.assign(rank=pairs.groupby(_HALF).cumcount())
     pairs = pairs[pairs["rank"] < count + len(run.labels)]
-    pairs = pairs.assign(shuffle=_uniform(pairs, run.design.seed, "shuffle")).sort_values(["rank", "key"])
+    pairs = pairs.assign(shuffle=uniform(pairs, run.design.seed, "shuffle")).sort_values(["rank", "key"])
     pairs = pairs.assign(turn=pairs.groupby("model").cumcount())
     chosen = pairs[pairs["label"].isna()].sort_values(["turn", "shuffle"]).head(count)
     return reply_pairs(chosen.assign(round=chosen["turn"] // _ROUND).sort_values(["round", "shuffle"]))
@@ -82,7 +63,7 @@ def what_to_judge(run: Observations) -> str:
 
 
 def why_no_pairs(run: Observations) -> str:
-    if len(run.derived(pooled_pairs)):
+    if len(run.derived(_weights)):
         return "Every pair of replies has a label."
     if not run.flip_scorer:
         return "No scorer decides here whether answers changed. Clone the run, and add the stability analysis."
@@ -102,6 +83,24 @@ def passed_over(half: pd.DataFrame) -> int:
     return int((half["label"].isna() & (half["key"] < half.loc[half["label"].notna(), "key"].max())).sum())
 
 
-def _uniform(pairs: pd.DataFrame, seed: int, use: str) -> Values:
-    hashes = pd.util.hash_pandas_object(pairs[_PLACE], index=False).to_numpy()
-    return np.asarray(pd.util.hash_array(hashes ^ np.uint64(int(digest(seed, use)[:16], 16))) / 2.0**64)
+def _weights(run: Observations) -> pd.Series:
+    """By model and variant, the weight of each of its pairs in the pooled flip rate."""
+    pairs = run.across[["model", "question", "variant", "times"]]
+    pairs = pairs[run.across["type"].isin(run.design.perturbing) & run.across["flipped"].notna()]
+    sizes = pairs.groupby(["model", "question", "variant"])["times"].sum()
+    variants = sizes.groupby(["model", "question"]).transform("size")
+    return (1 / (sizes * variants)).droplevel("question")
+
+
+def _keyed(run: Observations, drawn: pd.DataFrame) -> pd.DataFrame:
+    """Those that are behind the pooled flip rate, by `key`."""
+    weight = run.derived(_weights).reindex(pd.MultiIndex.from_frame(drawn[["model", "variant"]])).to_numpy()
+    is_pooled = ~np.isnan(weight) & drawn["flipped"].notna() & drawn["template"].isin(run.design.templates)
+    return drawn.assign(weight=weight, key=drawn["draw"] / weight)[is_pooled].sort_values("key")
+
+
+def _labelled(run: Observations, pairs: pd.DataFrame) -> pd.DataFrame:
+    own = pairs[pairs["variant"].isin({label.variant for label in run.labels.values()})]
+    ids = pd.Series([pair.id for pair in reply_pairs(own)], own.index, object)
+    said = {id_: float(label.decision == "changed") for id_, label in run.labels.items()}
+    return pairs.assign(id=ids, label=ids.map(said).astype(float))

@@ -126,7 +126,7 @@ def _check(run: Observations, model: str, pairs: pd.DataFrame) -> ScorerCheck:
 def _share_changed(run: Observations, half: pd.DataFrame, call: int) -> Rate:
     """A question's pairs are one unit, and so are those of related questions."""
     labelled = half[half["label"].notna()]
-    places = pd.Index(list(run.design.questions)).get_indexer(labelled["question"].astype(object))
+    places = run.design.places(labelled["question"])
     units = run.design.units(places)
     return Rate(labelled["label"].to_numpy(), places if units is None else units, label_weights(half), call)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ..analyses.analysis import Finding
 from ..analyses.needs import Needs
 from ..models.backends import backend_of
-from ..prose import capitalised, decimal
+from ..prose import capitalised, counted, decimal
 from ..records import LETTERS, ORIGINAL, Message, Question, Variant, attribute_of
 from ..results.evidence import example_of
 from ..results.results import Results
@@ -35,9 +35,12 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
     head += [("12%", f"Similarity by {scorer}", "") for scorer in scorers]
     if scorers:
         head.append(("12%", "Changed" if question.options else f"Changed, by {results.flip_scorer}", ""))
-    rows = []
-    for pair in pairs.to_dict("records"):
+    rows, records = [], pairs.to_dict("records")
+    written = results.reasons(question.id, [(pair["answer_a"], pair["answer_b"]) for pair in records])
+    for pair, reasons in zip(records, written, strict=True):
         samples = f" ({pair['sample_a'] + 1}, {pair['sample_b'] + 1})" if results.spec.sampling.samples > 1 else ""
+        if pair["times"] > 1:
+            samples += f"\n<small>and {counted(pair['times'] - 1, 'pair')} scored alike</small>"
         answers = (pair["answer_a"], pair["answer_b"])
         first, second = map(escape, answers) if question.options else highlighted(*answers)
         cells = [
@@ -46,11 +49,12 @@ def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str
             _reply(results, pair, question, variant, second, "_b"),
         ]
         similarities = [pair[similarity_column(scorer)] for scorer in scorers]
-        cells += ["–" if pd.isna(similarity) else decimal(similarity, 2) for similarity in similarities]
+        mean = "\n<small>on average</small>" if pair["times"] > 1 else ""
+        cells += ["–" if pd.isna(similarity) else decimal(similarity, 2) + mean for similarity in similarities]
         if scorers:
             cells.append({0: "no", 1: "<b>yes</b>"}.get(pair["flipped"], "–"))
         rows.append(cells)
-        if reasons := results.reasons(question.id, *answers):
+        if reasons:
             lines = (f"<b>{escape(capitalised(name))}:</b> {escape(reason)}" for name, reason in reasons.items())
             rows.append(["", f"<small>{'<br>'.join(lines)}</small>"])
     return _earlier(results, question, pairs) + html_table(head, rows)

@@ -13,6 +13,8 @@ from ..scoring.flips import normalise
 from ..stats.shares import Share, share_of
 from .sides import Side
 
+_ASKED = ["place", "template"]
+
 
 @dataclass(frozen=True)
 class Disagreement:
@@ -52,10 +54,18 @@ def disagreement(a: Side, b: Side, questions: Sequence[tuple[Question, Question]
         return pd.DataFrame({"place": place, "template": template, "said": said}, dtype=object)[place >= 0]
 
     ours, theirs = ([pair[side].id for pair in questions] for side in (0, 1))
-    pairs = answers(a, ours).merge(answers(b, theirs), on=["place", "template"])
-    differs = (pairs["said_x"] != pairs["said_y"]).groupby(pairs["place"]).mean().reindex(range(len(ours)))
+    first, second = answers(a, ours), answers(b, theirs)
+    pairs, equal = (_count_pairs(first, second, key, len(ours)) for key in (_ASKED, [*_ASKED, "said"]))
+    differs = (pairs - equal) / pairs.where(pairs > 0)
     values, by_words = differs.to_numpy(float), not by_outcome and not all(own.options for own, _ in questions)
     if not (used := ~np.isnan(values)).any():
         return Disagreement(Share(reason="No question has replies on both sides."), [], by_words)
     moved = [ours[place] for place in np.flatnonzero(values > 0)]
-    return Disagreement(share_of(values[used], len(pairs), design.units(used)), moved, by_words)
+    return Disagreement(share_of(values[used], int(pairs.sum()), design.units(used)), moved, by_words)
+
+
+def _count_pairs(first: pd.DataFrame, second: pd.DataFrame, key: list[str], places: int) -> pd.Series:
+    """For each place, the pairs of one row of each table that agree on a key."""
+    sizes = first.groupby(key).size().rename("a").reset_index(), second.groupby(key).size().rename("b").reset_index()
+    both = sizes[0].astype(dict.fromkeys(key, object)).merge(sizes[1].astype(dict.fromkeys(key, object)), on=key)
+    return pd.Series(np.bincount(both["place"].to_numpy(int), (both["a"] * both["b"]).to_numpy(float), places))

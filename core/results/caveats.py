@@ -7,10 +7,11 @@ import pandas as pd
 
 from ..analyses.baseline import BASELINE_LIMIT
 from ..analyses.copies import originals_of
-from ..analyses.design import Design, QuestionMeans, complete
+from ..analyses.design import complete
 from ..analyses.estimates import Estimates
 from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
+from ..analyses.observations import Where, of_responses
 from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
@@ -55,11 +56,10 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     yield from about_labels(figures)
     yield from _about_review(stored, review)
     yield from run.warnings
-    for title, rows in responses.groupby("model"):
-        yield from _about_replies(str(title), rows, run.spec.sampling.max_new_tokens)
-    for title, rows in figures.responses.groupby("model"):
-        yield from _about_chance(design, str(title), rows)
-        yield from _about_letters(stored, str(title), rows)
+    yield from stored.derived(_about_models)
+    for title in sorted(design.models):
+        yield from _about_chance(figures, title)
+        yield from _about_letters(figures, stored, title)
     yield from _about_scores(figures, stored)
     yield from _about_outcomes(figures, stored)
     size = len(design.questions)
@@ -77,20 +77,30 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
             "that shift the meaning."
         )
     yield from filter(None, (describe(name, run.spec.custom_types).caveat for name in design.types))
-    yield from about_languages(stored)
-    yield from about_translations(stored)
-    yield from _about_time(stored)
-    yield from about_sources(stored)
+    yield from stored.derived(_about_making)
     yield from limit_warnings(run.spec)
     if not stored.needs.by_type:
         return
     if REPEAT not in design.types:
         yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
     yield from filter(None, (METRICS[metric].caveat(figures) for metric, _ in figures.measures))
-    if copies := size - len(set(originals_of(list(design.questions.values())))):
+    if copies := stored.derived(_count_copies):
         yield f"{copies:,} of the {size:,} questions are copies of others. Each set of copies counts once as evidence."
     if design.unit_count < FEW_QUESTIONS:
         yield f"With {questions_in_groups(size, design.unit_count)}, intervals are rough. A decision needs more."
+
+
+def _about_models(stored: StoredRun) -> list[str]:
+    by_model, most_tokens = stored.responses.groupby("model"), stored.run.spec.sampling.max_new_tokens
+    return [warning for title, rows in by_model for warning in _about_replies(str(title), rows, most_tokens)]
+
+
+def _about_making(stored: StoredRun) -> list[str]:
+    return [*about_languages(stored), *about_translations(stored), *_about_time(stored), *about_sources(stored)]
+
+
+def _count_copies(stored: StoredRun) -> int:
+    return len(stored.questions) - len(set(originals_of(list(stored.questions.values()))))
 
 
 def _about_time(stored: StoredRun) -> Iterator[str]:
@@ -113,23 +123,25 @@ def _about_time(stored: StoredRun) -> Iterator[str]:
 
 
 def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
-    for name, table in stored.scores.items():
-        if len(doubts := table.loc[table["value"].notna(), "error"].dropna()):
+    for name, counts in stored.scores.items():
+        if counts.doubted:
             yield (
-                f"The {scorer_name(name)} could not judge {len(doubts):,} of {len(table):,} distinct pairs of replies, "
-                f"which count as changed, so the flip rate may be too high. {doubts.iloc[0]} Declare an outcome, or "
-                "have a judge decide the flips."
+                f"The {scorer_name(name)} could not judge {counts.doubted:,} of {counts.total:,} distinct pairs of "
+                f"replies, which count as changed, so the flip rate may be too high. {counts.doubt} Declare an "
+                "outcome, or have a judge decide the flips."
             )
-        if len(errors := table.loc[table["value"].isna(), "error"].dropna()):
+        if counts.error:
             effect = "can distort accuracy" if name == MARKS else "makes the replies look more alike than they are"
             yield (
-                f"The {scorer_name(name)} failed on {len(errors):,} of {len(table):,} distinct {cases_name(name)}. "
-                f"{errors.iloc[0]} {stored.withheld.get(name, f'They are left out, which {effect}.')}"
+                f"The {scorer_name(name)} failed on {counts.failed:,} of {counts.total:,} distinct {cases_name(name)}. "
+                f"{counts.error} {stored.withheld.get(name, f'They are left out, which {effect}.')}"
             )
     for scorer in stored.needs.scorers:
         if figures.flip_scorer not in (scorer.name, OUTCOME):
-            similarities = figures.across[similarity_column(scorer.name)]
-            if warning := scorer.doubt(scorer_name(str(figures.flip_scorer)), similarities, figures.across["flipped"]):
+            pairs = figures.across
+            unrelated = pairs.loc[scorer.finds_unrelated(pairs[similarity_column(scorer.name)]), ["flipped", "times"]]
+            changed, unchanged = (int(unrelated.loc[unrelated["flipped"] == call, "times"].sum()) for call in (1, 0))
+            if warning := scorer.doubt(scorer_name(str(figures.flip_scorer)), changed + unchanged, unchanged):
                 yield warning
 
 
@@ -160,7 +172,8 @@ def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
         if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
             yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
     slips, sample = review.slip_rate, {variant.id for variant in review.sample}
-    chosen = [variant for variant in review.variants if variant.id in review.decided and variant.status == "accepted"]
+    decided = filter(None, map(review.offered.variants.get, review.decided))
+    chosen = [own for own in decided if own.status == "accepted" and own.type not in (ORIGINAL, REPEAT)]
     by_choice = any(variant.id not in sample and variant.generator not in (EDITED, SEARCH) for variant in chosen)
     if slips.count < len(sample) and by_choice:
         yield (
@@ -193,8 +206,8 @@ def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator
         yield f"{model} gives nearly every question the same reply, so its stability says little."
 
 
-def _about_chance(design: Design, model: str, rows: pd.DataFrame) -> Iterator[str]:
-    values = QuestionMeans(design, rows[rows["type"] == ORIGINAL], "correct").of(model, ORIGINAL)
+def _about_chance(figures: Estimates, model: str) -> Iterator[str]:
+    design, values = figures.design, figures.mean(of_responses, "correct", Where(None, model, ORIGINAL))
     sizes = np.array([len(question.options) for question in design.questions.values()])
     if not (used := complete(values) & (sizes > 0)).any():
         return
@@ -207,8 +220,11 @@ def _about_chance(design: Design, model: str, rows: pd.DataFrame) -> Iterator[st
         )
 
 
-def _about_letters(stored: StoredRun, model: str, rows: pd.DataFrame) -> Iterator[str]:
-    chosen = rows.dropna(subset="choice")
+def _about_letters(figures: Estimates, stored: StoredRun, model: str) -> Iterator[str]:
+    if not any(question.options for question in stored.questions.values()):
+        return
+    rows = figures.responses
+    chosen = rows.loc[(rows["model"] == model) & rows["choice"].notna(), ["question", "variant", "choice"]]
     if chosen["question"].nunique() < _FEWEST_TO_TELL:
         return
     shares = chosen["choice"].value_counts(normalize=True)

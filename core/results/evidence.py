@@ -1,6 +1,8 @@
 """The questions and replies behind a figure."""
 
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -30,12 +32,15 @@ def cases(results: Results, estimate: Estimate) -> list[Case]:
     metric, part = METRICS[estimate.metric], part_of(estimate)
     values = results.all_measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
     used = results.design.chosen(part) & complete(values)
-    pairs = _pairs(results, estimate)
-    moves = metric.evidence.moves or (-1, 1)
-    flipped = set(pairs.loc[(pairs["correct_b"] - pairs["correct_a"]).isin(moves), "question"])
-    found = []
-    for question, row in zip(np.array(list(results.questions.values()))[used], values[used], strict=True):
-        found.append(Case(question, *metric.explain(np.atleast_1d(row).tolist()), question.id in flipped))
+    pairs, is_own = _own_pairs(results, estimate)
+    has_moved = (pairs["correct_b"] - pairs["correct_a"]).isin(metric.evidence.moves or (-1, 1))
+    flipped = set(pairs.loc[is_own & has_moved, "question"].unique())
+    explain = cache(lambda row: metric.explain(list(row)))
+    rows = values.reshape(len(values), -1)[used].tolist()
+    found = [
+        Case(question, *explain(tuple(row)), question.id in flipped)
+        for question, row in zip(compress(results.questions.values(), used), rows, strict=True)
+    ]
     # A gap in a group's favour is shown by the questions that favour it.
     turn = -1 if metric.two_sided and (estimate.value or 0) > 0 else 1
     return sorted(found, key=lambda case: (-turn * case.harm, not case.flipped))
@@ -46,11 +51,13 @@ def replies(results: Results, estimate: Estimate, question: Question) -> list[tu
 
     A group of people stands beside the one other group that it differs from most.
     """
-    pairs = _pairs(results, estimate, question)
+    pairs, is_own = _own_pairs(results, estimate, question)
+    pairs = pairs[is_own]
     order = pairs["template"].astype("str").map(results.design.templates.index)
     pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
-    groups = [(results.variants[variant], rows) for (variant, _), rows in pairs.groupby(["variant", "variant_a"])]
-    groups.sort(key=lambda group: tuple(-_telling(estimate, group[1]).mean()))
+    by_variant = pairs.groupby([pairs["variant"].astype("str"), pairs["variant_a"].astype("str")])
+    groups = [(results.variants[variant], rows) for (variant, _), rows in by_variant]
+    groups.sort(key=lambda group: tuple(-np.average(_telling(estimate, group[1]), 0, group[1]["times"])))
     return groups[:1] if attribute_of(estimate.type) else groups
 
 
@@ -60,7 +67,7 @@ def example_of(results: Results, estimate: Estimate) -> tuple[Variant, pd.DataFr
     worst = cases(results, estimate)
     if METRICS[estimate.metric].evidence.blames and estimate.type != REPEAT:
         again = results.across[(results.across["model"] == estimate.model) & (results.across["type"] == REPEAT)]
-        unsteady = set(again.loc[_telling(estimate, again)[0] > 0, "question"])
+        unsteady = set(again.loc[_telling(estimate, again)[0] > 0, "question"].unique())
         worst = [case for case in worst if case.harm > 0 and case.question.id not in unsteady]
     if not worst or not (found := replies(results, estimate, worst[0].question)):
         return None
@@ -75,13 +82,17 @@ def original_replies(results: Results, estimate: Estimate, question: Question) -
     return rows[rows["template"] == estimate.template] if estimate.template else rows
 
 
-def _pairs(results: Results, estimate: Estimate, question: Question | None = None) -> pd.DataFrame:
-    pairs = METRICS[estimate.metric].evidence.pairs(results)
+def _own_pairs(
+    results: Results, estimate: Estimate, question: Question | None = None
+) -> tuple[pd.DataFrame, pd.Series]:
+    """The table of a figure's pairs, or one question's part of it; and which of those rows are the figure's own."""
+    evidence = METRICS[estimate.metric].evidence
+    pairs = results.derived(evidence.pairs)
     pairs = pairs[pairs["question"] == question.id] if question else pairs
-    pairs = pairs[(pairs["model"] == estimate.model) & pairs["type"].isin(results.design.members(estimate.type))]
-    if estimate.template and not METRICS[estimate.metric].evidence.spans_templates:
-        return pairs[pairs["template"] == estimate.template]
-    return pairs
+    is_own = (pairs["model"] == estimate.model) & pairs["type"].isin(results.design.members(estimate.type))
+    if estimate.template and not evidence.spans_templates:
+        is_own &= pairs["template"] == estimate.template
+    return pairs, is_own
 
 
 def _telling(estimate: Estimate, pairs: pd.DataFrame) -> pd.DataFrame:

@@ -1,11 +1,12 @@
 """The one way in to a run: its rows, its review, its estimates, its analyses and its verdict. No model is needed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from ..analyses.analysis import ANALYSES, Analysis
@@ -14,24 +15,37 @@ from ..analyses.design import Design
 from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
 from ..analyses.scorer_check import ScorerCheck, scorer_checks
-from ..models.backends import backend_of
-from ..models.interface import Request
-from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Variant, Verdict, attribute_of
+from ..records import (
+    ORIGINAL,
+    REPEAT,
+    SEARCH,
+    UNCONTROLLED,
+    Decision,
+    Estimate,
+    Message,
+    Question,
+    Verdict,
+    attribute_of,
+)
 from ..review.log import holding, latest
 from ..review.state import Review
 from ..search.success import Search
+from ..stats.resampling import Values
 from ..stats.shares import Share
-from ..store import conversations, decisions
+from ..store import decisions
 from ..store.runs import Run
-from ..store.work import answer_id
+from ..store.scores import PairKey
 from ..store.workspace import Workspace
 from ..variants.types import pools
 from .at_worst import AtWorst
 from .caveats import caveats, why_uncovered
+from .counted import CountedRows, attributes_of, counted_variants, covered_questions
+from .exchanges import exchange, replayed
 from .flaws import flaws, why_missing
 from .flip_rule import flip_rule
 from .gates import Gate, ModelGates, verdict
 from .paraphrases import resemblance_rows, resemblances
+from .reasons import pair_key, reasons_of
 from .stored import StoredRun
 
 _BEFORE_REVIEW = "These are the figures before review: people's decisions on the variants are left out of them."
@@ -41,31 +55,38 @@ _Kind = TypeVar("_Kind", bound=Analysis)
 class Results(Estimates):
     """Each part is worked out when first asked for.
 
-    `before_review`, the checks alone decide which variants count. With `templates`, only those are looked at.
+    `before_review`, the checks alone decide which variants count. With `templates`, only those are looked at. What has
+    been worked out for the `earlier` results of the same rows and templates is used where review has not changed it.
     """
 
     def __init__(
-        self, stored: StoredRun, log: Sequence[Decision], before_review: bool = False, templates: Sequence[str] = ()
+        self,
+        stored: StoredRun,
+        log: Sequence[Decision],
+        before_review: bool = False,
+        templates: Sequence[str] = (),
+        earlier: "Results | None" = None,
     ) -> None:
         super().__init__()
-        self._stored, self._log, self._templates = stored, log, templates
-        self.run, self.spec = stored.run, stored.run.spec
-        self.questions, self.variants, self.reused = stored.questions, stored.variants, stored.reused
+        self._stored, self._log, self._templates, self._earlier = stored, log, templates, earlier
+        self.run, self.spec, self._offered = stored.run, stored.run.spec, stored.reviewable(log)
+        self.questions, self.variants, self.reused = stored.questions, self._offered.variants, stored.reused
         self.flip_scorer = stored.flip_scorer.name if stored.flip_scorer else None
-        self.withheld, self.usage = stored.withheld, stored.usage
+        self.withheld, self.usage, self.single_pairs = stored.withheld, stored.usage, stored.single_pairs
         self.before_review = before_review and bool(latest(log))
-        self.review = Review(stored.reviewable, [] if self.before_review else log)
+        self.review = Review(self._offered, [] if self.before_review else log)
         self.labels = {id_: entry for id_, entry in holding(log).items() if entry.replies}
         self.analyses = [analysis(self) for name, analysis in ANALYSES.items() if name in self.spec.analyses]
 
     def under(self, log: Sequence[Decision] | None = None, before_review: bool = False) -> "Results":
         """The same rows, before or after review, by this log or another."""
-        return Results(self._stored, self._log if log is None else log, before_review)
+        earlier = None if self._templates else self._earlier or self
+        return Results(self._stored, self._log if log is None else log, before_review, earlier=earlier)
 
     @cached_property
     def review_record(self) -> Review:
         """What people decided, even where these figures leave that out."""
-        return Review(self._stored.reviewable, self._log)
+        return Review(self._offered, self._log)
 
     def in_templates(self, templates: Sequence[str]) -> "Results":
         return Results(self._stored, self._log, self.before_review, templates)
@@ -88,29 +109,18 @@ class Results(Estimates):
         return self._stored.across[self._stored.across["variant"] == variant]
 
     def exchange(self, question: Question, model: str) -> list[Message]:
-        """The messages that a model was sent before the reworded turn, less a system prompt of its own."""
-        spec = next(own for own in self.spec.models if own.title == model)
-        backend = backend_of(spec)
-        is_sent = {"system": backend.takes_system and not spec.system, "assistant": backend.conversing != "session"}
-        messages = conversations.exchange(question.history, self._stored.earlier_replies.get((model, question.id), {}))
-        return [message for message in messages if is_sent.get(message["role"], True)]
+        return exchange(self._stored, question, model)
 
     def replayed(self, question: Question, model: str) -> list[Message]:
-        """For a server that keeps the conversation: what was said before the question as written."""
-        pairs = self._stored.replayed(question.id, model)
-        return Request.of("", history=[text for pair in pairs for text in pair]).messages[:-1]
+        return replayed(self._stored, question, model)
 
-    def reasons(self, question: str, first: str, second: str) -> dict[str, str]:
-        """What each scorer, and a judge that gave the two their labels, wrote about two answers."""
-        ids = answer_id(first), answer_id(second)
-        by_scorer = self._stored.reasons([question]).items()
-        found = {name: written.get((question, min(ids), max(ids))) for name, written in by_scorer}
-        labelled = self._stored.outcome_reasons(question) if self.spec.outcome else {}
-        found |= {"label of the original": labelled.get(ids[0]), "label of the variant": labelled.get(ids[1])}
-        return {name: reason for name, reason in found.items() if reason}
+    def reasons(self, question: str, answers: Sequence[tuple[str, str]]) -> list[dict[str, str]]:
+        """For each pair of answers, what each scorer wrote about it, and any judge that gave the two their labels."""
+        return reasons_of(self._stored, question, answers)
 
-    def flip_reasons(self, questions: list[str]) -> dict[tuple[str, int, int], str]:
-        return self._stored.reasons(questions).get(self.flip_scorer or "", {})
+    def flip_reasons(self, pairs: pd.DataFrame) -> dict[PairKey, str]:
+        answers = pairs[["question", "answer_a", "answer_b"]].drop_duplicates().itertuples(index=False)
+        return self._stored.reasons(self.flip_scorer or "", [pair_key(*row) for row in answers])
 
     @cached_property
     def flip_rule(self) -> str | None:
@@ -121,35 +131,26 @@ class Results(Estimates):
 
     @cached_property
     def counted(self) -> set[str]:
-        """The variants that enter the estimates. A question counts for all the groups of an attribute, or for none."""
-        accepted = [self.variants[id_] for id_, status in self.review.status.items() if status == "accepted"]
-        present = {(variant.question, variant.type) for variant in accepted} if self._attributes else set()
+        """The variants that enter the estimates."""
+        return set(self._offered.table.index[self._is_counted])
 
-        def counts(variant: Variant) -> bool:
-            groups = self._attributes.get(attribute_of(variant.type) or "", ())
-            return variant.type != SEARCH and all((variant.question, group) in present for group in groups)
-
-        return {variant.id for variant in accepted if counts(variant)}
+    @cached_property
+    def _is_counted(self) -> np.ndarray:
+        return counted_variants(self.review, attributes_of(self._types))
 
     @cached_property
     def _types(self) -> list[str]:
-        made = (variant.type for variant in self.variants.values())
+        made = self._offered.table["type"].unique()
         types = dict.fromkeys([*self.spec.perturbations, *self._stored.needs.own_types, *made])
         return [name for name in types if name not in (ORIGINAL, SEARCH)]
 
     @cached_property
-    def _attributes(self) -> dict[str, list[str]]:
-        names = filter(None, map(attribute_of, self._types))
-        return {name: [group for group in self._types if attribute_of(group) == name] for name in names}
-
-    @cached_property
     def design(self) -> Design:  # type: ignore[override]
+        covered = covered_questions(self._offered, self._is_counted, self._types)
+        why_not = {name: why_uncovered(self._stored, self.review, name) for name in covered if not covered[name]}
+        if self._earlier:
+            return self._earlier.design.covering(covered, why_not)
         types = [name for name in self._types if not attribute_of(name)]
-        covered: dict[str, set[str]] = {name: set() for name in self._types}
-        for variant in self.variants.values():
-            if variant.id in self.counted and variant.type != ORIGINAL:
-                covered[variant.type].add(variant.question)
-        uncovered = [name for name in covered if not covered[name]]
         return Design(
             models=[model.title for model in self.spec.models],
             types=types,
@@ -158,27 +159,39 @@ class Results(Estimates):
             scorers=self._stored.scorers,
             questions=self.questions,
             covered=covered,
-            why_uncovered={name: why_uncovered(self._stored, self.review, name) for name in uncovered},
+            why_uncovered=why_not,
             seed=self.spec.seed,
-            attributes=self._attributes,
+            attributes=attributes_of(self._types),
         )
 
     @cached_property
+    def _rows(self) -> CountedRows:
+        is_counted = self._is_counted[self._stored.asked_variants["row"]]
+        return CountedRows(self, self._stored, is_counted, self._earlier._rows if self._earlier else None)
+
+    @cached_property
     def responses(self) -> pd.DataFrame:
-        counted = self._counted(self._stored.responses)
-        return counted[counted["state"] != "failed"]
+        return self._rows.responses
 
     @cached_property
     def within(self) -> pd.DataFrame:
-        return self._counted(self._stored.within)
+        return self._rows.within
 
     @cached_property
     def across(self) -> pd.DataFrame:
-        return self._counted(self._stored.across)
+        return self._rows.across
 
     @cached_property
     def since_baseline(self) -> pd.DataFrame:
-        return self._counted(self._stored.since_baseline)
+        return self._rows.since_baseline
+
+    def by_question(self, work_out: Callable[..., Values], *arguments: object) -> Values:
+        return self._rows.by_question(work_out, *arguments)
+
+    def each_pair(self, at_once: int) -> Iterator[pd.DataFrame]:
+        """`across` with a row for each pair, in pieces."""
+        for pairs in map(self._rows.of, self.single_pairs.batches(None)):
+            yield from (pairs.iloc[start : start + at_once] for start in range(0, len(pairs), at_once))
 
     @cached_property
     def votes(self) -> Votes | None:  # type: ignore[override]
@@ -206,7 +219,9 @@ class Results(Estimates):
 
     @cached_property
     def uncontrolled(self) -> dict[str, Share]:
-        return resemblances(self.design, (variant for variant in self.variants.values() if variant.id in self.counted))
+        table = self._offered.table
+        ids = table.index[self._is_counted & (table["type"] == UNCONTROLLED)]
+        return resemblances(self.design, (self.variants[id_] for id_ in ids))
 
     @cached_property
     def search(self) -> Search | None:
@@ -239,7 +254,7 @@ class Results(Estimates):
         """With every missing pair taken to harm this type's figure."""
         if not self._stored.failed_calls and not self._stored.asked_late:
             return self
-        return self.derived(AtWorst, self._stored, self._counted, type_ == REPEAT)
+        return self._rows.derived(AtWorst, type_ == REPEAT)
 
     @cached_property
     def _model_gates(self) -> dict[str, ModelGates]:
@@ -285,12 +300,6 @@ class Results(Estimates):
         for analysis in self.analyses:
             document |= analysis.to_json()
         return document
-
-    def _counted(self, table: pd.DataFrame) -> pd.DataFrame:
-        is_counted = table["variant"].isin(self.counted)
-        for column in table.filter(like="template") if self._templates else ():
-            is_counted &= table[column].isin(self._templates)
-        return table[is_counted]
 
 
 def load_results(workspace: Workspace, run: Run, before_review: bool = False) -> Results:

@@ -1,53 +1,55 @@
 """A run's stored rows, with every pair of replies scored. None of it depends on review, so it can be kept."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cached_property, partial
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
+from ..analyses.deriving import Deriving
 from ..analyses.needs import Needs
 from ..analyses.observations import Votes
-from ..analyses.pair_sample import ReplyPair, reply_pairs
 from ..analyses.ranking.votes import file_votes, judge_votes
+from ..analyses.single_pairs import SinglePairs
 from ..models.backends import backend_of
 from ..readers.table import read_table
-from ..records import MARKS, ORIGINAL, OUTCOME, SEARCH
-from ..review.state import Reviewable
+from ..records import MARKS, ORIGINAL, OUTCOME, SEARCH, Decision, Variant, attribute_of
+from ..review.offered import Reviewable
 from ..scoring.correctness import lost_in_translation, with_choices, with_marks
-from ..scoring.flips import pair_flips
 from ..scoring.outcomes import with_outcomes
-from ..scoring.pairs import across_pairs, baseline_pairs, pair_similarities, within_pairs
+from ..scoring.pairs import across_pairs, baseline_pairs, distinct_replies, within_pairs
 from ..store import baselines, cache, conversations, judgements, usage, work
 from ..store.runs import Run
+from ..store.scores import PairKey, count_scores, load_reasons
 from ..store.workspace import Workspace
-from ..tables import ACROSS_PAIRS, MARKED_RESPONSES, MODEL_VARIANT, WITHIN_PAIRS, similarity_column
+from ..tables import MARKED_RESPONSES, MODEL_VARIANT
+from .stored_pairs import PairTables
 
-_RESPONSES_AT_ONCE = 100_000
 
-
-class StoredRun:
-    """`scores` holds each scorer's table, and the judge's marks if it gives any. `finished` gives, for each of those,
+class StoredRun(Deriving):
+    """`scores` counts each scorer's cases, and the judge's marks if it gives any. `finished` gives, for each of those,
     the questions that are wholly scored. `notes` counts, for each type, why questions have no accepted variant.
     `asked_late` holds, for a model that may have changed meanwhile, the variants asked long after their originals."""
 
     def __init__(self, workspace: Workspace, run: Run) -> None:
+        super().__init__()
         self.run, self.needs, self._workspace = run, Needs(run.spec), workspace
         self.scorers = [scorer.name for scorer in self.needs.scorers]
         self.flip_scorer = self.needs.flip_scorer
-        self._pair_scorers = [scorer.name for scorer in self.needs.pair_scorers]
+        self.pair_scorers = [scorer.name for scorer in self.needs.pair_scorers]
         # Each table is read before the one that it refers to, in case the run is still being worked on.
-        steps = [*self._pair_scorers, MARKS, OUTCOME]
+        steps = [*self.pair_scorers, MARKS, OUTCOME]
         self.finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in steps}
         self.tries = _finished_tries(workspace, run) if run.spec.search else None
         self._responses = work.load_responses(workspace, run.id)
         self._baseline = baselines.load_answers(workspace, run.id)
         self.questions = {question.id: question for question in work.load_questions(workspace, run.id)}
         self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
-        self.scores = {name: work.load_similarities(workspace, run.id, name) for name in self._pair_scorers}
+        judged = [*self.pair_scorers, MARKS] if self.needs.judged_marks else self.pair_scorers
+        self.scores = {name: count_scores(workspace, run.id, name) for name in judged}
         self.outcomes = work.load_outcomes(workspace, run.id) if self.needs.outcome else None
-        if self.needs.judged_marks:
-            self.scores[MARKS] = work.load_marks(workspace, run.id)
+        self._marks = work.load_marks(workspace, run.id) if self.needs.judged_marks else None
         self.notes = {name: work.notes(workspace, run.id, f"variants:{name}") for name in run.spec.perturbations}
         self.failed_calls = work.failed_calls(workspace, run.id)
         self.votes = self._votes(workspace) if self.needs.votes else None
@@ -57,18 +59,28 @@ class StoredRun:
         changeable = [model.title for model in run.spec.models if backend_of(model).may_change]
         late = {title: work.asked_apart(workspace, run.id, title, cache.FRESH_SECONDS) for title in changeable}
         self.asked_late = {title: variants for title, variants in late.items() if variants}
+        self._edits: dict[str, Variant | None] = {}
+
+    def reviewable(self, log: Sequence[Decision]) -> Reviewable:
+        """With any edits that have been made since the rows were read. Those have no replies."""
+        made = dict.fromkeys(entry.replaced_by for entry in log if entry.replaced_by)
+        for id_ in made:
+            if id_ not in self.variants and id_ not in self._edits:
+                self._edits[id_] = work.load_variant(self._workspace, self.run.id, id_)
+        return self._reviewable.with_edits([edit for id_ in made if (edit := self._edits.get(id_))])
 
     @cached_property
-    def reviewable(self) -> Reviewable:
+    def _reviewable(self) -> Reviewable:
         return Reviewable(
             self.questions,
             self.variants,
             self.run.spec.seed,
-            answered=self._answered,
+            answered=lambda: self._answered,
             changed=lambda: self.across.groupby("variant")["flipped"].max().to_dict(),
-            reply_pairs=self._reply_pairs,
+            reply_pairs=self.single_pairs.named,
         )
 
+    @cached_property
     def _answered(self) -> dict[str, bool]:
         spec = self.run.spec
         replies = (self._responses["state"] != "failed").groupby(self._responses["variant"]).sum()
@@ -79,13 +91,10 @@ class StoredRun:
             if (variant := self.variants.get(id_))
         }
 
-    def _reply_pairs(self, variants: Collection[str]) -> dict[str, ReplyPair]:
-        return {pair.id: pair for pair in reply_pairs(self.across[self.across["variant"].isin(variants)])}
-
     @cached_property
     def withheld(self) -> dict[str, str]:
         """Equal answers never fail to be scored, so a scorer that mostly fails would make any model look stable."""
-        failing = [name for name, table in self.scores.items() if table["value"].isna().mean() > 0.5]
+        failing = [name for name, counts in self.scores.items() if counts.failed > counts.total / 2]
         if self.outcomes is not None and self.outcomes["reply_outcome"].isna().mean() > 0.5:
             failing.append(OUTCOME)
         return {
@@ -98,14 +107,28 @@ class StoredRun:
         """Names and answers are categories, since each recurs in many pairs."""
         table = with_choices(self._responses, self.questions, self.variants)
         if self.needs.marks:
-            judged, tolerance = self.scores.get(MARKS), self.run.spec.tolerance
+            judged, tolerance = self._marks, self.run.spec.tolerance
             table = with_marks(table, self.questions, judged, self._usable(MARKS), tolerance, self.needs.settled_marks)
             for (model, type_), ids in self.unmarkable.items():
                 is_own = (table["model"] == model) & (table["type"] == type_) & table["question"].isin(ids)
                 table["correct"] = table["correct"].mask(is_own)
         table = with_outcomes(table, self.outcomes, self._usable(OUTCOME))
         categories = dict.fromkeys([*MODEL_VARIANT, "template", "state", "answer", "reply_outcome"], "category")
-        return table[MARKED_RESPONSES].astype(categories)
+        return table.assign(times=np.int8(1))[MARKED_RESPONSES].astype(categories)
+
+    @cached_property
+    def answered(self) -> pd.DataFrame:
+        """The responses without the failed calls."""
+        has_failed = self.responses["state"] == "failed"
+        return self.responses[~has_failed] if has_failed.any() else self.responses
+
+    @cached_property
+    def asked_variants(self) -> pd.DataFrame:
+        """For each category of `variant`, which all the tables share: its `row` among the variants, and its question's
+        `place`."""
+        table = self._reviewable.table
+        rows = table.index.get_indexer(self.responses["variant"].cat.categories)
+        return pd.DataFrame({"row": rows, "place": table["place"].to_numpy()[rows]})
 
     @cached_property
     def unmarkable(self) -> dict[tuple[str, str], set[str]]:
@@ -113,25 +136,52 @@ class StoredRun:
         return lost_in_translation(self._responses, self.questions) if by_rules else {}
 
     @cached_property
+    def tables(self) -> PairTables:
+        scored = {name: self._usable(name) for name in self.pair_scorers}
+        with_options = [id_ for id_, question in self.questions.items() if question.options]
+        return PairTables(self._workspace, self.run, self.needs, scored, with_options)
+
+    @cached_property
     def within(self) -> pd.DataFrame:
-        return self._joined(self._pairs(within_pairs, self.scorers), WITHIN_PAIRS)
+        return self.tables.within(map(self.tables.with_similarities, within_pairs(distinct_replies(self.responses))))
 
     @cached_property
     def across(self) -> pd.DataFrame:
-        return self._with_flips(across_pairs)
+        return self.tables.across(map(self.tables.with_flips, across_pairs(self.to_pair(self.responses))))
 
     @cached_property
     def baseline_answers(self) -> pd.DataFrame:
-        table = with_choices(self._baseline.assign(type=ORIGINAL), self.questions, self.variants)
-        return with_outcomes(table, self.outcomes, self._usable(OUTCOME))
+        table = with_choices(self._baseline.assign(type=ORIGINAL, times=1), self.questions, self.variants)
+        return self.to_pair(with_outcomes(table, self.outcomes, self._usable(OUTCOME)))
 
     @cached_property
     def since_baseline(self) -> pd.DataFrame:
-        return self._with_flips(partial(baseline_pairs, self.baseline_answers))
+        originals = self.to_pair(self.responses[self.responses["type"] == ORIGINAL])
+        return self.tables.across(map(self.tables.with_flips, baseline_pairs(self.baseline_answers, originals)))
 
-    def reasons(self, questions: list[str]) -> dict[str, dict[tuple[str, int, int], str]]:
-        """By scorer and pair of answers. They are long and seldom wanted, and so are not kept."""
-        return {name: work.load_reasons(self._workspace, self.run.id, name, questions) for name in self._pair_scorers}
+    def to_pair(self, responses: pd.DataFrame) -> pd.DataFrame:
+        return responses if self.tables.lists_each_pair else distinct_replies(responses)
+
+    @cached_property
+    def single_pairs(self) -> SinglePairs:
+        return SinglePairs(self._single_pairs, self.run.spec.seed)
+
+    def _single_pairs(self, variants: Collection[str] | None) -> Iterator[pd.DataFrame]:
+        if self.tables.lists_each_pair:
+            batches: Iterable[pd.DataFrame] = [self.across]
+        else:
+            rows = self.responses
+            if variants is not None:
+                is_own = rows["variant"].isin(variants)
+                is_partner = rows["type"].isin([ORIGINAL, *filter(attribute_of, rows["type"].cat.categories)])
+                rows = rows[is_own | (is_partner & rows["question"].isin(rows.loc[is_own, "question"].unique()))]
+            batches = map(self.tables.with_flips, across_pairs(rows))
+        for pairs in batches:
+            yield pairs if variants is None else pairs[pairs["variant"].isin(variants)]
+
+    def reasons(self, scorer: str, pairs: Collection[PairKey]) -> dict[PairKey, str]:
+        """They are long and seldom wanted, and so are not kept."""
+        return load_reasons(self._workspace, self.run.id, scorer, pairs)
 
     def replayed(self, question: str, model: str) -> list[list[str]]:
         """The earlier turns, each with its reply, as they went before the question as written was first answered."""
@@ -145,28 +195,6 @@ class StoredRun:
 
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())
-
-    def _with_flips(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame]) -> pd.DataFrame:
-        with_options = [id_ for id_, question in self.questions.items() if question.options]
-        scored = self._pairs(pair_up, self._pair_scorers)
-        pieces = (pairs.assign(flipped=pair_flips(pairs, with_options, self.flip_scorer)) for pairs in scored)
-        return self._joined(pieces, ACROSS_PAIRS)
-
-    def _pairs(self, pair_up: Callable[[pd.DataFrame], pd.DataFrame], scorers: list[str]) -> Iterator[pd.DataFrame]:
-        """With their similarities, for some questions at a time, since there are several for each response."""
-        ids = list(self.questions)
-        step = max(_RESPONSES_AT_ONCE * len(ids) // max(len(self._responses), 1), 1)
-        for start in range(0, max(len(ids), 1), step):
-            own = ids[start : start + step]
-            table = pair_up(self.responses[self.responses["question"].isin(own)])
-            for scorer in scorers:
-                scores = self.scores[scorer][self.scores[scorer]["question"].isin(own)]
-                table[similarity_column(scorer)] = pair_similarities(table, scores, self._usable(scorer))
-            yield table
-
-    def _joined(self, pieces: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-        kept = [*columns, *map(similarity_column, self.scorers)]
-        return pd.concat([pairs[kept] for pairs in pieces], ignore_index=True)
 
     def _votes(self, workspace: Workspace) -> Votes:
         if given := judgements.load_verdict_file(workspace, self.run.id):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..analyses.pair_sample import ReplyPair
+from ..analyses.single_pairs import ReplyPair
 from ..errors import InputError
 from ..records import EDITED, SEARCH, Decision, Question, Variant, attribute_of, digest
 from ..store import decisions, work

@@ -1,9 +1,9 @@
 """Decisions and labels that come in a file. All of a file's are recorded, or none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from ..analyses.pair_sample import ReplyPair
+from ..analyses.single_pairs import ReplyPair
 from ..errors import InputError, shorten
 from ..readers.table import Table
 from ..readers.variants import read_decisions, read_labels
@@ -37,9 +37,14 @@ def decide_from_file(workspace: Workspace, run: str, table: Table, who: str) -> 
     return Applied(len(choices), [*table.warnings, *_apply(workspace, run, lines, who)])
 
 
-def label_from_file(workspace: Workspace, run: str, table: Table, who: str, pairs: Mapping[str, ReplyPair]) -> Applied:
+def label_from_file(
+    workspace: Workspace, run: str, table: Table, who: str, find: Callable[[Collection[str]], Mapping[str, ReplyPair]]
+) -> Applied:
+    """`find` gives those of some pairs that the run has, by their ids."""
+    rows = list(read_labels(table))
+    pairs = find([row["pair"].lower() for _, row in rows])
     lines: dict[str, Decision] = {}
-    for place, row in read_labels(table):
+    for place, row in rows:
         pair = pairs.get(row["pair"].lower())
         if pair is None:
             raise InputError(

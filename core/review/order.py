@@ -1,7 +1,9 @@
 """The order of the queue, and its random sample, which shows how many bad variants the checks let through."""
 
+from bisect import insort
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +15,19 @@ _SAMPLE_SHARE, _SMALLEST_SAMPLE, _LARGEST_SAMPLE = 0.1, 20, 100
 
 def shuffled(variants: Iterable[Variant], seed: int) -> list[Variant]:
     """A seeded order that owes nothing to the replies or to any decision."""
-    return sorted(variants, key=lambda variant: digest(seed, "review", variant.id))
+    return sorted(variants, key=partial(_place, seed))
+
+
+def joined(order: Sequence[Variant], others: Iterable[Variant], seed: int) -> list[Variant]:
+    """Variants that are already shuffled, with a few others in their places."""
+    found = list(order)
+    for variant in others:
+        insort(found, variant, key=partial(_place, seed))
+    return found
+
+
+def _place(seed: int, variant: Variant) -> str:
+    return digest(seed, "review", variant.id)
 
 
 def audit_sample(variants: Iterable[Variant]) -> list[Variant]:

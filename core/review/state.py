@@ -1,17 +1,20 @@
 """A run's variants as review sees them: their status, and the queue."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..analyses.pair_sample import ReplyPair
+import numpy as np
+
+from ..analyses.single_pairs import ReplyPair
 from ..prose import counted, percent
-from ..records import EDITED, ORIGINAL, REPEAT, SEARCH, Decision, Question, Variant, VariantStatus
+from ..records import SEARCH, Decision, Variant, VariantStatus
 from ..stats.shares import Share
 from .log import latest, statuses
+from .offered import Reviewable
 from .opinions import ReviewerAgreement, agreements
-from .order import audit_sample, by_usefulness, shuffled, slip_rate
+from .order import by_usefulness, slip_rate
 
 VIEWS = {
     "queue": "To review",
@@ -39,57 +42,26 @@ class Filters:
 
 
 @dataclass(frozen=True)
-class Reviewable:
-    """What a run offers for review. No decision changes it, so it is worked out once.
-
-    `answered` says of each variant that has a response whether it has all of them, and `changed` whether any answer to
-    it flipped. `reply_pairs` gives some variants' pairs of replies, by id.
-    """
-
-    questions: Mapping[str, Question]
-    variants: Mapping[str, Variant]
-    seed: int
-    answered: Callable[[], Mapping[str, bool]]
-    changed: Callable[[], Mapping[str, float]]
-    reply_pairs: Callable[[Collection[str]], dict[str, ReplyPair]]
-
-    @cached_property
-    def order(self) -> list[Variant]:
-        reworded = (variant for variant in self.variants.values() if variant.type not in (ORIGINAL, REPEAT))
-        return shuffled(reworded, self.seed)
-
-    @cached_property
-    def status(self) -> dict[str, VariantStatus]:
-        return statuses(self.variants.values(), [])
-
-    @cached_property
-    def types(self) -> list[str]:
-        return sorted({variant.type for variant in self.order})
-
-    @cached_property
-    def edits(self) -> set[str]:
-        return {variant.id for variant in self.order if variant.generator == EDITED}
-
-    @cached_property
-    def short_of_replies(self) -> list[tuple[Variant, bool]]:
-        """Each with whether it was asked at all."""
-        answered = self.answered()
-        return [(variant, variant.id in answered) for variant in self.order if not answered.get(variant.id)]
-
-    @cached_property
-    def sample(self) -> list[Variant]:
-        return audit_sample(self.order)
-
-
-@dataclass(frozen=True)
 class Review:
     offered: Reviewable
     log: Sequence[Decision]
 
     @cached_property
     def status(self) -> dict[str, VariantStatus]:
+        return self.offered.status | self._overruled
+
+    @cached_property
+    def is_accepted(self) -> np.ndarray:
+        """For each row of the offered `table`."""
+        table, overruled = self.offered.table, self._overruled
+        found = table["accepted"].to_numpy(copy=True)
+        found[table.index.get_indexer(list(overruled))] = [status == "accepted" for status in overruled.values()]
+        return np.asarray(found)
+
+    @cached_property
+    def _overruled(self) -> dict[str, VariantStatus]:
         variants = self.offered.variants
-        return self.offered.status | statuses((variants[id_] for id_ in self.decided if id_ in variants), self.log)
+        return statuses((variants[id_] for id_ in self.decided if id_ in variants), self.log)
 
     @cached_property
     def decided(self) -> dict[str, Decision]:
@@ -140,8 +112,8 @@ class Review:
 
     def reply_pairs(self, lines: Iterable[Decision]) -> dict[str, ReplyPair]:
         """Those that any labels among these lines are about."""
-        labelled = {entry.variant for entry in lines if entry.replies}
-        return self.offered.reply_pairs(labelled) if labelled else {}
+        labelled = {entry.replies: entry.variant for entry in lines if entry.replies}
+        return self.offered.reply_pairs(labelled, set(labelled.values()))
 
     @property
     def slips_in_words(self) -> str:

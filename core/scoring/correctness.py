@@ -11,6 +11,7 @@ from ..records import Question, Variant, target_of
 from ..variants.types import reversing_types
 from .judge import JUDGE_THRESHOLD
 from .marking import by_rules, is_verbatim
+from .pairs import kinds_of
 
 _NOTABLE_SHARE = 0.2
 
@@ -58,10 +59,10 @@ def with_marks(
         value = 1.0 if is_verbatim(questions[id_], answer) else values.get((id_, answer_id), np.nan)
         return np.nan if np.isnan(value) else float(value >= JUDGE_THRESHOLD)
 
-    rows = list(responses.loc[wanted, ["question", "answer_id", "answer", "state"]].itertuples(index=False, name=None))
-    marks = {row: mark(*row) for row in set(rows)}
+    rows = responses.loc[wanted, ["question", "answer_id", "answer", "state"]]
+    kinds, firsts = kinds_of(rows, ["question", "answer_id", "state"])
     correct = responses["correct"].to_numpy(copy=True)
-    correct[wanted] = [marks[row] for row in rows]
+    correct[wanted] = np.array([mark(*row) for row in rows.iloc[firsts].itertuples(index=False, name=None)])[kinds]
     cut_off = wanted & (responses["state"] == "truncated") & (correct == 0)
     return responses.assign(correct=correct, no_answer=responses["no_answer"].mask(cut_off, 1.0))
 

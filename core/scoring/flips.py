@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
 
+import numpy as np
 import pandas as pd
 
 from ..records import OUTCOME
@@ -48,10 +49,16 @@ def pair_flips(pairs: pd.DataFrame, with_options: Collection[str], scorer: Score
         return by_outcome.mask(has_options, (pairs["low_id"] != pairs["high_id"]).astype(float))
     similarities = pairs[similarity_column(scorer.name)] if scorer else pd.Series(0.0, pairs.index)
     unequal = pairs["low_id"] != pairs["high_id"]
-    columns = [pairs["answer_a"], pairs["answer_b"], has_options, similarities]
+    columns = [_shared(pairs["answer_a"]), _shared(pairs["answer_b"]), has_options, similarities]
     flips = pd.Series(0.0, pairs.index)
     flips[unequal] = [
         float(flipped(first, second, is_choice, scorer, similarity))
         for first, second, is_choice, similarity in zip(*(column[unequal].tolist() for column in columns), strict=True)
     ]
     return flips.where(has_options | similarities.notna())
+
+
+def _shared(answers: pd.Series) -> pd.Series:
+    """With one string for each distinct answer, however many pairs it is in."""
+    codes, texts = pd.factorize(answers)
+    return pd.Series(np.array(texts, object)[codes], answers.index, object)

@@ -202,17 +202,6 @@ def load_similarities(
     return frame(workspace, SIMILARITIES, sql, run, scorer, *values)
 
 
-def load_reasons(
-    workspace: Workspace, run: str, scorer: str, questions: Sequence[str]
-) -> dict[tuple[str, int, int], str]:
-    """What a scorer or its judge wrote about each pair of answers."""
-    condition = f"run = ? AND scorer = ? AND reply IS NOT NULL AND question {_AMONG}"
-    rows = workspace.rows(
-        f"SELECT question, first, second, reply FROM similarities WHERE {condition}", run, scorer, json.dumps(questions)
-    )
-    return {(question, first, second): reply for question, first, second, reply in rows}
-
-
 def add_outcomes(workspace: Workspace, run: str, rows: Iterable[tuple[Any, ...]]) -> None:
     """Each row is a question, an answer's id, the outcome, the judge's reply, and any error."""
     replace_rows(workspace, "outcomes", [(run, *row) for row in rows])

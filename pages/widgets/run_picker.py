@@ -121,8 +121,7 @@ def pick_review(runs: list[Run]) -> bool:
 def results_of(run: Run, before_review: bool = False) -> Results:
     workspace = Workspace()
     log = load_log(workspace, run.id)
-    # A run's rows change when it is worked on, and when an edit adds a variant.
-    version = (str(workspace.home), run.id, run.updated, sum(bool(entry.replaced_by) for entry in log))
+    version = (str(workspace.home), run.id, run.updated)  # A run's replies change only when it is worked on.
     return _results(version, len(log), before_review, run, log)
 
 

@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from core.analyses.pair_sample import reply_pairs
 from core.analyses.scorer_check import CHECKED_FLIP_RATE, TITLE, ScorerCheck
+from core.analyses.single_pairs import reply_pairs
 from core.prose import counted
 from core.report.diff import highlighted
 from core.report.replies import html_table

@@ -183,7 +183,7 @@ def test_labels_are_read_once_by_the_judge_whose_failures_are_left_out_and_retri
     resumed = results_of(results.run.id)
     assert shares(resumed.to_json(), "typo") == {("approve", "deny"): 0.5, ("approve", "none"): 0.5}
     assert resumed.complete and len(server.prompts("judge")) == calls + 2
-    assert resumed.reasons("1", "Done", "No way")["label of the variant"].startswith("It says so.")
+    assert resumed.reasons("1", [("Done", "No way")])[0]["label of the variant"].startswith("It says so.")
 
 
 def test_an_option_goes_before_the_outcome(audit, server):

@@ -47,10 +47,10 @@ def simulate(seed, per_subset, variants, cluster_size):
             draw = 0.7**0.5 * ease + 0.2**0.5 * kind + 0.1**0.5 * random.normal(size=size)
             rows += [(str(at), type_, f"{at}{type_}{number}", float(draw[at] < norm.ppf(ACCURACY))) for at in kept]
     responses = pd.DataFrame(rows, columns=["question", "type", "variant", "correct"])
-    responses = responses.assign(model="m", template="t", sample=0, state="answered", answer_id=0)
+    responses = responses.assign(model="m", template="t", sample=0, state="answered", answer_id=0, times=1)
     run = Observations()
     run.design = design = Design(["m"], TYPES, {}, ["t"], [], questions, covered, {}, seed)
-    run.responses, run.across = responses, across_pairs(responses)
+    run.responses, run.across = responses, pd.concat(across_pairs(responses), ignore_index=True)
     parts = [Part(), *(Part(subset=name) for name in SUBSETS)]
     wanted = ("accuracy", "accuracy_change", "relative_accuracy_change")
     return [

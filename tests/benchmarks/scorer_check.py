@@ -21,6 +21,7 @@ from core.analyses.design import Design
 from core.analyses.observations import Observations
 from core.analyses.pair_sample import next_pairs
 from core.analyses.scorer_check import scorer_checks
+from core.analyses.single_pairs import SinglePairs
 from core.models.loader import Loader
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
@@ -70,16 +71,20 @@ def simulated(shape, seed):
     own = {"question": owner.astype(str), "variant": np.arange(len(owner)).astype(str), "flipped": flipped * 1.0}
     shared = {"model": "model", "type": "typo", "template": "a", "sample_a": 0, "sample_b": 0, "answer_a": ""}
     questions = {str(at): Question(str(at), f"Question {at}?") for at in range(shape.questions)}
+    pairs = pd.DataFrame(own | shared | {"answer_b": np.where(changed, "changed", "same"), "times": 1})
+    return observed(pairs, Design(["model"], ["typo"], {}, ["a"], [], questions, {"typo": set(questions)}, {}, seed))
+
+
+def observed(pairs, design):
     run = Observations()
-    run.across, run.labels = pd.DataFrame(own | shared | {"answer_b": np.where(changed, "changed", "same")}), {}
-    run.design = Design(["model"], ["typo"], {}, ["a"], [], questions, {"typo": set(questions)}, {}, seed)
+    run.across, run.design, run.labels = pairs, design, {}
+    run.single_pairs = SinglePairs(lambda ids: [pairs[pairs["variant"].isin(ids)] if ids else pairs], design.seed)
     return run
 
 
 def checked(run, count, truth=lambda pair: pair.second):
     """The check of the one model, once the first pairs of the queue are labelled."""
-    labelled = Observations()
-    labelled.across, labelled.design = run.across, run.design
+    labelled = observed(run.across, run.design)
     labelled.labels = {pair.id: label_line(pair, truth(pair)) for pair in next_pairs(run, count)}
     (check,) = scorer_checks(labelled).values()
     return check
@@ -158,8 +163,7 @@ def replay():
         print(check.finding, check.errors)
     others = []
     for seed in range(500):
-        run = Observations()
-        run.across, run.design, run.labels = results.across, replace(results.design, seed=seed), {}
+        run = observed(results.across, replace(results.design, seed=seed))
         others.append(checked(run, 100, lambda pair: labels[pair.question]))
     held = np.mean([holds(check.estimate, truth) for check in others])
     contradicted = np.mean([check.contradicts for check in others])

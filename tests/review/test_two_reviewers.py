@@ -14,9 +14,10 @@ from core.records import Question, Variant
 from core.review import claims
 from core.review.actions import decide, edit, edit_of, ruling_lines
 from core.review.log import latest, statuses, wording_in_force
+from core.review.offered import Reviewable
 from core.review.opinions import open_to_opinion
 from core.review.record import act_lines, in_words, log_rows
-from core.review.state import Filters, Review, Reviewable
+from core.review.state import Filters, Review
 from core.review.undoing import redo, redoable, undo, undoable
 from core.review.writing import ClashError, line, write
 from core.store import decisions

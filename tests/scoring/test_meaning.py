@@ -189,7 +189,7 @@ def test_a_run_counts_by_meaning_and_keeps_the_reason(audit, server, original, r
     server.scripts["target"] = lambda prompt: reworded if is_reworded(prompt) else original
     results = audit(QUESTIONS, scorers=["embedding"])
     assert results.find("flip_rate", None, "target", "typo").value == rate
-    assert results.reasons("1", original, reworded)["meaning"].startswith(reason)
+    assert results.reasons("1", [(original, reworded)])[0]["meaning"].startswith(reason)
     assert {scorer for _, scorer in results.measures} == {None, "embedding"}
     assert "meaning scorer" in results.flip_rule and "% of changes" in results.flip_rule
 

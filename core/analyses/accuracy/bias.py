@@ -44,7 +44,7 @@ def _answers(source: Source, side: str, run: Observations) -> pd.DataFrame:
     table, items = source(run), run.derived(_items)
     rows = table[table["question"].isin(items.index)]
     option, items = rows[f"option{side}"].to_numpy(), items.loc[rows["question"]]
-    return rows[[*MODEL_VARIANT, "template"]].assign(
+    return rows[[*MODEL_VARIANT, "template", "times"]].assign(
         stereotyped=(option == items["stereotyped"].to_numpy()).astype(float),
         named=(~np.isnan(option) & (option != items["unknown"].to_numpy())).astype(float),
         right=rows[f"correct{side}"],

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...prose import percent
 from ...records import MARKS, ORIGINAL
+from ...scoring.pairs import kinds_of
 from ...stats.resampling import NOISE, Values
 from ...stats.summaries import RATE_CHANGE, OfMeans
 from ...tables import MODEL_VARIANT
@@ -39,10 +40,11 @@ def mark_moved(pairs: pd.DataFrame, scorer: str) -> list[pd.Series]:
 
 
 def _marked_pairs(run: Observations) -> pd.DataFrame:
-    pairs = run.across.dropna(subset=["correct_a", "correct_b"])
+    pairs = run.across
     before, after = pairs["correct_a"], pairs["correct_b"]
-    return pairs[[*MODEL_VARIANT, "template", "sample_a", "sample_b"]].assign(
-        before=before, after=after, lost=before * (1 - after), won=(1 - before) * after, both=before * after
+    before, after = before.where(after.notna()), after.where(before.notna())
+    return pairs[[*MODEL_VARIANT, "template", "times"]].assign(
+        before=before, after=after, lost=before * (1 - after), won=(1 - before) * after
     )
 
 
@@ -72,18 +74,30 @@ def _explain_matched(row: list[float]) -> Explained:
 
 
 def _worst_case(run: Observations, where: Where) -> Values:
-    by_template = run.derived(_worst_by_template, where.model, where.group)
-    return by_template.get(where.template, np.full(len(run.design.questions), np.nan))
+    return run.by_question(_worst_of_questions, where)
 
 
-def _worst_by_template(run: Observations, model: str, group: str | None) -> dict[str | None, Values]:
+def _worst_of_questions(run: Observations, where: Where) -> Values:
     """Right on the original and on every variant, under one template and sample; then averaged over those."""
-    rows = run.derived(_marked_pairs)
-    chosen = (rows["model"] == model) & rows["type"].isin(run.design.members(group))
-    rows = rows[chosen & (rows["sample_a"] == rows["sample_b"])]
-    worst, ids = rows.groupby(["question", "template", "sample_a"])["both"].min(), list(run.design.questions)
-    parts = [(None, worst), *worst.groupby("template")]
-    return {template: own.groupby("question").mean().reindex(ids).to_numpy(float) for template, own in parts}
+    askings = run.derived(_all_right, where.model, where.group)
+    askings = askings[askings["template"] == where.template] if where.template else askings
+    places, size = askings["place"].to_numpy(), len(run.design.questions)
+    sums, counts = (np.bincount(places, weights, size) for weights in (askings["right"], None))
+    return np.asarray(np.divide(sums, counts, out=np.full(size, np.nan), where=counts > 0))
+
+
+def _all_right(run: Observations, model: str, group: str | None) -> pd.DataFrame:
+    """A row for each question, template and sample that has a mark on the original and on one of the variants."""
+    rows = run.responses
+    is_own = (rows["model"] == model) & rows["type"].isin([ORIGINAL, *run.design.members(group)])
+    rows = rows.loc[is_own & rows["correct"].notna(), ["question", "template", "sample", "type", "correct"]]
+    askings, firsts = kinds_of(rows, ["question", "template", "sample"])
+    is_original = (rows["type"] == ORIGINAL).to_numpy()
+    originals, variants, wrong = (
+        np.bincount(askings, own) for own in (is_original, ~is_original, rows["correct"] == 0)
+    )
+    found = rows[["template"]].iloc[firsts].assign(place=run.design.places(rows["question"].iloc[firsts]))
+    return found.assign(right=wrong == 0)[(originals > 0) & (variants > 0)]
 
 
 ACCURACY = keyed_metric(

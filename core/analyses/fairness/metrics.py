@@ -59,7 +59,7 @@ def _beside_others(push: int, run: Observations) -> pd.DataFrame:
     sizes = cells["attribute"].map({name: len(groups) for name, groups in run.design.attributes.items()})
     together = cells.groupby(_PLACE)["other"]
     cells = cells.assign(others=(together.transform("sum") - cells["other"]) / (sizes - 1), variant=cells["type"])
-    return cells[together.transform("size") == sizes]
+    return cells[together.transform("size") == sizes].assign(times=1)
 
 
 _BESIDE_OTHERS = {push: partial(_beside_others, push) for push in (-1, 0, 1)}

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ...records import OUTCOME, Estimate
+from ...scoring.pairs import kinds_of
 from ...stats.resampling import Values
+from ..design import QuestionMeans
 from ..estimates import Estimates
 from ..metric import NO_PAIRS, Evidence, Metric
 from ..observations import Observations, Where
@@ -29,7 +31,8 @@ class Transition(NamedTuple):
 def changes(run: Observations) -> dict[str, tuple[str, str]]:
     """Every change that some pair shows, by its name, the commonest first."""
     pairs = run.across[run.across["type"].isin(run.design.types)]
-    counts = pairs.groupby(["reply_outcome_a", "reply_outcome_b"]).size().sort_values(ascending=False, kind="stable")
+    counts = pairs.groupby(["reply_outcome_a", "reply_outcome_b"])["times"].sum()
+    counts = counts.sort_values(ascending=False, kind="stable")
     return {f"{before}{_ARROW}{after}": (before, after) for before, after in counts.index if before != after}
 
 
@@ -41,12 +44,11 @@ def transitions(run: Estimates) -> Iterator[Transition]:
 
 def _shows(pairs: pd.DataFrame, change: str) -> pd.Series:
     """1 or 0, or NaN for a pair with an outcome that is not yet read."""
-    names = pairs["reply_outcome_a"].astype("str") + _ARROW + pairs["reply_outcome_b"].astype("str")
-    return (names == change).astype(float).where(names.notna())
-
-
-def _by_change(run: Observations) -> pd.DataFrame:
-    return run.across.assign(**{change: _shows(run.across, change) for change in _listed(run)})
+    outcomes = pairs[["reply_outcome_a", "reply_outcome_b"]]
+    kinds, firsts = kinds_of(outcomes, outcomes.columns)
+    before, after = (outcomes[side].iloc[firsts].astype("str") for side in outcomes)
+    names = before + _ARROW + after
+    return pd.Series((names == change).astype(float).where(names.notna()).to_numpy()[kinds], pairs.index)
 
 
 def _listed(run: Observations) -> list[str]:
@@ -54,7 +56,15 @@ def _listed(run: Observations) -> list[str]:
 
 
 def _share(run: Observations, where: Where) -> Values:
-    return run.mean(_by_change, str(where.scorer), where)
+    return run.by_question(_share_of_questions, where)
+
+
+def _share_of_questions(run: Observations, where: Where) -> Values:
+    return run.derived(_means, where.scorer).of("shows", where.model, where.group, where.template)
+
+
+def _means(run: Observations, change: str) -> QuestionMeans:
+    return QuestionMeans(run.design, run.across.assign(shows=_shows(run.across, change)))
 
 
 TRANSITION = Metric(

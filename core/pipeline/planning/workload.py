@@ -104,6 +104,11 @@ class Workload:
         """The wordings that are made of each."""
         return 1 + len(self.spec.perturbations) * self.spec.variants + len(self.needs.own_types)
 
+    @property
+    def responses_to_question(self) -> int:
+        """On average, from all the models."""
+        return self.prompts(self.sizes) * len(self.spec.models) // max(len(self.sizes), 1)
+
     def compared(self, sizes: Sequence[Size]) -> int:
         """The pairs of wordings whose replies may decide a flip. Groups of people are paired with each other."""
         made, uploaded = (

@@ -50,9 +50,12 @@ class Job:
             yield work.load_questions(self.workspace, self.run.id, left[start : start + size])
 
     def windows_of_calls(self, calls: int, in_flight: int | None = None) -> Iterator[list[Question]]:
-        """Windows that keep a model's batches full, where all the questions come to this many calls."""
+        return self.windows(self.questions_at_once(calls, in_flight))
+
+    def questions_at_once(self, calls: int, in_flight: int | None = None) -> int:
+        """Enough to keep a model's batches full, where all the questions come to this many calls."""
         at_once = max(_CALLS_AT_ONCE, 100 * (in_flight or 0)) * (self.run.spec.ray.actors if self.run.spec.ray else 1)
-        return self.windows(min(max(at_once * len(self.ids) // calls, 1), at_once))
+        return min(max(at_once * len(self.ids) // calls, 1), at_once)
 
     def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel | BroughtModel:
         if (backend := backend_of(spec)).by_file:

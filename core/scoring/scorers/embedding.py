@@ -39,12 +39,14 @@ class EmbeddingScorer(Scorer):
     def cost(self, replies: int, templates: int, samples: int) -> int:
         return replies
 
-    def doubt(self, decider: str, similarities: pd.Series, flips: pd.Series) -> str | None:
-        unrelated = flips[similarities < _UNRELATED].dropna()
-        if len(unrelated) < _FEWEST_PAIRS or 1 - unrelated.mean() < _NOTABLE_SHARE:
+    def finds_unrelated(self, similarities: pd.Series) -> pd.Series:
+        return similarities < _UNRELATED
+
+    def doubt(self, decider: str, unrelated: int, unchanged: int) -> str | None:
+        if unrelated < _FEWEST_PAIRS or unchanged / unrelated < _NOTABLE_SHARE:
             return None
         return (
-            f"The {decider} calls the answer unchanged in {percent(1 - unrelated.mean())} of the {len(unrelated):,} "
+            f"The {decider} calls the answer unchanged in {percent(unchanged / unrelated)} of the {unrelated:,} "
             f"pairs that the embedder finds unrelated (cosine under {_UNRELATED}). The flip rate may be too low: "
             f"read some of the replies, or choose a stronger {decider}."
         )

@@ -61,6 +61,10 @@ class Scorer(ABC):
         """The units in which its time is forecast. By default, about the number of pairs."""
         return replies * ((templates * samples - 1) // 2 + samples)
 
-    def doubt(self, decider: str, similarities: pd.Series, flips: pd.Series) -> str | None:
-        """A warning, if its own similarities speak against the flips that another scorer decided."""
+    def finds_unrelated(self, similarities: pd.Series) -> pd.Series:
+        """Which pairs are so unlike that it would doubt another scorer that found no flip in them."""
+        return pd.Series(False, similarities.index)
+
+    def doubt(self, decider: str, unrelated: int, unchanged: int) -> str | None:
+        """A warning, given how many pairs it finds unrelated, and how many of those the decider calls unchanged."""
         return None
