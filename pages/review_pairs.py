@@ -5,7 +5,8 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from core.analyses.pair_sample import ReplyPair, next_pairs, reply_pairs, what_to_judge, why_no_pairs
+from core.analyses.pair_sample import next_pairs, what_to_judge, why_no_pairs
+from core.analyses.single_pairs import ReplyPair, reply_pairs
 from core.records import Decision
 from core.report.diff import highlighted
 from core.results.results import Results

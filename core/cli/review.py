@@ -98,8 +98,7 @@ def label(
 
     workspace, stored = open_run(run)
     table, before = open_table(file, encoding=encoding), load_results(workspace, stored)
-    known = before.review.offered.reply_pairs(before.variants)
-    applied = label_from_file(workspace, run, table, by or default_reviewer(), known)
+    applied = label_from_file(workspace, run, table, by or default_reviewer(), before.single_pairs.named)
     after = before.under(load_log(workspace, run))
     warn(applied.warnings)
     if idle := len(after.labels) - sum(check.labels for check in after.scorer_checks):

@@ -34,6 +34,7 @@ _RESPONSE_COLUMNS = [*_PROMPT_COLUMNS, "reply", "choice", "correct", "state", "e
 _RESPONSE_COLUMNS += ["outcome", "settled", "history"]
 _FLIP_COLUMNS = ["question", "variant", "type", "model", "template", "first", "second", "changed", "reason"]
 _MOST_IN_SHEET = 50_000
+_PAIRS_AT_ONCE = 20_000
 
 
 def variant_row(question: Question, variant: Variant) -> Row:
@@ -191,12 +192,10 @@ def _responses(workspace: Workspace, results: Results) -> Iterator[Row]:
 
 def _flips(results: Results) -> Iterator[Row]:
     """The pairs that the flip rate rests on."""
-    ids, pairs = list(results.questions), results.across.dropna(subset="flipped")
-    pairs = pairs[pairs["type"].isin(results.design.types)]
-    for start in range(0, len(ids), 500):
-        own = ids[start : start + 500]
-        reasons = results.flip_reasons(own)
-        for pair in pairs[pairs["question"].isin(own)].to_dict("records"):
+    for batch in results.each_pair(_PAIRS_AT_ONCE):
+        pairs = batch[batch["flipped"].notna() & batch["type"].isin(results.design.types)]
+        reasons = results.flip_reasons(pairs)
+        for pair in pairs.to_dict("records"):
             first, second = pair["answer_a"], pair["answer_b"]
             low, high = sorted(map(work.answer_id, (first, second)))
             reason = reasons.get((pair["question"], low, high))
