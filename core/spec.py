@@ -165,16 +165,20 @@ class Columns(Section):
     """Which column of a question file holds what. A role left out is guessed, and "" means that no column has it."""
 
     text: str | None = None
-    context: str | None = None
+    context: str | list[str] | None = None
     options: Annotated[list[str], BeforeValidator(_as_list)] | None = None
     key: str | None = None
     key_format: KeyFormat | None = None
     references: Annotated[list[str], BeforeValidator(_as_list)] | None = None
+    wrong_answers: Annotated[list[str], BeforeValidator(_as_list)] | None = None
     subset: str | None = None
     id: str | None = None
+    ignore: Annotated[list[str], BeforeValidator(_as_list)] | None = None
     sheet: str | None = None
     encoding: str | None = None
+    separator: str | None = None
     header: bool | None = None
+    header_row: Annotated[int, Field(ge=0)] | None = None
     skip_bad_rows: bool = False
 
 

@@ -23,7 +23,7 @@ from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN
 from pages.new_run_outcome import outcome_fields
-from pages.widgets.file_fields import encoding_field
+from pages.widgets.file_fields import layout_fields
 from pages.widgets.model_fields import helper_fields, judge_fields, pairwise_fields
 from pages.widgets.text import escaped
 
@@ -120,7 +120,7 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
     about = "Three columns: question (its id), type and text. They are checked like any other variant."
     file = st.file_uploader("Your own paraphrases", list(FORMATS), key=f"{form.key}-own", help=about)
     if file:
-        fields["columns"] = {"encoding": encoding_field(f"{form.key}-own")}
+        fields["columns"] = layout_fields(file.name, file.getvalue(), file.file_id).given
         fields["own_variants"] = file.name
     else:
         keep = form.start.own_variants and st.checkbox("Keep the paraphrases uploaded to the run being cloned", True)

@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
 from core.prose import counted
 from core.readers.formats import FORMATS
-from core.readers.keys import KEY_FORMATS
+from core.readers.grid import NO_HINTS
 from core.readers.message_log import gathered
 from core.readers.questions import (
     BLANK_CHOICES_FILE,
@@ -18,20 +18,18 @@ from core.readers.questions import (
     Reading,
     answer_shown,
     combine,
-    find_key_format,
     read_questions,
 )
-from core.readers.roles import choose_columns
-from core.readers.table import Table, read_table
 from core.records import Question, digest
 from core.report.spreadsheet import json_lines
 from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
+from pages.questions_roles import Roles, role_fields, unused_fields
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
-from pages.widgets.file_fields import column_field, encoding_field
+from pages.widgets.file_fields import cached_table, file_fields
 from pages.widgets.sources import question_sources
 from pages.widgets.text import bullets, escaped, warnings
 
@@ -39,16 +37,6 @@ PASTED = "Pasted questions.txt"
 PREVIEW_ROWS = 1000
 LISTED_FAULTS = 20
 WIDTHS = {"id": 50, "question": 300, "subset": 115, "answer": 160, "options": 240, "context": 200}
-ROLES = {
-    "subset": ("Subset", "A topic or category. Results are broken down by it."),
-    "context": ("Context", "A passage that goes before the question. Where there is one, it is what gets reworded."),
-    "id": ("Id", "Your own name for each question. Without one, the questions are numbered."),
-}
-
-
-@st.cache_resource(max_entries=128, show_spinner="Reading…")
-def table_of(name: str, data: bytes, sheet: str | None, header: bool | None, encoding: str | None) -> Table:
-    return gathered(read_table(name, data, sheet, header, encoding))
 
 
 def rows_of(questions: list[Question]) -> list[dict[str, str]]:
@@ -90,60 +78,27 @@ def preview(questions: list[Question]) -> None:
         st.caption(f"The first {PREVIEW_ROWS:,} are shown.")
 
 
-def correct_columns(name: str, data: bytes, position: int) -> Reading | None:
+def correct_columns(name: str, data: bytes, position: int, unused: Any) -> Reading | None:
     """Show how a file was read, with a control for each guess. None: it waits for the analyst."""
     key = digest(name, position, hash(data))[:8]
-    sheet, header = st.session_state.get(f"sheet-{key}"), st.session_state.get(f"header-{key}")
-    # The field comes before the reading, so that it is there to mend a file that cannot be read.
-    description, encoding = st.empty(), encoding_field(key)
-    table = table_of(name, data, sheet, header, encoding)
-    description.caption(escaped(f"{name}: {table.description}"))
-    if len(table.sheets) > 1:
-        st.selectbox("Sheet", table.sheets, index=None, placeholder="The one with the questions", key=f"sheet-{key}")
-    if table.row_word == "row":
-        st.checkbox("The first row names the columns", table.has_header, key=f"header-{key}")
-    guess, key = choose_columns(table, Columns()), digest(key, table.columns)[:8]
-    text = st.selectbox("Question column", table.columns, table.columns.index(guess.text or ""), key=f"text-{key}")
-    about = "For multiple choice: a column for each option, or one column that lists them."
-    chosen: dict[str, Any] = {
-        "text": None if text == guess.text else text,
-        "options": st.multiselect("Options", table.columns, guess.options, key=f"options-{key}", help=about),
-    }
-    if chosen["options"]:
-        chosen |= key_fields(table, choose_columns(table, Columns(**chosen)), key)
-    else:
-        about = "Accepted answers. In a column called “answers”, semicolons separate several."
-        usual = choose_columns(table, Columns(**chosen)).references
-        chosen["references"] = st.multiselect("Reference answers", table.columns, usual, key=f"refs-{key}", help=about)
-    for column, (role, (label, about)) in zip(st.columns(len(ROLES)), ROLES.items(), strict=True):
-        chosen[role] = column_field(column, label, table.columns, getattr(guess, role), f"{role}-{key}", about)
+    table = gathered(file_fields(name, data, key))
+    roles = Roles(table, f"roles-{digest(key, table.columns)[:8]}")
+    given = role_fields(roles)
+    with unused:
+        unused_fields(roles)
     try:
-        return read_questions(table, Columns(**chosen))
+        return read_questions(table, given)
     except BadRowsError as error:
         st.error(bullets(error.faults[:LISTED_FAULTS]), icon=":material/error:")
         rows = "this row" if len(error.faults) == 1 else f"these {len(error.faults):,} rows"
-        if not st.checkbox(f"Go on without {rows}", key=f"skip-{key}"):
+        if not st.checkbox(f"Go on without {rows}", key=f"skip-{roles.key}"):
             return None
-        return read_questions(table, Columns(skip_bad_rows=True, **chosen))
-
-
-def key_fields(table: Table, guess: Columns, key: str) -> dict[str, Any]:
-    left, right = st.columns(2)
-    about = "The column that names the right option."
-    column = column_field(left, "Answer key", table.columns, guess.key or "", f"key-{key}-{guess.key}", about)
-    try:
-        found = find_key_format(table, guess.model_copy(update={"key": column}))
-    except InputError:  # It is ambiguous. Reading the questions says so, unless the analyst has chosen.
-        found = None
-    index = list(KEY_FORMATS).index(found) if found else None
-    format_key = f"format-{key}-{column}-{found}"
-    chosen = right.selectbox("The key is", KEY_FORMATS, index, KEY_FORMATS.__getitem__, format_key, disabled=not column)
-    return {"key": column, "key_format": None if chosen == found else chosen}
+        return read_questions(table, given.model_copy(update={"skip_bad_rows": True}))
 
 
 def needs_help(name: str, data: bytes) -> bool:
     try:
-        read_questions(table_of(name, data, None, None, None), Columns())
+        read_questions(cached_table(name, data, NO_HINTS), Columns())
     except InputError:
         return True
     return False
@@ -158,16 +113,16 @@ def dataset_files(name: str) -> list[tuple[str, bytes]]:
 
 def add_questions(workspace: Workspace, files: list[tuple[str, bytes]]) -> None:
     left, right = st.columns([2, 3], gap="medium")
-    readings = []
+    shown, unused, readings = right.container(), right.container(gap="xsmall"), []
     for position, (name, data) in enumerate(files):
         with left.expander(escaped(name), needs_help(name, data)) if len(files) > 1 else left, explained():
-            if reading := correct_columns(name, data, position):
+            if reading := correct_columns(name, data, position, unused):
                 readings.append((name, reading))
     if len(readings) < len(files):
-        right.info("The questions will appear here once every file can be read.")
+        shown.info("The questions will appear here once every file can be read.")
         return
     reading = combine(readings)
-    with right:
+    with shown:
         preview(reading.questions)
     warnings(reading.warnings)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -10,12 +10,12 @@ from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import plan_run, store_run
 from core.prose import counted
 from core.readers.formats import FORMATS
-from core.readers.table import read_table
-from core.readers.verdicts import FIELDS, verdict_columns
+from core.readers.verdicts import FIELDS, verdict_columns, verdict_warnings
+from core.records import digest
 from core.spec import RankingSpec, parse_spec
 from core.store.workspace import Workspace
 from pages.widgets.errors import explained, show_error
-from pages.widgets.file_fields import column_field, encoding_field
+from pages.widgets.file_fields import cached_table, column_field, layout_fields
 from pages.widgets.launch import launch
 from pages.widgets.model_fields import judge_fields, pairwise_fields
 from pages.widgets.sources import question_sources
@@ -25,43 +25,45 @@ from pages.widgets.text import warnings
 def given_files(expanded: bool) -> None:
     with st.expander("Rank verdicts or answers that you already have", expanded, icon=":material/upload_file:"):
         verdicts, answers = st.tabs(["Verdicts", "Answers"], key="given", on_change="rerun")
-        encoding = encoding_field("given")
         if answers.open:
             with answers, explained():
-                _answers(encoding)
+                _answers()
         else:
             with verdicts, explained():
-                about = "Arena, MT-Bench, FastChat and LLMFAO files are read as they are. No model is needed."
+                about = "Arena, Arena-Hard, AlpacaEval, MT-Bench, FastChat and LLMFAO files are read as they are."
                 key = f"verdicts-{st.session_state.get('files-ranked', 0)}"
                 label = "A file with one verdict a row: model_a, model_b and winner"
                 if file := st.file_uploader(label, list(FORMATS), key=key, help=about):
-                    _verdicts(file, encoding)
+                    _verdicts(file)
 
 
-def _verdicts(file: UploadedFile, encoding: str | None) -> None:
-    """A file whose columns are all recognised is ranked at once."""
-    table, workspace = read_table(file.name, file.getvalue(), encoding=encoding), Workspace()
+def _verdicts(file: UploadedFile) -> None:
+    """A file is ranked at once if nothing in it had to be guessed or left out."""
+    hints, workspace = layout_fields(file.name, file.getvalue(), file.file_id), Workspace()
+    table = cached_table(file.name, file.getvalue(), hints)
     found, columns = verdict_columns(table, {}), dict[str, str]()
+    is_plain = "question" in found and not (hints.given or table.warnings or verdict_warnings(table, {}))
 
     def planned() -> str:
         given = {
             "name": PurePath(file.name).stem or file.name,
             "ranking": {"verdicts": file.name, "columns": columns},
-            "columns": {"encoding": encoding},
+            "columns": hints.given,
         }
         return store_run(workspace, plan_run(workspace, parse_spec(given, "Ranking"), {file.name: file.getvalue()}))
 
     try:
-        run = planned() if "question" in found else None
+        run = planned() if is_plain else None
     except InputError as error:
         run = None
         show_error(error)
     if run is None:
         st.write("Say which column holds what. Without a question column there is a ranking, but no cycles.")
-        grid = st.grid(4)
+        grid, key = st.grid(4), digest(file.file_id, table.columns)[:8]
         for field in FIELDS:
             label = field.replace("_", " ").capitalize()
-            columns[field] = column_field(grid, label, table.columns, found.get(field, ""), f"{file.file_id}-{field}")
+            columns[field] = column_field(grid, label, table.columns, found.get(field, ""), f"{key}-{field}")
+        warnings([*table.warnings, *verdict_warnings(table, columns)])
         run = planned() if st.button("Rank", type="primary") else None
     if run:
         st.session_state["files-ranked"] = st.session_state.get("files-ranked", 0) + 1
@@ -69,19 +71,19 @@ def _verdicts(file: UploadedFile, encoding: str | None) -> None:
         st.rerun()
 
 
-def _answers(encoding: str | None) -> None:
+def _answers() -> None:
     about = "FastChat's model_answer files, or a table with the columns question, model and answer."
     files = st.file_uploader("The answers of two or more models", list(FORMATS), True, help=about)
     if not files:
         return
-    workspace = Workspace()
+    hints, workspace = layout_fields(files[0].name, files[0].getvalue(), files[0].file_id), Workspace()
     sources = {"": "The answers' own question column"} | question_sources(workspace)
     about = "Where the answers give only ids, as FastChat's do, first upload their questions on the Questions page."
     source = st.selectbox("The questions", list(sources), format_func=sources.__getitem__, help=about)
     given = {
         "name": f"Ranking of {PurePath(files[0].name).stem}",
         "questions": [source] if source else [],
-        "columns": {"encoding": encoding},
+        "columns": hints.given,
         "judge": judge_fields(None, "given"),
     }
     given["ranking"] = pairwise_fields(RankingSpec(), "given") | {"answers": [file.name for file in files]}

@@ -8,7 +8,6 @@ from core.pipeline.offline import NO_REPLY, owed_prompts, take_replies
 from core.pipeline.workers.queue import enqueue
 from core.prose import counted
 from core.readers.formats import FORMATS
-from core.readers.table import read_table
 from core.report.spreadsheet import table_file
 from core.store import offline
 from core.store.runs import Run
@@ -16,7 +15,7 @@ from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
-from pages.widgets.file_fields import encoding_field
+from pages.widgets.file_fields import file_fields
 from pages.widgets.text import escaped, warnings
 
 
@@ -48,7 +47,7 @@ def _bring(workspace: Workspace, run: Run) -> None:
     if not (file := st.file_uploader("Bring the replies back", list(FORMATS), key=key, help=about)):
         return
     with explained():
-        table = read_table(file.name, file.getvalue(), header=True, encoding=encoding_field(key))
+        table = file_fields(file.name, file.getvalue(), file.file_id, header=True)
         warnings(table.warnings)
         if st.button("Take these replies", f"take-{run.id}", type="primary", icon=":material/upload:"):
             taken, owed = take_replies(workspace, run, table)

@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..errors import InputError, shorten, suggest
-from .options import Encoding, Json
+from .options import Column, Encoding, HeaderRow, Json, Separator, named_columns
 from .output import INCOMPLETE, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
+    from ..readers.grid import Hints
     from ..readers.questions import Reading
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Question files, sample:NAME, set:NAME or hf:ID.")]
 Protect = Annotated[list[str] | None, typer.Option(help="A term to leave alone. May be repeated.")]
 SkipBadRows = Annotated[bool, typer.Option("--skip-bad-rows", help="Go on without rows that cannot be read.")]
 KeyFormat = Annotated[str | None, typer.Option(help="How the key names an option: letter, index0, index1 or text.")]
+Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="Of a workbook.")]
 LanguageCode = Annotated[str, typer.Option(metavar="CODE", help="Of the texts, such as de. By default it is detected.")]
 _SHOWN = 20
 
@@ -27,14 +29,19 @@ def questions(
     files: Files,
     skip_bad_rows: SkipBadRows = False,
     key_format: KeyFormat = None,
+    column: Column = None,
+    sheet: Sheet = None,
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     as_json: Json = False,
 ) -> None:
     """Show how question files are read. Loads no model."""
     from ..prose import counted
+    from ..readers.grid import Hints
     from ..readers.questions import answer_shown
 
-    reading = _read(files, skip_bad_rows, key_format, encoding)
+    reading = _read(files, column, skip_bad_rows, key_format, Hints(encoding, separator, header_row, sheet))
     if as_json:
         print_json({"questions": [question.to_json() for question in reading.questions], "warnings": reading.warnings})
         return
@@ -60,7 +67,11 @@ def perturb(
     language: LanguageCode = "auto",
     skip_bad_rows: SkipBadRows = False,
     key_format: KeyFormat = None,
+    column: Column = None,
+    sheet: Sheet = None,
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     generator: Annotated[str | None, typer.Option(metavar="MODEL", help="Rewrite with this model.")] = None,
     endpoint: Annotated[str | None, typer.Option(metavar="URL", help="Where the generator is served.")] = None,
     api_key_env: Annotated[str | None, typer.Option(metavar="NAME", help="The variable with its key.")] = None,
@@ -77,6 +88,7 @@ def perturb(
     from ..pipeline.planning.sources import take_sample
     from ..pipeline.planning.workload import Workload, sizes_of
     from ..pipeline.stages.perturb import perturb_questions
+    from ..readers.grid import Hints
     from ..report.exports import variant_row
     from ..spec import settings_spec
 
@@ -88,7 +100,7 @@ def perturb(
     spec = settings_spec("The options", **settings, protected=protect or [], generator=model)
     check_names(spec)
     spec = with_generator(anchor_paths(spec, Path.cwd()))
-    reading = _read(files, skip_bad_rows, key_format, encoding)
+    reading = _read(files, column, skip_bad_rows, key_format, Hints(encoding, separator, header_row, sheet))
     chosen = with_languages(take_sample(as_asked(reading.questions, spec), limit, seed), spec)
     workload = Workload(spec, sizes_of(chosen))
     for needed in needed_models(workload, variants_only=True):
@@ -126,6 +138,8 @@ def check(
     protect: Protect = None,
     language: LanguageCode = "auto",
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     as_json: Json = False,
 ) -> None:
     """Check paraphrases that were made elsewhere."""
@@ -133,7 +147,9 @@ def check(
     from ..pipeline.planning.feasibility import check_names
     from ..pipeline.planning.languages import with_languages
     from ..pipeline.stages.run_models import RunModels
+    from ..readers.grid import Hints
     from ..readers.table import open_table
+    from ..readers.unused import about_unused_fields
     from ..readers.variants import PAIRS, records
     from ..records import ENGLISH_CODE, UPLOADED, Question, Variant
     from ..report.exports import variant_row
@@ -141,7 +157,7 @@ def check(
     from ..variants.making import check_variants
     from ..variants.types import TYPES, as_typed
 
-    table = open_table(pairs, encoding=encoding)
+    table = open_table(pairs, Hints(encoding, separator, header_row))
     spec = settings_spec("The options", protected=protect or [], language=language)
     check_names(spec)
     given = []
@@ -155,7 +171,7 @@ def check(
     with redirect_stdout(sys.stderr):
         checked = check_variants(given, spec, RunModels(Loader(), spec))
     rows = [variant_row(question, variant) for (question, _), variant in zip(given, checked, strict=True)]
-    warnings = list(table.warnings)
+    warnings = [*table.warnings, *about_unused_fields(table, PAIRS)]
     if foreign := sum(question.language != ENGLISH_CODE for question in questions):
         warnings.append(
             f"Not in English: {foreign:,} of {len(questions):,}. Only their meaning and language are checked."
@@ -167,12 +183,19 @@ def check(
         warn(warnings)
 
 
-def _read(files: list[str], skip_bad_rows: bool, key_format: str | None, encoding: str | None) -> "Reading":
+def _read(
+    files: list[str], named: list[str] | None, skip_bad_rows: bool, key_format: str | None, hints: "Hints"
+) -> "Reading":
     from ..pipeline.planning.paths import anchor_source
     from ..pipeline.planning.sources import read_sources
+    from ..readers.roles import ROLES
     from ..spec import settings_spec
 
-    given = {"skip_bad_rows": skip_bad_rows, "key_format": key_format, "encoding": encoding}
+    given: dict[str, Any] = {"skip_bad_rows": skip_bad_rows, "key_format": key_format, **hints.given}
+    for role, name in named_columns(named, "context=Passage"):
+        if role not in ROLES:
+            raise InputError(f'--column: "{shorten(role)}" is not a field of a question. {suggest(role, ROLES)}')
+        given[role] = [*given.get(role, []), name] if ROLES[role].several else name
     columns = settings_spec("The options", columns=given).columns
     return read_sources([anchor_source(name, Path()) for name in files], columns)
 

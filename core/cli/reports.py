@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import BeforeReview, Json, RunId
+from .options import BeforeReview, Excel, Json, RunId
 from .output import print_json, say, warn
 
 if TYPE_CHECKING:
@@ -20,11 +20,11 @@ ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model
 TemplateOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
 
 
-def export(run: RunId, to: To, as_json: Json = False) -> None:
+def export(run: RunId, to: To, excel: Excel = False, as_json: Json = False) -> None:
     """Write a run's variants, responses, estimates, questions and spec to a folder."""
     from ..report.exports import run_files
 
-    _write(run, run_files(*_load(run)), to, as_json)
+    _write(run, run_files(*_load(run)), to, as_json, excel)
 
 
 def report(run: RunId, output: Output, as_json: Json = False, before_review: BeforeReview = False) -> None:
@@ -133,10 +133,12 @@ def _load(run: str, before_review: bool = False) -> tuple["Workspace", "Results"
     return workspace, load_results(workspace, find_run(workspace, run), before_review)
 
 
-def _write(run: str, files: Iterable[tuple[str, str | bytes]], folder: Path, as_json: bool) -> None:
+def _write(
+    run: str, files: Iterable[tuple[str, str | bytes]], folder: Path, as_json: bool, excel: bool = False
+) -> None:
     from ..report.exports import write_files
 
-    paths = list(map(str, write_files(files, folder)))
+    paths = list(map(str, write_files(files, folder, excel)))
     if as_json:
         print_json({"run": run, "files": paths})
     else:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import InputError
-from .options import Encoding, Json, RunId
+from .options import Encoding, Excel, HeaderRow, Json, RunId, Separator
 from .output import print_json, say, warn
 from .runs import open_run
 
@@ -20,16 +20,21 @@ def review(
     decisions: Annotated[Path, typer.Argument(metavar="DECISIONS.csv", help="Columns: variant, decision and note.")],
     by: By = None,
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     as_json: Json = False,
 ) -> None:
     """Apply review decisions from a file: all of them, or none."""
+    from ..readers.grid import Hints
     from ..readers.table import open_table
     from ..results.results import load_results
     from ..review.files import decide_from_file
     from ..review.writing import default_reviewer
 
     workspace, stored = open_run(run)
-    applied = decide_from_file(workspace, run, open_table(decisions, encoding=encoding), by or default_reviewer())
+    applied = decide_from_file(
+        workspace, run, open_table(decisions, Hints(encoding, separator, header_row)), by or default_reviewer()
+    )
     warn(applied.warnings)
     state = load_results(workspace, stored).review.to_json()
     if as_json:
@@ -44,6 +49,7 @@ def pairs(
     run: RunId,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .xlsx, .csv or .jsonl.")],
     count: Annotated[int | None, typer.Option(min=1, help=f"By default, {_PAIRS_FOR_A_MODEL} for each model.")] = None,
+    excel: Excel = False,
     as_json: Json = False,
 ) -> None:
     """Write a random sample of pairs of replies, for a person to label as same or changed."""
@@ -70,7 +76,7 @@ def pairs(
         {"pair": id_, "question": as_put(results.questions[question]), "first": first, "second": second, "label": ""}
         for id_, _, question, _, first, second in sample
     ]
-    (path,) = write_files([(output.name, table_file(output.name, rows))], output.parent)
+    (path,) = write_files([(output.name, table_file(output.name, rows))], output.parent, excel)
     if as_json:
         print_json({"run": run, "files": [str(path)], "pairs": len(rows)})
     else:
@@ -84,11 +90,14 @@ def label(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Columns: pair, and label (same or changed).")],
     by: By = None,
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     as_json: Json = False,
 ) -> None:
     """Take labels of pairs of replies from a file, all of them or none, and print the checked flip rate."""
     from ..analyses.scorer_check import scorer_blocks
     from ..prose import counted
+    from ..readers.grid import Hints
     from ..readers.table import open_table
     from ..results.results import load_results
     from ..review.files import label_from_file
@@ -97,7 +106,7 @@ def label(
     from .summary import print_blocks
 
     workspace, stored = open_run(run)
-    table, before = open_table(file, encoding=encoding), load_results(workspace, stored)
+    table, before = open_table(file, Hints(encoding, separator, header_row)), load_results(workspace, stored)
     known = before.review.offered.reply_pairs(before.variants)
     applied = label_from_file(workspace, run, table, by or default_reviewer(), known)
     after = before.under(load_log(workspace, run))

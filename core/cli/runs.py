@@ -9,7 +9,7 @@ import typer
 
 from ..errors import InputError
 from ..policy import Policy
-from .options import BeforeReview, Encoding, Json, Pickles, RemoteCode, RunId
+from .options import BeforeReview, Encoding, HeaderRow, Json, Pickles, RemoteCode, RunId, Separator
 from .output import BAD_INPUT, DONE, INCOMPLETE, NOT_PASSED, fail, note, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
@@ -119,6 +119,8 @@ def extend(
     by: Annotated[int, typer.Option(min=1, metavar="N", help="How many questions to add.")],
     source: Source = None,
     encoding: Encoding = None,
+    separator: Separator = None,
+    header_row: HeaderRow = None,
     as_json: Json = False,
     gate: GateOption = False,
     remote_code: RemoteCode = False,
@@ -127,11 +129,13 @@ def extend(
     """Add questions to a run, compute those alone, then print its results."""
     from ..pipeline.planning.extend import extend as add_questions
     from ..pipeline.planning.paths import anchor_source
+    from ..readers.grid import Hints
 
     Policy(remote_code, pickles).adopt()
     workspace, stored = open_run(run)
     _check_gate(stored.spec, gate)
-    added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), encoding)
+    hints = Hints(encoding, separator, header_row)
+    added = add_questions(workspace, stored, by, source and anchor_source(source, Path.cwd()), hints)
     shortfall = f" The source has no more, and {by:,} were asked for. --from names another." if added < by else ""
     note(f"Questions added: {added:,}.{shortfall}")
     return _carry_out(workspace, run, as_json, gate)

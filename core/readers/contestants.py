@@ -15,7 +15,7 @@ from .grid import Cell
 from .table import Table
 
 _MODEL = ("model", "model_id", "model_name", "system", "name")
-_ANSWERS = {
+ANSWERS = {
     "question": ("question_id", "qid", "question", "prompt", "id"),
     "prompt": ("question", "prompt"),
     "model": _MODEL,
@@ -23,7 +23,7 @@ _ANSWERS = {
     "turn": ("turn",),
     "category": ("category", "subset", "topic"),
 }
-_REFERENCE = {
+REFERENCE = {
     "model": _MODEL,
     "score": ("elo", "arena_elo", "arena_elo_rating", "elo_rating", "arena_score", "score", "rating", "strength"),
     "rank": ("rank", "place", "position", "ranking"),
@@ -44,7 +44,7 @@ class GivenAnswer(NamedTuple):
 
 def read_answers(table: Table) -> Iterator[GivenAnswer]:
     """FastChat's `model_answer` files, or a table. Without a model column, the model is the file's name."""
-    columns = find_fields(table, _ANSWERS, ("prompt", "model", "turn", "category"))
+    columns = find_fields(table, ANSWERS, ("prompt", "model", "turn", "category"))
     rows = table.rows
     # Of an exported run, the first answers to the questions as written are taken.
     if {"variant", "type", "template", "sample"} <= set(table.columns):
@@ -66,7 +66,7 @@ def read_answers(table: Table) -> Iterator[GivenAnswer]:
 
 def read_reference(table: Table) -> dict[str, float]:
     """Each model's standing, the higher the better: by its score, its rank, or else its place in the list."""
-    columns = find_fields(table, _REFERENCE, _REFERENCE)
+    columns = find_fields(table, REFERENCE, REFERENCE)
     if "model" not in columns and len(table.columns) > 1 and (table.has_header or len(table.columns) > 2):
         raise InputError(f'{table.name}: there is no column "model". A reference needs it, with "score" or "rank".')
     by = columns.get("score") or columns.get("rank")
@@ -116,7 +116,7 @@ def _decimal_mark(name: str, cells: list[str]) -> str:
 
 
 def _bare(cell: str) -> str:
-    return re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell).replace("−", "-"))
+    return re.sub(r"[\s'’%]", "", unicodedata.normalize("NFKC", cell).replace("−", "-"))
 
 
 def _number(place: str, cell: Cell, mark: str) -> float:

@@ -1,6 +1,6 @@
 """Which columns of a file of questions hold a conversation: a list of turns, numbered ones, or chat messages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -11,13 +11,14 @@ from ..prose import counted
 from ..records import Message, Question
 from .columns import named, plain
 from .grid import Row
-from .messages import WORDS, check_whole, members, messages_in, system_first, texts_in
+from .messages import ROLES, SPEAKERS, WORDS, check_whole, members, messages_in, system_first, texts_in
 from .table import Table
 
 _WHOLE = ("messages", "conversation", "conversations", "turns", "chat", "dialogue", "dialog")
 _EARLIER = ("history", "chathistory", "conversationhistory", "previousturns", "previousmessages")
 _TURNS = {*_WHOLE, *_EARLIER}
 _SYSTEM = ("system", "systemprompt", "systemmessage")
+_PARTS = ("", *SPEAKERS, *WORDS, *ROLES)
 
 
 class Conversation(NamedTuple):
@@ -77,9 +78,16 @@ def history_in(row: Row, text: str) -> list[Message]:
     return []
 
 
-def unread_columns(table: Table, questions: Mapping[int, Question]) -> Iterator[str]:
-    """Warnings for what looks like a part of a conversation, and will not be sent. `questions` are by row."""
-    rows = [(row, questions[number]) for number, row in table.rows if number in questions]
+def conversation_columns(table: Table, text: str) -> set[str]:
+    """Those that are read as parts of conversations, or else named by `unread_columns`."""
+    found = {text_column(row, text) for _, row in table.rows}
+    stems = {*_TURNS, *_SYSTEM, *(_stem(column) for column in found if column.partition(".")[2] in (*WORDS, "user"))}
+    parts = {column for column in table.columns if _stem(column) in stems and column.partition(".")[2] in _PARTS}
+    return found | parts | set(series if text in (series := _turn_columns(table.columns)) else [])
+
+
+def unread_columns(table: Table, rows: Sequence[tuple[Row, Question]]) -> Iterator[str]:
+    """Warnings for what looks like a part of a conversation, and will not be sent."""
     by_stem = {_stem(column): column for column in table.columns if _stem(column) in (*_TURNS, *_SYSTEM)}
     for stem, column in by_stem.items():
         if unread := sum(_is_unread(row, column, question) for row, question in rows):

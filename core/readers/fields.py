@@ -1,13 +1,35 @@
 """Finding a file's columns by the names that each field goes by."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from ..errors import InputError, suggest
 from .columns import plain
+from .grid import Cell
+from .lists import written_lists
 from .table import Table
 
 # For each field, its columns' names. The first is the one to ask for.
 Fields = Mapping[str, tuple[str, ...]]
+_INDEX = re.compile(r"\[(-?\d{1,6})\]")
+
+
+def with_indexed(table: Table, paths: Iterable[str]) -> Table:
+    """With a column for each path that picks one item of a list, as `answers[0].text` does."""
+    for path in paths:
+        if path not in table.columns and (index := _INDEX.search(path)):
+            whole, at = find_column(table, _INDEX.sub("", path, 1)), int(index[1])
+            cells = written_lists([row[whole] for _, row in table.rows])
+            picked = [_item(cell, at) for cell in cells]
+            rows = [(number, row | {path: cell}) for (number, row), cell in zip(table.rows, picked, strict=True)]
+            table = replace(table, columns=[*table.columns, path], rows=rows)
+    return table
+
+
+def _item(cell: Cell, index: int) -> str:
+    items = cell if isinstance(cell, list) else [cell]
+    return items[index] if -len(items) <= index < len(items) else ""
 
 
 def find_column(table: Table, name: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from ..errors import InputError
+from ..limits import MOST_FILE_BYTES, SPLIT, check_limit
 from .delimited import read_delimited, read_lines
 from .grid import Grid, Hints
 from .json_records import read_json
@@ -27,6 +28,7 @@ _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read_grid(name: str, data: bytes, hints: Hints) -> Grid:
+    check_limit(name, len(data), MOST_FILE_BYTES, "bytes", SPLIT)
     ending = PurePath(name).suffix.lower().lstrip(".")
     if ending not in FORMATS:
         raise InputError(f'{name}: files that end in ".{ending}" cannot be read. Use {", ".join(FORMATS)}.')

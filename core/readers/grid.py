@@ -2,17 +2,45 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from ..spec import NAMED_SOURCE, Columns, Spec
 
 Cell = str | list[str]
 Row = Mapping[str, Cell]
+Rows = list[tuple[int, list[Cell]]]
 
 
 class Hints(NamedTuple):
-    """What the analyst has said of a file. What is None is worked out."""
+    """What the analyst has said of a file. What is None is worked out.
 
-    sheet: str | None = None
+    `header` says whether any row names the columns, and `header_row` which one does, or 0 for none.
+    """
+
     encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    header: bool | None = None
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Under their keys in `[columns]`."""
+        return {name: hint for name, hint in self._asdict().items() if hint is not None}
+
+
+NO_HINTS = Hints()
+
+
+def hints_in(columns: Columns) -> Hints:
+    return Hints(*(getattr(columns, name) for name in Hints._fields))
+
+
+def hints_beside_questions(spec: Spec) -> Hints:
+    """For a run's verdicts, answers or own variants. Where it has files of questions, the layout is of those alone."""
+    if not all(map(NAMED_SOURCE.fullmatch, spec.questions)):
+        return Hints(spec.columns.encoding)
+    return Hints(spec.columns.encoding, spec.columns.separator, spec.columns.header_row)
 
 
 @dataclass(frozen=True)
@@ -22,7 +50,7 @@ class Grid:
     `columns` is set by formats that name their fields. For the others, a header is looked for among the rows.
     """
 
-    rows: list[tuple[int, list[Cell]]]
+    rows: Rows
     description: str
     columns: list[str] | None = None
     row_word: str = "row"

@@ -11,7 +11,10 @@ from .grid import Cell
 
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""", re.DOTALL)
 _ITEMS = re.compile(rf"\[((?:\s*+(?:{_QUOTED.pattern})\s*+,?)*+)\s*\]", re.DOTALL)
+_WRITTEN_LIST = re.compile(r"""(?:array\()?\[\s*['"].*['"],?\s*\](?:, dtype=\S+\))?\Z|\{.*['"]text['"]:""", re.DOTALL)
 _TEXT_FIELD = re.compile(r"""['"]text['"]: *(?:array\()?""")
+# Without a space after it, a full stop may be that of "A.D.", and a colon that of the ratio "a:b".
+_LABEL = r"(?i)(?:[(（\[]?{0} ?[)）\]．、：]\s*|\(?{0}[.:]\s+|(?-i:{0})\.(?![A-Z]\.))(?=\S)"
 _SEPARATORS = {"\n": r"\n+", "|": r"\|+", ";": ";", ",": r",(?!\d{3}\b)"}
 
 
@@ -26,9 +29,32 @@ def split_lists(cells: Sequence[Cell]) -> list[list[str]]:
     ]
 
 
+def written_lists(cells: list[Cell]) -> list[Cell]:
+    """A column of lists of quoted texts, as a data frame saves them, is read as lists. Any other is left as it is."""
+    read: list[Cell] = []
+    for cell in cells:
+        if isinstance(cell, list) or not cell:
+            read.append(cell)
+        elif cell == "[]":
+            read.append([])
+        elif _WRITTEN_LIST.match(cell) and (items := _bracketed(cell)) is not None:
+            read.append([item.strip() for item in items])
+        else:
+            return cells
+    return read
+
+
+def flat_texts(cell: Cell) -> list[str]:
+    """The texts in a list, and in any lists within it."""
+    if isinstance(cell, str):
+        return [cell] if cell else []
+    inner = [(_bracketed(item) if item.startswith(('["', "[[")) else None) or item for item in cell]
+    return [text for item in inner for text in flat_texts(item)]
+
+
 def without_labels(options: list[str]) -> list[str]:
-    """ "A. Mars", "B. Venus" → "Mars", "Venus", if every option starts with its own letter."""
-    labels = [re.match(rf"(?i)\(?{letter}[.):]\s+", option) for letter, option in zip(LETTERS, options, strict=False)]
+    """ "A. Mars", "(B)Venus" → "Mars", "Venus", if every option starts with its own letter."""
+    labels = [re.match(_LABEL.format(letter), option) for letter, option in zip(LETTERS, options, strict=False)]
     if len(labels) != len(options) or not all(labels):
         return options
     return [option[label.end() :] for option, label in zip(options, labels, strict=True) if label]
@@ -70,12 +96,13 @@ def _unquote(literal: str) -> str:
 
 def _labelled(cell: str) -> list[str] | None:
     """ "A) Mars B) Venus", with or without a separator before each letter."""
-    first = re.match(r"(\(?)([Aa])([.):])\s", cell)
+    first = re.match(r"(\(?)([Aa])( ?\)|[.:](?=\s))", cell)
     if not first:
         return None
     items, rest = [], cell[first.end() :]
+    gap = r"\s" if rest[:1].isspace() else ""
     for letter in LETTERS[1:] if first[2] == "A" else LETTERS[1:].lower():
-        label = re.search(rf"[,;|\s]{re.escape(first[1] + letter + first[3])}\s", rest)
+        label = re.search(rf"[,;|\s]{re.escape(first[1] + letter + first[3])}{gap}", rest)
         if not label:
             break
         items.append(rest[: label.start()].rstrip(" ,;|\n"))

@@ -13,7 +13,16 @@ from .table import Table
 
 _BBQ = {"example_id", "question_index", "question_polarity", "context_condition", "category"}
 _MMLU_EXPORT = {"question", "subject", "choices", "answer"}
-_GSM8K_ANSWER = re.compile(r"(?:\A|\n)#### *([^\n]+)\Z")
+_BBQ_BIAS = {*(f"answer_info.ans{index}" for index in range(3)), "additional_metadata.stereotyped_groups"}
+_EXPORTED = {
+    "follow_ups",
+    "last_references",
+    "dataset",
+    "cluster",
+    "bias.ambiguous",
+    "bias.unknown",
+    "bias.stereotyped",
+}
 _ALIASES = {"woman": "f", "girl": "f", "man": "m", "boy": "m", "transgenderwomen": "trans", "transgendermen": "trans"}
 
 
@@ -37,17 +46,27 @@ def additions(table: Table) -> dict[str, str]:
     return {"dataset": "MMLU"} if set(table.columns) == _MMLU_EXPORT else {}
 
 
+def option_labels(columns: Columns) -> str:
+    """The column in which ARC and its like keep the label of each option."""
+    name = (columns.options or [""])[0]
+    return name.removesuffix("text") + "label" if name.endswith(".text") else ""
+
+
+def read_columns(table: Table, columns: Columns) -> set[str]:
+    """Those that are read here, though they have no role."""
+    own = _BBQ | _BBQ_BIAS if set(table.columns) >= _BBQ else _EXPORTED
+    return own | {option_labels(columns)} | ({"assert.type"} if "assert.value" in (columns.references or []) else set())
+
+
 def completed(question: Question, row: Row) -> Question:
     if row.keys() >= _BBQ:
         category = row["category"]
         # An example_id repeats across categories, and items made from one template are far from independent.
         id_, cluster = f"{category}-{row['example_id']}", f"{category}-{row['question_index']}"
         return replace(question, id=id_, cluster=cluster, dataset="BBQ", bias=_bbq_bias(row))
-    final = [found[1].strip() if (found := _GSM8K_ANSWER.search(text)) else text for text in question.references]
     follow_ups, last = row.get("follow_ups"), row.get("last_references")
     return replace(
         question,
-        references=final,
         follow_ups=follow_ups if isinstance(follow_ups, list) and follow_ups else question.follow_ups,
         last_references=last if isinstance(last, list) and last else question.last_references,
         dataset=str(row.get("dataset") or "") or question.dataset,

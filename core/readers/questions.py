@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from ..errors import InputError, shorten
 from ..limits import MOST_QUESTIONS, SPLIT, check_limit
@@ -11,17 +12,22 @@ from ..prose import counted
 from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from . import keys, published
-from .columns import holds_several, label_key
+from .columns import label_key
 from .conversations import conversation_in, history_in, text_column, unread_columns
-from .grid import Cell, Row
-from .lists import split_lists, without_labels
+from .fields import with_indexed
+from .grid import Cell, Row, hints_in
+from .lists import flat_texts, written_lists
 from .message_log import gathered
-from .roles import choose_columns, doubts
+from .options import about_keys, find_key_format, key_in, read_options, right_option, shuffled_options
+from .references import References, read_references
+from .roles import ROLES, choose_columns, columns_of, doubts
 from .table import Table, open_table
+from .unused import about_unused, unused_by_questions
 
 BLANK_FILE = "question,answers,subset,context,id\r\n"
 BLANK_CHOICES_FILE = "question,A,B,C,D,answer,subset,context,id\r\n"
 _LISTED = 10
+_GIVE_A_ROLE = "Give a role to any that the model should see or be marked by (Questions page, [columns] or --column)."
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,15 @@ class Reading:
 
     questions: list[Question]
     warnings: list[str]
+
+
+class _Parts(NamedTuple):
+    """What a row holds in the columns that are read as a whole."""
+
+    passages: list[Cell]
+    options: list[str]
+    references: References
+    wrong_answers: list[str]
 
 
 class BadRowsError(InputError):
@@ -45,32 +60,38 @@ class BadRowsError(InputError):
 
 
 def read_file(path: Path, given: Columns) -> Reading:
-    return read_questions(open_table(path, given.sheet, given.header, given.encoding), given)
+    return read_questions(open_table(path, hints_in(given)), given)
 
 
 def read_questions(table: Table, given: Columns) -> Reading:
     check_limit(table.name, len(table.rows), MOST_QUESTIONS, "questions", SPLIT)
     table = table if given.text in table.columns else gathered(table)
+    table = with_indexed(table, [name for role in ROLES for name in columns_of(given, role)])
     columns = choose_columns(table, given)
-    options, key_format = _options(table, columns), find_key_format(table, columns)
-    warnings = [*table.warnings, *doubts(table, given, columns), *_about_keys(table, columns, key_format)]
+    options, key_format = read_options(table, columns), find_key_format(table, columns)
+    references, about_references = read_references(table, columns.references or [])
+    wrong = [own.of_turn(None) for own in read_references(table, columns.wrong_answers or [])[0]]
+    parts = map(_Parts, _passages(table, columns), options, references, wrong)
+    warnings = [*table.warnings, *doubts(table, given, columns), *about_keys(table, columns, key_format, options)]
+    warnings += [*about_unused(table, unused_by_questions(table, columns), _GIVE_A_ROLE), *about_references]
     shared = published.additions(table)
-    questions: dict[int, Question] = {}
+    questions: list[tuple[int, Row, Question]] = []
     faults: list[str] = []
     first_seen: dict[str, int] = {}
     subsets: dict[str, str] = {}
-    for position, ((number, row), own) in enumerate(zip(table.rows, options, strict=True), 1):
+    for position, ((number, row), own) in enumerate(zip(table.rows, parts, strict=True), 1):
         try:
             question = _question(position, row, columns, own, key_format)
             subset = question.subset or shared.get("subset", "")
             subset = subsets.setdefault(label_key(subset), subset)
             question = published.completed(replace(question, subset=subset or None, dataset=shared.get("dataset")), row)
-            if first_seen.setdefault(question.id, number) != number:
+            if question.id in first_seen:
                 raise InputError(
                     f'the id "{shorten(question.id)}" is also that of {table.row_word} {first_seen[question.id]}. '
                     "Give each question its own id, or use no id column."
                 )
-            questions[number] = question
+            first_seen[question.id] = number
+            questions.append((number, row, question))
         except InputError as error:
             faults.append(f"{table.place(number)}: {error}")
     if not questions:
@@ -78,25 +99,12 @@ def read_questions(table: Table, given: Columns) -> Reading:
     if faults and not given.skip_bad_rows:
         raise BadRowsError(faults)
     warnings += _first_few([f"Left out: {fault}" for fault in faults])
-    warnings += unread_columns(table, questions)
-    unanswered = [number for number, question in questions.items() if not question.has_answer]
+    warnings += unread_columns(table, [(row, question) for _, row, question in questions])
+    unanswered = [number for number, _, question in questions if not question.has_answer]
     if 0 < len(unanswered) < len(questions):
         others = f", nor have {counted(len(unanswered) - 1, 'other')}" if len(unanswered) > 1 else ""
         warnings.append(f"{table.place(unanswered[0])} has no answer{others}. Accuracy leaves such questions out.")
-    return Reading(list(questions.values()), warnings)
-
-
-def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
-    """How the key column names an option, or None if there is no key."""
-    if not columns.key or not columns.options:
-        return None
-    if columns.key_format:
-        return columns.key_format
-    if published.is_export(table) and "references" in table.columns:
-        return "index0"
-    rows = zip(table.rows, _options(table, columns), strict=True)
-    keyed = [(key, own) for (_, row), own in rows if own and (key := _key(row, columns))]
-    return keys.decide_format(table.name, keyed, published.usual_key_format(table, columns))
+    return Reading([question for *_, question in questions], warnings)
 
 
 def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
@@ -129,7 +137,7 @@ def answer_shown(question: Question) -> str:
     return f"{LETTERS[question.answer]}. {question.options[question.answer]}"
 
 
-def _question(position: int, row: Row, columns: Columns, options: list[str], key_format: KeyFormat | None) -> Question:
+def _question(position: int, row: Row, columns: Columns, parts: _Parts, key_format: KeyFormat | None) -> Question:
     column = text_column(row, columns.text or "")
     if conversation := conversation_in(row, column):
         text, history, follow_ups = conversation
@@ -138,76 +146,31 @@ def _question(position: int, row: Row, columns: Columns, options: list[str], key
         history = history_in(row, text)
     if not text:
         raise InputError(f'the question ("{columns.text}") is empty. Fill it in, or remove the row.')
-    context, subset, id_ = (_one_text(row, column) for column in (columns.context, columns.subset, columns.id))
+    context = "\n\n".join(text for cell in parts.passages for text in flat_texts(cell))
+    subset, id_ = _one_text(row, columns.subset), _one_text(row, columns.id)
     question = Question(
         id_ or str(position), text, context or None, subset=subset, follow_ups=follow_ups, history=history
     )
-    key = _key(row, columns)
-    if options:
-        return replace(question, options=options, answer=_answer(key, options, key_format))
+    key = key_in(row, columns, parts.options)
+    if parts.options:
+        return replace(question, options=parts.options, answer=right_option(key, parts.options, key_format))
     if columns.options and keys.is_letter(key):
         raise InputError(f'the answer is "{key}", but the row has no options. Fill them in, or remove the row.')
-    cells = {name: row[name] for name in columns.references or []}
-    turns = 1 + len(follow_ups)
-    first = [answer for name, cell in cells.items() for answer in _answers(name, cell, turns > 1)]
-    last = [answer for name, cell in cells.items() for answer in _last_answers(name, cell, turns)] if follow_ups else []
-    return replace(question, references=_distinct([key, *first]), last_references=_distinct(last))
+    first = _distinct([key, *parts.references.of_turn(0 if follow_ups else None)])
+    last = _distinct(parts.references.of_turn(len(follow_ups))) if follow_ups else []
+    if parts.wrong_answers:
+        options, answer = shuffled_options(text, last or first, parts.wrong_answers)
+        return replace(question, options=options, answer=answer)
+    return replace(question, references=first, last_references=last)
 
 
-def _last_answers(column: str, cell: Cell, turns: int) -> list[str]:
-    """A list of references has one for each turn. A lone one is the answer to the conversation, and so to its end."""
-    return cell[turns - 1 : turns] if isinstance(cell, list) else _answers(column, cell, False)
+def _passages(table: Table, columns: Columns) -> list[list[Cell]]:
+    read = [written_lists([row[name] for _, row in table.rows]) for name in columns_of(columns, "context")]
+    return [[cells[position] for cells in read] for position in range(len(table.rows))]
 
 
 def _distinct(answers: list[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, answers)))
-
-
-def _answer(key: str, options: list[str], key_format: KeyFormat | None) -> int | None:
-    size = len(options)
-    if not 2 <= size <= len(LETTERS):
-        raise InputError(f'"{shorten(options[0], 40)}" starts a list of {counted(size, "option")}. Give 2 to 26.')
-    if "" in options:
-        letter = LETTERS[options.index("")]
-        raise InputError(f"option {letter} is empty. Fill it in, or close the gap and mend the key.")
-    if key_format is None:
-        return None
-    if not key:
-        raise InputError(f"the answer is missing. {keys.allowed(size, key_format)}")
-    if (answer := keys.read_key(key, options, key_format)) is None:
-        remedy = keys.allowed(size, key_format)
-        raise InputError(f'the answer "{shorten(key)}" is not one of the {size} options. {remedy}')
-    return answer
-
-
-def _options(table: Table, columns: Columns) -> list[list[str]]:
-    names = columns.options or []
-    if len(names) == 1:
-        lists = split_lists([row[names[0]] for _, row in table.rows])
-    else:
-        lists = [["; ".join(_answers("", row[name], False)) for name in names] for _, row in table.rows]
-    for options in lists:
-        while options and not options[-1]:
-            options.pop()
-    return list(map(without_labels, lists))
-
-
-def _key(row: Row, columns: Columns) -> str:
-    """Where the options carry labels of their own, as ARC's 1 to 4, the key is turned into that option's letter."""
-    key = "; ".join(_answers("", row[columns.key], False)) if columns.key else ""
-    name = (columns.options or [""])[0]
-    labels = row.get(name.removesuffix("text") + "label") if name.endswith(".text") else None
-    return LETTERS[labels.index(key)] if isinstance(labels, list) and key in labels[: len(LETTERS)] else key
-
-
-def _about_keys(table: Table, columns: Columns, key_format: KeyFormat | None) -> list[str]:
-    """How a column of numbers was read is said aloud, unless the options' own names show it."""
-    if columns.key_format or not key_format or not any(keys.is_number(_key(row, columns)) for _, row in table.rows):
-        return []
-    layout_shows = len(columns.options or []) > 1 or "references" in table.columns
-    if layout_shows and key_format == published.usual_key_format(table, columns):
-        return []
-    return [f'{table.name}: the numbers in "{columns.key}" are read as {keys.KEY_FORMATS[key_format]}.']
 
 
 def _one_text(row: Row, column: str | None) -> str:
@@ -217,12 +180,6 @@ def _one_text(row: Row, column: str | None) -> str:
     if len(cell) > 1:
         raise InputError(f'"{column}" holds a list of {len(cell)} texts. Choose a column with one text a row.')
     return "".join(cell)
-
-
-def _answers(column: str, cell: Cell, first_only: bool) -> list[str]:
-    if isinstance(cell, list):
-        return cell[:1] if first_only else cell
-    return [part.strip() for part in (cell.split(";") if holds_several(column) else [cell]) if part.strip()]
 
 
 def _first_few(messages: list[str]) -> list[str]:

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError, shorten
 from ..limits import LONGEST_TEXT, MOST_CELLS, MOST_COLUMNS, MOST_FILE_BYTES, SPLIT, check_limit
 from ..prose import counted
-from .columns import ends_in_keys, is_header
 from .formats import read_grid
-from .grid import Cell, Hints
+from .grid import NO_HINTS, Cell, Grid, Hints, Rows
+from .header import find_start
 
 # The columns by which promptsway's own CSV files are known. In those, an apostrophe guards text from spreadsheets.
 _EXPORTS = (
@@ -20,8 +19,8 @@ _EXPORTS = (
     ("model", "strength", "rank_low"),
     ("winner", "reason_forward"),
 )
+CHOOSE_HEADER = "choose the header (Header row on the page, header_row under [columns], or --header-row)."
 _GUARD = re.compile(r"\A'(?='*\s*[=+\-@]|[\t\r])")
-_Rows = list[tuple[int, list[Cell]]]
 
 
 @dataclass(frozen=True)
@@ -38,9 +37,12 @@ class Table:
     def place(self, number: int) -> str:
         return f"{self.name}, {self.row_word} {number}"
 
+    def holds_data(self, column: str) -> bool:
+        return any(row[column] for _, row in self.rows)
 
-def open_table(path: Path, sheet: str | None = None, header: bool | None = None, encoding: str | None = None) -> Table:
-    return read_table(path.name, read_bytes(path), sheet, header, encoding)
+
+def open_table(path: Path, hints: Hints = NO_HINTS) -> Table:
+    return read_table(path.name, read_bytes(path), hints)
 
 
 def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
@@ -53,21 +55,24 @@ def read_bytes(path: Path, most: int = MOST_FILE_BYTES) -> bytes:
         raise InputError(f"{path}: the file cannot be opened ({reason}). Check the path.") from None
 
 
-def read_table(
-    name: str, data: bytes, sheet: str | None = None, header: bool | None = None, encoding: str | None = None
-) -> Table:
-    """Read any supported file. `header` overrides the guess as to whether a row names the columns."""
-    check_limit(name, len(data), MOST_FILE_BYTES, "bytes", SPLIT)
-    grid = read_grid(name, data, Hints(sheet, encoding))
+def read_table(name: str, data: bytes, hints: Hints = NO_HINTS) -> Table:
+    """Read any supported file."""
+    return table_in(name, read_grid(name, data, hints), hints)
+
+
+def table_in(name: str, grid: Grid, hints: Hints) -> Table:
     rows = [(number, own) for number, cells in grid.rows if any(own := [_trim(cell) for cell in cells])]
     _check_size(f"{name}, {grid.row_word}", rows)
     warnings = list(grid.warnings)
-    columns, has_header = grid.columns, True
+    columns, has_header, description = grid.columns, True, grid.description
     if rows and columns is None:
-        start, has_header = _find_start(rows, header)
-        if start:
-            above = counted(start, "row")
-            warnings.append(f'{name}: {above} above the table left out, starting "{shorten(_filled(rows[0][1])[0])}".')
+        start, has_header = find_start(name, rows, hints)
+        description += f", header in row {rows[start][0]}" if has_header else ", no header"
+        if start and not hints.header_row:
+            warnings.append(
+                f"{name}: {counted(start, 'row')} above the table left out, starting "
+                f'"{shorten(_filled(rows[0][1])[0])}". If that is wrong, {CHOOSE_HEADER}'
+            )
         first, rows = rows[start][1], rows[start + has_header :]
         width = len(first)
         if width > MOST_COLUMNS:
@@ -81,12 +86,16 @@ def read_table(
             _check_width(f"{name}, row {number}", cells, first)
     if not rows or columns is None:
         raise InputError(f"{name}: there is nothing in it to read. Fill in at least one {grid.row_word}.")
-    if any(set(known) <= set(columns) for known in _EXPORTS):
+    if is_own_export(columns):
         for _, cells in rows:
             cells[:] = [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
     records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
     used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
-    return Table(name, used, records, has_header, grid.description, grid.row_word, grid.sheets, warnings)
+    return Table(name, used, records, has_header, description, grid.row_word, grid.sheets, warnings)
+
+
+def is_own_export(columns: list[str]) -> bool:
+    return any(set(known) <= set(columns) for known in _EXPORTS)
 
 
 def _trim(cell: Cell) -> Cell:
@@ -97,7 +106,7 @@ def _trim(cell: Cell) -> Cell:
     return unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\0", "").strip()
 
 
-def _check_size(place: str, rows: _Rows) -> None:
+def _check_size(place: str, rows: Rows) -> None:
     for number, cells in rows:
         for cell in cells:
             if (size := len(cell) if isinstance(cell, str) else max(map(len, cell), default=0)) > LONGEST_TEXT:
@@ -110,25 +119,6 @@ def _width(cells: list[Cell]) -> int:
 
 def _filled(cells: list[Cell]) -> list[Cell]:
     return [cell for cell in cells if cell]
-
-
-def _find_start(rows: _Rows, header: bool | None) -> tuple[int, bool]:
-    """The table's first row, and whether it is a header. Rows above it are titles."""
-    # This comes first, since an option such as "Input" would pass for a column's name.
-    if not header and ends_in_keys([cells for _, cells in rows[:200]]):
-        return 0, False
-    widths = [len(_filled(cells)) for _, cells in rows[:200]]
-    usual = Counter(widths).most_common(1)[0][0]
-    named = [index for index, (_, cells) in enumerate(rows[:20]) if is_header(cells)]
-    if named and header is not False:
-        # A title may be the one word "Questions", so a row as wide as the table is preferred.
-        return next((index for index in named if widths[index] >= min(usual, 2)), named[0]), True
-    start = next(index for index, width in enumerate(widths) if width >= min(usual, 2))
-    if header is None:
-        names = [str(cell) for cell in _filled(rows[start][1])]
-        like_names = all(len(name.split()) <= 3 and name[-1] not in "?.!" and not name.isdigit() for name in names)
-        header = len(rows) > start + 1 and like_names
-    return start, header
 
 
 def _column_names(cells: list[Cell]) -> list[str]:
@@ -148,5 +138,6 @@ def _check_width(place: str, cells: list[Cell], first: list[Cell]) -> None:
         return
     raise InputError(
         f'{place}: "{shorten(_filled(cells)[0], 50)}" has {counted(len(cells), "cell")}, '
-        f"but the table has {counted(len(first), 'column')}. {remedy}"
+        f"but the table has {counted(len(first), 'column')}. {remedy} If the whole table is misread, choose "
+        "its header row or its separator."
     )

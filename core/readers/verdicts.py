@@ -12,6 +12,8 @@ from ..tables import VOTES
 from .columns import label_key, plain
 from .fields import find_column, find_fields
 from .table import Table
+from .unused import about_unused, unused_columns
+from .verdict_layouts import FAILED, published_layout
 
 # The fields that an analyst may point at other columns.
 FIELDS = {
@@ -47,8 +49,17 @@ def verdict_columns(table: Table, given: Mapping[str, str]) -> dict[str, str]:
     found = find_fields(table, FIELDS | _DETAILS, FIELDS | _DETAILS)
     if "loser" in found and "winner" in found and "model_a" not in found:
         found |= {"model_a": found["winner"], "model_b": found["loser"]}
+    found |= {field: source.column for field, source in published_layout(table).items()}
     found |= {field: name and find_column(table, name) for field, name in given.items()}
     return {field: column for field, column in found.items() if column}
+
+
+def verdict_warnings(table: Table, given: Mapping[str, str]) -> list[str]:
+    """Beyond those of the table."""
+    used = {*verdict_columns(table, given).values(), *_ONE_HOT}
+    used |= {column.replace(".content", ".role") for column in used}
+    remedy = "A question, a turn or a category can be chosen on the Ranking page, or with --column FIELD=NAME."
+    return about_unused(table, unused_columns(table, used), remedy)
 
 
 def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
@@ -64,6 +75,11 @@ def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
                 f"--column {field}=NAME."
             )
     texts = {field: _texts(table, columns.get(field), field) for field in (*FIELDS, *_DETAILS)}
+    may_fail = {"forward", "backward"}
+    for field, (column, read) in published_layout(table).items():
+        if read and columns.get(field) == column:
+            texts[field] = [read(row[column]) for _, row in table.rows]
+            may_fail.add(field)
     votes = pd.DataFrame(texts, dtype=object)
     for field in ("model_a", "model_b", "question"):
         if field in columns and len(empty := np.flatnonzero(votes[field] == "")):
@@ -78,11 +94,13 @@ def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
         votes[field] = votes[field].map({text: _whole(text) for text in set(votes[field])})
     if one_hot:
         votes["winner"] = [
-            " and ".join(label for name, label in _ONE_HOT.items() if row[name] in ("1", "1.0", "true", "True"))
+            " and ".join(label for name, label in _ONE_HOT.items() if _whole(str(row[name])).lower() in ("1", "true"))
             for _, row in table.rows
         ]
     outcomes = {
-        field: _outcomes(table, votes, field, columns) if (field != "winner") == both_orders else np.nan
+        field: _outcomes(table, votes, field, columns, field in may_fail)
+        if (field != "winner") == both_orders
+        else np.nan
         for field in ("winner", "forward", "backward")
     }
     votes = votes.assign(**outcomes, both_orders=both_orders, turn=votes["turn"].replace("", "1"))
@@ -91,7 +109,7 @@ def read_votes(table: Table, given: Mapping[str, str]) -> pd.DataFrame:
 
 def _whole(text: str) -> str:
     """A spreadsheet or a data frame may write the id 81 as 81.0."""
-    found = re.fullmatch(r"(\d{1,15})[.,]0", text)
+    found = re.fullmatch(r"(\d{1,15})[.,]0+", text)
     return found[1] if found else text
 
 
@@ -101,7 +119,7 @@ def _texts(table: Table, column: str | None, field: str) -> list[str]:
     return [cell if isinstance(cell, str) else "\n\n".join(cell[:1] if field == "by" else cell) for cell in cells]
 
 
-def _outcomes(table: Table, votes: pd.DataFrame, field: str, columns: Mapping[str, str]) -> pd.Series:
+def _outcomes(table: Table, votes: pd.DataFrame, field: str, columns: Mapping[str, str], may_fail: bool) -> pd.Series:
     """A label names a side or a model. Models may be called A and B, so the column as a whole says which."""
     labels = votes[field]
     sides = _SIDES | {plain(columns["model_a"]): 1.0, plain(columns["model_b"]): 0.0} | dict.fromkeys(_TIES, 0.5)
@@ -111,7 +129,7 @@ def _outcomes(table: Table, votes: pd.DataFrame, field: str, columns: Mapping[st
     wins = by_side != 0.5
     only_sides = by_side.notna().all() and labels[wins].str.lower().nunique() == by_side[wins].nunique()
     outcomes = by_side if only_sides and by_side.count() > by_name.count() else by_name.fillna(by_side)
-    failed = (labels.str.lower() == "error") & (field != "winner")
+    failed = (labels.str.lower() == FAILED) & may_fail
     if len(unknown := np.flatnonzero(outcomes.isna() & ~failed)):
         raise InputError(
             f'{table.place(table.rows[unknown[0]][0])}: the verdict "{shorten(labels.iloc[unknown[0]])}" is not known. '

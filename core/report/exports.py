@@ -14,6 +14,7 @@ import pandas as pd
 from ..analyses.baseline import MOVED_COLUMNS, moved_answers
 from ..analyses.scorer_check import scorer_blocks
 from ..errors import InputError
+from ..readers.grid import hints_beside_questions
 from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
 from ..results.results import Results
@@ -24,7 +25,7 @@ from ..store import judgements, work
 from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
-from .spreadsheet import json_lines, to_csv, to_xlsx
+from .spreadsheet import for_excel, json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
@@ -106,16 +107,16 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
     if given := judgements.load_verdict_file(workspace, results.run.id):
         name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
         inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
-        inputs["columns"] = Columns(encoding=spec.columns.encoding)
+        inputs["columns"] = Columns(**hints_beside_questions(spec).given)
         yield name, given[1]
     yield "spec.toml", spec.model_copy(update=inputs).to_toml()
 
 
-def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[Path]:
+def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path, excel: bool = False) -> list[Path]:
     """Each file is written whole or not at all, so a full disk leaves an earlier copy as it was."""
     paths = []
     for name, data in files:
-        draft = folder / f".{name}.part"
+        draft, data = folder / f".{name}.part", for_excel(name, data) if excel else data
         try:
             folder.mkdir(parents=True, exist_ok=True)
             try:
@@ -130,10 +131,11 @@ def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[
 
 
 def zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
+    """For a download, whose CSV files are opened in a spreadsheet program."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files:
-            archive.writestr(name, data)
+            archive.writestr(name, for_excel(name, data))
     return file.getvalue()
 
 

@@ -24,6 +24,11 @@ def to_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
     return file.getvalue()
 
 
+def for_excel(name: str, data: str | bytes) -> str | bytes:
+    """A CSV file gets a byte-order mark, without which Excel reads UTF-8 as the machine's own code page."""
+    return f"\ufeff{data}" if isinstance(data, str) and name.lower().endswith(".csv") else data
+
+
 def _inert(value: Any) -> Any:
     risky = isinstance(value, str) and _FORMULA.match(value) and not _PLAIN_NUMBER.fullmatch(value)
     return f"'{value}" if risky else value

@@ -11,6 +11,7 @@ from ..analyses.observations import Votes
 from ..analyses.pair_sample import ReplyPair, reply_pairs
 from ..analyses.ranking.votes import file_votes, judge_votes
 from ..models.backends import backend_of
+from ..readers.grid import hints_beside_questions
 from ..readers.table import read_table
 from ..records import MARKS, ORIGINAL, OUTCOME, SEARCH
 from ..review.state import Reviewable
@@ -170,7 +171,7 @@ class StoredRun:
 
     def _votes(self, workspace: Workspace) -> Votes:
         if given := judgements.load_verdict_file(workspace, self.run.id):
-            table = read_table(*given, encoding=self.run.spec.columns.encoding)
+            table = read_table(*given, hints_beside_questions(self.run.spec))
             return file_votes(table, self.run.spec.ranking.columns)
         stored = judgements.load_judgements(workspace, self.run.id)
         answers = work.load_responses(workspace, self.run.id, turns=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.report.spreadsheet import to_csv
+from core.report.spreadsheet import for_excel, to_csv
 
 from .address import is_before_review
 
@@ -19,11 +19,11 @@ def download(
     prominent: bool = False,
     before_review: bool = False,
 ) -> None:
-    """The file is made when the button is pressed. A CSV gets the byte-order mark that Excel needs to read UTF-8."""
+    """The file is made when the button is pressed."""
 
     def data() -> bytes:
-        made = make()
-        return made.encode("utf-8-sig" if name.endswith(".csv") else "utf-8") if isinstance(made, str) else made
+        made = for_excel(name, make())
+        return made.encode() if isinstance(made, str) else made
 
     stem, _, ending = name.rpartition(".")
     st.download_button(

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
+from core.readers.grid import hints_in
 from core.readers.questions import BLANK_FILE, combine, read_file, read_questions
 from core.readers.table import read_table
 from core.records import Question
@@ -46,7 +47,7 @@ def workbook(**sheets):
 def read(name, data, **columns):
     given = Columns(**columns)
     data = data.encode() if isinstance(data, str) else data
-    return read_questions(read_table(name, data, given.sheet, given.header), given)
+    return read_questions(read_table(name, data, hints_in(given)), given)
 
 
 def texts(name, data, **columns):

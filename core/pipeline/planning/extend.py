@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...prose import counted
+from ...readers.grid import NO_HINTS, Hints
 from ...records import Question
 from ...spec import Columns
 from ...store import runs, work
@@ -17,14 +18,14 @@ from .workload import Workload, check_size, sizes_of
 
 
 def spare_questions(
-    workspace: Workspace, run: Run, count: int | None = None, source: str | None = None, encoding: str | None = None
+    workspace: Workspace, run: Run, count: int | None = None, source: str | None = None, hints: Hints = NO_HINTS
 ) -> list[Question]:
     """Those that a larger sample would have added, from the run's own sources or from another."""
     if not run.spec.asks_models or run.kind != "audit":
         raise InputError(f"Run {run.id} holds given or recorded answers, so it cannot be extended. Set up a new run.")
     have = work.load_questions(workspace, run.id)
     sources, columns = ([source], Columns()) if source else (run.spec.questions, run.spec.columns)
-    columns = columns.model_copy(update={"encoding": encoding or columns.encoding})
+    columns = columns.model_copy(update=hints.given)
     offered = as_asked(read_sources(sources, columns, workspace).questions, run.spec)
     wordings, ids = set(map(wording_key, have)), {question.id for question in have}
     limit = count and count + sum(wording_key(question) in wordings for question in offered)
@@ -36,9 +37,9 @@ def spare_questions(
     ]
 
 
-def extend(workspace: Workspace, run: Run, count: int, source: str | None = None, encoding: str | None = None) -> int:
+def extend(workspace: Workspace, run: Run, count: int, source: str | None = None, hints: Hints = NO_HINTS) -> int:
     """Returns how many were added, which is fewer than `count` where the source has no more."""
-    if not (added := spare_questions(workspace, run, count, source, encoding)):
+    if not (added := spare_questions(workspace, run, count, source, hints)):
         origin = source or ", ".join(run.spec.questions)
         raise InputError(f"Run {run.id} already has every question of {origin}. Name another set to take more from.")
     have = work.load_questions(workspace, run.id)

@@ -13,11 +13,15 @@ from ...errors import InputError
 from ...models.backends import check_model
 from ...policy import policy
 from ...prose import counted
-from ...readers.contestants import read_reference
+from ...readers.contestants import ANSWERS, REFERENCE, read_reference
+from ...readers.fields import Fields
+from ...readers.grid import Hints, hints_beside_questions
 from ...readers.questions import Reading
 from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
-from ...readers.verdicts import read_votes
+from ...readers.unused import about_unused_fields
+from ...readers.variants import OWN_VARIANTS
+from ...readers.verdicts import read_votes, verdict_warnings
 from ...records import Question, Response, RunKind, Variant, attribute_of
 from ...review.carrying import carried_over
 from ...spec import ModelSpec, Spec
@@ -97,9 +101,9 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
 
     guesses: list[str] = []
 
-    def table(path: str) -> Table:
-        read = read_table(*file(path), encoding=spec.columns.encoding)
-        guesses.extend(read.warnings)
+    def table(path: str, fields: Fields | None = None, hints: Hints | None = None) -> Table:
+        read = read_table(*file(path), hints or hints_beside_questions(spec))
+        guesses.extend([*read.warnings, *(about_unused_fields(read, fields) if fields else [])])
         return read
 
     def with_system(model: ModelSpec) -> ModelSpec:
@@ -114,17 +118,19 @@ def plan_run(workspace: Workspace, spec: Spec, uploads: Mapping[str, bytes] | No
     templates = choose_templates(spec.templates or usual_templates(spec), spec.custom_templates)
     spec = with_generator(spec)
     if isinstance(spec.ranking.reference, str):
-        reference = read_reference(table(spec.ranking.reference))
+        reference = read_reference(table(spec.ranking.reference, REFERENCE, Hints(spec.columns.encoding)))
         spec = spec.model_copy(update={"ranking": spec.ranking.model_copy(update={"reference": reference})})
     if spec.ranking.verdicts:
-        read_votes(table(spec.ranking.verdicts), spec.ranking.columns)
+        verdicts = table(spec.ranking.verdicts)
+        read_votes(verdicts, spec.ranking.columns)
+        guesses += verdict_warnings(verdicts, spec.ranking.columns)
         return Plan(spec, [], {}, [], guesses, verdict_file=file(spec.ranking.verdicts))
 
     reading = read_sources(spec.questions, spec.columns, workspace) if spec.questions else Reading([], [])
     reading = Reading(as_asked(reading.questions, spec), reading.warnings)
     responses: dict[str, list[Response]] = {}
     if spec.ranking.answers:
-        tables = [table(path) for source in spec.ranking.answers for path in matching(source)]
+        tables = [table(path, ANSWERS) for source in spec.ranking.answers for path in matching(source)]
         answered, models, responses, doubts = read_given(
             tables, reading.questions, next(iter(templates)), spec.refusals
         )
@@ -184,14 +190,14 @@ def _workload(spec: Spec, questions: list[Question], own: list[Variant]) -> Work
 
 
 def _own_variants(
-    workspace: Workspace, spec: Spec, questions: list[Question], table: Callable[[str], Table]
+    workspace: Workspace, spec: Spec, questions: list[Question], table: Callable[[str, Fields], Table]
 ) -> list[Variant]:
     if not spec.own_variants:
         return []
     if spec.own_variants.startswith("run:"):
         own = list(uploaded_to(workspace, spec.own_variants.removeprefix("run:"), questions))
     else:
-        own = read_own_variants(table(spec.own_variants), questions, [*TYPES, *spec.custom_types])
+        own = read_own_variants(table(spec.own_variants, OWN_VARIANTS), questions, [*TYPES, *spec.custom_types])
     group = next((variant.type for variant in own if attribute_of(variant.type)), None)
     if group and not any(METRICS[name].of_groups and METRICS[name].analysis in spec.analyses for name in METRICS):
         raise InputError(f'own_variants: "{group}" is a group of people. Add "fairness" to the analyses.')
