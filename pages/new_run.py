@@ -17,6 +17,7 @@ from core.assets import load_asset
 from core.errors import InputError
 from core.models.backends import callable_models
 from core.models.hardware import HELPERS, hardware
+from core.pipeline.planning.cloning import outdated_source, spec_in_workspace
 from core.pipeline.planning.feasibility import check_names
 from core.pipeline.planning.needed import count_local
 from core.pipeline.planning.paths import anchor_paths
@@ -26,7 +27,6 @@ from core.pipeline.progress import duration
 from core.prose import counted
 from core.readers.run_file import read_spec
 from core.records import REPEAT
-from core.report.exports import spec_in_workspace
 from core.results.verdict import power_in_words
 from core.scoring.marking import suits_matching
 from core.spec import NAMED_SOURCE, Columns, Spec, parse_spec
@@ -126,7 +126,13 @@ def form_from(file: UploadedFile | None) -> Form:
     if file:
         start = from_file(file)
     elif clone:
-        start = spec_in_workspace(get_run(workspace, clone))
+        run = get_run(workspace, clone)
+        start = spec_in_workspace(workspace, run)
+        if (outdated := outdated_source(workspace, run)) in sources:
+            st.info(
+                f"“{escaped(str(outdated).partition(':')[2])}” has changed since this run, so the run's own questions "
+                "are chosen. To take it as it is now, choose it under **Question set**."
+            )
         analyses = [name for name in ANALYSES if name in (*start.analyses, st.query_params.get("analysis"))]
         changes = {"name": f"{start.name} (copy)", "analyses": analyses, "columns": Columns()}
         if start.questions[0] not in sources:

@@ -1,8 +1,8 @@
 """The sections of New run. Each returns its part of a run file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 from streamlit.typing import UploadedFile
@@ -28,6 +28,7 @@ from pages.widgets.model_fields import helper_fields, judge_fields, pairwise_fie
 from pages.widgets.text import escaped
 
 ROOM_AT_ENDPOINT = 2048  # In tokens. An assistant writes paragraphs, and may reason first.
+_Own = TypeVar("_Own")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,20 @@ def ticks(form: Form, kind: str, about: Mapping[str, str], ticked: list[str]) ->
     grid = st.grid(6, min_column_width=140, gap="xxsmall")
     key = f"{form.key}-{kind}"
     return [name for name in about if grid.checkbox(escaped(name), name in ticked, f"{key}-{name}", about[name])]
+
+
+def own_versions(
+    form: Form, kind: str, saved: dict[str, _Own], started: dict[str, _Own], in_words: Callable[[_Own], str]
+) -> dict[str, _Own]:
+    """The analyst's own templates or types. Where one has changed since the run that is cloned, they choose."""
+    own = saved | started
+    for name in started:
+        if own[name] != saved.get(name, own[name]):
+            versions = {"As it ran": started[name], "As it is saved now": saved[name]}
+            label = f":orange[:material/warning:] The {kind} “{escaped(name)}” has changed since. Which one?"
+            captions = [escaped(in_words(version)) for version in versions.values()]
+            own[name] = versions[st.radio(label, versions, key=f"{form.key}-{kind}-version-{name}", captions=captions)]
+    return own
 
 
 def abouts(extensions: Mapping[str, Any]) -> dict[str, str]:
@@ -130,8 +145,7 @@ def own_variants_section(form: Form, fields: dict[str, Any]) -> UploadedFile | N
 
 def templates_section(form: Form, as_typed: bool) -> dict[str, Any]:
     """`as_typed` proposes the message alone, in place of the templates that the form started with."""
-    # A clone keeps the wording that its source ran with.
-    own = library.own_templates(form.workspace) | form.start.custom_templates
+    own = own_versions(form, "template", library.own_templates(form.workspace), form.start.custom_templates, str)
     about = abouts(BUILT_IN) | {name: escaped(text) for name, text in own.items()}
     if as_typed:
         st.info(

@@ -129,7 +129,7 @@ def _saving(form: Form, fields: dict[str, Any], chosen: str | None, key: str) ->
         if chosen:
             row.button(
                 f"Delete {escaped(chosen)}",
-                f"{key}-forget",
+                f"{key}-forget-{chosen}",
                 on_click=library.delete_target,
                 args=(form.workspace, chosen),
             )

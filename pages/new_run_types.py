@@ -19,7 +19,7 @@ from core.store.workspace import Workspace
 from core.variants.coverage import ALMOST_NONE, LOW, expected_coverage
 from core.variants.templates import question_block, wordings
 from core.variants.types import TYPES, check_new_name, describe, example
-from pages.new_run_form import Form, language_titles
+from pages.new_run_form import Form, language_titles, own_versions
 from pages.widgets.errors import explained
 from pages.widgets.launch import start
 from pages.widgets.progress import live_progress
@@ -33,8 +33,7 @@ Shares = dict[str, float | None]
 
 def type_fields(form: Form, questions: list[Question], language: str, may_propose: bool) -> dict[str, Any]:
     """If the form `may_propose`, it does not tick a type whose rules can reword almost none of the questions."""
-    # A clone keeps the definition that its source ran with.
-    own = library.own_types(form.workspace) | form.start.custom_types
+    own = own_versions(form, "type", library.own_types(form.workspace), form.start.custom_types, _in_words)
     settings = form.start.model_dump(include={"seed", "protected", "rewrite"}) | {"language": language}
     shares, by_language = _coverage(take_sample(questions, _SAMPLE, form.start.seed), settings)
     by_model = st.session_state.get(form.maker_key, form.maker) == "model"
@@ -138,6 +137,10 @@ def _show_question(workspace: Workspace, run: Run, question: Question) -> None:
                 wording(highlighted(*wordings(question, best))[1])
                 if reasons := [check["reason"] for check in best.checks.values() if not check["passed"]]:
                     st.caption(escaped(" ".join(reasons)))
+
+
+def _in_words(guide: Guide) -> str:
+    return " ".join([*guide.rules, *(" → ".join(pair) for pair in guide.examples)])
 
 
 @st.dialog("Define a type of your own", width="medium")

@@ -1,5 +1,6 @@
 """Questions: was my file read correctly?"""
 
+from functools import partial
 from pathlib import PurePath
 from typing import Any
 
@@ -27,6 +28,7 @@ from core.store import library
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.questions_roles import Roles, role_fields, unused_fields
+from pages.widgets.delete import delete_menu
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.file_fields import cached_table, file_fields
@@ -147,9 +149,8 @@ def kept_sets(workspace: Workspace) -> None:
         st.switch_page("pages/new_run.py", query_params={"questions": source})
     kind, _, name = source.partition(":")
     if kind == "set" and may_change():
-        with row.popover("Delete", icon=":material/delete:"):
-            st.write("Runs that used this set keep their own copy of its questions.")
-            st.button("Delete this set", on_click=library.delete_set, args=(workspace, name))
+        with row:
+            delete_menu("set", name, partial(library.delete_set, workspace), "Its runs keep their own questions.")
     questions = read_sources([source], Columns(), workspace).questions
     preview(questions)
     download("Download", f"{name}.jsonl", lambda: json_lines(question.to_json() for question in questions))

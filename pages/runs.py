@@ -40,6 +40,8 @@ BADGES = {
 def confirm_delete(run: Run) -> None:
     st.write(f"{escaped(run_title(run))} will be deleted. This cannot be undone.")
     with_cache = st.checkbox("Also remove its replies from the cache", help="Otherwise a later run can reuse them.")
+    if with_cache:
+        st.caption("Those that another run uses stay, until that run is deleted in the same way.")
     if st.button("Delete for good", type="primary"):
         with explained():
             runs.delete_run(workspace, run.id, with_cache)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.pipeline.planning.cloning import spec_in_workspace
 from core.report import exports
 from core.report.training import training_files
 from core.store import bundle
@@ -27,7 +28,7 @@ def export_menu(run: Run) -> None:
         download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, now()))
         archive = f"{run.id}.zip"
         download("All tables and inputs", archive, lambda: exports.zipped(exports.run_files(workspace, now())))
-        download("Run file (TOML)", f"{run.id}.toml", exports.spec_in_workspace(run).to_toml)
+        download("Run file (TOML)", f"{run.id}.toml", lambda: spec_in_workspace(workspace, run).to_toml())
         whole = f"{run.id}.{bundle.ENDING}"
         download("The whole run, to import elsewhere", whole, lambda: bundle.pack(workspace, run.id))
         if any(question.has_answer for question in results.questions.values()):

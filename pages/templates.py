@@ -1,5 +1,7 @@
 """Templates: what exactly will the model see?"""
 
+from functools import partial
+
 import streamlit as st
 
 from core.pipeline.planning.sources import read_sources
@@ -8,6 +10,7 @@ from core.store import library
 from core.store.workspace import Workspace
 from core.variants.templates import BUILT_IN, PLACEHOLDER, check_template, render
 from pages.access.visitor import may_change
+from pages.widgets.delete import delete_menu
 from pages.widgets.errors import explained
 from pages.widgets.sources import question_sources
 from pages.widgets.text import escaped, verbatim
@@ -70,14 +73,9 @@ if own := library.own_templates(workspace):
             verbatim(render(text, question))
             row = st.container(horizontal=True)
             row.button("Edit", key=f"edit-{name}", on_click=edit, args=(name, text), icon=":material/edit:")
-            with row.popover("Delete", icon=":material/delete:", disabled=not may_change()):
-                st.button(
-                    "Delete this template",
-                    key=f"delete-{name}",
-                    on_click=library.delete_template,
-                    args=(workspace, name),
-                    disabled=not may_change(),
-                )
+            if may_change():
+                with row:
+                    delete_menu("template", name, partial(library.delete_template, workspace), "Its runs keep it.")
 
 st.header("The paper's eight")
 grid = st.grid(2, min_column_width=420)

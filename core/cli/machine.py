@@ -95,12 +95,13 @@ def doctor(as_json: Json = False, test: Test = False) -> None:
             machine.gpu_command,
             f"Preset: {machine.preset}, which proposes {machine.proposed('target').name}.",
             f"Workspace: {health['path']} (format {health['format']}, {health['bytes'] / 1e6:.1f} MB)",
-            f"Runs: {health['runs']}. Integrity: {health['integrity']}. Free disk: {free_disk / GB:.0f} GB.",
+            health["remedy"] or f"Runs: {health['runs']}. Integrity: ok.",
+            f"Free disk: {free_disk / GB:.0f} GB.",
             "Downloaded models:" if models else "No model has been downloaded yet.",
             *(f"  {name} ({size / GB:.2f} GB)" for name, size in models.items()),
         ]
         if tested:
             lines += [f"The test {'passed' if tested.passed else 'found a fault'}.", *tested.findings]
         say("\n".join(filter(None, lines)))
-    if tested and not tested.passed:
+    if health["remedy"] or (tested and not tested.passed):
         sys.exit(NOT_PASSED)

@@ -143,7 +143,7 @@ def extend(
 
 def delete(
     run: RunId,
-    cache: Annotated[bool, typer.Option("--cache", help="Also remove its replies from the cache.")] = False,
+    cache: Annotated[bool, typer.Option("--cache", help="Also remove the cached replies that it alone uses.")] = False,
     as_json: Json = False,
 ) -> None:
     """Delete a run for good."""

@@ -81,9 +81,16 @@ def history_in(row: Row, text: str) -> list[Message]:
 def conversation_columns(table: Table, text: str) -> set[str]:
     """Those that are read as parts of conversations, or else named by `unread_columns`."""
     found = {text_column(row, text) for _, row in table.rows}
-    stems = {*_TURNS, *_SYSTEM, *(_stem(column) for column in found if column.partition(".")[2] in (*WORDS, "user"))}
-    parts = {column for column in table.columns if _stem(column) in stems and column.partition(".")[2] in _PARTS}
-    return found | parts | set(series if text in (series := _turn_columns(table.columns)) else [])
+    if text in (series := _turn_columns(table.columns)):
+        found |= set(series)
+    chats = {_stem(column) for column in found if column.partition(".")[2] in (*WORDS, "user")}
+    for stem in {*_TURNS, *_SYSTEM, *chats}:
+        columns = [column for column in table.columns if _stem(column) == stem]
+        found.update([column for column in columns if column.partition(".")[2] in _PARTS] or columns)
+    for column in set(named("text", table.columns)) - found:  # It may only repeat one of the turns.
+        if all(not row[column] or row[column] in _texts(row, text) for _, row in table.rows):
+            found.add(column)
+    return found
 
 
 def unread_columns(table: Table, rows: Sequence[tuple[Row, Question]]) -> Iterator[str]:

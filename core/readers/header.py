@@ -4,12 +4,12 @@ import re
 from collections import Counter
 
 from ..errors import InputError
-from .columns import ends_in_keys, is_header, known_names
+from .columns import ends_in_keys, is_header, known_names, names_question
 from .grid import Cell, Hints, Rows
 
 _SEARCHED = 30
 _LABEL = re.compile(r"(?:[^\s:]+ ){0,2}[^\s:]+ ?:(?: |$)")  # "Prepared by:", with or without its value
-_DATE = re.compile(r"\b(?:19|20)\d\d\b")
+_DATE = re.compile(r"\b\d\d?\W+(?:\w+\W+)?20\d\d\b|\b20\d\d-\d\d-\d\d")
 
 
 def find_start(name: str, rows: Rows, hints: Hints) -> tuple[int, bool]:
@@ -44,19 +44,24 @@ def _by_names(top: Rows, usual: int) -> int | None:
     for index, (_, cells) in enumerate(top):
         if found and _asks(cells):
             break
-        names_follow = any(
-            _like_names(below) and len(_filled(below)) >= usual for _, below in top[index + 1 : index + 6]
-        )
-        is_title = _is_labelled(cells) and names_follow and len(known_names(cells)) < 3
-        if is_header(cells) and not is_title and (not found or _may_name(cells)):
+        if is_header(cells) and (not found or _may_name(cells)):
             found.append(index)
 
-    def likeness(index: int) -> tuple[bool, bool, int, bool]:
+    def likeness(index: int) -> tuple[bool, bool, bool, int, bool]:
         cells = top[index][1]
-        is_wide = len(_filled(cells)) >= min(usual, 2)
-        return is_wide, not _is_labelled(cells), len(known_names(cells)), not _ends_block(top, index)
+        is_wide, names = len(_filled(cells)) >= min(usual, 2), known_names(cells)
+        return (
+            is_wide,
+            not _is_labelled(cells),
+            any(map(names_question, cells)),
+            len(names),
+            not _ends_block(top, index),
+        )
 
-    return max(found, key=likeness, default=None)
+    best = max(found, key=likeness, default=None)
+    if best is not None and _is_labelled(top[best][1]):
+        return _below_titles(top, usual) or best
+    return best
 
 
 def _below_titles(top: Rows, usual: int) -> int | None:
@@ -64,11 +69,10 @@ def _below_titles(top: Rows, usual: int) -> int | None:
     for index, (_, cells) in enumerate(top[:-1]):
         if _asks(cells):
             return None
-        texts = _filled(cells)
+        texts, names_follow = _filled(cells), _like_names(top[index + 1][1])
         is_title = len(texts) < usual or _is_labelled(cells) or any(map(_DATE.search, texts))
-        if is_title or (_ends_block(top, index) and _like_names(top[index + 1][1])):
-            continue
-        return index if index and _like_names(cells) and not _like_names(top[index + 1][1]) else None
+        if not is_title and not (_ends_block(top, index) and names_follow):
+            return index if index and _like_names(cells) and not names_follow else None
     return None
 
 

@@ -35,7 +35,9 @@ def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
         return columns.key_format
     if published.is_export(table) and "references" in table.columns:
         return "index0"
-    rows = zip(table.rows, read_options(table, columns), strict=True)
+    rows = list(zip(table.rows, read_options(table, columns), strict=True))
+    if all(_are_flags(row[columns.key], own) for (_, row), own in rows):
+        return "letter"
     keyed = [(key, own) for (_, row), own in rows if own and (key := key_in(row, columns, own))]
     return keys.decide_format(table.name, keyed, published.usual_key_format(table, columns))
 
@@ -43,7 +45,7 @@ def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
 def key_in(row: Row, columns: Columns, options: list[str]) -> str:
     """A flag for each option, or a label that the options carry, as ARC's 1 to 4, is turned into a letter."""
     cell = row[columns.key] if columns.key else ""
-    if isinstance(cell, list) and 1 < len(cell) == len(options) <= len(LETTERS) and set(cell) <= _FLAGS.keys():
+    if _are_flags(cell, options):
         return " and ".join(letter for letter, flag in zip(LETTERS, cell, strict=False) if _FLAGS[flag])
     key, labels = _joined(cell), row.get(published.option_labels(columns))
     return LETTERS[labels.index(key)] if isinstance(labels, list) and key in labels[: len(LETTERS)] else key
@@ -85,6 +87,10 @@ def about_keys(table: Table, columns: Columns, key_format: KeyFormat | None, opt
     if layout_shows and key_format == published.usual_key_format(table, columns):
         return []
     return [f'{table.name}: the numbers in "{columns.key}" are read as {keys.KEY_FORMATS[key_format]}.']
+
+
+def _are_flags(cell: Cell, options: list[str]) -> bool:
+    return isinstance(cell, list) and 1 < len(cell) == len(options) <= len(LETTERS) and set(cell) <= _FLAGS.keys()
 
 
 def _joined(cell: Cell) -> str:

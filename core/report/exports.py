@@ -20,9 +20,8 @@ from ..results.findings import worst_findings
 from ..results.results import Results
 from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
 from ..review.record import LOG_COLUMNS, log_rows
-from ..spec import NAMED_SOURCE, Columns, Spec
+from ..spec import Columns
 from ..store import judgements, work
-from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
 from .spreadsheet import for_excel, json_lines, to_csv, to_xlsx
@@ -51,16 +50,6 @@ def variant_row(question: Question, variant: Variant) -> Row:
         "generator": variant.generator,
         "checks": variant.checks,
     }
-
-
-def spec_in_workspace(run: Run) -> Spec:
-    """The spec with each file replaced by the run's own copy, so that it can be loaded again in this workspace."""
-    spec, own = run.spec, f"run:{run.id}"
-    named = len(spec.questions) == 1 and NAMED_SOURCE.fullmatch(spec.questions[0])
-    changes: dict[str, object] = {"own_variants": spec.own_variants and own}
-    if spec.questions and not named:
-        changes |= {"questions": [own], "columns": Columns()}
-    return spec.model_copy(update=changes)
 
 
 def workbook(workspace: Workspace, results: Results) -> bytes:

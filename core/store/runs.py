@@ -194,12 +194,20 @@ def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -
 
 
 def delete_run(workspace: Workspace, run: str, with_cache: bool = False) -> None:
-    """A run that is being worked on is stopped first. The freed pages are overwritten, as they may be confidential."""
+    """A run that is being worked on is stopped first. The freed pages are overwritten, as they may be confidential.
+
+    `with_cache`, its cached replies go too, unless another run uses them.
+    """
     request_stop(workspace, run, AT_ONCE)
     with holding(workspace, run, STOP_SECONDS), workspace.transaction() as db:
         db.execute("PRAGMA secure_delete = ON")
         if with_cache:
-            db.execute("DELETE FROM cache WHERE key IN (SELECT key FROM cache_uses WHERE run = ?)", (run,))
+            others = f"SELECT id FROM runs WHERE id != :run AND NOT ({_QUICK})"  # A preview is no run to the analyst.
+            db.execute(
+                "DELETE FROM cache WHERE key IN (SELECT key FROM cache_uses WHERE run = :run "
+                f"EXCEPT SELECT key FROM cache_uses WHERE run IN ({others}))",
+                {"run": run},
+            )
         db.execute("DELETE FROM runs WHERE id = ?", (run,))
 
 

@@ -12,9 +12,15 @@ from typing import Any
 from filelock import BaseFileLock, FileLock
 from platformdirs import user_data_path
 
-from ..errors import InputError
+from ..errors import InputError, shorten
 from ..policy import policy
 from .migrate import migrate, version
+
+_DAMAGED = (
+    "The workspace's database is damaged, so its figures cannot be trusted. Restore its folder from a backup. Or else "
+    'save each run that still opens with "promptsway pack", set PROMPTSWAY_HOME to a new folder, and bring them in '
+    'with "promptsway import".'
+)
 
 
 class Workspace:
@@ -75,18 +81,22 @@ class Workspace:
         return FileLock(self.home / "locks" / f"{name}.lock")
 
     def health(self) -> dict[str, Any]:
+        """`integrity` is "ok", or else SQLite's first complaint, with a `remedy`."""
+        runs = None
         with self.transaction() as db:
-            return {
-                "path": str(self.home),
-                "format": version(db),
-                "integrity": db.execute("PRAGMA quick_check").fetchone()[0],
-                "bytes": self.path.stat().st_size,
-                "runs": db.execute("SELECT count(*) FROM runs").fetchone()[0],
-            }
+            found = {"path": str(self.home), "format": version(db), "bytes": self.path.stat().st_size}
+            try:
+                runs = db.execute("SELECT count(*) FROM runs").fetchone()[0]
+                integrity = shorten(db.execute("PRAGMA integrity_check(1)").fetchone()[0], 200)
+            except sqlite3.DatabaseError as error:
+                integrity = str(error)
+        return found | {"integrity": integrity, "runs": runs, "remedy": None if integrity == "ok" else _DAMAGED}
 
 
 def storage_fault(error: BaseException) -> str | None:
-    """The message for a disk that is full or cannot be written, if that is what this error is."""
+    """The message for a damaged database, or a disk that is full or cannot be written, if this error is one."""
+    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return f'{_DAMAGED} "promptsway doctor" checks it.'
     names = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
     if getattr(error, "sqlite_errorname", "").startswith(names) or getattr(error, "errno", None) == errno.ENOSPC:
         remedy = "Finished work is kept: free some space, and resume."

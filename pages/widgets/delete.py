@@ -14,7 +14,6 @@ def delete_menu(kind: str, name: str, delete: Callable[[str], None], about: str)
         delete(name)
         st.toast(f"The {kind} “{escaped(name)}” is deleted.")
 
-    with st.popover("Delete", icon=":material/delete:", key=f"deleting-{kind}-{name}", on_change="rerun") as menu:
-        if menu.open:
-            st.write(f"**{escaped(name)}** will be deleted. {about}")
-            st.button(f"Delete this {kind}", f"delete-{kind}-{name}", on_click=act)
+    with st.popover("Delete", icon=":material/delete:", key=f"deleting-{kind}-{name}"):
+        st.write(f"**{escaped(name)}** will be deleted. {about}")
+        st.button(f"Delete this {kind}", f"delete-{kind}-{name}", on_click=act)

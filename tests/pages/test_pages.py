@@ -8,9 +8,9 @@ import pytest
 
 from core.assets import ROOT
 from core.pipeline.planning import plan
+from core.pipeline.planning.cloning import spec_in_workspace
 from core.policy import Policy
 from core.records import Question
-from core.report.exports import spec_in_workspace
 from core.review.log import standing
 from core.store import decisions, library, runs, work
 from tests.analyses.test_accuracy import bbq
@@ -190,7 +190,9 @@ def test_each_preset_fills_the_form_and_a_downloaded_run_file_loads_again(open_p
         audit(seed=7, thresholds={"flip_rate": 0.07}, search={"budget": 2, "types": ["typo"]}).run,
         open_page("new_run"),
     )
-    page.file_uploader[0].set_value(("a.toml", spec_in_workspace(source).to_toml().encode(), "text/plain")).run()
+    page.file_uploader[0].set_value(
+        ("a.toml", spec_in_workspace(workspace, source).to_toml().encode(), "text/plain")
+    ).run()
     page.button("launch").click().run()
     again = runs.list_runs(workspace)[0].spec
     assert again.model_dump(exclude=FILLED_IN) == source.spec.model_dump(exclude=FILLED_IN)

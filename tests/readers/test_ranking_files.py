@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from core.analyses.ranking.votes import file_votes
 from core.errors import InputError
 from core.readers.contestants import read_reference
 from core.readers.questions import read_questions
@@ -48,3 +51,34 @@ def test_a_title_above_questions_that_end_in_a_key_does_not_make_them_headerless
         read_questions(read_table("q.csv", text.encode()), Columns()) for text in (table, f"Claims,,,,\n,,,,\n{table}")
     )
     assert titled.questions == clean.questions
+
+
+def outcomes_of(records):
+    table = read_table("v.json", json.dumps(records).encode())
+    return file_votes(table, {}).table["outcome"].fillna(-1).tolist()
+
+
+def test_alpaca_evals_preference_is_a_side_a_tie_or_a_failure():
+    row = {"instruction": "Why?", "generator_1": "a", "generator_2": "b"}
+    preferences = [1, 2.0, 1.5, 0, 1.0003, 1.92, None]
+    assert outcomes_of([row | {"preference": own} for own in preferences]) == [1, 0, 0.5, 0.5, 1, 0, -1]
+    with pytest.raises(InputError):
+        outcomes_of([row | {"preference": 3}])
+
+
+@pytest.mark.parametrize("version", [{"uid": "u", "baseline": "anchor"}, {"question_id": "u"}])
+def test_arena_hards_second_game_has_the_sides_swapped(version):
+    def games(*scores):
+        return version | {"model": "fresh", "games": [{"score": score} for score in scores]}
+
+    rows = [games("A>>B", "B>A"), games("B>A", "A>B"), games("A>B", "A>B"), games("A=B", "A=B"), games("B>A", None)]
+    assert outcomes_of(rows) == [1, 0, 0.5, 0.5, -1]
+    assert outcomes_of([games("B>A"), games("A>B")]) == [0, 1]
+    with pytest.raises(InputError, match='item 1: the verdict "A>C"'):
+        outcomes_of([games("A>C", "A>B")])
+
+
+def test_a_column_of_verdicts_that_has_no_role_is_named(cli, tmp_path):
+    (file := tmp_path / "v.csv").write_text("model_a,model_b,winner,ticket\nx,y,x,1\ny,z,y,2\n")
+    assert '"ticket" holds data' in cli("rank", file, "--json").json["warnings"][0]
+    assert '"ticket"' not in str(cli("rank", file, "--column", "question=ticket", "--json").json["warnings"])

@@ -28,6 +28,12 @@ def spare_questions(
     columns = columns.model_copy(update=hints.given)
     offered = as_asked(read_sources(sources, columns, workspace).questions, run.spec)
     wordings, ids = set(map(wording_key, have)), {question.id for question in have}
+    if not source and (missing := wordings - set(map(wording_key, offered))):
+        raise InputError(
+            f"{', '.join(sources)} has changed since run {run.id}: it lacks {len(missing):,} of the run's "
+            f"{counted(len(wordings), 'question')}, so more from it may be of another kind. To take them all the same, "
+            'name it, under "Take questions from" or with --from.'
+        )
     limit = count and count + sum(wording_key(question) in wordings for question in offered)
     sample = take_sample(offered, limit, run.spec.seed)
     unseen = [question for question in sample if wording_key(question) not in wordings]
