@@ -14,17 +14,17 @@ import pandas as pd
 from ..analyses.baseline import MOVED_COLUMNS, moved_answers
 from ..analyses.scorer_check import scorer_blocks
 from ..errors import InputError
+from ..readers.grid import hints_beside_questions
 from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
 from ..results.results import Results
 from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
 from ..review.record import LOG_COLUMNS, log_rows
-from ..spec import NAMED_SOURCE, Columns, Spec
+from ..spec import Columns
 from ..store import judgements, work
-from ..store.runs import Run
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
-from .spreadsheet import json_lines, to_csv, to_xlsx
+from .spreadsheet import for_excel, json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
@@ -51,16 +51,6 @@ def variant_row(question: Question, variant: Variant) -> Row:
         "generator": variant.generator,
         "checks": variant.checks,
     }
-
-
-def spec_in_workspace(run: Run) -> Spec:
-    """The spec with each file replaced by the run's own copy, so that it can be loaded again in this workspace."""
-    spec, own = run.spec, f"run:{run.id}"
-    named = len(spec.questions) == 1 and NAMED_SOURCE.fullmatch(spec.questions[0])
-    changes: dict[str, object] = {"own_variants": spec.own_variants and own}
-    if spec.questions and not named:
-        changes |= {"questions": [own], "columns": Columns()}
-    return spec.model_copy(update=changes)
 
 
 def workbook(workspace: Workspace, results: Results) -> bytes:
@@ -107,16 +97,16 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
     if given := judgements.load_verdict_file(workspace, results.run.id):
         name = f"given_verdicts{PurePath(given[0]).suffix.lower()}"
         inputs["ranking"] = spec.ranking.model_copy(update={"verdicts": name})
-        inputs["columns"] = Columns(encoding=spec.columns.encoding)
+        inputs["columns"] = Columns(**hints_beside_questions(spec).given)
         yield name, given[1]
     yield "spec.toml", spec.model_copy(update=inputs).to_toml()
 
 
-def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[Path]:
+def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path, excel: bool = False) -> list[Path]:
     """Each file is written whole or not at all, so a full disk leaves an earlier copy as it was."""
     paths = []
     for name, data in files:
-        draft = folder / f".{name}.part"
+        draft, data = folder / f".{name}.part", for_excel(name, data) if excel else data
         try:
             folder.mkdir(parents=True, exist_ok=True)
             try:
@@ -131,10 +121,11 @@ def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path) -> list[
 
 
 def zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
+    """For a download, whose CSV files are opened in a spreadsheet program."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files:
-            archive.writestr(name, data)
+            archive.writestr(name, for_excel(name, data))
     return file.getvalue()
 
 
