@@ -10,6 +10,7 @@ from .options import BeforeReview, Excel, Json, RunId
 from .output import print_json, say, warn
 
 if TYPE_CHECKING:
+    from ..report.exports import Content
     from ..results.results import Results
     from ..store.workspace import Workspace
 
@@ -133,9 +134,7 @@ def _load(run: str, before_review: bool = False) -> tuple["Workspace", "Results"
     return workspace, load_results(workspace, find_run(workspace, run), before_review)
 
 
-def _write(
-    run: str, files: Iterable[tuple[str, str | bytes]], folder: Path, as_json: bool, excel: bool = False
-) -> None:
+def _write(run: str, files: Iterable[tuple[str, "Content"]], folder: Path, as_json: bool, excel: bool = False) -> None:
     from ..report.exports import write_files
 
     paths = list(map(str, write_files(files, folder, excel)))

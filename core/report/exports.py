@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, fields
@@ -24,9 +25,10 @@ from ..spec import Columns
 from ..store import judgements, work
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
-from .spreadsheet import for_excel, json_lines, to_csv, to_xlsx
+from .spreadsheet import csv_pieces, for_excel, json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
+Content = str | bytes | Iterator[str]  # A file that may not fit in memory comes in pieces.
 ESTIMATE_COLUMNS = [field.name for field in fields(Estimate)]
 _VARIANT_COLUMNS = ["variant", "question", "type", "original", "text", "status", "generator", "options", "answer"]
 _PROMPT_COLUMNS = ["variant", "question", "type", "model", "template", "sample", "prompt"]
@@ -77,12 +79,12 @@ def workbook(workspace: Workspace, results: Results) -> bytes:
     return to_xlsx({name: rows for name, rows in sheets.items() if rows})
 
 
-def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str | bytes]]:
+def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, Content]]:
     """The spec names the exported inputs, so that the folder can be run again."""
     spec = results.spec
     inputs: dict[str, Any] = {"limit": None, "columns": Columns(), "questions": [], "own_variants": None}
     for name, (rows, columns) in _tables(workspace, results).items():
-        yield f"{name}.csv", to_csv(rows, columns)
+        yield f"{name}.csv", csv_pieces(rows, columns) if name == "flips" else to_csv(rows, columns)
     yield "results.xlsx", workbook(workspace, results)
     if results.questions:
         inputs["questions"] = ["questions.jsonl"]
@@ -102,15 +104,16 @@ def run_files(workspace: Workspace, results: Results) -> Iterator[tuple[str, str
     yield "spec.toml", spec.model_copy(update=inputs).to_toml()
 
 
-def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path, excel: bool = False) -> list[Path]:
+def write_files(files: Iterable[tuple[str, Content]], folder: Path, excel: bool = False) -> list[Path]:
     """Each file is written whole or not at all, so a full disk leaves an earlier copy as it was."""
     paths = []
     for name, data in files:
-        draft, data = folder / f".{name}.part", for_excel(name, data) if excel else data
+        draft = folder / f".{name}.part"
         try:
             folder.mkdir(parents=True, exist_ok=True)
             try:
-                draft.write_bytes(data.encode() if isinstance(data, str) else data)
+                with draft.open("wb") as file:
+                    file.writelines(_encoded(name, data, excel))
                 paths.append(draft.replace(folder / name))
             finally:
                 draft.unlink(missing_ok=True)
@@ -120,13 +123,23 @@ def write_files(files: Iterable[tuple[str, str | bytes]], folder: Path, excel: b
     return paths
 
 
-def zipped(files: Iterable[tuple[str, str | bytes]]) -> bytes:
+def zipped(files: Iterable[tuple[str, Content]]) -> bytes:
     """For a download, whose CSV files are opened in a spreadsheet program."""
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in files:
-            archive.writestr(name, for_excel(name, data))
+            entry = zipfile.ZipInfo(name, time.localtime()[:6])
+            entry.compress_type = archive.compression
+            with archive.open(entry, "w", force_zip64=not isinstance(data, str | bytes)) as member:
+                member.writelines(_encoded(name, data, excel=True))
     return file.getvalue()
+
+
+def _encoded(name: str, data: Content, excel: bool) -> Iterator[bytes]:
+    pieces: Iterable[str | bytes] = [data] if isinstance(data, str | bytes) else data
+    for place, piece in enumerate(pieces):
+        marked = for_excel(name, piece) if excel and place == 0 else piece
+        yield marked.encode() if isinstance(marked, str) else marked
 
 
 def _tables(workspace: Workspace, results: Results) -> dict[str, tuple[Iterable[Row], list[str]]]:

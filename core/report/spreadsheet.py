@@ -4,7 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import Any
 
@@ -12,16 +13,21 @@ from ..errors import InputError
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 _LONGEST_CELL, _CUT = 32_000, " [cut here: the CSV has it all]"
+_ROWS_AT_ONCE = 10_000
 _PLAIN_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 
 
 def to_csv(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row[column]) for column in columns] for row in rows)
-    return file.getvalue()
+    return "".join(csv_pieces(rows, columns))
+
+
+def csv_pieces(rows: Iterable[Mapping[str, Any]], columns: Sequence[str]) -> Iterator[str]:
+    lines = chain([list(map(_inert, columns))], ([_inert(row[column]) for column in columns] for row in rows))
+    while some := list(islice(lines, _ROWS_AT_ONCE)):
+        file = io.StringIO()
+        csv.writer(file).writerows(some)
+        yield file.getvalue()
 
 
 def for_excel(name: str, data: str | bytes) -> str | bytes:
