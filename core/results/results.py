@@ -15,18 +15,7 @@ from ..analyses.design import Design
 from ..analyses.estimates import Estimates
 from ..analyses.observations import Observations, Votes
 from ..analyses.scorer_check import ScorerCheck, scorer_checks
-from ..records import (
-    ORIGINAL,
-    REPEAT,
-    SEARCH,
-    UNCONTROLLED,
-    Decision,
-    Estimate,
-    Message,
-    Question,
-    Verdict,
-    attribute_of,
-)
+from ..records import ORIGINAL, REPEAT, SEARCH, Decision, Estimate, Message, Question, Verdict, attribute_of
 from ..review.log import holding, latest
 from ..review.state import Review
 from ..search.success import Search
@@ -36,7 +25,7 @@ from ..store import decisions
 from ..store.runs import Run
 from ..store.scores import PairKey
 from ..store.workspace import Workspace
-from ..variants.types import pools
+from ..variants.types import TYPES, pools
 from .at_worst import AtWorst
 from .caveats import caveats, why_uncovered
 from .counted import CountedRows, attributes_of, counted_variants, covered_questions
@@ -219,8 +208,8 @@ class Results(Estimates):
 
     @cached_property
     def uncontrolled(self) -> dict[str, Share]:
-        table = self._offered.table
-        ids = table.index[self._is_counted & (table["type"] == UNCONTROLLED)]
+        table, classified = self._offered.table, [name for name, kind in TYPES.items() if kind.classified]
+        ids = table.index[self._is_counted & table["type"].isin(classified)]
         return resemblances(self.design, (self.variants[id_] for id_ in ids))
 
     @cached_property
