@@ -6,6 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from core.analyses.needs import Needs
+from core.analyses.observations import of_responses
 from core.analyses.wording import legend
 from core.models.backends import callable_models
 from core.prose import counted
@@ -88,12 +89,13 @@ def show_worst(results: Results) -> None:
 
 def what_was_tested(results: Results) -> None:
     design, reused = results.design, results.reused.values()
+    replies = int(results.tally(of_responses).sum())
     facts = {
         "Questions": len(results.questions) and f"{len(results.questions):,}",
         "Models": ", ".join(design.models),
         "Types": ", ".join(design.types),
         "Templates": ", ".join(design.templates),
-        "Replies counted": len(results.responses) and f"{len(results.responses):,}",
+        "Replies counted": replies and f"{replies:,}",
         "Calls answered from the cache": reused
         and f"{sum(reuse.reused for reuse in reused):,} of {sum(reuse.replies for reuse in reused):,}",
     }

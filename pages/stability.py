@@ -122,7 +122,7 @@ def least_stable(results: Results, scorer: str) -> None:
     model = choice(st.selectbox, "Model", "model", models) if len(models) > 1 else models[0]
     drift = results.find("drift", scorer, model, None if results.design.perturbing else results.design.types[0])
     if drift and drift.questions:
-        show_cases(results, drift, "least-stable")
+        st.fragment(show_cases)(results, drift, "least-stable")
     else:
         st.caption("No replies have been compared.")
 

@@ -90,6 +90,17 @@ class Observations(Deriving):
         """A column's mean for each question, NaN where it has none."""
         return self.by_question(_mean, source, column, where)
 
+    def tally(self, source: Callable[..., pd.DataFrame], *arguments: object) -> Values:
+        """For each question, how many responses or pairs a table holds. The source is given any `arguments`."""
+        return self.by_question(Observations.derived, _tally, source, *arguments)
+
+    def counts(self, table: pd.DataFrame) -> np.ndarray:
+        """Which rows count, of a table such as `single_pairs` gives."""
+        return np.ones(len(table), bool)
+
+    def responses_of(self, type_: str) -> pd.DataFrame:
+        return self.responses[self.responses["type"] == type_]
+
 
 # Gives a table that `QuestionMeans` can average. A question's rows in it must rest on no other question's.
 Source = Callable[[Observations], pd.DataFrame]
@@ -100,6 +111,11 @@ of_across: Source = attrgetter("across")
 
 def _mean(run: Observations, source: Source, column: str, where: Where) -> Values:
     return run.derived(_question_means, source).of(column, where.model, where.group, where.template)
+
+
+def _tally(run: Observations, source: Callable[..., pd.DataFrame], *arguments: object) -> Values:
+    rows = source(run, *arguments)
+    return np.asarray(np.bincount(run.design.places(rows["question"]), rows["times"], len(run.design.questions)), float)
 
 
 def _question_means(run: Observations, source: Source) -> QuestionMeans:

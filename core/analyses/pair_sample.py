@@ -5,6 +5,8 @@ weight in the pooled flip rate, and the lowest keys come first. So any start of 
 that joins or leaves the run moves no other question's pairs.
 """
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -26,15 +28,17 @@ def with_labels(run: Observations, beyond: int = 1) -> pd.DataFrame:
     NaN. Only a few pairs of each variant are drawn at first, and more of any variant that may have others in the start.
     """
     drawn, depth = run.single_pairs.first_drawn, FIRST_DEPTH
+    said = {id_: float(label.decision == "changed") for id_, label in run.labels.items()}
     while True:
-        pairs = _labelled(run, _keyed(run, drawn))
-        halves, _ = kinds_of(pairs, _HALF)
-        rank = pd.Series(halves, pairs.index).groupby(halves).cumcount()
-        last_label = rank.where(pairs["label"].notna(), -1).groupby(halves).transform("max")
-        start = pairs[rank <= last_label + beyond]
+        weights = _pair_weights(run, drawn)
+        keys, ids = drawn["draw"].to_numpy() / weights, _ids_beside_labels(run, drawn)
+        labels = ids.map(said).astype(float)
+        reached = _start_of_halves(drawn, keys, labels.index[labels.notna()], beyond)
+        start = drawn.iloc[reached].assign(weight=weights[reached], key=keys[reached])
+        start = start.assign(id=ids.reindex(start.index), label=labels.reindex(start.index))
         met = set(start["id"].dropna())
         unmet = {label.variant for id_, label in run.labels.items() if id_ not in met}
-        cut = pairs.loc[pairs["is_last"] & pairs["variant"].isin(unmet), "variant"]
+        cut = drawn.loc[drawn["is_last"] & drawn["variant"].isin(unmet) & ~np.isnan(keys), "variant"]
         if not (short := {*start.loc[start["is_last"], "variant"], *cut}):
             return start
         depth *= FIRST_DEPTH
@@ -63,7 +67,7 @@ def what_to_judge(run: Observations) -> str:
 
 
 def why_no_pairs(run: Observations) -> str:
-    if len(run.derived(_weights)):
+    if len(run.derived(with_labels)):
         return "Every pair of replies has a label."
     if not run.flip_scorer:
         return "No scorer decides here whether answers changed. Clone the run, and add the stability analysis."
@@ -83,24 +87,28 @@ def passed_over(half: pd.DataFrame) -> int:
     return int((half["label"].isna() & (half["key"] < half.loc[half["label"].notna(), "key"].max())).sum())
 
 
-def _weights(run: Observations) -> pd.Series:
-    """By model and variant, the weight of each of its pairs in the pooled flip rate."""
-    pairs = run.across[["model", "question", "variant", "times"]]
-    pairs = pairs[run.across["type"].isin(run.design.perturbing) & run.across["flipped"].notna()]
-    sizes = pairs.groupby(["model", "question", "variant"])["times"].sum()
-    variants = sizes.groupby(["model", "question"]).transform("size")
-    return (1 / (sizes * variants)).droplevel("question")
+def _pair_weights(run: Observations, drawn: pd.DataFrame) -> Values:
+    """Each pair's weight in the pooled flip rate, or NaN if it has no part in that."""
+    is_pooled = drawn["type"].isin(run.design.perturbing) & drawn["flipped"].notna() & run.counts(drawn)
+    owners, askers = (kinds_of(drawn, ["model", name])[0] for name in ("variant", "question"))
+    in_variant = np.bincount(owners, drawn["times"] * is_pooled)
+    variants = np.bincount(askers, np.where(is_pooled, drawn["times"] / np.maximum(in_variant[owners], 1), 0)).round()
+    return np.asarray(1 / np.where(is_pooled, in_variant[owners] * variants[askers], np.nan))
 
 
-def _keyed(run: Observations, drawn: pd.DataFrame) -> pd.DataFrame:
-    """Those that are behind the pooled flip rate, by `key`."""
-    weight = run.derived(_weights).reindex(pd.MultiIndex.from_frame(drawn[["model", "variant"]])).to_numpy()
-    is_pooled = ~np.isnan(weight) & drawn["flipped"].notna() & drawn["template"].isin(run.design.templates)
-    return drawn.assign(weight=weight, key=drawn["draw"] / weight)[is_pooled].sort_values("key")
+def _ids_beside_labels(run: Observations, drawn: pd.DataFrame) -> pd.Series:
+    """Those of the pairs of the variants that have a label."""
+    own = drawn[drawn["variant"].isin({label.variant for label in run.labels.values()})]
+    return pd.Series([pair.id for pair in reply_pairs(own)], own.index, object)
 
 
-def _labelled(run: Observations, pairs: pd.DataFrame) -> pd.DataFrame:
-    own = pairs[pairs["variant"].isin({label.variant for label in run.labels.values()})]
-    ids = pd.Series([pair.id for pair in reply_pairs(own)], own.index, object)
-    said = {id_: float(label.decision == "changed") for id_, label in run.labels.items()}
-    return pairs.assign(id=ids, label=ids.map(said).astype(float))
+def _start_of_halves(drawn: pd.DataFrame, keys: Values, labelled: pd.Index, beyond: int) -> np.ndarray:
+    """The positions of the pairs that are wanted, by key."""
+    is_labelled, is_wanted = np.zeros(len(drawn), bool), np.zeros(len(drawn), bool)
+    is_labelled[labelled] = True
+    for model, call in product(drawn["model"].unique(), (0, 1)):
+        in_half = ((drawn["model"] == model) & (drawn["flipped"] == call)).to_numpy() & ~np.isnan(keys)
+        own, last_label = keys[in_half], keys[in_half & is_labelled].max(initial=-1)
+        if count := min(int((own <= last_label).sum()) + beyond, len(own)):
+            is_wanted |= in_half & (keys <= np.partition(own, count - 1)[count - 1])
+    return np.flatnonzero(is_wanted)[np.argsort(keys[is_wanted])]

@@ -14,7 +14,7 @@ from ..stats.resampling import Values
 
 FIRST_DEPTH = 8
 _PLACE = ["model", "variant", "template", "sample_a", "sample_b"]
-_COLUMNS = [*_PLACE, "question", "type", "answer_a", "answer_b", "flipped"]
+_COLUMNS = [*_PLACE, "question", "type", "answer_a", "answer_b", "flipped", "times"]
 _STRATUM = ["model", "variant", "template", "flipped"]
 _NAMED_AT_ONCE = 1000
 
@@ -60,16 +60,17 @@ class SinglePairs:
 
     def drawn(self, depth: int, variants: Collection[str] | None = None) -> pd.DataFrame:
         """For each model, variant and template, the `depth` changed and the `depth` unchanged pairs with the lowest
-        `draw`. A pair `is_last` if any others may have been left out behind it."""
+        `draw`. A pair `is_last` if any others may have been left out behind it, and its `times` count them too."""
 
         def lowest(pairs: pd.DataFrame) -> pd.DataFrame:
             pairs = pairs.sort_values("draw")
             strata, _ = kinds_of(pairs, _STRATUM)
             rank = pd.Series(strata).groupby(strata).cumcount().to_numpy() + 1
-            return pairs.assign(is_last=rank == depth)[rank <= depth]
+            left_out = np.bincount(strata, pairs["times"] * (rank > depth))[strata] * (rank == depth)
+            return pairs.assign(is_last=rank == depth, times=pairs["times"] + left_out.astype(int))[rank <= depth]
 
         batches = (pairs[_COLUMNS].assign(draw=uniform(pairs, self._seed, "key")) for pairs in self.batches(variants))
-        return lowest(pd.concat(map(lowest, batches), ignore_index=True))
+        return lowest(pd.concat(map(lowest, batches), ignore_index=True)).reset_index(drop=True)
 
     def named(self, ids: Collection[str], variants: Collection[str] | None = None) -> dict[str, ReplyPair]:
         """Those of these pairs that the run has. They are sought among the `variants`, if their own are known."""

@@ -11,7 +11,7 @@ from ..analyses.design import complete
 from ..analyses.estimates import Estimates
 from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
-from ..analyses.observations import Where, of_responses
+from ..analyses.observations import Observations, Where, of_responses
 from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
@@ -19,6 +19,7 @@ from ..prose import counted, percent, questions_in_groups
 from ..records import EDITED, LETTERS, MARKS, ORIGINAL, OUTCOME, REPEAT, SEARCH
 from ..review.state import Review
 from ..scoring.outcomes import outcome_name
+from ..scoring.scorers.scorer import Scorer
 from ..stats.bounded import RATE_BOUNDS, mean_interval
 from ..tables import similarity_column
 from ..variants.guided import CALL_FAILED
@@ -138,11 +139,15 @@ def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
             )
     for scorer in stored.needs.scorers:
         if figures.flip_scorer not in (scorer.name, OUTCOME):
-            pairs = figures.across
-            unrelated = pairs.loc[scorer.finds_unrelated(pairs[similarity_column(scorer.name)]), ["flipped", "times"]]
-            changed, unchanged = (int(unrelated.loc[unrelated["flipped"] == call, "times"].sum()) for call in (1, 0))
+            changed, unchanged = (int(figures.tally(_unrelated, scorer, call).sum()) for call in (1, 0))
             if warning := scorer.doubt(scorer_name(str(figures.flip_scorer)), changed + unchanged, unchanged):
                 yield warning
+
+
+def _unrelated(run: Observations, scorer: Scorer, flipped: int) -> pd.DataFrame:
+    pairs = run.across
+    is_unrelated = scorer.finds_unrelated(pairs[similarity_column(scorer.name)])
+    return pairs.loc[is_unrelated & (pairs["flipped"] == flipped), ["question", "times"]]
 
 
 def _about_outcomes(figures: Estimates, stored: StoredRun) -> Iterator[str]:

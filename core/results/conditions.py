@@ -37,7 +37,8 @@ class Doubt(NamedTuple):
 
 def emptiness(run: Observations, model: str, type_: str = ORIGINAL) -> Doubt | None:
     """Why a model's steadiness would mean nothing: it does not answer, or its answers owe nothing to the questions."""
-    replies = run.responses[(run.responses["model"] == model) & (run.responses["type"] == type_)]
+    replies = run.responses_of(type_)
+    replies = replies[replies["model"] == model]
     asked = "the questions as written" if type_ == ORIGINAL else f"the questions of {type_}"
     if replies.empty:
         return None

@@ -77,13 +77,20 @@ class CountedRows(Observations):
         places = self.stored.asked_variants["place"].to_numpy()
         is_changed = np.zeros(len(self.design.questions), bool)
         is_changed[places[self._is_counted != self._earlier._is_counted]] = True
-        changed = CountedRows(self, self.stored, self._is_counted & is_changed[places])
-        return Revision(self._earlier, changed, is_changed)
+        return Revision(self._earlier, self.only(is_changed[places]), is_changed)
 
-    def of(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The rows that count, of one of the stored tables."""
-        is_counted = self._is_counted[table["variant"].cat.codes]
+    def only(self, is_wanted: np.ndarray | pd.Series) -> "CountedRows":
+        """Of some of the `asked_variants`, which spares a copy of all the rows."""
+        return CountedRows(self, self.stored, self._is_counted & np.asarray(is_wanted))
+
+    def counts(self, table: pd.DataFrame) -> np.ndarray:
+        is_counted = self._is_counted[table["variant"].cat.codes.to_numpy()]
         if len(self.design.templates) < len(self.stored.run.templates):
             for column in table.filter(like="template"):
                 is_counted &= table[column].isin(self.design.templates).to_numpy()
+        return np.asarray(is_counted)
+
+    def of(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows that count, of one of the stored tables."""
+        is_counted = self.counts(table)
         return table if is_counted.all() else table[is_counted]

@@ -1,14 +1,15 @@
 """The questions and replies behind a figure."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from ..analyses.design import complete, part_of
+from ..analyses.design import Design, complete, part_of
 from ..analyses.metric import METRICS
+from ..analyses.observations import Observations
 from ..records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from .results import Results
 
@@ -29,21 +30,22 @@ class Case:
 
 def cases(results: Results, estimate: Estimate) -> list[Case]:
     """Exactly the questions that the figure was computed from, the worst first."""
+    return list(_cases(results, estimate))
+
+
+def _cases(results: Results, estimate: Estimate) -> Iterator[Case]:
     metric, part = METRICS[estimate.metric], part_of(estimate)
     values = results.all_measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
     used = results.design.chosen(part) & complete(values)
-    pairs, is_own = _own_pairs(results, estimate)
-    has_moved = (pairs["correct_b"] - pairs["correct_a"]).isin(metric.evidence.moves or (-1, 1))
-    flipped = set(pairs.loc[is_own & has_moved, "question"].unique())
-    explain = cache(lambda row: metric.explain(list(row)))
-    rows = values.reshape(len(values), -1)[used].tolist()
-    found = [
-        Case(question, *explain(tuple(row)), question.id in flipped)
-        for question, row in zip(compress(results.questions.values(), used), rows, strict=True)
-    ]
+    has_moved = results.tally(_moved, metric.name, estimate.model, estimate.type, estimate.template)[used] > 0
+    rows, kinds = np.unique(values.reshape(len(values), -1)[used], axis=0, return_inverse=True)
+    explained = [metric.explain(row) for row in rows.tolist()]
     # A gap in a group's favour is shown by the questions that favour it.
     turn = -1 if metric.two_sided and (estimate.value or 0) > 0 else 1
-    return sorted(found, key=lambda case: (-turn * case.harm, not case.flipped))
+    harms = np.array([own.harm for own in explained])[kinds.ravel()]
+    questions = list(compress(results.questions.values(), used))
+    for at in np.lexsort([~has_moved, -turn * harms]):
+        yield Case(questions[at], *explained[kinds.flat[at]], bool(has_moved[at]))
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:
@@ -51,8 +53,8 @@ def replies(results: Results, estimate: Estimate, question: Question) -> list[tu
 
     A group of people stands beside the one other group that it differs from most.
     """
-    pairs, is_own = _own_pairs(results, estimate, question)
-    pairs = pairs[is_own]
+    pairs = METRICS[estimate.metric].evidence.pairs(results.of_question(question.id))
+    pairs = pairs[_is_own(pairs, results.design, estimate.metric, estimate.model, estimate.type, estimate.template)]
     order = pairs["template"].astype("str").map(results.design.templates.index)
     pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
     by_variant = pairs.groupby([pairs["variant"].astype("str"), pairs["variant_a"].astype("str")])
@@ -64,12 +66,12 @@ def replies(results: Results, estimate: Estimate, question: Question) -> list[tu
 def example_of(results: Results, estimate: Estimate) -> tuple[Variant, pd.DataFrame] | None:
     """The worst question's most telling pair of replies. A figure that blames a type shows no question that moves
     under `repeat` too."""
-    worst = cases(results, estimate)
+    worst = _cases(results, estimate)
     if METRICS[estimate.metric].evidence.blames and estimate.type != REPEAT:
-        again = results.across[(results.across["model"] == estimate.model) & (results.across["type"] == REPEAT)]
-        unsteady = set(again.loc[_telling(estimate, again)[0] > 0, "question"].unique())
-        worst = [case for case in worst if case.harm > 0 and case.question.id not in unsteady]
-    if not worst or not (found := replies(results, estimate, worst[0].question)):
+        is_unsteady = results.tally(_unsteady, estimate.metric, estimate.scorer, estimate.model) > 0
+        unsteady = set(compress(results.questions, is_unsteady))
+        worst = (case for case in worst if case.harm > 0 and case.question.id not in unsteady)
+    if not (case := next(worst, None)) or not (found := replies(results, estimate, case.question)):
         return None
     variant, pairs = found[0]
     keys = _telling(estimate, pairs)
@@ -77,22 +79,31 @@ def example_of(results: Results, estimate: Estimate) -> tuple[Variant, pd.DataFr
 
 
 def original_replies(results: Results, estimate: Estimate, question: Question) -> pd.DataFrame:
-    rows = results.responses[results.responses["question"] == question.id]
+    rows = results.of_question(question.id).responses
     rows = rows[(rows["type"] == ORIGINAL) & (rows["model"] == estimate.model)]
     return rows[rows["template"] == estimate.template] if estimate.template else rows
 
 
-def _own_pairs(
-    results: Results, estimate: Estimate, question: Question | None = None
-) -> tuple[pd.DataFrame, pd.Series]:
-    """The table of a figure's pairs, or one question's part of it; and which of those rows are the figure's own."""
-    evidence = METRICS[estimate.metric].evidence
-    pairs = results.derived(evidence.pairs)
-    pairs = pairs[pairs["question"] == question.id] if question else pairs
-    is_own = (pairs["model"] == estimate.model) & pairs["type"].isin(results.design.members(estimate.type))
-    if estimate.template and not evidence.spans_templates:
-        is_own &= pairs["template"] == estimate.template
-    return pairs, is_own
+def _is_own(
+    pairs: pd.DataFrame, design: Design, metric: str, model: str, type_: str | None, template: str | None
+) -> pd.Series:
+    """Which pairs are behind a figure."""
+    is_own = (pairs["model"] == model) & pairs["type"].isin(design.members(type_))
+    if template and not METRICS[metric].evidence.spans_templates:
+        is_own &= pairs["template"] == template
+    return is_own
+
+
+def _moved(run: Observations, metric: str, model: str, type_: str | None, template: str | None) -> pd.DataFrame:
+    evidence = METRICS[metric].evidence
+    pairs = run.derived(evidence.pairs)
+    has_moved = (pairs["correct_b"] - pairs["correct_a"]).isin(evidence.moves or (-1, 1))
+    return pairs.loc[has_moved & _is_own(pairs, run.design, metric, model, type_, template), ["question", "times"]]
+
+
+def _unsteady(run: Observations, metric: str, scorer: str | None, model: str) -> pd.DataFrame:
+    again = run.across[(run.across["model"] == model) & (run.across["type"] == REPEAT)]
+    return again[METRICS[metric].evidence.telling(again, scorer or "")[0] > 0]
 
 
 def _telling(estimate: Estimate, pairs: pd.DataFrame) -> pd.DataFrame:

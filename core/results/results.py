@@ -177,6 +177,16 @@ class Results(Estimates):
     def by_question(self, work_out: Callable[..., Values], *arguments: object) -> Values:
         return self._rows.by_question(work_out, *arguments)
 
+    def counts(self, table: pd.DataFrame) -> np.ndarray:
+        return self._rows.counts(table)
+
+    def responses_of(self, type_: str) -> pd.DataFrame:
+        return self._rows.only(self._stored.asked_variants["type"] == type_).responses
+
+    def of_question(self, question: str) -> Observations:
+        (place,) = self.design.places(pd.Series([question]))
+        return self._rows.only(self._stored.asked_variants["place"] == place)
+
     def each_pair(self, at_once: int) -> Iterator[pd.DataFrame]:
         """`across` with a row for each pair, in pieces."""
         for pairs in map(self._rows.of, self.single_pairs.batches(None)):

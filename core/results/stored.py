@@ -125,11 +125,10 @@ class StoredRun(Deriving):
 
     @cached_property
     def asked_variants(self) -> pd.DataFrame:
-        """For each category of `variant`, which all the tables share: its `row` among the variants, and its question's
-        `place`."""
+        """For each category of `variant`, which all the tables share: its `row` in review's table, and its columns."""
         table = self._reviewable.table
         rows = table.index.get_indexer(self.responses["variant"].cat.categories)
-        return pd.DataFrame({"row": rows, "place": table["place"].to_numpy()[rows]})
+        return table.iloc[rows].assign(row=rows)
 
     @cached_property
     def unmarkable(self) -> dict[tuple[str, str], set[str]]:

@@ -58,7 +58,7 @@ def selected_evidence(results: Results) -> None:
 
 
 def show_cases(results: Results, estimate: Estimate, key: str) -> None:
-    """The figure's questions, the worst first, a page at a time."""
+    """The figure's questions, the worst first, a page at a time. Only an open one's replies are looked up."""
     found = shown = cases(results, estimate)
     if METRICS[estimate.metric].evidence.moves and found:
         flipped = [case for case in found if case.flipped]
@@ -72,8 +72,11 @@ def show_cases(results: Results, estimate: Estimate, key: str) -> None:
         download_table(f"{results.run.id}-{estimate.metric}-{key}", rows)
     for position, case in enumerate(shown[page]):
         label = f"**{escaped(case.summary)}** · {escaped(shorten(case.question.text, 140))}"
-        with place.expander(label, expanded=position == 0):
-            _show_question(results, estimate, case.question, key)
+        own_key = f"case-{key}-{hash(estimate)}-{position}-{case.question.id}"
+        box = place.expander(label, expanded=position == 0, key=own_key, on_change="rerun")
+        if box.open:
+            with box:
+                _show_question(results, estimate, case.question, key)
 
 
 def _deselect() -> None:

@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from core.analyses.observations import of_across
 from core.analyses.scorer_check import CHECKED_FLIP_RATE, TITLE, ScorerCheck
 from core.analyses.single_pairs import reply_pairs
 from core.prose import counted
@@ -24,7 +25,8 @@ def scorer_section(results: Results) -> None:
     """On a results page: the figures, or else the way to get them, where a scorer reads free text."""
     show_checks_of_scorer(results, with_pairs=True)
     in_free_text = any(not question.options for question in results.questions.values())
-    if may_change() and results.flip_scorer and results.design.perturbing and in_free_text and len(results.across):
+    can_label = may_change() and results.flip_scorer and results.design.perturbing and in_free_text
+    if can_label and results.tally(of_across).any():
         label = "Add or change labels" if results.labels else "Check the scorer, by labelling 20 pairs for each model"
         address = {"run": results.run.id, "tab": "scorer"}
         st.page_link("pages/review.py", label=label, icon=":material/fact_check:", query_params=address)

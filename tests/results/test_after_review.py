@@ -34,19 +34,22 @@ def of_type(results, type_):
 
 def test_the_figures_after_each_act_are_those_of_a_fresh_load_and_of_the_command(loaded, workspace, results_of, cli):
     run, typos, groups = loaded.run.id, of_type(loaded, "typo"), of_type(loaded, "age:old")
+    pairs = loaded.across.query("type == 'typo' and flipped == 1")
+    flipping = loaded.variants[pairs["variant"].iloc[-1]]
     labels = [label_line(pair, "changed") for pair in next_pairs(loaded, 28)]
     acts = {
         "reject": lambda: decide(workspace, run, [(own, "reject", "") for own in [*typos[:4], groups[4]]], "Ann"),
         "accept": lambda: decide(workspace, run, [(typos[0], "accept", "")], "Ann"),
         "label": lambda: write(workspace, run, labels, "Ann", None),
-        "edit": lambda: edit(workspace, run, typos[9], "Shuold we approve the claim numbered 3?", None, "Ann", ""),
+        "edit": lambda: edit(workspace, run, flipping, f"{flipping.text} Say.", None, "Ann", ""),
         "undo": lambda: undo(workspace, run, "Ann"),
     }
     before = loaded.to_json()
     for name, act in acts.items():
         act()
         kept, fresh = loaded.under(load_log(workspace, run)), results_of(run)
-        assert (after := kept.to_json()) == fresh.to_json(), name
+        after = kept.to_json()
+        assert after == fresh.to_json(), name
         assert after["estimates"] != before["estimates"], name
         assert kept.review.variants == fresh.review.variants
         rate = fresh.find("flip_rate", None, "target", "typo")

@@ -15,6 +15,7 @@ from ...variants.templates import question_block
 from ..analysis import Analysis, Block, Chart, Finding
 from ..general import FAVOURABLE_RATE
 from ..metric import Metric
+from ..observations import of_responses
 from ..plots import by_language, by_type
 from ..wording import figure, legend
 from .metrics import (
@@ -156,7 +157,9 @@ class Fairness(Analysis):
 
     def warnings(self) -> Iterator[str]:
         design = self.run.design
-        for attribute, groups in design.attributes.items() if len(self.run.responses) else ():
+        for attribute, groups in (
+            design.attributes.items() if design.attributes and self.run.tally(of_responses).any() else ()
+        ):
             made = {variant.question for variant in self.run.variants.values() if variant.type in groups}
             if left_out := len(made - design.covered[groups[0]]):
                 yield f"Left out of {attribute}, in review or for lack of some group: {counted(left_out, 'question')}."
