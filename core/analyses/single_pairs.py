@@ -12,7 +12,7 @@ from ..records import digest
 from ..scoring.pairs import kinds_of
 from ..stats.resampling import Values
 
-FIRST_DEPTH = 8
+FIRST_DEPTH = 4
 _PLACE = ["model", "variant", "template", "sample_a", "sample_b"]
 _COLUMNS = [*_PLACE, "question", "type", "answer_a", "answer_b", "flipped", "times"]
 _STRATUM = ["model", "variant", "template", "flipped"]

@@ -45,7 +45,8 @@ def _cases(results: Results, estimate: Estimate) -> Iterator[Case]:
     harms = np.array([own.harm for own in explained])[kinds.ravel()]
     questions = list(compress(results.questions.values(), used))
     for at in np.lexsort([~has_moved, -turn * harms]):
-        yield Case(questions[at], *explained[kinds.flat[at]], bool(has_moved[at]))
+        own = explained[kinds.flat[at]]
+        yield Case(questions[at], own.values, own.summary, own.harm, bool(has_moved[at]))
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:

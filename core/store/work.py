@@ -164,11 +164,12 @@ def asked_apart(workspace: Workspace, run: str, model: str, seconds: float) -> s
     if not workspace.rows(sql, run, model, seconds)[0][0]:
         return set()
     sql = (
-        f"WITH asked AS MATERIALIZED (SELECT v.question, v.type, r.variant, r.template, {at} AS at "
+        "WITH asked AS MATERIALIZED "
+        f"(SELECT v.question, v.type, r.variant, r.template, min({at}) AS began, max({at}) AS ended "
         "FROM variants v JOIN responses r ON r.run = v.run AND r.variant = v.id "
-        "WHERE v.run = ?1 AND r.model = ?2 AND r.turn = 0) "
+        "WHERE v.run = ?1 AND r.model = ?2 AND r.turn = 0 GROUP BY r.variant, r.template) "
         "SELECT DISTINCT b.variant FROM asked a JOIN asked b USING (question, template) "
-        "WHERE a.type = ?4 AND b.type != a.type AND abs(b.at - a.at) > ?3"
+        "WHERE a.type = ?4 AND b.type != a.type AND max(b.ended - a.began, a.ended - b.began) > ?3"
     )
     return {row[0] for row in workspace.rows(sql, run, model, seconds, ORIGINAL)}
 

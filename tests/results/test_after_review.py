@@ -34,7 +34,8 @@ def of_type(results, type_):
 
 def test_the_figures_after_each_act_are_those_of_a_fresh_load_and_of_the_command(loaded, workspace, results_of, cli):
     run, typos, groups = loaded.run.id, of_type(loaded, "typo"), of_type(loaded, "age:old")
-    pairs = loaded.across.query("type == 'typo' and flipped == 1")
+    pairs = loaded.across.query("type == 'typo'")
+    pairs = pairs[(pairs["flipped"] == 1) & (pairs.groupby("question")["flipped"].transform("min") == 0)]
     flipping = loaded.variants[pairs["variant"].iloc[-1]]
     labels = [label_line(pair, "changed") for pair in next_pairs(loaded, 28)]
     acts = {

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.analyses.fairness.analysis import Fairness
 from core.analyses.pair_sample import next_pairs, with_labels
 from core.analyses.single_pairs import reply_pairs, uniform
 from core.report.exports import run_files, write_files
@@ -102,7 +103,7 @@ def test_counting_pairs_gives_the_verdict_and_warnings_of_listing_them(audit, re
     baseline = audit(claims(4), loader=Sampled(), **keys).run.id
     limits = {"flip_rate": 0.9, "pdr": 0.9, "baseline_flip_rate": 0.9, "group_gap": 0.9}
     counted = audit(claims(4), loader=Sampled(9, failing=9), baseline=baseline, thresholds=limits, seed=1, **keys)
-    document = counted.to_json()
+    document, group_pairs = counted.to_json(), counted.of(Fairness).exports()
     at_worst = counted.at_worst("typo").across
     (variant, rows), *_ = counted.across.query("type == 'typo'").groupby("variant")
     assert "scored alike" in side_by_side(counted, counted.variants[variant], rows)
@@ -111,6 +112,7 @@ def test_counting_pairs_gives_the_verdict_and_warnings_of_listing_them(audit, re
     listed = results_of(counted.run.id)
     assert len(listed.across) > len(counted.across)
     assert rounded(listed.to_json()) == rounded(document)
+    assert listed.of(Fairness).exports() == group_pairs
     assert listed.at_worst("typo").across["flipped"].sum() == at_worst["flipped"] @ at_worst["times"]
 
 

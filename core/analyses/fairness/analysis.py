@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
+
 from ...errors import InputError, shorten
 from ...language import language_named, language_of
 from ...prose import counted
@@ -172,8 +174,9 @@ class Fairness(Analysis):
 
     def exports(self) -> dict[str, list[dict[str, Any]]]:
         """Each two groups' replies to one question, once."""
-        pairs, variants = self.run.across, self.run.variants
-        pairs = pairs[pairs["type"].isin(self.run.design.group_types)].astype(object)
+        variants, groups = self.run.variants, self.run.design.group_types
+        batches = self.run.single_pairs.batches({id_ for id_, variant in variants.items() if variant.type in groups})
+        pairs = pd.concat([pairs[self.run.counts(pairs)] for pairs in batches]).astype(object)
         rows = []
         for pair in pairs[pairs["variant_a"] < pairs["variant"]].where(pairs.notna(), None).to_dict("records"):
             row = {name: pair[name] for name in ("question", "model", "template")}
