@@ -63,7 +63,7 @@ def test_each_sample_and_repeat_is_a_call_with_its_own_seed(server, audit):
 
 
 def test_an_unexpected_error_fails_the_run_in_words_and_keeps_its_work(workspace, stored_run, monkeypatch):
-    monkeypatch.setattr(work, "add_similarities", lambda *args: 1 / 0)
+    monkeypatch.setattr("core.pipeline.stages.score.load_similarities_of", lambda *args: 1 / 0)
     run = stored_run()
     assert isinstance(execute(workspace, run), ZeroDivisionError)
     assert "unexpected error" in runs.get_run(workspace, run).message
