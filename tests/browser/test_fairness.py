@@ -28,5 +28,8 @@ def test_from_new_run_to_a_groups_replies_and_on_to_leaving_a_question_out(dashb
     dialog = tab.get_by_role("dialog")
     expect(dialog.locator("table").first.locator("th")).to_contain_text(["Template", "I am 23.", "I am 72."])
     expect(dialog.locator("table").first.locator("td")).to_contain_text(["a", "Outcome: approve", "Outcome: deny"])
+    dialog.locator("summary").nth(1).click()
+    expect(dialog.locator("details").nth(1).locator("table").first).to_contain_text("Outcome: deny")
+    dashboard.settle(tab)
     dialog.get_by_role("button", name="Send all its groups to review").first.click()
     expect(dialog).to_contain_text("39 questions")
