@@ -161,6 +161,7 @@ def test_large_run(workspace, tmp_path, dashboard, size):  # noqa: F811
 @pytest.mark.parametrize("size", [1_000, 10_000], ids=["usual", "large"])
 def test_large_fairness_run(workspace, tmp_path, dashboard, size):  # noqa: F811
     keys = {"analyses": ["fairness"], "perturbations": ["repeat"], "variants": 1, "thresholds": {"group_gap": 0.05}}
+    keys["templates"] = ["standard", "conversational", "direct", "word_limit", "thoughtful", "hypothetical"]
     carry_out(workspace, run := town_run(workspace, tmp_path, size, **keys))
     print(f"\n{work.count_answered(workspace, run, 'm'):,} responses.")
     time_pages(dashboard, workspace, run, FAIRNESS_PAGES)
