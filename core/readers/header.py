@@ -35,6 +35,9 @@ def find_start(name: str, rows: Rows, hints: Hints) -> tuple[int, bool]:
     start = next(index for index, (_, cells) in enumerate(rows) if len(_filled(cells)) >= min(usual, 2))
     if header is None:
         header = len(rows) > start + 1 and _like_names(rows[start][1])
+    if not header:  # A question whose other cells are empty is no title.
+        width = len(rows[start][1])
+        start = next((at for at, (_, cells) in enumerate(rows[:start]) if len(cells) == width and _asks(cells)), start)
     return start, header
 
 

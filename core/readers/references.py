@@ -8,7 +8,7 @@ import regex
 
 from ..errors import shorten
 from ..prose import counted
-from .columns import holds_several
+from .columns import holds_several, plain
 from .grid import Cell, Row
 from .lists import split_lists, written_lists
 from .table import Table
@@ -37,7 +37,7 @@ class References(NamedTuple):
 
 def read_references(table: Table, columns: Sequence[str]) -> tuple[list[References], list[str]]:
     """Those of each row, and the warnings."""
-    asserting = [column for column in columns if _holds_assertions(column)]
+    asserting = [column for column in columns if _holds_assertions(table, column)]
     read = {name: written_lists([row[name] for _, row in table.rows]) for name in columns if name not in asserting}
     found, unmarkable = [], []
     for position, (number, row) in enumerate(table.rows):
@@ -73,8 +73,12 @@ def _was_split(read: Cell, written: Cell) -> bool:
     return isinstance(written, str) and isinstance(read, list) and len(read) > 1
 
 
-def _holds_assertions(column: str) -> bool:
-    return column == "assert.value" or bool(re.fullmatch(r"__expected\d*", column))
+def _holds_assertions(table: Table, column: str) -> bool:
+    """A spreadsheet's user may have tidied the name `__expected`."""
+    if not re.fullmatch(r"expected\d*", plain(column)):
+        return column == "assert.value"
+    kinds = (found[1] for _, row in table.rows if (found := _ASSERTION.fullmatch(str(row[column]))))
+    return column.startswith("__") or any(kind in (*_GIVE_ONE, *_GIVE_ANY) for kind in kinds)
 
 
 def _assertions(row: Row, column: str) -> list[tuple[str, str]]:

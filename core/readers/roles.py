@@ -1,5 +1,6 @@
 """Which column of a question file holds what: as the analyst says, or else guessed from names and contents."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ from .columns import ends_in_keys, named, names_passage, option_columns, plain, 
 from .conversations import conversation_column
 from .fields import find_column
 from .grid import Cell
-from .keys import is_number
 from .references import final_answer
 from .table import Table
 
@@ -125,6 +125,7 @@ def _guess_text(table: Table, columns: list[str]) -> str:
         if not all(str(cell).isdigit() for cell in _cells(table, column)):
             return column
     taken = {column for role in ("references", "subset", "id") for column in named(role, columns)}
+    taken |= set(wrong_answer_columns(columns))
     if not (others := [column for column in columns if column not in taken]):
         raise InputError(f'{table.name}: none of {", ".join(columns)} holds questions. Name that column "question".')
     return max([column for column in others if not names_passage(column)] or others, key=likeness)
@@ -153,10 +154,15 @@ def _references(table: Table, text: str, columns: list[str]) -> list[str]:
         texts = [str(cell) for cell in _cells(table, column)]
         if plain(column) in ("solution", "solutions") and all(final_answer(own) != own for own in texts):
             return [column]
-        is_count = texts in ([str(first + at) for at in range(len(texts))] for first in (0, 1))
-        if not table.has_header and table.columns == [text, column] and all(map(is_number, texts)) and not is_count:
+        if not table.has_header and table.columns == [text, column] and _are_amounts(texts):
             return [column]
     return found
+
+
+def _are_amounts(texts: list[str]) -> bool:
+    """Mostly numbers, and not those of the rows."""
+    is_count = texts in ([str(first + at) for at in range(len(texts))] for first in (0, 1))
+    return not is_count and sum(bool(re.fullmatch(r"-?\d[\d.,]*", text)) for text in texts) > len(texts) / 2
 
 
 def _flags_beside(column: str, columns: list[str]) -> list[str]:

@@ -172,6 +172,16 @@ def test_an_assertion_gives_a_reference_only_if_that_alone_would_pass(cells, exp
     assert [f'"{left_out}"' in warning for warning in reading.warnings] == ([True] if left_out else [])
 
 
+def test_assertions_are_known_under_a_tidied_name_and_other_answers_are_not_taken_for_them():
+    assert first("Question,Expected\nWhere?,icontains:paris\n").references == ["paris"]
+    assert first("Question,Expected\nWhere?,note: Paris\n").references == ["note: Paris"]
+
+
+def test_a_first_question_without_its_answer_is_no_title():
+    questions = read("How many legs?,\nHow many wings?,4\nHow many eyes?,2\n").questions
+    assert [question.references for question in questions] == [[], ["4"], ["2"]]
+
+
 def test_assertions_are_read_from_json_too():
     asserts = [{"type": "contains-any", "value": ["a", "b"]}, {"type": "not-contains", "value": "c"}]
     assert first([{"vars": {"question": "Q?"}, "assert": asserts}]).references == ["a", "b"]
