@@ -9,6 +9,7 @@ import streamlit as st
 from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
 from core.prose import counted
+from core.readers.conversations import with_last_reply
 from core.readers.formats import FORMATS
 from core.readers.grid import NO_HINTS
 from core.readers.message_log import gathered
@@ -83,7 +84,7 @@ def preview(questions: list[Question]) -> None:
 def correct_columns(name: str, data: bytes, position: int, unused: Any) -> Reading | None:
     """Show how a file was read, with a control for each guess. None: it waits for the analyst."""
     key = digest(name, position, hash(data))[:8]
-    table = gathered(file_fields(name, data, key))
+    table = with_last_reply(gathered(file_fields(name, data, key)))
     roles = Roles(table, f"roles-{digest(key, table.columns)[:8]}")
     given = role_fields(roles)
     with unused:

@@ -24,7 +24,7 @@ NAMES = {
     "id": "id questionid qid exampleid uid questionnumber questionno number no",
 }
 # Nested fields go by their own names under these, as `vars.question` and `metadata.topic` do.
-_WRAPPERS = "vars inputs input outputs expected data doc item"
+_WRAPPERS = "vars inputs input outputs expected data doc item qa"
 _PARENTS = {
     "text": _WRAPPERS,
     "context": f"{_WRAPPERS} metadata meta file context",

@@ -1,6 +1,7 @@
 """Which columns of a file of questions hold a conversation: a list of turns, numbered ones, or chat messages."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count, takewhile
 from typing import NamedTuple
@@ -18,6 +19,7 @@ _WHOLE = ("messages", "conversation", "conversations", "turns", "chat", "dialogu
 _EARLIER = ("history", "chathistory", "conversationhistory", "previousturns", "previousmessages")
 _TURNS = {*_WHOLE, *_EARLIER}
 _SYSTEM = ("system", "systemprompt", "systemmessage")
+_LAST_REPLY = "last reply"
 _PARTS = ("", *SPEAKERS, *WORDS, *ROLES)
 
 
@@ -64,6 +66,24 @@ def conversation_in(row: Row, column: str) -> Conversation | None:
     if turns := _turns(row, column):
         return Conversation(turns[0], history_in(row, turns[0]), turns[1:])
     return None
+
+
+def with_last_reply(table: Table) -> Table:
+    """A reply that ends a conversation is not sent. It gets a column of its own, which can then be given a role."""
+    column = conversation_column(table.columns, [row for _, row in table.rows[:200]])
+    if column is None or _LAST_REPLY in table.columns:
+        return table
+    rows = [(number, row | {_LAST_REPLY: _last_reply(row, column)}) for number, row in table.rows]
+    extended = replace(table, columns=[*table.columns, _LAST_REPLY], rows=rows)
+    return extended if extended.holds_data(_LAST_REPLY) else table
+
+
+def _last_reply(row: Row, column: str) -> str:
+    try:
+        messages = messages_in(row, column, as_pairs=_stem(column) in _WHOLE) or []
+    except InputError:  # Reading the question names the fault.
+        return ""
+    return messages[-1]["content"] if messages and messages[-1]["role"] == "assistant" else ""
 
 
 def history_in(row: Row, text: str) -> list[Message]:

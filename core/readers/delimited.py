@@ -20,10 +20,11 @@ csv.field_size_limit(2**31 - 1)
 
 
 def read_lines(name: str, data: bytes, hints: Hints) -> Grid:
-    """Text with one question a line. Excel's "Unicode text" has the same ending, and is told by its header."""
+    """Text with one question a line. Excel's "Unicode text" has the same ending, and is told by its tabs."""
     text, encoding, warnings = decode(name, data, hints.encoding)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    if hints.separator or any("\t" in line and is_header(line.split("\t")) for _, line in lines[:20]):
+    tabbed = [line.split("\t") for _, line in lines[:20] if "\t" in line.strip()]
+    if hints.separator or any(map(is_header, tabbed)) or len(tabbed) > max(len(lines[:20]) / 2, 1):
         return read_delimited(name, data, hints)
     heading = hints.header_row
     if heading is None:

@@ -9,6 +9,7 @@ from .grid import Cell, Hints, Rows
 
 _SEARCHED = 30
 _LABEL = re.compile(r"(?:[^\s:]+ ){0,2}[^\s:]+ ?:(?: |$)")  # "Prepared by:", with or without its value
+_ABBREVIATION = re.compile(r"[^\W\d]{1,3}\.")  # "No."
 _DATE = re.compile(r"\b\d\d?\W+(?:\w+\W+)?20\d\d\b|\b20\d\d-\d\d-\d\d")
 
 
@@ -50,16 +51,11 @@ def _by_names(top: Rows, usual: int) -> int | None:
         if is_header(cells) and (not found or _may_name(cells)):
             found.append(index)
 
-    def likeness(index: int) -> tuple[bool, bool, bool, int, bool]:
+    def likeness(index: int) -> tuple[int, ...]:
         cells = top[index][1]
-        is_wide, names = len(_filled(cells)) >= min(usual, 2), known_names(cells)
-        return (
-            is_wide,
-            not _is_labelled(cells),
-            any(map(names_question, cells)),
-            len(names),
-            not _ends_block(top, index),
-        )
+        width, asks = len(_filled(cells)), any(map(names_question, cells))
+        is_wide, is_alone = width >= min(usual, 2), _ends_block(top, index)
+        return is_wide, not _is_labelled(cells), asks, len(known_names(cells)), not is_alone, min(width, usual)
 
     best = max(found, key=likeness, default=None)
     if best is not None and _is_labelled(top[best][1]):
@@ -100,8 +96,12 @@ def _may_name(cells: list[Cell]) -> bool:
 
 
 def _like_names(cells: list[Cell]) -> bool:
-    is_short = all(len(text.split()) <= 3 and text[-1] not in "?.!" and not text.isdigit() for text in _filled(cells))
-    return is_short and not _is_labelled(cells)
+    return not _is_labelled(cells) and all(map(_like_name, _filled(cells)))
+
+
+def _like_name(text: str) -> bool:
+    is_sentence = text[-1] in "?.!？。！" and not _ABBREVIATION.fullmatch(text)
+    return len(text.split()) <= 3 and not is_sentence and not text.isdigit()
 
 
 def _ends_block(top: Rows, index: int) -> bool:

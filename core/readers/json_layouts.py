@@ -53,7 +53,8 @@ def _keyed(document: dict[str, dict[str, Any]]) -> list[Any]:
     rows = dict.fromkeys(key for member in document.values() for key in member)
     if rows and all(key.isdigit() for key in rows):  # pandas writes each column under the rows' numbers.
         return [{name: column.get(key) for name, column in document.items()} for key in rows]
-    if is_header(list(document)) or not is_header(list(rows)) or {"vars", "inputs"} & document.keys():
+    are_records = is_header(list(rows)) or any(any(_questions_under(member)) for member in document.values())
+    if is_header(list(document)) or not are_records or {"vars", "inputs"} & document.keys():
         return [document]
     own = "record" if named("id", list(rows)) else "id"
     return [{own: key, **record} for key, record in document.items()]
@@ -74,7 +75,7 @@ def _questions_under(record: Any) -> Iterator[dict[str, Any]]:
         if isinstance(value, str):
             continue
         members = value if isinstance(value, list) else [value]
-        if plain(name) in _QUESTION_LISTS and members and all(map(_has_question, members)):
+        if plain(name) in _QUESTION_LISTS and isinstance(value, list) and all(map(_has_question, members)):
             found = members
         else:
             found = [question for member in members for question in _questions_under(member)]

@@ -13,7 +13,7 @@ from ..records import LETTERS, Question
 from ..spec import Columns, KeyFormat
 from . import keys, published
 from .columns import label_key
-from .conversations import conversation_in, history_in, text_column, unread_columns
+from .conversations import conversation_in, history_in, text_column, unread_columns, with_last_reply
 from .fields import with_indexed
 from .grid import Cell, Row, hints_in
 from .lists import flat_texts, written_lists
@@ -65,7 +65,7 @@ def read_file(path: Path, given: Columns) -> Reading:
 
 def read_questions(table: Table, given: Columns) -> Reading:
     check_limit(table.name, len(table.rows), MOST_QUESTIONS, "questions", SPLIT)
-    table = table if given.text in table.columns else gathered(table)
+    table = with_last_reply(table if given.text in table.columns else gathered(table))
     table = with_indexed(table, [name for role in ROLES for name in columns_of(given, role)])
     columns = choose_columns(table, given)
     options, key_format = read_options(table, columns), find_key_format(table, columns)

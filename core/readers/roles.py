@@ -71,7 +71,7 @@ def choose_columns(table: Table, given: Columns) -> Columns:
         guess("key", _filled(table, [*named("key", free()), *_flags_beside(chosen["options"][0], free())]))
     guess("context", _passages(table, chosen["text"][0], free())[:1])
     guess("subset", _filled(table, named("subset", free())))
-    guess("id", _filled(table, named("id", free())))
+    guess("id", _ids(table, free()))
     guess("references", _references(table, chosen["text"][0], free()))
     if not chosen["options"] and len(chosen["references"]) == 1:
         guess("wrong_answers", _wrong_answers(table, free()))
@@ -118,7 +118,7 @@ def _conversations(table: Table) -> str | None:
 def _guess_text(table: Table, columns: list[str]) -> str:
     def likeness(column: str) -> tuple[int, int]:
         texts = [str(cell) for cell in _cells(table, column)]
-        return sum("?" in text for text in texts), sum(len(text.split()) for text in texts)
+        return sum("?" in text or "？" in text for text in texts), sum(map(str.isalpha, "".join(texts)))
 
     # A column called "Question" may hold only the questions' numbers.
     for column in _filled(table, named("text", columns)) or named("text", columns):
@@ -143,6 +143,13 @@ def _passages(table: Table, text: str, columns: list[str]) -> list[str]:
     beside = ("input",) if plain(text) == "prompt" else ("text", "input")
     allowed = [name for name in columns if names_passage(name) or plain(name) in beside]
     return [*_filled(table, named("context", columns)), *filter(is_prose, allowed)]
+
+
+def _ids(table: Table, columns: list[str]) -> list[str]:
+    """Questions may be numbered afresh under each passage, so numbers that repeat are no ids."""
+    found = _filled(table, named("id", columns))
+    distinct = [name for name in found if len({str(row[name]) for _, row in table.rows}) == len(table.rows)]
+    return [name for name in found if name in distinct or plain(name).endswith("id")]
 
 
 def _references(table: Table, text: str, columns: list[str]) -> list[str]:

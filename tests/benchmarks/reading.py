@@ -16,6 +16,8 @@ WRITERS = {
     "csv": lambda rows: to_csv(rows, list(rows[0])).encode(),
     "jsonl": lambda rows: "\n".join(map(json.dumps, rows)).encode(),
     "xlsx": lambda rows: to_xlsx({"questions": rows}),
+    # The formats are read only where a sheet has numbers or dates.
+    "numbers.xlsx": lambda rows: to_xlsx({"questions": [{"id": at, **row} for at, row in enumerate(rows)]}),
 }
 
 if __name__ == "__main__":

@@ -34,7 +34,6 @@ def sheet(*records):
         lines({"id": "a", "messages": MESSAGES}, {"id": "b", "messages": MESSAGES[1:2]}),
         lines({"input": MESSAGES, "ideal": "x"}),
         lines({"messages": IN_PARTS}),
-        lines({"messages": [*MESSAGES, {"role": "assistant", "content": "The logged reply."}]}),
         lines({"conversations": [{"from": NAMES[own["role"]], "value": own["content"]} for own in MESSAGES]}),
         lines({"prompt": "Hi", "messages": MESSAGES}),
         lines({"question": "Refund it?", "history": EARLIER}),
@@ -81,7 +80,7 @@ def test_turns_are_read_with_the_answer_to_the_last(file):
         lines({"question": "Refund it?", "history": [["Hi", "Hello!"]]}),
         lines({"question": "Refund it?", "history": [{"user": "Hi", "assistant": "Hello!"}]}),
         lines(
-            {"conversation": [{"user": "Hi", "bot": "Hello!"}, {"user": "Refund it?", "bot": "Logged."}]},
+            {"conversation": [{"user": "Hi", "bot": "Hello!"}, {"user": "Refund it?", "bot": ""}]},
             {"question": "x"},
         ),
         sheet({"question": "Refund it?", "history": str([("Hi", "Hello!")])}),

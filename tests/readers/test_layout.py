@@ -53,7 +53,7 @@ def table(text, name="q.csv", **hints):
     return read_table(name, text.encode(), Hints(**hints))
 
 
-@pytest.mark.parametrize("header", ["id,question,answer", "Nr,Frage,Antwort"])
+@pytest.mark.parametrize("header", ["id,question,answer", "Nr.,Frage,Antwort"])
 @pytest.mark.parametrize("title", TITLES)
 def test_a_title_of_several_cells_is_not_taken_for_the_header(title, header):
     found = table(f"{title}{header}\n{BODY}")
@@ -104,6 +104,17 @@ def test_a_stored_file_of_verdicts_keeps_its_layout(tmp_path, audit, cli):
 
 def test_unicode_text_under_a_title_is_still_a_table():
     assert table("Review\nquestion\tanswer\nWho pays?\tAcme\n", "q.txt").columns == ["question", "answer"]
+    assert table("№\tВопрос\n1\tКто платит?\n", "q.txt").columns == ["№", "Вопрос"]
+
+
+def test_of_a_header_in_two_rows_the_lower_is_taken():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for area, text in {"A1:A2": "Question", "B1:C1": "Options", "D1:D2": "Answer"}.items():
+            sheet.merge_range(area, text)
+        sheet.write_row("B2", ["A", "B"])
+        sheet.write_row("A3", ["Which?", "x", "y", "B"])
+    assert read_table("q.xlsx", file.getvalue()).columns == ["Question", "A", "B", "Answer"]
 
 
 def formatted_workbook(**options):

@@ -241,3 +241,25 @@ def test_a_row_that_cannot_be_marked_is_named(given, message):
 def test_a_table_with_unknown_names_and_lists_in_its_cells_is_not_taken_for_one_column():
     rows = ["Explain it.,\"['Goods, if unused, go back.']\",21 days", "Name it.,['Each has a warranty.'],three years"]
     assert first("\n".join(["eingabe,belege,soll", *rows]), text="eingabe").text == "Explain it."
+
+
+def test_the_reply_that_ends_a_conversation_is_named_and_can_be_the_reference():
+    records = [{"messages": [{"role": "user", "content": "When?"}, {"role": "assistant", "content": "At dawn."}]}]
+    assert (first(records).text, first(records).history, first(records).references) == ("When?", [], [])
+    assert '"last reply" holds data' in unused(records)
+    assert first(records, references="last reply").references == ["At dawn."]
+
+
+def test_questions_are_found_under_passages_that_stand_under_their_ids():
+    found = read({key: {"passage": PASSAGE, "qa_pairs": [{"question": "When?"}, {"question": "Why?"}]} for key in "ab"})
+    assert [(own.text, own.context) for own in found.questions] == [("When?", PASSAGE), ("Why?", PASSAGE)] * 2
+
+
+def test_numbers_that_start_afresh_are_no_ids():
+    assert [own.id for own in read("question_number,question\n1,A?\n2,B?\n1,C?\n").questions] == ["1", "2", "3"]
+
+
+def test_the_questions_are_found_in_a_language_without_spaces():
+    assert first("番号,問題,正解\n1,一番高い山はどれですか。,富士山\n2,首都はどこですか。,東京\n").text.endswith(
+        "ですか。"
+    )
