@@ -8,7 +8,7 @@ from .resampling import Values
 
 # The precision of a normal prior with a standard deviation of about 3.2, which is 550 Elo points.
 PRIOR = 0.1
-_LONGEST_STEP = 2.0
+LONGEST_STEP, MOST_STEPS = 2.0, 200
 
 
 def number_models(first: pd.Series, second: pd.Series) -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
@@ -42,7 +42,7 @@ def fit(wins: Values, start: Values | None = None, tolerance: float = 1e-9) -> V
     prior, games, won = PRIOR * needs_prior(wins), wins + wins.swapaxes(1, 2), wins.sum(2)
     strengths = np.zeros((count, size)) + (0 if start is None else start)
     left, diagonal = np.arange(count), np.arange(size)
-    for _ in range(200):
+    for _ in range(MOST_STEPS):
         chances = _chances(strengths[left])
         expected = games * chances
         slope = won - expected.sum(2) - prior[:, None] * strengths[left]
@@ -52,7 +52,7 @@ def fit(wins: Values, start: Values | None = None, tolerance: float = 1e-9) -> V
         curvature[:, diagonal, diagonal] += spread.sum(2) + prior[:, None] + 1e-12
         step = np.linalg.solve(curvature, slope[..., None])[..., 0]
         length = np.abs(step).max(1)
-        strengths[left] += step / np.maximum(length / _LONGEST_STEP, 1)[:, None]
+        strengths[left] += step / np.maximum(length / LONGEST_STEP, 1)[:, None]
         if not (moving := length > tolerance).all():
             left, games, won, prior = left[moving], games[moving], won[moving], prior[moving]
             if not len(left):

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from core.analyses.ranking import recovery, selection
 from core.analyses.ranking.graphs import Graphs
-from core.analyses.ranking.leaderboard import Ranker, spearman_distance
+from core.analyses.ranking.leaderboard import spearman_distance
+from core.analyses.ranking.ranker import Ranker
 from core.stats.bradley_terry import fit
 from core.stats.cycles import bad_cycles, count_cycles
 
@@ -73,19 +74,19 @@ def test_the_fit_equals_choix(seed, size):
 
 def test_graphs_tied_at_the_cut_share_what_is_left_and_each_category_is_cut_apart():
     table = pd.DataFrame({"category": list("aaaaabb"), "order": [1, 0, 1, np.inf, 1, 9, 7]})
-    assert selection.top_k(table, np.ones((1, 7)), 2)[0] == pytest.approx([1 / 3, 1, 1 / 3, 0, 1 / 3, 1, 1])
-    assert selection.top_k(table, np.ones((1, 7)), None)[0] == pytest.approx([0.5, 1, 0.5, 0, 0.5, 0, 1])
+    assert selection.top_k(table, 2)(np.ones((1, 7)))[0] == pytest.approx([1 / 3, 1, 1 / 3, 0, 1 / 3, 1, 1])
+    assert selection.top_k(table, None)(np.ones((1, 7)))[0] == pytest.approx([0.5, 1, 0.5, 0, 0.5, 0, 1])
 
 
 def test_a_sparse_graph_does_not_pass_for_a_clean_one():
     table = pd.DataFrame({"score": [1, 2, 0], "chance": [0.25, 8, 0], "edges": [3, 10, 2]})
     assert list(np.argsort(selection.cut_order(table, 5))) == [1, 0, 2]
-    assert selection.weighted(table, np.ones((1, 3)))[0] == pytest.approx([0, 0.75, 0.375])
+    assert selection.weighted(table)(np.ones((1, 3)))[0] == pytest.approx([0, 0.75, 0.375])
 
 
 def test_the_bounds_and_the_chances_of_recovery_are_the_published_ones():
     assert recovery.bounds(20, 0.2) == pytest.approx((68.7, 34.4), abs=0.05)
-    assert recovery.recovery(20, 0.2, [35, 69], 3000, 0) == pytest.approx([0.294, 0.954], abs=0.025)
+    assert recovery.recovery(20, 0.2, [35, 69]) == pytest.approx([0.294, 0.954], abs=0.005)
     assert recovery.recovery_without_cycles(20, 0.2, [35], 2000, 0) == pytest.approx([0.9], abs=0.03)
     assert recovery.bounds(20, 0.5) is recovery.bounds(20, 0) is None
 
@@ -102,9 +103,7 @@ def test_truncation_helps_only_where_graphs_differ_in_quality(chances, expected)
     found = []
     for seed in range(50):
         ranker = Ranker(Graphs(simulated_votes(seed, chances(np.random.default_rng(seed + 999)))), 0)
-        weights = np.vstack(
-            [ranker.rule(name, 25)(ranker.table, np.ones((1, 50))) for name in ("all", "top_k", "weighted")]
-        )
+        weights = np.vstack([ranker.weights(name, 25) for name in ("all", "top_k", "weighted")])
         found.append(
             1000 * spearman_distance(fit((weights @ ranker.graphs.tallies).reshape(3, 20, 20)), -np.arange(20.0))
         )

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from core.analyses.ranking.graphs import Graphs
-from core.analyses.ranking.leaderboard import Ranker
+from core.analyses.ranking.ranker import Ranker
 from core.analyses.ranking.ranking import Ranking
 from core.analyses.ranking.votes import file_votes
 from core.readers.table import open_table, read_table

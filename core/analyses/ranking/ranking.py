@@ -12,10 +12,11 @@ from ...spec import RankingSpec
 from ...stats.shares import Share, share
 from ...tables import GRAPH
 from ..observations import Votes
-from . import recovery, selection
+from . import recovery
 from .graphs import Graphs
 from .judging import behaviour
-from .leaderboard import ROUNDS, Board, Distance, Ranker
+from .leaderboard import Board, Distance
+from .ranker import ROUNDS, Ranker
 
 METHODS = ("all", "top_k", "weighted")
 SAMPLE = "sample"
@@ -105,9 +106,8 @@ class Ranking:
 
     def scores(self, keep: int | None = None) -> pd.DataFrame:
         """The graphs, with the weight that `top_k` and `weighted` give each."""
-        table, once = self.ranker.table, np.ones((1, len(self.graphs.table)))
-        kept = selection.top_k(table, once, keep or self.settings.keep)[0]
-        return table.assign(kept=kept, weight=selection.weighted(table, once)[0])
+        kept = self.ranker.weights("top_k", keep or self.settings.keep)
+        return self.ranker.table.assign(kept=kept, weight=self.ranker.weights("weighted"))
 
     def shown_scores(self, keep: int | None = None) -> pd.DataFrame:
         return self.scores(keep).drop(columns="order").rename(columns={"turn_name": "turn"})
@@ -181,7 +181,7 @@ class Ranking:
         most = min(max(1.5 * bounds[0], 9), _MOST_SIMULATED)
         # Odd numbers, since an even one can end in a draw.
         sizes = np.unique(np.linspace(0, most / 2, 25).astype(int) * 2 + 1).tolist()
-        any_graphs = recovery.recovery(size, p, sizes, _TRIALS, self.seed)
+        any_graphs = recovery.recovery(size, p, sizes)
         without_cycles = recovery.recovery_without_cycles(size, p, sizes, _TRIALS, self.seed)
         return Enough(right, bounds, sizes, any_graphs.tolist(), without_cycles.tolist())
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.special import bdtrc
 
 from ...stats.resampling import Values, random_source
 
@@ -18,14 +19,14 @@ def bounds(models: int, p: float) -> tuple[float, float] | None:
     return plain, plain / 2
 
 
-def recovery(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
-    """For each number of graphs, the share of trials in which the vote gets every pair right."""
-    random, pairs = random_source(seed), models * (models - 1) // 2
-    return np.array([(2 * random.binomial(size, 0.5 + p, (trials, pairs)) > size).all(1).mean() for size in sizes])
+def recovery(models: int, p: float, sizes: list[int]) -> Values:
+    """For each number of graphs, the chance that the vote gets every pair right. The pairs are independent."""
+    return np.asarray(bdtrc(np.array(sizes) // 2, sizes, 0.5 + p) ** math.comb(models, 2))
 
 
 def recovery_without_cycles(models: int, p: float, sizes: list[int], trials: int, seed: int) -> Values:
-    """Such a graph is an order that follows Mallows's law, and is drawn by inserting one model after another."""
+    """The same, by simulation. Such a graph is an order that follows Mallows's law, and is drawn by inserting one
+    model after another."""
     random, phi = random_source(seed), (0.5 - p) / (0.5 + p)
     places = np.zeros((models, trials * max(sizes)), np.int16)
     for model in range(1, models):

@@ -1,15 +1,20 @@
 """Which graphs a ranking uses, and with what weight.
 
-Each rule takes the graphs' table and `counts`, a row of how often each graph was drawn for each round of the bootstrap.
+A rule takes `counts`, a row of how often each graph was drawn for each round of the bootstrap, and gives the weights.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ...stats.resampling import Values
 
+Rule = Callable[[Values], Values]
 
-def every_graph(table: pd.DataFrame, counts: Values) -> Values:
+
+def every_graph(counts: Values) -> Values:
     return counts
 
 
@@ -28,20 +33,24 @@ def kept_of(size: int, keep: int | None) -> float:
     return min(keep or size / 2, size)
 
 
-def top_k(table: pd.DataFrame, counts: Values, keep: int | None) -> Values:
+def top_k(table: pd.DataFrame, keep: int | None) -> Rule:
     """In each category, the graphs that come first by the table's `order`. Those tied at the cut share what is left.
 
     A resample keeps the same share of each category as the data do.
     """
-    weights = np.zeros_like(counts)
-    for members in table.groupby("category").indices.values():
-        order = table["order"].to_numpy()[members]
-        members = members[np.argsort(order, kind="stable")]
-        _, starts, levels = np.unique(np.sort(order), return_index=True, return_inverse=True)
-        drawn = np.add.reduceat(counts[:, members], starts, axis=1)
-        room = drawn.sum(1, keepdims=True) * kept_of(len(members), keep) / len(members) - (drawn.cumsum(1) - drawn)
-        weights[:, members] = counts[:, members] * np.clip(room.round(9) / np.maximum(drawn, 1), 0, 1)[:, levels]
-    return weights
+    # A level holds a category's graphs of one order. Each category's levels lie together, the first in order first.
+    levels, graphs = table.groupby(["category", "order"]).ngroup().to_numpy(), np.arange(len(table))
+    by_level = sparse.csr_array((np.ones(len(table)), (levels, graphs)))
+    categories = [(np.unique(levels[own]), len(own)) for own in table.groupby("category").indices.values()]
+
+    def rule(counts: Values) -> Values:
+        drawn = by_level @ counts.T
+        room = np.zeros_like(drawn)
+        for own, size in categories:
+            room[own] = drawn[own].sum(0) * kept_of(size, keep) / size - (drawn[own].cumsum(0) - drawn[own])
+        return np.asarray(counts * np.clip(room.round(9) / np.maximum(drawn, 1), 0, 1)[levels].T)
+
+    return rule
 
 
 def cleanness(table: pd.DataFrame) -> Values:
@@ -49,9 +58,13 @@ def cleanness(table: pd.DataFrame) -> Values:
     return np.asarray((1 - table["score"] / table["chance"].where(table["chance"] > 0)).clip(lower=0).round(12))
 
 
-def weighted(table: pd.DataFrame, counts: Values) -> Values:
+def weighted(table: pd.DataFrame) -> Rule:
     """A graph that could hold no cycle gets the mean weight. Where no graph has weight, all count alike."""
     weights = cleanness(table)
     known = ~np.isnan(weights)
-    mean = (counts[:, known] @ weights[known] / np.maximum(counts[:, known].sum(1), 1))[:, None]
-    return np.asarray(counts * np.where(mean > 0, np.where(known, weights, mean), 1))
+
+    def rule(counts: Values) -> Values:
+        mean = (counts[:, known] @ weights[known] / np.maximum(counts[:, known].sum(1), 1))[:, None]
+        return np.asarray(counts * np.where(mean > 0, np.where(known, weights, mean), 1))
+
+    return rule
