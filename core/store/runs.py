@@ -187,7 +187,7 @@ def request_stop(workspace: Workspace, run: str, when: int = SOON) -> None:
         workspace.rows("UPDATE runs SET stopping = max(stopping, ?) WHERE id = ? AND status = 'running'", when, run)
 
 
-def set_reference(workspace: Workspace, run: str, reference: dict[str, float]) -> None:
+def set_reference(workspace: Workspace, run: str, reference: dict[str, float] | None) -> None:
     """A reference ranking changes no stored row, so it is the one part of a spec that can be given afterwards."""
     sql = "UPDATE runs SET spec = json_set(spec, '$.ranking.reference', json(?)), updated = ? WHERE id = ?"
     workspace.rows(sql, json.dumps(reference), time.time(), run)

@@ -29,10 +29,14 @@ def show_findings(results: Results, analysis: type[Analysis]) -> None:
 
 
 def show_caveats(results: Results) -> None:
-    if results.warnings:
-        label = f"{counted(len(results.warnings), 'thing')} to know before quoting these figures"
+    list_caveats(results.warnings)
+
+
+def list_caveats(caveats: list[str]) -> None:
+    if caveats:
+        label = f"{counted(len(caveats), 'thing')} to know before quoting these figures"
         with st.expander(label, icon=":material/warning:"):
-            warnings(results.warnings)
+            warnings(caveats)
 
 
 def other_figures(results: Results, analysis: type[Analysis]) -> None:
