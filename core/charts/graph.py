@@ -3,24 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from textwrap import wrap
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from .points import inert
+from .labels import short_labels
+from .points import LONGEST_TICK, inert, wrapped
 
 _QUIET, _CAUGHT, _SHOWN, _NODE = "128,140,155", "230,159,0", "213,60,0", "#2B83C0"
-_CROWDED = 10
+_CROWDED, MOST_NAMED, _MOST_NAMED_AT_LENGTH, _MOST_NUMBERED = 10, 24, 12, 80
+# In pixels: half of the narrowest place that a graph is drawn in, a bold letter's width, and a line's height.
+_HALF_WIDTH, _LETTER, _LINE = 320, 8.5, 20
+_LONGEST_LINE = 18
 
 
 @dataclass(frozen=True)
 class Picture:
+    """Each model bears its number. No label could stand for one of the models that are `not_shown`."""
+
     names: list[str]
+    numbers: list[int]
     wins: NDArray[np.float64]
     ties: NDArray[np.float64]
+    not_shown: Sequence[str] = ()
 
     @property
     def edges(self) -> list[tuple[int, int]]:
@@ -42,7 +50,8 @@ def graph_chart(
     in `picture.edges`. In a crowded graph the other edges fade, so that a cycle can be followed."""
     size, edges = len(picture.names), picture.edges
     # Clockwise from the top.
-    spots = np.array(list(nx.circular_layout(range(size)).values()))[:, ::-1]
+    angles = np.linspace(0, 2 * np.pi, size, endpoint=False)
+    spots = np.column_stack([np.sin(angles), np.cos(angles)])
     caught = {frozenset(pair) for cycle in cycles for pair in pairwise([*cycle, cycle[0]])}
     picked = {frozenset(pair) for pair in pairwise([*shown, *shown[:1]])}
     fade = 0.3 if picture.crowded else 1
@@ -70,6 +79,7 @@ def graph_chart(
                 hoverinfo="skip",
             )
     _add_models(figure, picture, spots, shown, small)
+    across, above = (0, 0) if small else _add_names(figure, picture, spots, shown)
     if not small:
         # Off the middle, where the long edges would all cross.
         handles = np.array([0.6 * spots[a] + 0.4 * spots[b] for a, b in edges]).reshape(-1, 2)
@@ -80,18 +90,24 @@ def graph_chart(
             mode="markers",
             marker={"size": sizes, "color": f"rgb({_QUIET})", "opacity": 0.9, "line": {"width": 0}},
             customdata=[[at] for at in range(len(edges))],
-            hovertext=[inert(picture.told(*edge)) for edge in edges],
+            hovertext=[wrapped([picture.told(*edge)]) for edge in edges],
             hoverinfo="text",
         )
-    axis = {"visible": False, "fixedrange": True, "range": [-1.25, 1.25]}
+    height = 200 if small else 560 if size > _CROWDED else 440
     return figure.update_layout(
-        height=200 if small else 560 if size > _CROWDED else 440,
+        height=height,
         margin=dict.fromkeys("lrtb", 4),
         showlegend=False,
-        xaxis=axis,
-        yaxis=axis | {"scaleanchor": "x"},
+        xaxis=_axis(_HALF_WIDTH, across),
+        yaxis=_axis(height / 2, above) | {"scaleanchor": "x"},
         plot_bgcolor="rgba(0,0,0,0)",
     )
+
+
+def _axis(half: float, room: float) -> dict[str, Any]:
+    """Of the `half` pixels on each side of the circle's centre, it leaves `room` outside the circle."""
+    reach = max(half / (half - room), 1.25)
+    return {"visible": False, "fixedrange": True, "range": [-reach, reach]}
 
 
 def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
@@ -100,29 +116,46 @@ def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
 
 
 def _add_models(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence[int], small: bool) -> None:
-    """Each model bears its number. Among very many, only those of the cycle are named."""
     size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).sum(1) > 0
-    named = [not small and (size <= 2 * _CROWDED + 4 or at in shown) for at in range(size)]
     usual = [_NODE if has_edge else f"rgba({_QUIET},.5)" for has_edge in present]
     colours = [f"rgb({_SHOWN})" if at in shown else colour for at, colour in enumerate(usual)]
     figure.add_scatter(
         x=spots[:, 0],
         y=spots[:, 1],
-        mode="markers+text",
+        mode="markers+text" if size <= _MOST_NUMBERED else "markers",
         marker={"size": (18 if small else 28) * min((2 * _CROWDED / size) ** 0.5, 1), "color": colours},
-        text=[str(at + 1) for at in range(size)],
+        text=list(map(str, picture.numbers)),
         textfont={"color": "white", "size": 10 if small or size > 2 * _CROWDED else 14},
-        hovertext=[inert(name) for name in picture.names],
+        hovertext=[wrapped([name]) for name in picture.names],
         hoverinfo="text",
     )
-    for at in np.flatnonzero(named):
-        (x, y), name = spots[at], inert(picture.names[at], 28)
+
+
+def _add_names(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence[int]) -> tuple[float, float]:
+    """Where they would overlap, only the models of the cycle are named.
+
+    Returns the pixels that the names need beside the circle and above it. One that ran off the edge could lose the very
+    part that tells it from the others.
+    """
+    size, labels = len(picture.names), short_labels([*picture.names, *picture.not_shown], LONGEST_TICK)
+    lines = [wrap(labels[name], _LONGEST_LINE) for name in picture.names]
+    most = MOST_NAMED if max(map(len, lines)) == 1 else _MOST_NAMED_AT_LENGTH
+    named = range(size) if size <= most else shown
+    for at in named:
+        (x, y), name, text = spots[at], picture.names[at], "<br>".join(map(inert, lines[at]))
         side = "center" if abs(x) < 0.05 else "left" if x > 0 else "right"
         figure.add_annotation(
-            x=x * 1.1,
-            y=y * (1.17 if side == "center" else 1.09),
-            text=f"<b>{name}</b>" if at in shown else name,
+            x=x,
+            y=y,
+            xshift=0 if side == "center" else np.sign(x) * (4 + 14 * abs(x)),
+            yshift=y * (14 + 9 * len(lines[at])) * (1.2 if side == "center" else abs(y)),
+            text=f"<b>{text}</b>" if at in shown else text,
+            hovertext=wrapped([name]),
             xanchor=side,
+            align=side,
             showarrow=False,
             font={"size": 13 if size > _CROWDED else 15},
         )
+    drawn = [lines[at] for at in named]
+    longest = max((len(line) for own in drawn for line in own), default=0)
+    return 18 + _LETTER * longest, 22 + _LINE * max(map(len, drawn), default=0)

@@ -4,13 +4,32 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert, named_axis
+from .labels import short_labels
+from .points import (
+    COLOURS,
+    FONT,
+    LONGEST_IN_LEGEND,
+    LONGEST_TICK,
+    SHAPES,
+    TICKS,
+    Point,
+    Scale,
+    hover_text,
+    inert,
+    named_axis,
+)
 
 
-def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Scale) -> go.Figure:
-    """A dashed line carries each series' value in the `baseline` row down the chart."""
+def interval_chart(
+    points: Sequence[Point], title: str, baseline: str, scale: Scale, not_shown: Sequence[str] = ()
+) -> go.Figure:
+    """A dashed line carries each series' value in the `baseline` row down the chart.
+
+    No label could stand for one of the rows that are `not_shown`.
+    """
     rows = list(dict.fromkeys(point.row for point in points))
     series = list(dict.fromkeys(point.column for point in points))
+    down, legend = short_labels([*rows, *not_shown], LONGEST_TICK), short_labels(series, LONGEST_IN_LEGEND)
     valued = [(at, point, point.estimate.value) for at, point in enumerate(points) if point.estimate.value is not None]
     figure = go.Figure()
     for order, name in enumerate(series):
@@ -25,9 +44,9 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
             error_x={"array": above, "arrayminus": below, "thickness": 2.5, "width": 5, "color": colour},
             mode="markers",
             marker={"size": 13, "color": colour, "symbol": SHAPES[order % len(SHAPES)]},
-            name=inert(name),
+            name=inert(legend[name]),
             customdata=[[at] for at, _, _ in own],
-            hovertext=[inert(point.hover) for _, point, _ in own],
+            hovertext=[hover_text(point, down, legend) for _, point, _ in own],
             hoverinfo="text",
             cliponaxis=False,
         )
@@ -52,5 +71,5 @@ def interval_chart(points: Sequence[Point], title: str, baseline: str, scale: Sc
         showlegend=len(series) > 1,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
         xaxis={"title": {"text": inert(title), "font": FONT}, **TICKS[scale], **axis},
-        yaxis={**named_axis(rows), "range": [len(rows) - 0.5, -0.5]},
+        yaxis={**named_axis(rows, down), "range": [len(rows) - 0.5, -0.5]},
     )

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert
+from .labels import short_labels
+from .points import COLOURS, FONT, LONGEST_IN_LEGEND, SHAPES, TICKS, Point, Scale, hover_text, inert
 
 _MOST_TICKS = 6
 _LIMIT = {"color": "#D55E00", "dash": "dash", "width": 2}
@@ -21,7 +22,7 @@ def trend_chart(
 ) -> go.Figure:
     """A point's `row` is its run's place among `runs`, and its `column` its line. A run may have no limit."""
     series = list(dict.fromkeys(point.column for point in points))
-    figure = go.Figure()
+    figure, legend = go.Figure(), short_labels(series, LONGEST_IN_LEGEND)
     for order, name in enumerate(series):
         own = [(at, point) for at, point in enumerate(points) if point.column == name]
         colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.3 / len(series)
@@ -40,9 +41,9 @@ def trend_chart(
             mode="lines+markers",
             line={"color": colour, "width": 1.5},
             marker={"symbol": SHAPES[order % len(SHAPES)], "size": 11},
-            name=inert(name, 50),
+            name=inert(legend[name]),
             customdata=[[at] for at, _ in own],
-            hovertext=[inert(point.hover) for _, point in own],
+            hovertext=[hover_text(point, legend) for _, point in own],
             hoverinfo="text",
             cliponaxis=False,
         )
