@@ -6,12 +6,15 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.analyses.ranking.ranking import Ranking
-from core.analyses.ranking.sentences import cycle_in_words, graph_title, picture_of
+from core.analyses.ranking import pictures
+from core.analyses.ranking.sentences import graphs_in_words
+from core.analyses.ranking.view import View
 from core.charts.graph import Picture, graph_chart
 from core.errors import shorten
-from core.prose import counted
+from core.prose import counted, percent
+from core.records import digest
 from core.stats.cycles import bad_cycles, count_cycles
+from pages.ranking_selection import say_scope
 from pages.widgets.address import choice
 from pages.widgets.figures import chart, clickable_chart
 from pages.widgets.paging import page_of
@@ -19,31 +22,34 @@ from pages.widgets.text import escaped
 
 MAJORITY = "majority"
 _MOST_LISTED, _MOST_SIBLINGS, _VOTES_A_PAGE = 300, 10, 3
+_LONGEST_HEADING = 200
 
 
 @st.fragment
-def cycle_explorer(ranking: Ranking) -> None:
+def cycle_explorer(view: View) -> None:
     about = (
         "A bad cycle is a loop of wins and ties that no ranking can honour. It shows the judge contradicting itself."
     )
     st.header("Cycle explorer", help=about)
-    table = ranking.worst_first
+    say_scope(view.uncut)
+    table = view.worst_first
     rest = table[_MOST_LISTED:]
     listed = pd.concat([table[:_MOST_LISTED], rest[rest["key"] == st.query_params.get("graph")]])
     rows = {row.key: row for row in listed.itertuples()}
-    titles = {key: graph_title(row) for key, row in rows.items()} | {MAJORITY: "The majority vote over all graphs"}
+    titles = {key: pictures.graph_title(row) for key, row in rows.items()} | {MAJORITY: "The majority vote"}
     left, right = st.columns([3, 2], gap="medium")
     with right:
         key = choice(st.selectbox, "Graph, the worst first", "graph", list(titles), format_func=titles.__getitem__)
         row = rows.get(key)
-        picture = picture_of(ranking, row.Index if row else None)
+        picture = pictures.picture_of(view, row.Index) if row else pictures.majority_picture(view)
         cycles = bad_cycles(picture.wins, picture.ties)
-        if row and row.asked:
-            st.text(shorten(row.asked, 400))
+        _introduce(view, row)
         cycle = _step_through(picture, cycles, key)
-        edges = picture.edges
+        if not (edges := picture.edges):
+            st.info("No two of these models met.")
+            return
         closing = (cycle[-1], cycle[0]) if cycle else edges[0]
-        edge_key = f"edge-{key}-{cycle}-{len(ranking.votes)}"
+        edge_key = f"edge-{key}-{cycle}-{digest([picture.told(*edge) for edge in edges])}"
         st.session_state.setdefault(edge_key, edges.index(closing))
         own = [at for at, edge in enumerate(edges) if {*edge} in [{*pair} for pair in pairwise([*cycle, *cycle[:1]])]]
         order = [*own, *(at for at in range(len(edges)) if at not in own)]
@@ -58,12 +64,28 @@ def cycle_explorer(ranking: Ranking) -> None:
         alt = "The comparison graph"
         clickable_chart(figure, range(len(edges)), "graph", alt, lambda at: st.session_state.update({edge_key: at}))
     first, second = (picture.names[at] for at in edges[picked])
-    show_votes(ranking.votes_on(first, second, row.Index if row else None), f"{edge_key}-{picked}")
+    votes = pictures.votes_in(view, row.Index, first, second) if row else view.votes_on(first, second)
+    show_votes(votes, f"{edge_key}-{picked}", with_prompts=not row)
     if row:
-        _siblings(ranking, row)
+        _siblings(view, row)
 
 
-def show_votes(votes: pd.DataFrame, key: str) -> None:
+def _introduce(view: View, row: Any) -> None:
+    """What was asked, and how much the graph counts. Without a row, it is the majority vote."""
+    if row is None:
+        most = pictures.MOST_IN_MAJORITY
+        leaders = f" These are the first {most} models." if view.board and len(view.board.ranked) > most else ""
+        st.caption(escaped(f"Over {graphs_in_words(view)}.{leaders}"))
+        return
+    if row.asked:
+        st.text(shorten(row.asked, 400))
+    else:
+        st.caption("The file gives this question's id, but not its text.")
+    if weight := pictures.weight_in_words(view, row.Index):
+        st.write(escaped(weight))
+
+
+def show_votes(votes: pd.DataFrame, key: str, with_prompts: bool) -> None:
     """Both answers and both judgements, where the votes have them."""
     place, size = st.container(), 1 if (votes["answer_a"] != "").any() else _VOTES_A_PAGE
     page = page_of(len(votes), size, f"votes-{key}")
@@ -71,9 +93,13 @@ def show_votes(votes: pd.DataFrame, key: str) -> None:
         st.write("There is no vote on this pair.")
     for vote in votes[page].itertuples():
         with place.container(border=True, gap="xsmall"):
-            facts = [vote.question and f"question {shorten(vote.question)}", vote.by and f"judged by {vote.by}"]
+            facts = [
+                vote.question and pictures.question_name(vote.question, vote.asked),
+                vote.by and f"judged by {vote.by}",
+                f"counts for {percent(vote.weight)}" if vote.weight < 1 else "",
+            ]
             st.markdown(f"**{escaped(_outcome(vote, vote.outcome))}** · {escaped(' · '.join(filter(None, facts)))}")
-            if key == "pair" and vote.asked:
+            if with_prompts and vote.asked:
                 st.text(vote.asked)
             sides = (
                 (vote.model_a, vote.answer_a, vote.forward, vote.reason_forward),
@@ -98,14 +124,18 @@ def _passage(column: Any, title: str, text: str, always: bool = False) -> None:
 
 
 def _step_through(picture: Picture, cycles: list[list[int]], graph: str) -> list[int]:
+    counts = count_cycles(picture.wins, picture.ties)
+    if counts["chance3"] + counts["chance4"] == 0:
+        st.info("This graph could hold no bad cycle, so it says nothing of the judge.")
+        return []
     if not cycles:
         st.success("This graph has no bad cycle.")
         return []
     named, _, number = st.query_params.get("cycle", "").partition("-")
     at = (int(number) - 1) % len(cycles) if named == graph and number.isdecimal() and len(number) < 10 else 0
-    counts = count_cycles(picture.wins, picture.ties)
     total = round(float(counts["bad3"] + counts["bad4"]))
-    st.markdown(f"#### {escaped(cycle_in_words(picture, cycles[at]))}", anchors=False)
+    told = pictures.cycle_in_words(picture, cycles[at])
+    st.markdown(f"#### {escaped(told)}" if len(told) <= _LONGEST_HEADING else f"**{escaped(told)}**", anchors=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, step, arrow in (("Previous", -1, "back"), ("Next cycle", 1, "forward")):
             address = {"cycle": f"{graph}-{(at + step) % len(cycles) + 1}"}
@@ -115,8 +145,8 @@ def _step_through(picture: Picture, cycles: list[list[int]], graph: str) -> list
     return cycles[at]
 
 
-def _siblings(ranking: Ranking, row: Any) -> None:
-    table = ranking.worst_first
+def _siblings(view: View, row: Any) -> None:
+    table = view.worst_first
     kin = table[table["question"] == row.question]
     if len(kin) < 2:
         return
@@ -124,10 +154,9 @@ def _siblings(ranking: Ranking, row: Any) -> None:
     grid = st.grid(5, min_column_width=190)
     for sibling in kin[:_MOST_SIBLINGS].sort_values(["turn_name", "type", "variant"]).itertuples():
         with grid.container(border=True, gap="xxsmall"):
-            picture = picture_of(ranking, sibling.Index)
-            title = escaped(graph_title(sibling).partition(", ")[2] or f"turn 1 · score {sibling.score:g}")
+            picture = pictures.picture_of(view, sibling.Index)
             st.button(
-                title,
+                escaped(pictures.sibling_title(sibling)),
                 f"open-{sibling.key}",
                 on_click=st.query_params.update,
                 args=({"graph": sibling.key},),
@@ -136,4 +165,4 @@ def _siblings(ranking: Ranking, row: Any) -> None:
             )
             figure = graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True)
             chart(figure, "A comparison graph", f"sibling-{sibling.key}")
-            st.caption(escaped(shorten(sibling.asked, 110)))
+            st.caption(escaped(f"{pictures.weight_in_words(view, sibling.Index)} {shorten(sibling.asked, 110)}"))

@@ -38,7 +38,7 @@ class Pairs:
         """The incidence matrix, which gives each pair its first model's value less its second's."""
         count = len(self.first)
         cells = (np.tile(np.arange(count), 2), np.concatenate([self.first, self.second]))
-        return sparse.csr_array((np.repeat(np.float32([1, -1]), count), cells), shape=(count, self.size))
+        return sparse.csr_array((np.repeat(np.array([1, -1], np.float32), count), cells), shape=(count, self.size))
 
     @cached_property
     def net(self) -> sparse.csc_array:
@@ -69,7 +69,8 @@ def refit(pairs: Pairs, won: Values, lost: Values, start: Values) -> Values:
 
 
 def _newton(pairs: Pairs, won: Values, lost: Values, start: Values) -> Values:
-    prior, games, net_wins = PRIOR * _needs_prior(pairs, won, lost), won + lost, pairs.net @ won
+    prior = np.where(_needs_prior(pairs, won, lost), PRIOR, 0.0)
+    games, net_wins = won + lost, pairs.net @ won
     strengths = np.repeat(start[:, None], won.shape[1], axis=1)
     left, length = np.arange(won.shape[1]), np.ones(won.shape[1])
     for _ in range(MOST_STEPS):
@@ -104,7 +105,7 @@ def _conjugate_gradients(pairs: Pairs, spread: Values, prior: Values, slope: Val
         scaled -= scaled.mean(0)
         return scaled, _dots(residual, scaled)
 
-    step = np.zeros_like(residual)
+    step: _Rough = np.zeros_like(residual)
     direction, error = preconditioned()
     goal = np.maximum(error * accuracy**2, 1e-24)
     for _ in range(2 * pairs.size):

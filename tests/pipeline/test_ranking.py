@@ -36,7 +36,7 @@ def test_a_full_run_judges_each_pair_in_both_orders_and_finds_the_cycle(workspac
     assert (found["graphs"], found["cycles"]) == (6, {"wins3": 6, "bad3": 6, "bad4": 0, "clean_graphs": 0})
     assert sorted(found["majority"]["wins"]) == [["paper", "rock"], ["rock", "scissors"], ["scissors", "paper"]]
     assert (found["judge"]["agreement"]["value"], len(found["sample"])) == (1, 3)
-    assert [each.value for each in ranking.caught["model"].values()] == [1, 1, 1]
+    assert [each.value for each in ranking.view().caught["model"].values()] == [1, 1, 1]
     assert set(ranking.votes["reason_forward"]) == {"Because. [[A]]", "Because. [[B]]"}
 
 

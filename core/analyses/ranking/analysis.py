@@ -6,25 +6,24 @@ from functools import cached_property
 from typing import Any
 
 from ...charts.graph import Picture, graph_chart
-from ...charts.heatmap import heatmap
 from ...errors import InputError, shorten
 from ...records import Question, as_row
 from ...spec import Spec
 from ...stats.cycles import bad_cycles
 from ..analysis import Analysis, Block, Chart, Finding
 from .cautions import ranking_warnings
-from .charts import win_rate_points
+from .charts import win_rate_chart
 from .judging import own_judge
+from .pictures import cycle_in_words, graph_title, picture_of, question_name
+from .prompts import are_serials
 from .ranking import Ranking
 from .sentences import (
     ABOUT_METHODS,
     BEHAVIOURS,
-    cycle_in_words,
     disagreements,
-    graph_title,
+    distance_in_words,
     leaderboard,
     neighbours,
-    picture_of,
     ranking_headline,
 )
 
@@ -46,6 +45,11 @@ class RankingAnalysis(Analysis):
         names = [name for model in spec.models for name in (model.name, model.title)]
         if spec.judge and (warning := own_judge([spec.judge.name], names)):
             yield warning
+        if spec.ranking.answers and questions and are_serials(question.text for question in questions):
+            yield (
+                f'The questions look like ids, such as "{shorten(questions[0].text)}", and the judge is shown nothing '
+                'more of them. Give the questions as well, or add a "question" column that holds their text.'
+            )
 
     @cached_property
     def ranking(self) -> Ranking:
@@ -53,10 +57,11 @@ class RankingAnalysis(Analysis):
         return Ranking(self.run.votes, self.run.spec.ranking, self.run.spec.seed)
 
     def findings(self) -> Iterator[Finding]:
-        finding = Finding(ranking_headline(self.ranking), analysis=self.name)
+        finding = Finding(ranking_headline(self.ranking.view()), analysis=self.name)
         if worst := self._worst_graph():
             row, picture, cycles = worst
-            detail = f"On “{shorten(row.asked or row.question, 140)}”: {cycle_in_words(picture, cycles[0])}"
+            question = f"“{shorten(row.asked, 140)}”" if row.asked else question_name(row.question, row.asked)
+            detail = f"On {question}: {cycle_in_words(picture, cycles[0])}"
             yield replace(finding, detail=detail, address={"graph": row.key})
         elif self.ranking.methods:
             yield finding
@@ -66,12 +71,13 @@ class RankingAnalysis(Analysis):
 
     def charts(self) -> Iterator[Chart]:
         if self.ranking.methods:
-            figure = heatmap(win_rate_points(self.ranking), "Win rate", "odds", 1)
+            figure = win_rate_chart(self.ranking.view())
             yield Chart(figure, [], "How often the row's model beats the column's")
         if worst := self._worst_graph():
             row, picture, cycles = worst
+            asked = f"“{shorten(row.asked, 400)}” " if row.asked else ""
             note = (
-                f"{shorten(row.asked, 400)} {cycle_in_words(picture, cycles[0])} An arrow points from the winner to "
+                f"{asked}{cycle_in_words(picture, cycles[0])} An arrow points from the winner to "
                 "the loser, and a dashed line is a tie. The thick edges are that cycle."
             )
             yield Chart(graph_chart(picture, cycles, cycles[0]), [], f"The worst graph. {graph_title(row)}", note)
@@ -103,23 +109,23 @@ class RankingAnalysis(Analysis):
         """Its row, its picture and its bad cycles, if it has any."""
         if not self.ranking.has_graphs:
             return None
-        row = next(self.ranking.worst_first.itertuples())
-        picture = picture_of(self.ranking, row.Index)
+        row = next(self.ranking.view().worst_first.itertuples())
+        picture = picture_of(self.ranking.view(), row.Index)
         cycles = bad_cycles(picture.wins, picture.ties)
         return (row, picture, cycles) if cycles else None
 
 
 def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
-    yield Block(lines=[ranking_headline(ranking)])
+    yield Block(lines=[ranking_headline(ranking.view())])
     for method, board in ranking.boards().items():
         columns = ["Model", "Strength", "Elo", f"Rank, {method}", "Questions"]
-        rows = [{name: row[name] for name in columns} for row in leaderboard(ranking, method)]
-        distance = [f"Distance to the reference: {ranking.distance(board)}"] if ranking.reference else []
+        rows = [{name: row[name] for name in columns} for row in leaderboard(ranking.view(method))]
+        distance = [f"Distance to the reference: {distance_in_words(ranking, board)}"] if ranking.reference else []
         yield Block(f"{method}. {ABOUT_METHODS[method]}", [neighbours(board), *distance], rows)
-    lines = [f"Brackets give the 95% interval. {disagreements(ranking)}"]
+    lines = [f"Brackets give the 95% interval. {disagreements(ranking.view())}"]
     if ranking.has_graphs:
         wins3, bad3, bad4 = ranking.graphs.table[["wins3", "bad3", "bad4"]].sum()
         lines.append(f"Bad cycles: {bad3:,} of three models ({wins3:,} of wins alone), and {bad4:,} of four.")
-    shares = ranking.behaviour
+    shares = ranking.view().behaviour
     lines += [f"{title}: {shares[name]}" for name, title in BEHAVIOURS.items() if shares[name].count]
     yield Block(lines=lines)

@@ -79,10 +79,12 @@ class Graphs:
             parts.append(np.column_stack([owners, nodes.ravel(), cycles.ravel(), triples.ravel()]))
         return pd.DataFrame(np.vstack(parts).astype(int), columns=["graph", "model", "cycles", "triples"])
 
-    def matrices(self, graph: int | None) -> tuple[Values, Values]:
-        """One graph's wins and ties. None gives the majority vote over all the graphs."""
-        edges = self.edges if graph is None else self.edges[self.edges["graph"] == graph]
-        edges = np.sign(edges.groupby(["a", "b"])["sign"].sum()).reset_index()
+    def matrices(self, weights: Values) -> tuple[Values, Values]:
+        """The wins and ties of a majority vote, in which each graph counts by its weight."""
+        edges = self.edges.assign(weight=weights[self.edges["graph"]])
+        edges = edges[edges["weight"] > 0]
+        net = (edges["sign"] * edges["weight"]).groupby([edges["a"], edges["b"]]).sum()
+        edges = np.sign(net.round(9)).reset_index(name="sign")
         wins, ties = _filled(1, len(self.models), 0, *(edges[name].to_numpy() for name in ("a", "b", "sign")))
         return wins[0], ties[0]
 

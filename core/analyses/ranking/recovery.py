@@ -1,14 +1,38 @@
 """How many graphs a majority vote needs to recover the true order: the paper's two theorems, and a simulation."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import bdtrc
 
 from ...stats.resampling import Values, random_source
+from ...stats.shares import Share
 
 # Models further apart than this are as good as never out of order while their neighbours are in order.
 _WIDEST_GAP = 4
+_TRIALS, _MOST_SIMULATED = 300, 400
+
+
+class Enough(NamedTuple):
+    """`right` is the share of wins that agree with the `all` ranking. The curves are chances, for each of `sizes`."""
+
+    right: Share
+    bounds: tuple[float, float] | None
+    sizes: list[int]
+    any_graphs: list[float]
+    without_cycles: list[float]
+
+
+def enough(right: Share, models: int, seed: int) -> Enough:
+    p = (right.value or 0) - 0.5
+    if (needed := bounds(models, p)) is None:
+        return Enough(right, None, [], [], [])
+    most = min(max(1.5 * needed[0], 9), _MOST_SIMULATED)
+    # Odd numbers, since an even one can end in a draw.
+    sizes = np.unique(np.linspace(0, most / 2, 25).astype(int) * 2 + 1).tolist()
+    without_cycles = recovery_without_cycles(models, p, sizes, _TRIALS, seed)
+    return Enough(right, needed, sizes, recovery(models, p, sizes).tolist(), without_cycles.tolist())
 
 
 def bounds(models: int, p: float) -> tuple[float, float] | None:

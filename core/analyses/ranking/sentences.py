@@ -1,17 +1,17 @@
 """A ranking in words, the same on the page, at the command line and in the report."""
 
 import math
+from collections.abc import Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from ...charts.graph import Picture
 from ...errors import shorten
-from ...prose import counted, decimal
+from ...prose import counted, decimal, exact
 from .leaderboard import Board, Standing
 from .ranking import METHODS, Ranking
+from .reference import Reference
+from .view import View
 
 ABOUT_METHODS = {
     "all": "Every graph counts.",
@@ -39,11 +39,33 @@ def place(standing: Standing) -> str:
     return f"{standing.rank}{span}" + (f" in group {standing.group}" if standing.group != 1 else "")
 
 
-def leaderboard(
-    ranking: Ranking, method: str, keep: int | None = None, category: str | None = None
-) -> list[dict[str, Any]]:
+def category_name(category: str) -> str:
+    return category or "(no category)"
+
+
+def in_category(view: View) -> str:
+    """The end of a sentence about the graphs."""
+    if view.category is None:
+        return ""
+    return f" in the category “{shorten(view.category)}”" if view.category else " without a category"
+
+
+def graphs_in_words(view: View) -> str:
+    """What the view's figures rest on."""
+    if view.keeps_some:
+        kept = f"the graphs{in_category(view)} that {view.method} keeps"
+        return f"{kept} at K = {view.keep:,}" if view.keep else f"the half of {kept}"
+    return f"every graph{in_category(view)}" + (", each by its weight" if view.is_cut else "")
+
+
+def ranking_title(view: View) -> str:
+    keep = f" at K = {view.keep:,}" if view.keep and view.keeps_some else ""
+    return f"{view.method}{keep}{in_category(view)}"
+
+
+def leaderboard(view: View) -> list[dict[str, Any]]:
     """One ranking's rows, with each model's place in all of them."""
-    boards = ranking.boards(keep, category)
+    boards = view.boards
     places = {name: {standing.model: place(standing) for standing in board.standings} for name, board in boards.items()}
     return [
         {
@@ -53,13 +75,15 @@ def leaderboard(
             **{f"Rank, {name}": own[standing.model] for name, own in places.items()},
             "Questions": standing.questions,
         }
-        for standing in (boards[method].standings if method in boards else ())
+        for standing in (view.board.standings if view.board else ())
     ]
 
 
-def ranking_headline(ranking: Ranking) -> str:
-    if (board := ranking.board("all")) is None:
+def ranking_headline(view: View) -> str:
+    if view.ranking.votes.empty:
         return "There is no finding yet: no pair of answers has a vote."
+    if (board := view.board) is None:
+        return f"The {view.method} ranking has no graph{in_category(view)}."
     first, second = board.standings[:2]
     questions = counted(first.questions, "question")
     if first.rank == second.rank:
@@ -68,13 +92,18 @@ def ranking_headline(ranking: Ranking) -> str:
         lead = f"{first.model} ranks first, clear of {second.model}, on {questions}."
     else:
         lead = f"{first.model} ranks first, but {questions} cannot tell it from {second.model}."
-    if not ranking.has_graphs:
+    if not view.ranking.has_graphs:
         return lead
-    table = ranking.graphs.table
+    if view.is_cut or view.category is not None:
+        lead = f"Over {graphs_in_words(view)}: {lead}"
+    table = view.scores
     if not (table["chance"] > 0).any():
         return f"{lead} No graph could hold a cycle, so the judge's consistency is untested."
-    with_cycles = (table["score"] > 0).sum()
-    return f"{lead} The votes contradict each other in {with_cycles:,} of {counted(len(table), 'graph')}."
+    has_cycle, is_used = table["score"] > 0, view.weights[table.index] > 0
+    cycles = f"The votes contradict each other in {has_cycle.sum():,} of {counted(len(table), 'graph')}"
+    if is_used.all():
+        return f"{lead} {cycles}."
+    return f"{lead} {cycles}, and in {has_cycle[is_used].sum():,} of the {is_used.sum():,} that count here."
 
 
 def neighbours(board: Board) -> str:
@@ -82,8 +111,20 @@ def neighbours(board: Board) -> str:
     return f"Neighbours that cannot be told apart: {_some(close)}." if close else "Each model is clear of the next."
 
 
-def disagreements(ranking: Ranking, keep: int | None = None, category: str | None = None) -> str:
-    boards = [board for name in METHODS if (board := ranking.board(name, keep, category))]
+def distance_in_words(ranking: Ranking, board: Board) -> str:
+    """With how many models it is over, where that is not all of them."""
+    distance, models = ranking.distance(board), len(ranking.graphs.models)
+    is_partial = distance.value is not None and distance.models < models
+    return f"{distance}, over {distance.models} of the {models} models" if is_partial else str(distance)
+
+
+def pairing_in_words(reference: Reference, pairing: Mapping[str, str]) -> str:
+    models, names = counted(len(reference.models), "ranked model"), counted(len(reference.scores), "name")
+    return f"Paired: {len(pairing):,} of the {models}. The reference has {names}."
+
+
+def disagreements(view: View) -> str:
+    boards = [board for name, board in view.boards.items() if name in METHODS]
     if len(boards) < len(METHODS):
         return ""
     ranks = [{standing.model: standing.rank or "none" for standing in board.standings} for board in boards]
@@ -94,41 +135,21 @@ def disagreements(ranking: Ranking, keep: int | None = None, category: str | Non
     return f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
 
 
-def cycle_in_words(picture: Picture, cycle: list[int]) -> str:
-    steps = [picture.told(a, b) for a, b in pairwise([*cycle, cycle[0]])]
-    return f"{', '.join(steps[:-1])}, yet {steps[-1]}."
-
-
-def picture_of(ranking: Ranking, graph: int | None) -> Picture:
-    """The models stand in the order of the `all` ranking, whichever graph is drawn. None is the majority vote."""
-    board = ranking.board("all")
-    assert board, "a graph has votes"
-    names = [standing.model for standing in board.standings]
-    places = [ranking.graphs.models.index(name) for name in names]
-    order = np.ix_(places, places)
-    wins, ties = ranking.graphs.matrices(graph)
-    return Picture(names, wins[order], ties[order])
-
-
-def graph_title(row: Any) -> str:
-    turn = "" if row.turn_name == "1" else f"turn {row.turn_name}"
-    variant = row.type or (row.variant and f"variant {row.variant}")
-    parts = [f"Question {shorten(row.question, 40)}", turn, variant]
-    return f"{', '.join(filter(None, parts))} · score {row.score:g}"
-
-
-def enough_in_words(ranking: Ranking) -> str:
-    right, bounds, *_ = ranking.enough
+def enough_in_words(view: View) -> str:
+    right, bounds, *_ = view.enough
     if right.value is None:
         return f"{right.reason} So the judge's accuracy cannot be estimated."
-    start = f"The wins that agree with the all ranking are {right}, so p is about {decimal(right.value - 0.5, 2)}."
+    agreeing = f"The wins{in_category(view)} that agree with the all ranking are {right}"
+    start = f"{agreeing}, so p is about {decimal(right.value - 0.5, 2)}."
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
     any_graphs, without_cycles = map(math.ceil, bounds)
+    assert view.uncut.board, "there are wins"
+    kept = f", of which {view.method} keeps {exact(round(view.weights.sum(), 1))}" if view.keeps_some else ""
     return (
-        f"{start} For {len(ranking.graphs.models)} models, a majority vote then needs {any_graphs:,} complete graphs "
-        f"(Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). There are {len(ranking.graphs.table):,} "
-        "here. The bounds take every pair to be as easy to judge, so close models need more."
+        f"{start} For {len(view.uncut.board.ranked)} models, a majority vote then needs {any_graphs:,} complete graphs "
+        f"(Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). There are {len(view.scores):,} "
+        f"here{kept}. The bounds take every pair to be as easy to judge, so close models need more."
     )
 
 

@@ -13,11 +13,13 @@ from ...variants.templates import question_block
 from ...variants.types import probe_types
 from ..observations import Votes
 from .judging import combined
+from .prompts import prompts_of
 
 
 def file_votes(table: Table, columns: Mapping[str, str]) -> Votes:
     votes, nothing = read_votes(table, columns), pd.DataFrame(columns=["variant", "model", "error"])
     votes["outcome"] = combined(votes["forward"], votes["backward"]).where(votes["both_orders"], votes["outcome"])
+    votes["asked"] = prompts_of(votes)
     return Votes(votes, "question" in verdict_columns(table, columns), nothing, nothing)
 
 
