@@ -18,7 +18,7 @@ from .resampling import Values
 # Up to this many models, solving for each step directly is the quicker.
 _MOST_FOR_DIRECT = 20
 # A fit ends with a step this short. What error is left is about its square.
-_TOLERANCE = 1e-3
+_TOLERANCE = 1e-4
 _LOOSEST, _TIGHTEST = 0.1, 1e-4
 
 _Rough = NDArray[np.float32]

@@ -21,9 +21,8 @@ from .selection import Rule
 ROUNDS = 1000
 # Resampling a handful of votes cannot show what else might have happened: two wins never become a loss.
 FEW_VOTES, FEW_QUESTIONS = 20, 5
-# Arrays this small stay in the processor's cache.
-_NUMBERS_AT_ONCE = 100_000
-_FEWEST_ROUNDS_AT_ONCE = 16
+# A fit passes over its pairs many times, so they should stay in the processor's cache. Graphs need only fit in memory.
+_PAIRS_AT_ONCE, _FEWEST_ROUNDS_AT_ONCE, _GRAPHS_AT_ONCE = 100_000, 16, 1_000_000
 _MOST_DRAWS_KEPT = 30_000_000
 
 
@@ -97,8 +96,8 @@ class Ranker:
 
     def _resampled(self, sample: _Sample, rule: Rule, groups: list[_Group], rounds: int) -> list[Values]:
         """Each group's strengths in each round. A round draws whole questions, and selects among their graphs anew."""
-        widest = max(len(sample.units), *(len(group.pairs.first) for group in groups))
-        step = max(_NUMBERS_AT_ONCE // widest, _FEWEST_ROUNDS_AT_ONCE)
+        pairs = max(len(group.pairs.first) for group in groups)
+        step = min(max(_PAIRS_AT_ONCE // pairs, _FEWEST_ROUNDS_AT_ONCE), max(_GRAPHS_AT_ONCE // len(sample.units), 1))
         found: list[list[Values]] = [[] for _ in groups]
         for draws in self._draws(sample.copies, rounds, step):
             weights = rule(draws[:, sample.units].astype(float))
