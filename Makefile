@@ -29,7 +29,7 @@ lint: setup
 
 bench: setup
 	$(BIN)/pip install -r requirements.txt -r tests/benchmarks/requirements.txt
-	for name in engine whole_audit system_prompt exactness adapter endpoint ranking reading flips marking refusals gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
+	for name in engine whole_audit system_prompt exactness adapter endpoint ranking ranking_size reading flips marking refusals gpu; do $(BIN)/python -m tests.benchmarks.$$name || exit; done
 	$(BIN)/python -m pytest -sq tests/benchmarks/first_run.py tests/benchmarks/large_run.py
 
 # Records the run that an empty workspace shows, and the rates that New run falls back on.
