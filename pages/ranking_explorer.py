@@ -165,4 +165,5 @@ def _siblings(view: View, row: Any) -> None:
             )
             figure = graph_chart(picture, bad_cycles(picture.wins, picture.ties), small=True)
             chart(figure, "A comparison graph", f"sibling-{sibling.key}")
-            st.caption(escaped(f"{pictures.weight_in_words(view, sibling.Index)} {shorten(sibling.asked, 110)}"))
+            for line in filter(None, (shorten(sibling.asked, 110), pictures.weight_in_words(view, sibling.Index))):
+                st.caption(escaped(line))

@@ -16,7 +16,7 @@ def votes():
         yield {"question_id": question, "model_a": first, "model_b": second, "winner": winner, "judge": "a model"}
 
 
-def test_from_a_file_of_verdicts_through_the_cycles_of_its_worst_graph(dashboard, tmp_path, cli, audit):
+def test_from_a_file_of_verdicts_through_its_worst_graph_to_a_reference(dashboard, tmp_path, cli, audit):
     audit()
     (tmp_path / "votes.jsonl").write_text(json_lines(votes()))
     file, tab = tmp_path / "votes.jsonl", dashboard.open("/ranking")
@@ -33,3 +33,14 @@ def test_from_a_file_of_verdicts_through_the_cycles_of_its_worst_graph(dashboard
     expect(told).not_to_have_text(first)
     expect(tab.get_by_text(f"question {worst['question']} · judged by").first).to_be_visible()
     expect(dashboard.open(tab.url).get_by_role("heading", name=re.compile(", yet "))).to_have_text(told.inner_text())
+
+    # The ten graphs with a cycle are the ones that K = 20 cuts first.
+    tab.goto(f"{tab.url.partition('&')[0]}&ranking=top_k&keep=20")
+    expect(tab.get_by_text("and in 0 of the 30 that count here")).to_be_visible()
+    expect(tab.get_by_text("A reference ranking")).to_be_visible()
+    (tmp_path / "reference.csv").write_text("model,rank\ntrees/elm,1\ntrees/cedar,2\ntrees/alder,3\n")
+    tab.locator("input[type=file]").last.set_input_files(tmp_path / "reference.csv")
+    expect(tab.get_by_role("button", name="Save the reference")).to_be_disabled()
+    tab.get_by_role("button", name="Accept where only the owner").click()
+    tab.get_by_role("button", name="Save the reference").click()
+    expect(tab.get_by_text(re.compile(r"top_k at K = 20: 1\.000 .*over 3 of the 4 models"))).to_be_visible()

@@ -15,7 +15,7 @@ from .graphs import Graphs
 from .leaderboard import Board, Distance
 from .ranker import ROUNDS, Ranker
 from .reference import Reference
-from .view import SAMPLE, View
+from .view import CUTTING, SAMPLE, View
 
 METHODS = ("all", "top_k", "weighted")
 
@@ -28,7 +28,7 @@ class Ranking:
     settings: RankingSpec
     seed: int
     _boards: dict[tuple[object, ...], Board] = field(default_factory=dict)
-    _views: dict[tuple[object, ...], View] = field(default_factory=dict)
+    _uncut: dict[str | None, View] = field(default_factory=dict)
 
     @cached_property
     def votes(self) -> pd.DataFrame:
@@ -68,17 +68,15 @@ class Ranking:
         return Reference(given, self.graphs.models) if given and isinstance(given, dict) else None
 
     def view(self, method: str = "all", keep: int | None = None, category: str | None = None) -> View:
-        keep = keep or self.settings.keep
-        if keep and self.has_graphs:
-            keep = min(keep, self.most_to_keep(category))
-        return self._views.setdefault((method, keep, category), View(self, method, keep, category))
+        """Only the views of whole categories are kept, since each holds its own table of the votes."""
+        view = View(self, method, self._keep(keep, category), category)
+        return self._uncut.setdefault(category, view) if method == "all" and keep is None else view
 
     def board(
         self, method: str, keep: int | None = None, category: str | None = None, rounds: int = ROUNDS
     ) -> Board | None:
         """None where it would use no graph."""
-        view = self.view(method, keep, category)
-        keep = view.keep if view.keeps_some else None
+        keep = self._keep(keep, category) if method in CUTTING else None
         if (key := (method, keep, category, rounds)) not in self._boards:
             among = self._among(method, category)
             if method not in self.methods or (among is not None and not among.any()):
@@ -132,6 +130,10 @@ class Ranking:
             "majority": self._majority() if self.has_graphs else None,
             "enough": whole.enough._asdict() | {"right": asdict(whole.enough.right)} if self.has_graphs else None,
         }
+
+    def _keep(self, keep: int | None, category: str | None) -> int | None:
+        keep = keep or self.settings.keep
+        return min(keep, self.most_to_keep(category)) if keep and self.has_graphs else keep
 
     def _among(self, method: str, category: str | None) -> np.ndarray | None:
         if not self.has_graphs or (category is None and method != SAMPLE):

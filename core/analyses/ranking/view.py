@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .ranking import Ranking
 
 SAMPLE = "sample"
+CUTTING = ("top_k", SAMPLE)  # The methods that depend on K.
 MOST_IN_MATRIX = 20
 _CURVE_POINTS, _CURVE_ROUNDS = 12, 200
 
@@ -45,8 +46,7 @@ class View:
 
     @property
     def keeps_some(self) -> bool:
-        """Whether its method depends on K."""
-        return self.method in ("top_k", SAMPLE)
+        return self.method in CUTTING
 
     @property
     def board(self) -> Board | None:
