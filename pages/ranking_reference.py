@@ -9,16 +9,17 @@ from core.analyses.ranking.reference import Reference
 from core.analyses.ranking.sentences import pairing_in_words
 from core.errors import InputError
 from core.prose import counted
-from core.readers.contestants import read_reference
+from core.readers.contestants import REFERENCE, read_reference
 from core.readers.formats import FORMATS
-from core.readers.table import read_table
+from core.readers.unused import about_unused_fields
 from core.records import digest
 from core.store import runs
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.widgets.errors import explained, show_error
+from pages.widgets.file_fields import file_fields
 from pages.widgets.paging import page_of
-from pages.widgets.text import escaped
+from pages.widgets.text import escaped, warnings
 
 _MODELS_A_PAGE = 6
 
@@ -41,7 +42,9 @@ def reference_editor(run: runs.Run, ranking: Ranking) -> None:
     label = "Replace the reference" if stored else "A reference ranking"
     if file := st.file_uploader(label, list(FORMATS), key=key, help=about):
         with explained(), st.container(border=True):
-            scores = read_reference(read_table(file.name, file.getvalue()))
+            table = file_fields(file.name, file.getvalue(), file.file_id)
+            warnings([*table.warnings, *about_unused_fields(table, REFERENCE)])
+            scores = read_reference(table)
             st.caption("Check the names and the order. Nothing is saved until you press Save.")
             _pair_and_save(run, Reference(scores, ranking.graphs.models), f"{key}-{digest(scores)}")
 

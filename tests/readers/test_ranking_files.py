@@ -82,3 +82,9 @@ def test_a_column_of_verdicts_that_has_no_role_is_named(cli, tmp_path):
     (file := tmp_path / "v.csv").write_text("model_a,model_b,winner,ticket\nx,y,x,1\ny,z,y,2\n")
     assert '"ticket" holds data' in cli("rank", file, "--json").json["warnings"][0]
     assert '"ticket"' not in str(cli("rank", file, "--column", "question=ticket", "--json").json["warnings"])
+
+
+def test_an_annotation_that_failed_is_counted(cli, tmp_path):
+    row = {"instruction": "Why?", "generator_1": "a", "generator_2": "b"}
+    (file := tmp_path / "v.json").write_text(json.dumps([row | {"preference": own} for own in (1, None)]))
+    assert "No vote for 1 pair" in str(cli("rank", file, "--json").json["warnings"])

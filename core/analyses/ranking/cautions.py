@@ -42,7 +42,7 @@ def _about_left_out(ranking: Ranking) -> Iterator[str]:
     errors = ranking.given.errors["error"]
     for _, own in errors.groupby(errors.str[:20]):
         yield f"The judge failed on {counted(len(own), 'call')}, whose pairs have no vote. {own.iloc[0]}"
-    if unread := int((table["outcome"].isna() & table["both_orders"]).sum()):
+    if unread := int((table["outcome"].isna() & (table["both_orders"] | errors.empty)).sum()):
         yield f"No vote for {counted(unread, 'pair')}, since a verdict on it is unreadable."
     if ranking.votes.empty:
         yield "There is no vote, and so no ranking."
