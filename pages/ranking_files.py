@@ -62,7 +62,9 @@ def _verdicts(file: UploadedFile) -> None:
         grid, key = st.grid(4), digest(file.file_id, table.columns)[:8]
         for field in FIELDS:
             label = field.replace("_", " ").capitalize()
-            columns[field] = column_field(grid, label, table.columns, found.get(field, ""), f"{key}-{field}")
+            chosen = column_field(grid, label, table.columns, found.get(field, ""), f"{key}-{field}")
+            if chosen != found.get(field, ""):  # A winner's column that is named overrides the two orders.
+                columns[field] = chosen
         warnings([*table.warnings, *verdict_warnings(table, columns)])
         run = planned() if st.button("Rank", type="primary") else None
     if run:
