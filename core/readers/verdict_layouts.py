@@ -9,7 +9,7 @@ from .grid import Cell
 from .table import Table
 
 FAILED = "error"  # As FastChat has it.
-_PREFERENCE = re.compile(r"(?:0(?:[.,]0+)?|1(?:[.,]\d+)?|2(?:[.,]0+)?|nan)?", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e[-+]?\d+)?", re.IGNORECASE)
 _SCORES = {"A>B": "A", "A>>B": "A", "B<A": "A", "B<<A": "A", "B>A": "B", "B>>A": "B", "A<B": "B", "A<<B": "B"}
 
 
@@ -29,7 +29,7 @@ def published_layout(table: Table) -> dict[str, Source]:
 def _alpaca_eval(table: Table) -> dict[str, Source]:
     if not {"generator_1", "generator_2", "preference"} <= set(table.columns):
         return {}
-    if not all(_PREFERENCE.fullmatch(str(row["preference"])) for _, row in table.rows):
+    if not any(_NUMBER.fullmatch(str(row["preference"])) for _, row in table.rows):
         return {}
     columns = {"model_a": "generator_1", "model_b": "generator_2", "answer_a": "output_1", "answer_b": "output_2"}
     columns |= {"question": "instruction", "prompt": "instruction", "category": "dataset"}
@@ -38,11 +38,14 @@ def _alpaca_eval(table: Table) -> dict[str, Source]:
 
 def _preferred(cell: Cell) -> str:
     """From 1, for the first generator, to 2, for the second. A tie is 1.5, or 0 in the earliest files."""
-    if str(cell).lower() in ("", "nan"):
-        return FAILED
-    preference = float(str(cell).replace(",", "."))
+    text = str(cell)
+    if not _NUMBER.fullmatch(text):
+        return FAILED if text.lower() in ("", "nan") else text
+    preference = float(text.replace(",", "."))
     if preference in (0, 1.5):
         return "tie"
+    if not 1 <= preference <= 2:
+        return text
     return "model_a" if preference < 1.5 else "model_b"
 
 

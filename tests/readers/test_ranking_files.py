@@ -62,8 +62,8 @@ def test_alpaca_evals_preference_is_a_side_a_tie_or_a_failure():
     row = {"instruction": "Why?", "generator_1": "a", "generator_2": "b"}
     preferences = [1, 2.0, 1.5, 0, 1.0003, 1.92, None]
     assert outcomes_of([row | {"preference": own} for own in preferences]) == [1, 0, 0.5, 0.5, 1, 0, -1]
-    with pytest.raises(InputError):
-        outcomes_of([row | {"preference": 3}])
+    with pytest.raises(InputError, match='item 2: the verdict "3"'):
+        outcomes_of([row | {"preference": own} for own in (1, 3)])
 
 
 @pytest.mark.parametrize("version", [{"uid": "u", "baseline": "anchor"}, {"question_id": "u"}])
