@@ -7,7 +7,7 @@ from ..errors import InputError
 from .columns import ends_in_keys, is_header, known_names, names_question
 from .grid import Cell, Hints, Rows
 
-_SEARCHED = 30
+_SEARCHED = 20
 _LABEL = re.compile(r"(?:[^\s:]+ ){0,2}[^\s:]+ ?:(?: |$)")  # "Prepared by:", with or without its value
 _ABBREVIATION = re.compile(r"[^\W\d]{1,3}\.")  # "No."
 _DATE = re.compile(r"\b\d\d?\W+(?:\w+\W+)?20\d\d\b|\b20\d\d-\d\d-\d\d")
@@ -48,14 +48,14 @@ def _by_names(top: Rows, usual: int) -> int | None:
     for index, (_, cells) in enumerate(top):
         if found and _asks(cells):
             break
-        if is_header(cells) and (not found or _may_name(cells)):
+        if is_header(cells) and (not found or (_may_name(cells) and not _recurs(top, index))):
             found.append(index)
 
     def likeness(index: int) -> tuple[int, ...]:
         cells = top[index][1]
-        width, asks = len(_filled(cells)), any(map(names_question, cells))
-        is_wide, is_alone = width >= min(usual, 2), _ends_block(top, index)
-        return is_wide, not _is_labelled(cells), asks, len(known_names(cells)), not is_alone, min(width, usual)
+        width, known = len(_filled(cells)), len(known_names(cells))
+        names = (known > 2, any(map(names_question, cells)), known)
+        return width >= min(usual, 2), not _is_labelled(cells), *names, not _ends_block(top, index), min(width, usual)
 
     best = max(found, key=likeness, default=None)
     if best is not None and _is_labelled(top[best][1]):
@@ -102,6 +102,14 @@ def _like_names(cells: list[Cell]) -> bool:
 def _like_name(text: str) -> bool:
     is_sentence = text[-1] in "?.!？。！" and not _ABBREVIATION.fullmatch(text)
     return len(text.split()) <= 3 and not is_sentence and not text.isdigit()
+
+
+def _recurs(top: Rows, index: int) -> bool:
+    """Whether a cell stands again further down its column, as a value does and a name does not."""
+    cells = top[index][1]
+    return any(
+        cell and cell == other for _, below in top[index + 1 :] for cell, other in zip(cells, below, strict=False)
+    )
 
 
 def _ends_block(top: Rows, index: int) -> bool:

@@ -67,6 +67,8 @@ def test_a_title_of_several_cells_is_not_taken_for_the_header(title, header):
         "Question:,Answer:\nName a colour,red\nName a tree,oak\n",
         "prompt,Note: optional\nName a colour,red\nName a tree,oak\n",
         "question,kind,other\nHello,model,score\nWho pays?,x,y\n",
+        "model_a,model_b,winner,kind\nx,y,model_b,math\nx,z,model_a,instruction\n",
+        "one,two,winner,category\nx,y,left,text\nx,z,right,math\n",
         "Nachricht,Art\n\nHallo,Gruss\nDanke,Dank\n",
         "Nachricht,Soll 2026\nHallo,Gruss\nWer zahlt das?,Bank\n",
     ],
