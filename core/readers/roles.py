@@ -1,5 +1,6 @@
 """Which column of a question file holds what: as the analyst says, or else guessed from names and contents."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,6 @@ from .columns import ends_in_keys, named, names_passage, option_columns, plain, 
 from .conversations import conversation_column
 from .fields import find_column
 from .grid import Cell
-from .keys import is_number
 from .references import final_answer
 from .table import Table
 
@@ -71,7 +71,7 @@ def choose_columns(table: Table, given: Columns) -> Columns:
         guess("key", _filled(table, [*named("key", free()), *_flags_beside(chosen["options"][0], free())]))
     guess("context", _passages(table, chosen["text"][0], free())[:1])
     guess("subset", _filled(table, named("subset", free())))
-    guess("id", _filled(table, named("id", free())))
+    guess("id", _ids(table, free()))
     guess("references", _references(table, chosen["text"][0], free()))
     if not chosen["options"] and len(chosen["references"]) == 1:
         guess("wrong_answers", _wrong_answers(table, free()))
@@ -118,13 +118,14 @@ def _conversations(table: Table) -> str | None:
 def _guess_text(table: Table, columns: list[str]) -> str:
     def likeness(column: str) -> tuple[int, int]:
         texts = [str(cell) for cell in _cells(table, column)]
-        return sum("?" in text for text in texts), sum(len(text.split()) for text in texts)
+        return sum("?" in text or "？" in text for text in texts), sum(map(str.isalpha, "".join(texts)))
 
     # A column called "Question" may hold only the questions' numbers.
     for column in _filled(table, named("text", columns)) or named("text", columns):
         if not all(str(cell).isdigit() for cell in _cells(table, column)):
             return column
     taken = {column for role in ("references", "subset", "id") for column in named(role, columns)}
+    taken |= set(wrong_answer_columns(columns))
     if not (others := [column for column in columns if column not in taken]):
         raise InputError(f'{table.name}: none of {", ".join(columns)} holds questions. Name that column "question".')
     return max([column for column in others if not names_passage(column)] or others, key=likeness)
@@ -144,6 +145,13 @@ def _passages(table: Table, text: str, columns: list[str]) -> list[str]:
     return [*_filled(table, named("context", columns)), *filter(is_prose, allowed)]
 
 
+def _ids(table: Table, columns: list[str]) -> list[str]:
+    """Questions may be numbered afresh under each passage, so numbers that repeat are no ids."""
+    found = _filled(table, named("id", columns))
+    distinct = [name for name in found if len({str(row[name]) for _, row in table.rows}) == len(table.rows)]
+    return [name for name in found if name in distinct or plain(name).endswith("id")]
+
+
 def _references(table: Table, text: str, columns: list[str]) -> list[str]:
     # Where flags say which of a list's answers are right, the list is no list of references.
     found = [column for column in named("references", columns) if not _flags_beside(column, table.columns)]
@@ -153,10 +161,15 @@ def _references(table: Table, text: str, columns: list[str]) -> list[str]:
         texts = [str(cell) for cell in _cells(table, column)]
         if plain(column) in ("solution", "solutions") and all(final_answer(own) != own for own in texts):
             return [column]
-        is_count = texts in ([str(first + at) for at in range(len(texts))] for first in (0, 1))
-        if not table.has_header and table.columns == [text, column] and all(map(is_number, texts)) and not is_count:
+        if not table.has_header and table.columns == [text, column] and _are_amounts(texts):
             return [column]
     return found
+
+
+def _are_amounts(texts: list[str]) -> bool:
+    """Mostly numbers, and not those of the rows."""
+    is_count = texts in ([str(first + at) for at in range(len(texts))] for first in (0, 1))
+    return not is_count and sum(bool(re.fullmatch(r"-?\d[\d.,]*", text)) for text in texts) > len(texts) / 2
 
 
 def _flags_beside(column: str, columns: list[str]) -> list[str]:

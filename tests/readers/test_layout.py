@@ -53,7 +53,7 @@ def table(text, name="q.csv", **hints):
     return read_table(name, text.encode(), Hints(**hints))
 
 
-@pytest.mark.parametrize("header", ["id,question,answer", "Nr,Frage,Antwort"])
+@pytest.mark.parametrize("header", ["id,question,answer", "Nr.,Frage,Antwort"])
 @pytest.mark.parametrize("title", TITLES)
 def test_a_title_of_several_cells_is_not_taken_for_the_header(title, header):
     found = table(f"{title}{header}\n{BODY}")
@@ -67,6 +67,8 @@ def test_a_title_of_several_cells_is_not_taken_for_the_header(title, header):
         "Question:,Answer:\nName a colour,red\nName a tree,oak\n",
         "prompt,Note: optional\nName a colour,red\nName a tree,oak\n",
         "question,kind,other\nHello,model,score\nWho pays?,x,y\n",
+        "model_a,model_b,winner,kind\nx,y,model_b,math\nx,z,model_a,instruction\n",
+        "one,two,winner,category\nx,y,left,text\nx,z,right,math\n",
         "Nachricht,Art\n\nHallo,Gruss\nDanke,Dank\n",
         "Nachricht,Soll 2026\nHallo,Gruss\nWer zahlt das?,Bank\n",
     ],
@@ -104,6 +106,17 @@ def test_a_stored_file_of_verdicts_keeps_its_layout(tmp_path, audit, cli):
 
 def test_unicode_text_under_a_title_is_still_a_table():
     assert table("Review\nquestion\tanswer\nWho pays?\tAcme\n", "q.txt").columns == ["question", "answer"]
+    assert table("№\tВопрос\n1\tКто платит?\n", "q.txt").columns == ["№", "Вопрос"]
+
+
+def test_of_a_header_in_two_rows_the_lower_is_taken():
+    with xlsxwriter.Workbook(file := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for area, text in {"A1:A2": "Question", "B1:C1": "Options", "D1:D2": "Answer"}.items():
+            sheet.merge_range(area, text)
+        sheet.write_row("B2", ["A", "B"])
+        sheet.write_row("A3", ["Which?", "x", "y", "B"])
+    assert read_table("q.xlsx", file.getvalue()).columns == ["Question", "A", "B", "Answer"]
 
 
 def formatted_workbook(**options):

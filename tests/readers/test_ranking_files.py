@@ -62,8 +62,8 @@ def test_alpaca_evals_preference_is_a_side_a_tie_or_a_failure():
     row = {"instruction": "Why?", "generator_1": "a", "generator_2": "b"}
     preferences = [1, 2.0, 1.5, 0, 1.0003, 1.92, None]
     assert outcomes_of([row | {"preference": own} for own in preferences]) == [1, 0, 0.5, 0.5, 1, 0, -1]
-    with pytest.raises(InputError):
-        outcomes_of([row | {"preference": 3}])
+    with pytest.raises(InputError, match='item 2: the verdict "3"'):
+        outcomes_of([row | {"preference": own} for own in (1, 3)])
 
 
 @pytest.mark.parametrize("version", [{"uid": "u", "baseline": "anchor"}, {"question_id": "u"}])
@@ -82,3 +82,9 @@ def test_a_column_of_verdicts_that_has_no_role_is_named(cli, tmp_path):
     (file := tmp_path / "v.csv").write_text("model_a,model_b,winner,ticket\nx,y,x,1\ny,z,y,2\n")
     assert '"ticket" holds data' in cli("rank", file, "--json").json["warnings"][0]
     assert '"ticket"' not in str(cli("rank", file, "--column", "question=ticket", "--json").json["warnings"])
+
+
+def test_an_annotation_that_failed_is_counted(cli, tmp_path):
+    row = {"instruction": "Why?", "generator_1": "a", "generator_2": "b"}
+    (file := tmp_path / "v.json").write_text(json.dumps([row | {"preference": own} for own in (1, None)]))
+    assert "No vote for 1 pair" in str(cli("rank", file, "--json").json["warnings"])
