@@ -13,27 +13,27 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e[-+]?\d+)?", re.IGNORECASE)
 _SCORES = {"A>B": "A", "A>>B": "A", "B<A": "A", "B<<A": "A", "B>A": "B", "B>>A": "B", "A<B": "B", "A<<B": "B"}
 
 
-class Source(NamedTuple):
+class Origin(NamedTuple):
     """The column that holds a field, and what turns a cell into the field's usual text, if it is not that yet."""
 
     column: str
     read: Callable[[Cell], str] | None = None
 
 
-def published_layout(table: Table) -> dict[str, Source]:
+def published_layout(table: Table) -> dict[str, Origin]:
     """Empty for any other file."""
     layout = _alpaca_eval(table) or _arena_hard(table)
     return {field: source for field, source in layout.items() if source.column in table.columns}
 
 
-def _alpaca_eval(table: Table) -> dict[str, Source]:
+def _alpaca_eval(table: Table) -> dict[str, Origin]:
     if not {"generator_1", "generator_2", "preference"} <= set(table.columns):
         return {}
     if not any(_NUMBER.fullmatch(str(row["preference"])) for _, row in table.rows):
         return {}
     columns = {"model_a": "generator_1", "model_b": "generator_2", "answer_a": "output_1", "answer_b": "output_2"}
     columns |= {"question": "instruction", "prompt": "instruction", "category": "dataset"}
-    return {field: Source(column) for field, column in columns.items()} | {"winner": Source("preference", _preferred)}
+    return {field: Origin(column) for field, column in columns.items()} | {"winner": Origin("preference", _preferred)}
 
 
 def _preferred(cell: Cell) -> str:
@@ -49,21 +49,21 @@ def _preferred(cell: Cell) -> str:
     return "model_a" if preference < 1.5 else "model_b"
 
 
-def _arena_hard(table: Table) -> dict[str, Source]:
+def _arena_hard(table: Table) -> dict[str, Origin]:
     """The baseline is shown as A in the first game, and the model in the second."""
     if not {"games.score", "model"} <= set(table.columns):
         return {}
     # The first version names no baseline, and has one for all its files.
-    baseline = Source("baseline") if "baseline" in table.columns else Source("model", lambda _: "baseline")
+    baseline = Origin("baseline") if "baseline" in table.columns else Origin("model", lambda _: "baseline")
     reasons = "games.judgment" if "games.judgment" in table.columns else "games.judgment.answer"
-    layout = {"model_a": baseline, "model_b": Source("model"), "question": Source("uid")}
-    layout["reason_forward"] = Source(reasons, partial(_of_game, 0))
+    layout = {"model_a": baseline, "model_b": Origin("model"), "question": Origin("uid")}
+    layout["reason_forward"] = Origin(reasons, partial(_of_game, 0))
     if all(len(row["games.score"]) < 2 for _, row in table.rows):
-        return layout | {"winner": Source("games.score", partial(_winner_of_game, 0))}
+        return layout | {"winner": Origin("games.score", partial(_winner_of_game, 0))}
     return layout | {
-        "forward": Source("games.score", partial(_winner_of_game, 0)),
-        "backward": Source("games.score", partial(_winner_of_game, 1)),
-        "reason_backward": Source(reasons, partial(_of_game, 1)),
+        "forward": Origin("games.score", partial(_winner_of_game, 0)),
+        "backward": Origin("games.score", partial(_winner_of_game, 1)),
+        "reason_backward": Origin(reasons, partial(_of_game, 1)),
     }
 
 
