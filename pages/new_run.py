@@ -17,7 +17,7 @@ from core.assets import load_asset
 from core.errors import InputError
 from core.models.backends import callable_models
 from core.models.hardware import HELPERS, hardware
-from core.pipeline.planning.cloning import outdated_source, spec_in_workspace
+from core.pipeline.planning.cloning import spec_in_workspace
 from core.pipeline.planning.feasibility import check_names
 from core.pipeline.planning.needed import count_local
 from core.pipeline.planning.paths import anchor_paths
@@ -128,9 +128,10 @@ def form_from(file: UploadedFile | None) -> Form:
     elif clone:
         run = get_run(workspace, clone)
         start = spec_in_workspace(workspace, run)
-        if (outdated := outdated_source(workspace, run)) in sources:
+        source, *others = run.spec.questions
+        if source in sources and not others and start.questions != [source]:
             st.info(
-                f"“{escaped(str(outdated).partition(':')[2])}” has changed since this run, so the run's own questions "
+                f"“{escaped(source.partition(':')[2])}” has changed since this run, so the run's own questions "
                 "are chosen. To take it as it is now, choose it under **Question set**."
             )
         analyses = [name for name in ANALYSES if name in (*start.analyses, st.query_params.get("analysis"))]

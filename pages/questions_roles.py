@@ -9,7 +9,7 @@ from core.errors import InputError, shorten
 from core.prose import counted
 from core.readers.keys import KEY_FORMATS
 from core.readers.lists import flat_texts
-from core.readers.options import find_key_format
+from core.readers.options import find_key_format, read_options
 from core.readers.roles import ROLES, choose_columns, columns_of
 from core.readers.table import Table
 from core.readers.unused import unused_by_questions
@@ -126,7 +126,7 @@ def _role_field(place: Any, roles: Roles, chosen: Columns, role: str) -> None:
 def _key_format(place: Any, roles: Roles, chosen: Columns) -> Any:
     """None if it is as the reader finds."""
     try:
-        found = find_key_format(roles.table, chosen)
+        found = find_key_format(roles.table, chosen, read_options(roles.table, chosen))
     except InputError:  # It is ambiguous. Reading the questions says so, unless the analyst has chosen.
         found = None
     index = list(KEY_FORMATS).index(found) if found else None

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ..spec import NAMED_SOURCE, Columns, Spec
-
 Cell = str | list[str]
 Row = Mapping[str, Cell]
 Rows = list[tuple[int, list[Cell]]]
@@ -30,17 +28,6 @@ class Hints(NamedTuple):
 
 
 NO_HINTS = Hints()
-
-
-def hints_in(columns: Columns) -> Hints:
-    return Hints(*(getattr(columns, name) for name in Hints._fields))
-
-
-def hints_beside_questions(spec: Spec) -> Hints:
-    """For a run's verdicts, answers or own variants. Where it has files of questions, the layout is of those alone."""
-    if not all(map(NAMED_SOURCE.fullmatch, spec.questions)):
-        return Hints(spec.columns.encoding)
-    return Hints(spec.columns.encoding, spec.columns.separator, spec.columns.header_row)
 
 
 @dataclass(frozen=True)

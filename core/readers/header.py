@@ -27,13 +27,13 @@ def find_start(name: str, rows: Rows, hints: Hints) -> tuple[int, bool]:
     # This comes first, since an option such as "Input" would pass for a column's name.
     if not header and ends_in_keys([cells for _, cells in rows[:200]]):
         return 0, False
-    usual = Counter(len(_filled(cells)) for _, cells in rows[:200]).most_common(1)[0][0]
+    usual = Counter(len(filled(cells)) for _, cells in rows[:200]).most_common(1)[0][0]
     top = rows[:_SEARCHED]
     if header is not False:
         for find in (_by_names, _below_titles):
             if (start := find(top, usual)) is not None:
                 return start, True
-    start = next(index for index, (_, cells) in enumerate(rows) if len(_filled(cells)) >= min(usual, 2))
+    start = next(index for index, (_, cells) in enumerate(rows) if len(filled(cells)) >= min(usual, 2))
     if header is None:
         header = len(rows) > start + 1 and _like_names(rows[start][1])
     if not header:  # A question whose other cells are empty is no title.
@@ -53,7 +53,7 @@ def _by_names(top: Rows, usual: int) -> int | None:
 
     def likeness(index: int) -> tuple[int, ...]:
         cells = top[index][1]
-        width, known = len(_filled(cells)), len(known_names(cells))
+        width, known = len(filled(cells)), len(known_names(cells))
         names = (known > 2, any(map(names_question, cells)), known)
         return width >= min(usual, 2), not _is_labelled(cells), *names, not _ends_block(top, index), min(width, usual)
 
@@ -68,35 +68,35 @@ def _below_titles(top: Rows, usual: int) -> int | None:
     for index, (_, cells) in enumerate(top[:-1]):
         if _asks(cells):
             return None
-        texts, names_follow = _filled(cells), _like_names(top[index + 1][1])
+        texts, names_follow = filled(cells), _like_names(top[index + 1][1])
         is_title = len(texts) < usual or _is_labelled(cells) or any(map(_DATE.search, texts))
         if not is_title and not (_ends_block(top, index) and names_follow):
             return index if index and _like_names(cells) and not names_follow else None
     return None
 
 
-def _filled(cells: list[Cell]) -> list[str]:
+def filled(cells: list[Cell]) -> list[str]:
     return [str(cell) for cell in cells if cell]
 
 
 def _asks(cells: list[Cell]) -> bool:
-    return any(text.endswith(("?", "？")) and len(text.split()) != 1 for text in _filled(cells))
+    return any(text.endswith(("?", "？")) and len(text.split()) != 1 for text in filled(cells))
 
 
 def _is_labelled(cells: list[Cell]) -> bool:
     """Whether some cells are labels, as in a title. Where all are, they may be the columns' names."""
-    labels = [bool(_LABEL.match(text)) for text in _filled(cells)]
-    return any(labels) and not all(text.endswith(":") for text in _filled(cells))
+    labels = [bool(_LABEL.match(text)) for text in filled(cells)]
+    return any(labels) and not all(text.endswith(":") for text in filled(cells))
 
 
 def _may_name(cells: list[Cell]) -> bool:
     """Whether most cells are short, and none is a number."""
-    texts = _filled(cells)
+    texts = filled(cells)
     return sum(len(text.split()) <= 3 for text in texts) > len(texts) / 2 and not any(map(str.isdigit, texts))
 
 
 def _like_names(cells: list[Cell]) -> bool:
-    return not _is_labelled(cells) and all(map(_like_name, _filled(cells)))
+    return not _is_labelled(cells) and all(map(_like_name, filled(cells)))
 
 
 def _like_name(text: str) -> bool:

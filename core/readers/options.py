@@ -27,7 +27,7 @@ def read_options(table: Table, columns: Columns) -> list[list[str]]:
     return list(map(without_labels, lists))
 
 
-def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
+def find_key_format(table: Table, columns: Columns, options: list[list[str]]) -> KeyFormat | None:
     """How the key column names an option, or None if there is no key."""
     if not columns.key or not columns.options:
         return None
@@ -35,7 +35,7 @@ def find_key_format(table: Table, columns: Columns) -> KeyFormat | None:
         return columns.key_format
     if published.is_export(table) and "references" in table.columns:
         return "index0"
-    rows = list(zip(table.rows, read_options(table, columns), strict=True))
+    rows = list(zip(table.rows, options, strict=True))
     if all(_are_flags(row[columns.key], own) for (_, row), own in rows):
         return "letter"
     keyed = [(key, own) for (_, row), own in rows if own and (key := key_in(row, columns, own))]

@@ -15,7 +15,8 @@ from . import keys, published
 from .columns import label_key
 from .conversations import conversation_in, history_in, text_column, unread_columns, with_last_reply
 from .fields import with_indexed
-from .grid import Cell, Row, hints_in
+from .grid import Cell, Row
+from .hints import hints_in
 from .lists import flat_texts, written_lists
 from .message_log import gathered
 from .options import about_keys, find_key_format, key_in, read_options, right_option, shuffled_options
@@ -68,7 +69,8 @@ def read_questions(table: Table, given: Columns) -> Reading:
     table = with_last_reply(table if given.text in table.columns else gathered(table))
     table = with_indexed(table, [name for role in ROLES for name in columns_of(given, role)])
     columns = choose_columns(table, given)
-    options, key_format = read_options(table, columns), find_key_format(table, columns)
+    options = read_options(table, columns)
+    key_format = find_key_format(table, columns, options)
     references, about_references = read_references(table, columns.references or [])
     wrong = [own.of_turn(None) for own in read_references(table, columns.wrong_answers or [])[0]]
     parts = map(_Parts, _passages(table, columns), options, references, wrong)

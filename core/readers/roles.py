@@ -155,8 +155,8 @@ def _ids(table: Table, columns: list[str]) -> list[str]:
 def _references(table: Table, text: str, columns: list[str]) -> list[str]:
     # Where flags say which of a list's answers are right, the list is no list of references.
     found = [column for column in named("references", columns) if not _flags_beside(column, table.columns)]
-    if _filled(table, found):
-        return _filled(table, found)
+    if filled := _filled(table, found):
+        return filled
     for column in columns:
         texts = [str(cell) for cell in _cells(table, column)]
         if plain(column) in ("solution", "solutions") and all(final_answer(own) != own for own in texts):

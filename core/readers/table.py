@@ -10,7 +10,7 @@ from ..limits import LONGEST_TEXT, MOST_CELLS, MOST_COLUMNS, MOST_FILE_BYTES, SP
 from ..prose import counted
 from .formats import read_grid
 from .grid import NO_HINTS, Cell, Grid, Hints, Rows
-from .header import find_start
+from .header import filled, find_start
 
 # The columns by which promptsway's own CSV files are known. In those, an apostrophe guards text from spreadsheets.
 _EXPORTS = (
@@ -19,7 +19,7 @@ _EXPORTS = (
     ("model", "strength", "rank_low"),
     ("winner", "reason_forward"),
 )
-CHOOSE_HEADER = "choose the header (Header row on the page, header_row under [columns], or --header-row)."
+_CHOOSE_HEADER = "choose the header (Header row on the page, header_row under [columns], or --header-row)."
 _GUARD = re.compile(r"\A'(?='*\s*[=+\-@]|[\t\r])")
 
 
@@ -31,7 +31,6 @@ class Table:
     has_header: bool
     description: str
     row_word: str
-    sheets: list[str]
     warnings: list[str]
 
     def place(self, number: int) -> str:
@@ -71,7 +70,7 @@ def table_in(name: str, grid: Grid, hints: Hints) -> Table:
         if start and not hints.header_row:
             warnings.append(
                 f"{name}: {counted(start, 'row')} above the table left out, starting "
-                f'"{shorten(_filled(rows[0][1])[0])}". If that is wrong, {CHOOSE_HEADER}'
+                f'"{shorten(filled(rows[0][1])[0])}". If that is wrong, {_CHOOSE_HEADER}'
             )
         first, rows = rows[start][1], rows[start + has_header :]
         width = len(first)
@@ -91,7 +90,7 @@ def table_in(name: str, grid: Grid, hints: Hints) -> Table:
             cells[:] = [_GUARD.sub("", cell) if isinstance(cell, str) else cell for cell in cells]
     records = [(number, dict(zip(columns, [*cells, *[""] * len(columns)], strict=False))) for number, cells in rows]
     used = [column for column in columns if any(record[column] for _, record in records) or "Column " not in column]
-    return Table(name, used, records, has_header, description, grid.row_word, grid.sheets, warnings)
+    return Table(name, used, records, has_header, description, grid.row_word, warnings)
 
 
 def is_own_export(columns: list[str]) -> bool:
@@ -117,10 +116,6 @@ def _width(cells: list[Cell]) -> int:
     return next((at for at in range(len(cells), 0, -1) if cells[at - 1]), 0)
 
 
-def _filled(cells: list[Cell]) -> list[Cell]:
-    return [cell for cell in cells if cell]
-
-
 def _column_names(cells: list[Cell]) -> list[str]:
     names: list[str] = []
     for position, cell in enumerate(cells, 1):
@@ -137,7 +132,7 @@ def _check_width(place: str, cells: list[Cell], first: list[Cell]) -> None:
     else:
         return
     raise InputError(
-        f'{place}: "{shorten(_filled(cells)[0], 50)}" has {counted(len(cells), "cell")}, '
+        f'{place}: "{shorten(filled(cells)[0], 50)}" has {counted(len(cells), "cell")}, '
         f"but the table has {counted(len(first), 'column')}. {remedy} If the whole table is misread, choose "
         "its header row or its separator."
     )

@@ -15,9 +15,10 @@ import pandas as pd
 from ..analyses.baseline import MOVED_COLUMNS, moved_answers
 from ..analyses.scorer_check import scorer_blocks
 from ..errors import InputError
-from ..readers.grid import hints_beside_questions
+from ..readers.hints import hints_beside_questions
 from ..records import ORIGINAL, OUTCOME, UPLOADED, Estimate, Question, Variant
 from ..results.findings import worst_findings
+from ..results.reasons import pair_key
 from ..results.results import Results
 from ..results.verdict import gate_rows, verdict_in_words, verdict_reasons
 from ..review.record import LOG_COLUMNS, log_rows
@@ -201,8 +202,7 @@ def _flips(results: Results) -> Iterator[Row]:
         reasons = results.flip_reasons(pairs)
         for pair in pairs.to_dict("records"):
             first, second = pair["answer_a"], pair["answer_b"]
-            low, high = sorted(map(work.answer_id, (first, second)))
-            reason = reasons.get((pair["question"], low, high))
+            reason = reasons.get(pair_key(pair["question"], first, second))
             if results.flip_scorer == OUTCOME and not pd.isna(pair["reply_outcome_a"]):
                 reason = f"{pair['reply_outcome_a']} → {pair['reply_outcome_b']}"
             yield pair | {

@@ -13,7 +13,7 @@ from ..analyses.observations import Votes
 from ..analyses.ranking.votes import file_votes, judge_votes
 from ..analyses.single_pairs import SinglePairs
 from ..models.backends import backend_of
-from ..readers.grid import hints_beside_questions
+from ..readers.hints import hints_beside_questions
 from ..readers.table import read_table
 from ..records import MARKS, ORIGINAL, OUTCOME, SEARCH, Decision, Variant, attribute_of
 from ..review.offered import Reviewable

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from ..prose import counted, percent
 from ..records import Bounded
-from .bounded import RATE_BOUNDS, mean_interval
-from .resampling import Units, Values
+from .bounded import RATE_BOUNDS, bound_quantiles, mean_interval
+from .resampling import ALPHA, Units, Values
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,14 @@ def share_of(values: Values, count: int, units: Units = None) -> Share:
     return Share(float(values.mean()), *mean_interval(values, RATE_BOUNDS, units), count, len(values))
 
 
-def share(values: pd.Series, questions: pd.Series, missing: str) -> Share:
-    """Averaged within each question first. A NaN does not count."""
+def weighted_share(values: pd.Series, questions: pd.Series, weights: pd.Series, missing: str) -> Share:
+    """Averaged within each question first, which then counts by the mean of its weights. A NaN does not count."""
     known = values.notna().to_numpy()
-    means = values[known].astype(float).groupby(questions.to_numpy()[known]).mean().to_numpy()
-    return share_of(means, int(known.sum())) if len(means) else Share(reason=missing)
+    if not known.any():
+        return Share(reason=missing)
+    units, own = pd.factorize(questions.to_numpy()[known], sort=True)[0], weights.to_numpy(float)[known]
+    totals = np.bincount(units, own)
+    means = np.bincount(units, own * values[known].to_numpy(float)) / totals
+    sizes, level = totals / np.bincount(units), np.array(1 - ALPHA / 2)
+    low, high = -bound_quantiles(-means, 0.0, level, None, sizes), bound_quantiles(means, 1.0, level, None, sizes)
+    return Share(float(np.average(means, weights=sizes)), float(low) + 0.0, float(high), int(known.sum()), len(means))

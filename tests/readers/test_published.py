@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from core.errors import InputError
-from core.readers.grid import hints_in
+from core.readers.hints import hints_in
 from core.readers.questions import read_questions
 from core.readers.table import read_table
 from core.spec import Columns

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from core.pipeline.planning.sources import read_sources
-from core.readers.grid import hints_in
+from core.readers.hints import hints_in
 from core.readers.questions import BLANK_FILE, combine, read_file, read_questions
 from core.readers.table import read_table
 from core.records import Question

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from ...stats.shares import Share
-from .rates import weighted_share
+from ...stats.shares import Share, weighted_share
 
 
 def own_judge(judges: Iterable[str], models: Iterable[str]) -> str | None:

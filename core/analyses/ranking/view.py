@@ -9,12 +9,11 @@ import pandas as pd
 
 from ...records import digest
 from ...stats.resampling import Values
-from ...stats.shares import Share
+from ...stats.shares import Share, weighted_share
 from ...tables import GRAPH
 from . import recovery
 from .judging import behaviour
 from .leaderboard import Board, Distance
-from .rates import weighted_share
 from .recovery import Enough
 
 if TYPE_CHECKING:

@@ -15,7 +15,8 @@ from ...policy import policy
 from ...prose import counted
 from ...readers.contestants import ANSWERS, REFERENCE, read_reference
 from ...readers.fields import Fields
-from ...readers.grid import Hints, hints_beside_questions
+from ...readers.grid import Hints
+from ...readers.hints import hints_beside_questions
 from ...readers.questions import Reading
 from ...readers.system_prompt import read_system_prompt
 from ...readers.table import Table, read_bytes, read_table
