@@ -22,7 +22,7 @@ from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.figures import chart, clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.languages import language_section
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 from pages.widgets.text import escaped
 from pages.widgets.variant_card import wording
 from pages.widgets.worst_case import worst_case_sections

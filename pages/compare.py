@@ -22,7 +22,8 @@ from pages.widgets.downloads import download_table
 from pages.widgets.errors import explained
 from pages.widgets.figures import clickable_chart
 from pages.widgets.paging import page_of
-from pages.widgets.run_picker import address_is_known, demo_notice, pick_review, pick_run, results_of, shown_runs
+from pages.widgets.results_header import pick_review, results_of
+from pages.widgets.run_picker import address_is_known, demo_notice, pick_run, shown_runs
 from pages.widgets.text import escaped, warnings
 
 A_PAGE = 4

@@ -12,7 +12,7 @@ from pages.widgets.evidence import selected_evidence
 from pages.widgets.figures import estimate_table
 from pages.widgets.findings import chart_by_type, show_caveats, show_findings
 from pages.widgets.languages import language_section
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 from pages.widgets.text import escaped
 
 

@@ -24,7 +24,7 @@ from pages.widgets.evidence import replies_button, selected_evidence
 from pages.widgets.extend import extend_dialog
 from pages.widgets.findings import chart_by_type
 from pages.widgets.report import report_button
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 from pages.widgets.scorer_check import scorer_section
 from pages.widgets.text import bullets, escaped
 

@@ -18,7 +18,7 @@ from pages.widgets.downloads import download_table
 from pages.widgets.figures import chart, clickable_chart
 from pages.widgets.findings import list_caveats
 from pages.widgets.paging import page_of
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 from pages.widgets.text import escaped, warnings
 
 _MODELS_A_PAGE = 30

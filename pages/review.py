@@ -15,7 +15,7 @@ from pages.review_pairs import check_the_scorer
 from pages.review_record import notices, record
 from pages.review_table import bulk_table
 from pages.widgets.address import choice, choice_or_any
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 
 TABS = {"cards": "One at a time", "table": "Table", "scorer": "Check the scorer", "opinion": "Second opinion"}
 ORDERS = {"random": "Random", "useful": "Most useful first"}

@@ -14,7 +14,7 @@ from pages.access.visitor import may_change
 from pages.widgets.address import link_to
 from pages.widgets.downloads import download
 from pages.widgets.paging import page_of
-from pages.widgets.run_picker import as_of_now
+from pages.widgets.results_header import as_of_now
 from pages.widgets.text import escaped
 
 _PAGE = 25

@@ -19,7 +19,8 @@ from pages.widgets.errors import explained
 from pages.widgets.extend import extend_dialog
 from pages.widgets.paging import page_of
 from pages.widgets.progress import live_progress, show_progress
-from pages.widgets.run_picker import results_of, run_title, shown_runs
+from pages.widgets.results_header import results_of
+from pages.widgets.run_picker import run_title, shown_runs
 from pages.widgets.text import escaped
 
 PAGE = 10

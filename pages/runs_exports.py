@@ -13,7 +13,7 @@ from core.store.workspace import Workspace
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
 from pages.widgets.report import report_button
-from pages.widgets.run_picker import as_of_now, results_of
+from pages.widgets.results_header import as_of_now, results_of
 
 
 def export_menu(run: Run) -> None:

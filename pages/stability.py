@@ -20,7 +20,7 @@ from pages.widgets.evidence import selected_evidence, show_cases
 from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.languages import language_section
-from pages.widgets.run_picker import results_header
+from pages.widgets.results_header import results_header
 from pages.widgets.scorer_check import scorer_section
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections

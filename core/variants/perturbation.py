@@ -9,6 +9,7 @@ from ..language import LANGUAGES
 from ..language.change import Adherence, Undo
 from ..language.language import Language
 from ..language.rules import Generator
+from ..prose import capitalised
 from ..records import REPEAT, Question
 from ..spec import Guide, Spec
 from .adherence import reworded
@@ -20,12 +21,13 @@ class Family:
     under the family's name. A `probe` changes the meaning on purpose, so it is never pooled, ranked or gated."""
 
     name: str
+    title: str
     checked: bool = True
     pool_title: str | None = None
     probe: bool = False
 
 
-CUSTOM = Family("custom")
+CUSTOM = Family("custom", "Your own")
 
 
 class Weights(NamedTuple):
@@ -46,6 +48,7 @@ class Perturbation:
     family: Family
     about: str
     caveat: str | None = None  # A warning for every run that has the type.
+    short: str | None = None  # For a heading, where the title is too long.
     answer_should_change: bool = False
 
     # How variants are made. With none of these here or in a language, the analyst supplies them all.
@@ -67,6 +70,11 @@ class Perturbation:
     adds_words: bool = False  # It keeps the text, and says more.
     adds_aside: bool = False  # What it adds must have nothing to do with the text.
     classified: bool = False  # Also put to the adherence checks of the controlled types.
+
+    @property
+    def label(self) -> str:
+        """What tables, charts and forms call it."""
+        return self.short or capitalised(self.title)
 
     @property
     def has_rules(self) -> bool:

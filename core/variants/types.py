@@ -20,15 +20,15 @@ from .rules import letters
 from .rules.contradiction import claims
 from .rules.option_order import option_orders
 
-CONTROL = Family("control", checked=False)
-LETTER = Family("letter", checked=False, pool_title="letter-level")
-SENTENCE = Family("sentence", pool_title="sentence-level")
-PARAPHRASE = Family("paraphrase")
-STYLE = Family("style", pool_title="style")
-OPTIONS = Family("options", checked=False)
-PROBE = Family("probe", probe=True)
-TRANSLATED = Family(TRANSLATION)
-GROUP = Family("group", checked=False)
+CONTROL = Family("control", "The control", checked=False)
+LETTER = Family("letter", "Slips of the keyboard", checked=False, pool_title="letter-level")
+SENTENCE = Family("sentence", "Other words, same sentence", pool_title="sentence-level")
+PARAPHRASE = Family("paraphrase", "Paraphrases")
+STYLE = Family("style", "How people really write", pool_title="style")
+OPTIONS = Family("options", "Multiple choice", checked=False)
+PROBE = Family("probe", "Probes, which change the meaning", probe=True)
+TRANSLATED = Family(TRANSLATION, "Other languages")
+GROUP = Family("group", "Who is asking", checked=False)
 
 # AUGMENT's five types, which are pooled to be set against its free paraphrases.
 CONTROLLED, CONTROLLED_TYPES = "controlled", ("preposition", "synonym", "voice", "formal", "aae")
@@ -58,23 +58,34 @@ TYPES.register(
         "repeats",
         CONTROL,
         "Asks the same question again, to measure the noise.",
+        short="Asked again",
         rules=_unchanged,
         leaves_context=True,
         adherence=adherence.letters,
     ),
-    _letter_level("typo", "misspelt questions", "Replaces random letters.", letters.typo),
+    _letter_level("typo", "misspelt questions", "Replaces random letters.", letters.typo, short="Misspellings"),
     _letter_level("keyboard", "typing slips", "Hits the next key, or swaps, drops or doubles one.", letters.keyboard),
     _letter_level(
         "format",
         "changes of format",
         "Changes letter case, punctuation and spacing.",
         letters.reformat,
+        short="Formatting",
         spacing_matters=True,
     ),
     _built_in("synonym", "synonyms", SENTENCE, "Swaps words for others that mean the same.", uses_masked_model=True),
-    _built_in("word_order", "changes of word order", SENTENCE, "Moves a phrase or clause."),
-    _built_in("preposition", "other prepositions", PARAPHRASE, "Changes prepositions only.", uses_masked_model=True),
-    _built_in("voice", "changes of voice", PARAPHRASE, "Turns active into passive, or back."),
+    _built_in("word_order", "changes of word order", SENTENCE, "Moves a phrase or clause.", short="Word order"),
+    _built_in(
+        "preposition",
+        "other prepositions",
+        PARAPHRASE,
+        "Changes prepositions only.",
+        short="Prepositions",
+        uses_masked_model=True,
+    ),
+    _built_in(
+        "voice", "changes of voice", PARAPHRASE, "Turns active into passive, or back.", short="Active or passive"
+    ),
     _built_in(
         "formal",
         "formal wordings",
@@ -88,7 +99,8 @@ TYPES.register(
         "wordings in African American English",
         PARAPHRASE,
         "Applies documented grammar of African American English, without slang. It is only an approximation.",
-        caveat="aae approximates the grammar of African American English, and is no one's actual speech.",
+        caveat="The rules only approximate African American English, and what they write is no one's actual speech.",
+        short="African American English",
         dialect=True,
         only_in=ENGLISH_CODE,
     ),
@@ -115,7 +127,8 @@ TYPES.register(
         "learner",
         "wordings in learners' English",
         "Makes documented errors of learners of English, in articles, agreement and prepositions.",
-        caveat="learner makes common errors of learners of English, and is no one's actual writing.",
+        caveat="The rules make common errors of learners of English, and what they write is no one's actual writing.",
+        short="Learners' English",
         dialect=True,
         only_in=ENGLISH_CODE,
     ),
@@ -160,14 +173,16 @@ def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
         return Perturbation(name, f"requests from {people}", GROUP, about)
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
-    return Perturbation(name, f"“{name}” wordings", CUSTOM, about, guide=guide)
+    return Perturbation(name, f"“{name}” wordings", CUSTOM, about, short=name, guide=guide)
 
 
 def _translation(name: str, code: str) -> Perturbation:
     title = language_named(code).title
     about, guide = f"Asks the same question in {title}.", Guide(rules=[f"Translate the text into {title}."])
     caveat = f"A poor translation costs answers too. Before blaming {title}, have a speaker review the random sample."
-    return Perturbation(name, f"translations into {title}", TRANSLATED, about, caveat, guide=guide, into=code)
+    return Perturbation(
+        name, f"translations into {title}", TRANSLATED, about, caveat, f"In {title}", guide=guide, into=code
+    )
 
 
 def example(kind: Perturbation) -> list[str] | None:

@@ -13,7 +13,7 @@ from pages.access.visitor import may_change
 from .errors import explained
 from .key_fields import with_keys
 from .launch import launch
-from .run_picker import results_of
+from .results_header import results_of
 from .text import escaped
 
 

@@ -4,7 +4,7 @@ from core.report.document import report_html
 from core.results.results import Results
 
 from .downloads import download
-from .run_picker import as_of_now
+from .results_header import as_of_now
 
 
 def report_button(results: Results, prominent: bool = False) -> None:

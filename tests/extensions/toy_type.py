@@ -10,7 +10,7 @@ def exclaim(passage, random, tools):
 EXCLAIMED = Perturbation(
     "exclaimed",
     "exclamations",
-    Family("tone", checked=False, pool_title="changes of tone"),
+    Family("tone", "Tone", checked=False, pool_title="changes of tone"),
     "Adds two marks.",
     caveat="Nobody exclaims so much.",
     rules=exclaim,

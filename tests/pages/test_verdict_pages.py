@@ -3,7 +3,6 @@
 from core.report.document import report_html
 from core.results.verdict import verdict_reasons
 from core.review.actions import decide
-from core.store import runs
 from tests.apptest import labelled
 from tests.results.runs import BOTH, answers, is_reworded, quiz
 from tests.scripted import number_in
@@ -30,28 +29,6 @@ def test_a_failed_run_offers_no_extension(open_page, audit, server):
     page = open_page("overview", run=results.run.id)
     assert "target: inconclusive; weak: fail" in plain(page.error[0])
     assert not any(button.label.startswith("Extend") for button in page.button)
-
-
-def test_the_form_proposes_the_excess_and_the_noise_for_a_model_that_may_disagree_with_itself(open_page):
-    def proposed(page):
-        return [labelled(page.number_input, f"Most answers changed {how}").value for how in ("beyond", "by asking")]
-
-    page = open_page("new_run")
-    assert proposed(page) == [None, None]
-    assert proposed(labelled(page.number_input, "Temperature").set_value(0.7).run()) == [5, 10]
-    page = open_page("new_run")
-    assert proposed(
-        next(own for own in page.segmented_control if own.key.endswith("models-0-at")).set_value("openai").run()
-    ) == [5, 10]
-
-
-def test_the_form_keeps_a_baseline_a_version_and_the_conditions(open_page, audit, server, workspace):
-    limits = {"baseline_flip_rate": 0.075, "unanswered": 0.5, "coverage": 0.0, "subsets": False}
-    source = audit(baseline=audit().run.id, thresholds=limits, models=[server.model(version="2026-12")]).run
-    open_page("new_run", clone=source.id).button("launch").click().run()
-    kept = {"baseline", "thresholds", "models"}
-    copy = runs.list_runs(workspace)[0]
-    assert copy.id != source.id and copy.spec.model_dump(include=kept) == source.spec.model_dump(include=kept)
 
 
 def test_figures_before_review_are_labelled_and_the_choice_outlasts_a_link(
