@@ -12,19 +12,22 @@ from pages.access.visitor import may_change
 
 from .address import choice
 from .progress import live_progress
-from .run_picker import address_is_known, demo_notice, pick_run, shown_runs
+from .run_picker import address_is_known, demo_notice, run_title, shown_runs
 
 
 def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> Results | None:
     """Draw a results page's title and run picker. Returns None where there is nothing more to draw."""
     workspace = Workspace()
     runs = shown_runs(workspace)
-    left, middle, right = st.columns([2, 3, 5], vertical_alignment="bottom")
-    left.title(title)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.title(title, anchor=False)
     if not address_is_known(runs, analysis):
         return None
-    with right:
-        run = pick_run(runs, "Run")
+    middle = row.container(width="content")
+    titles = {id_: run_title(run) for id_, run in runs.items()}
+    run = runs[
+        choice(row.selectbox, "Run", "run", list(runs), format_func=titles.get, label_visibility="collapsed", width=480)
+    ]
     st.session_state["run"] = run.id
     demo_notice(run)
 
