@@ -265,6 +265,7 @@ class Progress:
     device: str = ""
     memory: int = 0
     tokens_per_second: float | None = None
+    estimated: bool = False  # Whether `total` is worked out from some of the questions.
 
     @property
     def seconds_left(self) -> float | None:

@@ -72,6 +72,8 @@ def actions(run: Run, failed: int) -> None:
     if run.active and own and button("Stop now" if run.stopping else "Stop", "stop"):
         runs.request_stop(workspace, run.id, runs.AT_ONCE if run.stopping else runs.SOON)
         st.rerun()
+    if run.status == "running" and button("Results so far", "balance"):
+        st.switch_page("pages/overview.py", query_params={"run": run.id})
     if not run.active:
         if run.status != "waiting" and button("See results", "balance", run.status == "done"):
             page = "overview" if run.spec.thresholds.given or run.spec.baseline else run.spec.analyses[0]

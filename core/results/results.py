@@ -243,7 +243,12 @@ class Results(Estimates):
 
     @property
     def verdict(self) -> Verdict | None:
-        return verdict(self.gates) if self.spec.thresholds.given else None
+        return verdict(self.gates) if self._is_judged else None
+
+    @property
+    def _is_judged(self) -> bool:
+        """A run that is still going has no verdict: looking again and again would find one by chance."""
+        return bool(self.spec.thresholds.given) and not self.run.active
 
     @property
     def model_verdicts(self) -> dict[str, Verdict]:
@@ -262,7 +267,7 @@ class Results(Estimates):
             model: ModelGates(
                 self, model, list(flaws(stored, self.review, model)), self.at_worst, why_missing(stored, model)
             )
-            for model in (self.design.models if self.spec.thresholds.given else ())
+            for model in (self.design.models if self._is_judged else ())
         }
 
     def to_json(self) -> dict[str, Any]:

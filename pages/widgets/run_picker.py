@@ -1,5 +1,7 @@
 """Choosing the run that a results page shows."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.errors import shorten
@@ -28,8 +30,8 @@ def shown_runs(workspace: Workspace) -> dict[str, Run]:
     return {run.id: run for run in found}
 
 
-def pick_run(runs: dict[str, Run], label: str, name: str = "run") -> Run:
-    return runs[choice(st.selectbox, label, name, list(runs), format_func=lambda id_: run_title(runs[id_]))]
+def pick_run(runs: dict[str, Run], label: str, name: str = "run", **settings: Any) -> Run:
+    return runs[choice(st.selectbox, label, name, list(runs), format_func=lambda id_: run_title(runs[id_]), **settings)]
 
 
 def address_is_known(runs: dict[str, Run], analysis: str | None = None) -> bool:
