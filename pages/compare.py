@@ -57,6 +57,10 @@ def template_title(name: str) -> str:
     return "all" if name == ANY else name
 
 
+def address_of(row: Estimate) -> str:
+    return row.type or "all types"
+
+
 def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Estimate]:
     metric = METRICS[key[0]]
     found = [row for row in comparison.table(key) if row.value is not None and row.type not in comparison.design.pools]
@@ -69,7 +73,7 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
         title = "B − A" + f" ({'higher' if metric.higher_is_better else 'lower'} is better)" * (not metric.two_sided)
         figure = interval_chart(points, title, "", "points" if metric.scale == "rate" else metric.scale)
         alt = "The difference for each type, with 95% intervals"
-        clickable_chart(figure, found, "compare", alt, lambda row: st.query_params.update(under=type_name(row.type)))
+        clickable_chart(figure, found, "compare", alt, lambda row: st.query_params.update(under=address_of(row)))
     with right:
         rows = []
         for row in found:
@@ -85,9 +89,10 @@ def differences(comparison: Comparison, key: tuple[str, str | None]) -> list[Est
 
 
 def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
-    by_name = {type_name(row.type): row for row in sorted(found, key=lambda row: row.type is not None)}
+    by_name = {address_of(row): row for row in sorted(found, key=lambda row: row.type is not None)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), width=300)]
+        shown = {"width": 300, "format_func": lambda name: type_name(by_name[name].type)}
+        estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), **shown)]
         moved = comparison.moved(estimate)
         ways = {way: f"{len(moved[way]):,} got {way}" for way in ("worse", "better")}
         way = choice(st.segmented_control, "With B", "way", list(ways), required=True, format_func=ways.__getitem__)

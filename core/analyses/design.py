@@ -75,6 +75,14 @@ class Design:
         groups.update(self.pools.items())
         return groups | ({None: self.perturbing} if self.perturbing else {})
 
+    @cached_property
+    def distinct_groups(self) -> list[str | None]:
+        """The rows of a table for people: no pool that only repeats one type, all of them, or an earlier pool."""
+        first_with: dict[frozenset[str], str | None] = {}
+        for group in sorted(self.groups, key=lambda group: group in self.pools):
+            first_with.setdefault(frozenset(self.groups[group]), group)
+        return [group for group in self.groups if group in first_with.values()]
+
     def members(self, group: str | None) -> list[str]:
         return [str(group)] if group == ORIGINAL or attribute_of(group) else self.groups[group]
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ..charts.heatmap import heatmap, reach_of
 from ..charts.intervals import interval_chart
-from ..records import REPEAT
+from ..records import REPEAT, Estimate
 from .analysis import Chart
 from .estimates import Estimates
 from .metric import METRICS
-from .wording import chart_point, part_name
+from .wording import chart_point, part_name, type_name
 
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
@@ -16,8 +16,9 @@ def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
     cells = (run.find(metric, scorer, model, name) for name in types for model in run.design.models)
     found = [cell for cell in cells if cell]
     title = METRICS[metric].titled(found[0].scorer if found else None)
-    points = [chart_point(run, estimate, str(estimate.type), estimate.model) for estimate in found]
-    return Chart(interval_chart(points, title, REPEAT, METRICS[metric].scale) if found else None, found, title)
+    points = [chart_point(run, estimate, _name(run, estimate), estimate.model) for estimate in found]
+    figure = interval_chart(points, title, type_name(REPEAT), METRICS[metric].scale) if found else None
+    return Chart(figure, found, title)
 
 
 def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: Sequence[str] = ("",)) -> list[Chart]:
@@ -31,7 +32,7 @@ def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: S
         filled = {cell.subset for own in cells for cell in own if cell.value is not None}
         cells = [[cell for cell in own if cell.subset in filled] for own in cells]
     points = [
-        [chart_point(run, cell, part_name(cell) or getattr(cell, field), str(cell.type)) for cell in own]
+        [chart_point(run, cell, part_name(cell) or getattr(cell, field), _name(run, cell)) for cell in own]
         for own in cells
     ]
     reach = max(map(reach_of, points))
@@ -48,6 +49,10 @@ def by_language(run: Estimates, metric: str) -> Iterator[Chart]:
     models = run.design.models
     for model, chart in zip(models, grids(run, metric, None, "language", models), strict=True):
         yield chart._replace(title=f"{chart.title}: {model}")
+
+
+def _name(run: Estimates, estimate: Estimate) -> str:
+    return type_name(estimate.type, run.spec.custom_types)
 
 
 def _types(run: Estimates, metric: str) -> list[str]:

@@ -1,14 +1,15 @@
 """Estimates in words, the same on every page and at the command line."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from ..charts.points import Point
 from ..language import language_named
-from ..prose import counted, p_value, percent
-from ..records import REPEAT, Estimate
+from ..prose import capitalised, counted, p_value, percent
+from ..records import ORIGINAL, REPEAT, Estimate
+from ..spec import Guide
 from ..stats.resampling import ALPHA
-from ..variants.types import describe, pool_titles
+from ..variants.types import CONTROLLED, describe, pool_titles
 from .estimates import Estimates
 from .limits import limits_of
 from .metric import METRICS
@@ -19,8 +20,28 @@ STAR_AND_INTERVAL = (
 )
 
 
-def type_name(type_: str | None) -> str:
-    return "all types" if type_ is None else pool_titles().get(type_, type_)
+def type_name(type_: str | None, custom: Mapping[str, Guide] | None = None) -> str:
+    """What tables, charts and headings call a type or a pool. `custom` has the types that the run defines."""
+    if type_ == ORIGINAL:
+        return "As written"
+    if type_ is None or _is_pool(type_, custom):
+        return capitalised(pool_titles().get(str(type_), "all types"))
+    return describe(type_, custom or {}).label
+
+
+def type_title(type_: str | None, custom: Mapping[str, Guide] | None = None) -> str:
+    """What a sentence calls it: a plural, such as "misspelt questions"."""
+    if type_ == ORIGINAL:
+        return "the questions as written"
+    if type_ is None:
+        return "all rewordings"
+    if _is_pool(type_, custom):
+        return pool_titles()[type_] + ("" if type_ == CONTROLLED else " rewordings")
+    return describe(type_, custom or {}).title
+
+
+def _is_pool(name: str, custom: Mapping[str, Guide] | None) -> bool:
+    return name in pool_titles() and name not in (custom or {})
 
 
 def part_name(estimate: Estimate) -> str | None:
@@ -102,4 +123,4 @@ def doubt(run: Estimates, estimate: Estimate) -> str:
 
 def cause(run: Estimates, estimate: Estimate) -> str:
     """The subject of a finding."""
-    return describe(str(estimate.type), run.spec.custom_types).title
+    return type_title(estimate.type, run.spec.custom_types)

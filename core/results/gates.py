@@ -9,7 +9,7 @@ from typing import Any
 from ..analyses.estimates import Estimates
 from ..analyses.limits import Limit, limits_of
 from ..analyses.observations import Observations
-from ..analyses.wording import part_name, type_name
+from ..analyses.wording import part_name, type_title
 from ..prose import counted, exact, percent_beside
 from ..records import REPEAT, Estimate, Verdict, attribute_of
 from ..stats.resampling import ALPHA, NOISE
@@ -192,7 +192,8 @@ class ModelGates:
             why_not = f"{allowing}, that may be chance. Add questions of that subset"
         else:
             return Gate(limit, cell, "fail", note=f"That holds even {allowing}.")
-        where = f"{self.model}: in {part_name(cell)}, {type_name(cell.type)} is wholly beyond the limit ({limit})."
+        figure = f"the figure for {type_title(cell.type, self.run.spec.custom_types)}"
+        where = f"{self.model}: in {part_name(cell)}, {figure} is wholly beyond the limit ({limit})."
         return Gate(limit, cell, "inconclusive", reason=f"{where} It does not fail the run, since {why_not}.")
 
 

@@ -17,12 +17,12 @@ def plain_table(
 ) -> tuple[list[dict[str, Any]], list[str]]:
     """A row for each type, as text, and the reasons for any missing figures."""
     rows, reasons = [], set()
-    for group in (ORIGINAL, *run.design.groups):
+    for group in (ORIGINAL, *run.design.distinct_groups):
         cells = {METRICS[metric].title: run.find(metric, scorer, model, group) for metric in metrics}
         if found := list(filter(None, cells.values())):
             size = {"Questions": max(cell.questions for cell in found), "Coverage": percent(found[0].coverage)}
             figures = {title: figure(run, cell) if cell else "" for title, cell in cells.items()}
-            rows.append({"Type": type_name(group), **figures, **size})
+            rows.append({"Type": type_name(group, run.spec.custom_types), **figures, **size})
             reasons |= {cell.reason for cell in found if cell.reason}
     return rows, sorted(reasons)
 

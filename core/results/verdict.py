@@ -10,9 +10,9 @@ from ..analyses.copies import units_of
 from ..analyses.limits import limits_of
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
-from ..analyses.wording import interval, part_name, type_name, written
+from ..analyses.wording import interval, part_name, type_name, type_title, written
 from ..prose import counted, decimal, percent, questions_in_groups
-from ..records import ORIGINAL, REPEAT, Question, Verdict
+from ..records import REPEAT, Question, Verdict
 from ..spec import Spec
 from ..stats.bounded import fewest_units
 from ..stats.power import CHURN, smallest_effect
@@ -43,11 +43,13 @@ def verdict_reasons(results: Results) -> list[str]:
     for gate in results.gates:
         if gate.verdict == "fail":
             figure = f"{_measure(gate)} is {_figure(results, gate)}, against a limit of {gate.limit.written}."
-            lines.append(f"{gate.estimate.model} fails on {_wording(gate)}. {figure} {gate.note or ''}".strip())
+            lines.append(
+                f"{gate.estimate.model} fails on {_wording(results, gate)}. {figure} {gate.note or ''}".strip()
+            )
         elif gate.reason:
             by_reason[gate.estimate.model, gate.reason].append(gate)
     for (model, reason), gates in by_reason.items():
-        rows = ", ".join(f"{_wording(gate)} ({_measure(gate)})" for gate in gates)
+        rows = ", ".join(f"{_wording(results, gate)} ({_measure(gate)})" for gate in gates)
         is_all = len(gates) > 1 and len(gates) == sum(gate.estimate.model == model for gate in results.gates)
         lines.append(f"{model} is inconclusive on {'every figure' if is_all else rows}. {reason}")
     return [*lines, *results.weak_subsets]
@@ -64,7 +66,7 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
         {
             "Verdict": gate.verdict,
             "Model": gate.estimate.model,
-            "Type": _place(gate),
+            "Type": _place(gate, type_name(gate.estimate.type, results.spec.custom_types)),
             "Measure": _measure(gate),
             "Figure": _figure(results, gate),
             "Limit": gate.limit.written,
@@ -75,12 +77,13 @@ def gate_rows(results: Results) -> list[dict[str, Any]]:
     ]
 
 
-def _place(gate: Gate, name: str | None = None) -> str:
-    return (name or type_name(gate.estimate.type)) + (f" in {part}" if (part := part_name(gate.estimate)) else "")
+def _place(gate: Gate, name: str) -> str:
+    return name + (f" in {part}" if (part := part_name(gate.estimate)) else "")
 
 
-def _wording(gate: Gate) -> str:
-    return _place(gate, {ORIGINAL: "the questions as written", REPEAT: "asking twice"}.get(str(gate.estimate.type)))
+def _wording(results: Results, gate: Gate) -> str:
+    type_ = gate.estimate.type
+    return _place(gate, "asking twice" if type_ == REPEAT else type_title(type_, results.spec.custom_types))
 
 
 def _measure(gate: Gate) -> str:

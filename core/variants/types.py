@@ -173,7 +173,9 @@ def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
         return Perturbation(name, f"requests from {people}", GROUP, about)
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
-    return Perturbation(name, f"“{name}” wordings", CUSTOM, about, short=name, guide=guide)
+    taken = {kind.label.lower() for kind in TYPES.values()} | {"all types", "as written", *pool_titles().values()}
+    label = f"“{name}”" if name.lower() in taken else name
+    return Perturbation(name, f"“{name}” wordings", CUSTOM, about, short=label, guide=guide)
 
 
 def _translation(name: str, code: str) -> Perturbation:

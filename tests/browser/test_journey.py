@@ -79,7 +79,8 @@ def test_charts_open_their_replies_and_text_stays_text(dashboard, server, audit)
     assert text in tab.locator("summary").last.inner_text().replace("\u2060", "")
     expect(tab.locator(".ytick", has_text="<i>$a$</i>")).to_be_visible()
 
-    for chart, point, expected in ((1, 3, "typo · template b"), (1, 3, "typo · template b"), (0, 0, "repeat · scored")):
+    misspelt = (1, 3, "Misspellings · template b")
+    for chart, point, expected in (misspelt, misspelt, (0, 0, "Asked again · scored")):
         target = tab.locator(".js-plotly-plot").nth(chart).locator("path.point").nth(point)
         target.scroll_into_view_if_needed()
         target.click(force=True, delay=100)

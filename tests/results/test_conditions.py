@@ -180,9 +180,10 @@ def test_one_subset_that_falls_from_all_to_none_fails_the_run(audit, server, sub
     assert (results.verdict, checks_of(results, subset=None)[0]["verdict"]) == (verdict, "pass")
     if subsets:
         assert [check["estimate"]["subset"] for check in checks_of(results, verdict="fail")] == ["s3"]
-        assert "fails on typo in s3" in verdict_reasons(results)[0] and "s3" in worst_findings(results)[0].sentence
+        assert "fails on misspelt questions in s3" in verdict_reasons(results)[0]
+        assert "s3" in worst_findings(results)[0].sentence
     else:
-        assert "in s3, typo is wholly beyond the limit" in " ".join(results.warnings)
+        assert "in s3, the figure for misspelt questions is wholly beyond the limit" in " ".join(results.warnings)
 
 
 def test_a_subset_that_only_chance_among_many_puts_beyond_the_limit_is_a_warning(audit, server):

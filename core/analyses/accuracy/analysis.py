@@ -15,7 +15,7 @@ from ...variants.types import CONTROLLED, CONTROLLED_TYPES
 from ..analysis import Analysis, Block, Chart, Finding
 from ..estimates import Estimates
 from ..plots import by_language, grids
-from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, type_name, unsure, written
+from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, unsure, written
 from .bias import BIAS_METRICS
 from .metrics import (
     ACCURACY,
@@ -110,7 +110,7 @@ class Accuracy(Analysis):
             return Finding(f"{start} {capitalised(cause(run, worst))} cost {size}, which is beyond noise.", worst)
         net = "No type of rewording lowers that on balance in this run."
         if worst.value < 0:
-            net = f"No type of rewording has a cost beyond noise. The nearest is {worst.type}, at {size}."
+            net = f"No type of rewording has a cost beyond noise. The nearest is {cause(run, worst)}, at {size}."
             net += f" {unsure(run, worst)}" if worst.excludes(0) else ""
         churns = [churn for churn in map(self._churn, changes) if churn and run.is_significant(churn)]
         if churn := max(churns, key=lambda churn: churn.low or 0, default=None):
@@ -157,8 +157,8 @@ def hides(pooled: Estimate, cell: Estimate, pooled_is_significant: bool) -> bool
 
 
 def hidden_sentence(run: Estimates, cell: Estimate, pooled: Estimate) -> str:
-    where, whole = (f" in {cell.subset}", "all subsets") if cell.subset else ("", type_name(pooled.type))
+    where, whole = (f" in {cell.subset}", "all subsets") if cell.subset else ("", cause(run, pooled))
     return (
-        f"{cell.model}: {cell.type}{where} changes accuracy by {figure(run, cell)} points, on "
+        f"{cell.model}: {cause(run, cell)}{where} change accuracy by {figure(run, cell)} points, on "
         f"{counted(cell.questions, 'question')}. Over {whole}, the change is {figure(run, pooled)}."
     )
