@@ -22,7 +22,8 @@ def counts(progress: Progress, moving: bool = True) -> str:
     if not progress.total:
         return ""
     scale, unit = (1e6, "MB") if progress.unit == "bytes" else (1, progress.unit)
-    parts = [f"{progress.done / scale:,.0f} of {progress.total / scale:,.0f} {unit}"]
+    about = "about " if progress.estimated else ""
+    parts = [f"{progress.done / scale:,.0f} of {about}{progress.total / scale:,.0f} {unit}"]
     if moving and progress.rate and progress.seconds_left:
         parts += [f"{progress.rate / scale:,.1f} a second", f"about {duration(progress.seconds_left)} left"]
     return ", ".join(parts)

@@ -25,13 +25,17 @@ from ..store.runs import Run
 from ..store.scores import PairKey, count_scores, load_reasons
 from ..store.workspace import Workspace
 from ..tables import MARKED_RESPONSES, MODEL_VARIANT
+from .partial import partial_of
 from .stored_pairs import PairTables
 
 
 class StoredRun(Deriving):
     """`scores` counts each scorer's cases, and the judge's marks if it gives any. `finished` gives, for each of those,
     the questions that are wholly scored. `notes` counts, for each type, why questions have no accepted variant.
-    `asked_late` holds, for a model that may have changed meanwhile, the variants asked long after their originals."""
+    `asked_late` holds, for a model that may have changed meanwhile, the variants asked long after their originals.
+
+    Of a run that is still going, it holds only the questions of the finished rounds, and `partial` says how many.
+    """
 
     def __init__(self, workspace: Workspace, run: Run) -> None:
         super().__init__()
@@ -39,28 +43,32 @@ class StoredRun(Deriving):
         self.scorers = [scorer.name for scorer in self.needs.scorers]
         self.flip_scorer = self.needs.flip_scorer
         self.pair_scorers = [scorer.name for scorer in self.needs.pair_scorers]
-        # Each table is read before the one that it refers to, in case the run is still being worked on.
+        self._edits: dict[str, Variant | None] = {}
+        with workspace.snapshot():
+            self.partial = partial_of(workspace, run)
+            self._read(workspace, run, self.partial and self.partial.ready)
+
+    def _read(self, workspace: Workspace, run: Run, ids: Sequence[str] | None) -> None:
         steps = [*self.pair_scorers, MARKS, OUTCOME]
         self.finished = {name: work.finished(workspace, run.id, f"scores:{name}") for name in steps}
-        self.tries = _finished_tries(workspace, run) if run.spec.search else None
-        self._responses = work.load_responses(workspace, run.id)
-        self._baseline = baselines.load_answers(workspace, run.id)
-        self.questions = {question.id: question for question in work.load_questions(workspace, run.id)}
-        self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id)}
+        self.tries = _finished_tries(workspace, run, ids) if run.spec.search else None
+        self._responses = work.load_responses(workspace, run.id, ids)
+        self._baseline = baselines.load_answers(workspace, run.id, ids)
+        self.questions = {question.id: question for question in work.load_questions(workspace, run.id, ids)}
+        self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id, ids)}
         judged = [*self.pair_scorers, MARKS] if self.needs.judged_marks else self.pair_scorers
-        self.scores = {name: count_scores(workspace, run.id, name) for name in judged}
-        self.outcomes = work.load_outcomes(workspace, run.id) if self.needs.outcome else None
-        self._marks = work.load_marks(workspace, run.id) if self.needs.judged_marks else None
-        self.notes = {name: work.notes(workspace, run.id, f"variants:{name}") for name in run.spec.perturbations}
+        self.scores = {name: count_scores(workspace, run.id, name, ids) for name in judged}
+        self.outcomes = work.load_outcomes(workspace, run.id, ids) if self.needs.outcome else None
+        self._marks = work.load_marks(workspace, run.id, ids) if self.needs.judged_marks else None
+        self.notes = {name: work.notes(workspace, run.id, f"variants:{name}", ids) for name in run.spec.perturbations}
         self.failed_calls = work.failed_calls(workspace, run.id)
-        self.votes = self._votes(workspace) if self.needs.votes else None
+        self.votes = self._votes(workspace, ids) if self.needs.votes else None
         self.reused = cache.reused(workspace, run.id)
         self.usage = usage.load_usage(workspace, run.id)
-        self.earlier_replies = conversations.load_replies(workspace, run.id)
+        self.earlier_replies = conversations.load_replies(workspace, run.id, ids)
         changeable = [model.title for model in run.spec.models if backend_of(model).may_change]
         late = {title: work.asked_apart(workspace, run.id, title, cache.FRESH_SECONDS) for title in changeable}
-        self.asked_late = {title: variants for title, variants in late.items() if variants}
-        self._edits: dict[str, Variant | None] = {}
+        self.asked_late = {title: own for title, variants in late.items() if (own := variants & self.variants.keys())}
 
     def reviewable(self, log: Sequence[Decision]) -> Reviewable:
         """With any edits that have been made since the rows were read. Those have no replies."""
@@ -68,7 +76,8 @@ class StoredRun(Deriving):
         for id_ in made:
             if id_ not in self.variants and id_ not in self._edits:
                 self._edits[id_] = work.load_variant(self._workspace, self.run.id, id_)
-        return self._reviewable.with_edits([edit for id_ in made if (edit := self._edits.get(id_))])
+        edits = filter(None, map(self._edits.get, made))
+        return self._reviewable.with_edits([edit for edit in edits if edit.question in self.questions])
 
     @cached_property
     def _reviewable(self) -> Reviewable:
@@ -196,12 +205,12 @@ class StoredRun(Deriving):
     def _usable(self, name: str) -> set[str]:
         return set() if name in self.withheld else self.finished.get(name, set())
 
-    def _votes(self, workspace: Workspace) -> Votes:
+    def _votes(self, workspace: Workspace, ids: Sequence[str] | None) -> Votes:
         if given := judgements.load_verdict_file(workspace, self.run.id):
             table = read_table(*given, hints_beside_questions(self.run.spec))
             return file_votes(table, self.run.spec.ranking.columns)
-        stored = judgements.load_judgements(workspace, self.run.id)
-        answers = work.load_responses(workspace, self.run.id, turns=True)
+        stored = judgements.load_judgements(workspace, self.run.id, ids)
+        answers = work.load_responses(workspace, self.run.id, ids, turns=True)
         return judge_votes(stored, answers, self.run.spec, self.questions, self.variants)
 
 
@@ -213,7 +222,7 @@ def cases_name(name: str) -> str:
     return {MARKS: "answers to mark", OUTCOME: "replies to label"}.get(name, "pairs of replies")
 
 
-def _finished_tries(workspace: Workspace, run: Run) -> pd.DataFrame:
+def _finished_tries(workspace: Workspace, run: Run, ids: Sequence[str] | None) -> pd.DataFrame:
     searched = {model.title: work.finished(workspace, run.id, f"search:{model.title}") for model in run.spec.models}
-    tries = work.load_tries(workspace, run.id)
+    tries = work.load_tries(workspace, run.id, ids)
     return tries.loc[[id_ in searched[model] for model, id_ in zip(tries["model"], tries["question"], strict=True)]]

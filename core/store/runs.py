@@ -18,6 +18,7 @@ from filelock import Timeout
 from ..errors import InputError, shorten
 from ..records import Progress, Question, RunKind, Status
 from ..spec import Spec
+from .work import READY
 from .workspace import Workspace
 
 # Previews and trials have a worker of their own, so that they never wait behind an audit.
@@ -94,7 +95,7 @@ def extend_run(workspace: Workspace, run: str, spec: Spec, questions: list[Quest
     """Add questions. The run then counts as stopped, and waits for review again if it did before."""
     with holding(workspace, run), workspace.transaction() as db:
         _add_questions(db, run, questions)
-        db.execute("DELETE FROM steps WHERE run = ? AND step = 'review'", (run,))
+        db.execute("DELETE FROM steps WHERE run = ? AND step IN ('review', ?)", (run, READY))
         db.execute(
             "UPDATE runs SET spec = ?, warnings = ?, status = 'stopped', progress = NULL, updated = ? WHERE id = ?",
             (spec.model_dump_json(), json.dumps(warnings), time.time(), run),

@@ -1,14 +1,14 @@
 """Reading a few scores at a time, since a run can have more than fit in memory."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
 from ..records import MARKS
 from ..tables import ANSWER_PAIR
-from .work import frame
+from .work import among, frame
 from .workspace import Workspace
 
 _SCORES = "similarities WHERE run = ? AND scorer = ?"
@@ -40,16 +40,18 @@ def load_similarities_of(workspace: Workspace, run: str, scorer: str, pairs: pd.
     return frame(workspace, [*ANSWER_PAIR, "value"], sql, json.dumps(starts), run, scorer, json.dumps(highs))
 
 
-def count_scores(workspace: Workspace, run: str, name: str) -> ScoreCounts:
+def count_scores(workspace: Workspace, run: str, name: str, questions: Sequence[str] | None = None) -> ScoreCounts:
     """Of a scorer, or of the judge's marks."""
     rows, values = ("marks WHERE run = ?", [run]) if name == MARKS else (_SCORES, [run, name])
+    condition, ids = among("question", questions)
+    rows, values = f"{rows} {condition}", [*values, *ids]
     sql = (
         f"SELECT count(*), count(*) - count(value), count(error), count(error) FILTER (WHERE value IS NULL) FROM {rows}"
     )
     total, failed, errors, explained = workspace.rows(sql, *values)[0]
 
-    def first(condition: str, count: int) -> str | None:
-        sql = f"SELECT error FROM {rows} AND error IS NOT NULL AND value {condition} LIMIT 1"
+    def first(value: str, count: int) -> str | None:
+        sql = f"SELECT error FROM {rows} AND error IS NOT NULL AND value {value} LIMIT 1"
         return next((row[0] for row in workspace.rows(sql, *values)), None) if count else None
 
     doubted = errors - explained

@@ -15,10 +15,13 @@ from ..tables import JUDGED_MARKS, REPLY_OUTCOMES, RESPONSE_TEXTS, RESPONSES, SI
 from .decisions import append
 from .workspace import Workspace
 
+READY = "ready"  # The step of the questions in an unfinished run's finished rounds.
 _RESPONSE_COLUMNS = ["run", "answer_id", "at", *(field.name for field in fields(Response))]
 _AMONG = "IN (SELECT value FROM json_each(?))"
 # CROSS JOIN fixes the order, so that a few questions' responses are found through the index on variants.
-_RESPONSES = "FROM variants v CROSS JOIN responses r ON r.run = v.run AND r.variant = v.id WHERE v.run = ?"
+_WITH_RESPONSES = "CROSS JOIN responses r ON r.run = v.run AND r.variant = v.id"
+_VARIANTS = "FROM variants v CROSS JOIN questions q ON q.run = v.run AND q.id = v.question"
+_IN_ORDER = "ORDER BY q.position, v.rowid"  # The rowid alone would tell in which round a question was taken.
 
 
 def answer_id(answer: str) -> int:
@@ -69,8 +72,9 @@ def finished(workspace: Workspace, run: str, step: str) -> set[str]:
     return {row[0] for row in workspace.rows(sql, run, step)}
 
 
-def notes(workspace: Workspace, run: str, step: str, question: str | None = None) -> Counter[str]:
-    condition, values = among("question", [question] if question else None)
+def notes(workspace: Workspace, run: str, step: str, questions: str | Sequence[str] | None = None) -> Counter[str]:
+    """Of one question, of some, or of all."""
+    condition, values = among("question", [questions] if isinstance(questions, str) else questions)
     sql = f"SELECT note FROM steps WHERE run = ? AND step = ? AND note IS NOT NULL {condition}"
     return Counter(row[0] for row in workspace.rows(sql, run, step, *values))
 
@@ -78,6 +82,10 @@ def notes(workspace: Workspace, run: str, step: str, question: str | None = None
 def finish(workspace: Workspace, run: str, step: str, questions: Iterable[str]) -> None:
     with workspace.transaction() as db:
         _record(db, run, [Step(step, question) for question in questions])
+
+
+def forget(workspace: Workspace, run: str, step: str) -> None:
+    workspace.rows("DELETE FROM steps WHERE run = ? AND step = ?", run, step)
 
 
 def add_variants(
@@ -111,7 +119,7 @@ def set_checks(workspace: Workspace, run: str, variants: list[Variant]) -> None:
 
 
 def load_variants(workspace: Workspace, run: str, questions: Sequence[str] | None = None) -> list[Variant]:
-    condition, values = among("question", questions)
+    condition, values = among("v.question", questions)
     return _variants(workspace, condition, run, *values)
 
 
@@ -121,7 +129,7 @@ def uploaded_types(workspace: Workspace, run: str) -> list[str]:
 
 
 def load_variant(workspace: Workspace, run: str, variant: str) -> Variant | None:
-    return next(iter(_variants(workspace, "AND id = ?", run, variant)), None)
+    return next(iter(_variants(workspace, "AND v.id = ?", run, variant)), None)
 
 
 def unchecked_variants(workspace: Workspace, run: str, generators: Sequence[str]) -> list[Variant]:
@@ -147,7 +155,7 @@ def answered(
 ) -> set[tuple[str, str, int]]:
     """The variant, template and sample of each call that need not be made again."""
     condition = f"AND v.question {_AMONG} AND r.model = ? AND r.turn = ? AND r.state != 'failed'"
-    sql = f"SELECT r.variant, r.template, r.sample {_RESPONSES} {condition}"
+    sql = f"SELECT r.variant, r.template, r.sample FROM variants v {_WITH_RESPONSES} WHERE v.run = ? {condition}"
     return {(row[0], row[1], row[2]) for row in workspace.rows(sql, run, json.dumps(questions), model, turn)}
 
 
@@ -184,8 +192,8 @@ def load_responses(
     columns = RESPONSES + RESPONSE_TEXTS if texts else RESPONSES
     sql = (
         f"SELECT {', '.join(sources.get(name, f'r.{name}') for name in columns)} "
-        f"{_RESPONSES} {condition} {'' if turns else 'AND r.turn = 0'} "
-        "ORDER BY v.rowid, r.model, r.template, r.sample, r.turn"
+        f"{_VARIANTS} {_WITH_RESPONSES} WHERE v.run = ? {condition} {'' if turns else 'AND r.turn = 0'} "
+        f"{_IN_ORDER}, r.model, r.template, r.sample, r.turn"
     )
     return frame(workspace, columns, sql, run, *values)
 
@@ -257,8 +265,8 @@ def _record(db: sqlite3.Connection, run: str, steps: Sequence[Step]) -> None:
 
 
 def _variants(workspace: Workspace, condition: str, *values: Any) -> list[Variant]:
-    columns = "question, type, number, text, context, generator, status, checks, option_order, model"
-    rows = workspace.rows(f"SELECT {columns} FROM variants WHERE run = ? {condition} ORDER BY rowid", *values)
+    columns = "v.question, type, number, text, context, generator, status, checks, option_order, model"
+    rows = workspace.rows(f"SELECT {columns} {_VARIANTS} WHERE v.run = ? {condition} {_IN_ORDER}", *values)
     return [Variant(*first, json.loads(checks), json.loads(order), model) for *first, checks, order, model in rows]  # type: ignore[call-arg]
 
 

@@ -49,6 +49,9 @@ class Workspace:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """A connection whose changes are committed together, or not at all."""
+        if reading := getattr(self._thread, "snapshot", None):
+            yield reading
+            return
         kept = getattr(self._thread, "db", None)
         with nullcontext(kept) if kept else closing(self._connect()) as db, db:
             yield db
@@ -64,6 +67,17 @@ class Workspace:
                 yield
             finally:
                 self._thread.db = None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """For a thread that only reads. It sees the store as it is at its first read, whatever is written meanwhile."""
+        with closing(self._connect()) as db:
+            db.executescript("PRAGMA query_only = ON; BEGIN")
+            self._thread.snapshot = db
+            try:
+                yield
+            finally:
+                self._thread.snapshot = None
 
     def _connect(self) -> sqlite3.Connection:
         db = sqlite3.connect(self.path, timeout=60)

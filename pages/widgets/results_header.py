@@ -2,17 +2,19 @@
 
 import streamlit as st
 
-from core.records import Decision
+from core.records import Decision, digest
+from core.results.partial import Partial, partial_of
 from core.results.results import Results, load_results
 from core.review.log import latest
 from core.store.decisions import load_log
 from core.store.runs import Run, get_run
+from core.store.work import count_answered
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 
 from .address import choice
-from .progress import live_progress
 from .run_picker import address_is_known, demo_notice, run_title, shown_runs
+from .run_state import follow, way_on
 
 
 def results_header(title: str, analysis: str | None = None, for_review: bool = False) -> Results | None:
@@ -37,21 +39,30 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
         if can_clone and st.button(f"Clone this run, with {analysis}", type="primary", icon=":material/content_copy:"):
             st.switch_page("pages/new_run.py", query_params={"clone": run.id, "analysis": analysis})
         return None
-    if run.active:
-        st.info("The results will appear here when the run ends. You can close this tab meanwhile.")
-        live_progress(run.id)
-        return None
-    if run.awaits_replies:
-        st.page_link(
-            "pages/runs.py", label="This run is waiting for replies. Bring them in Runs.", icon=":material/upload:"
-        )
-    elif run.awaits_review and not for_review:
-        st.page_link("pages/review.py", label="This run is waiting for review.", icon=":material/rate_review:")
-    elif run.status not in ("done", "waiting"):
-        st.page_link("pages/runs.py", label="This run is not finished. Resume it in Runs.", icon=":material/resume:")
+    if partial := partial_of(workspace, run):
+        follow(run.id, partial, _notice(run, partial, for_review))
+        if for_review or not partial.ready:
+            return None
+    else:
+        way_on(run, for_review)
+        if run.status in ("stopped", "failed") and not for_review and _has_no_replies(workspace, run):
+            return None
     with middle:
         before_review = not for_review and pick_review([run])
     return results_of(run, before_review)
+
+
+def _notice(run: Run, partial: Partial, for_review: bool) -> str:
+    if for_review:
+        return "**Review opens when the run ends**, since its random sample is drawn from all the variants."
+    if not partial.ready:
+        return "**The run is under way.** Its results will appear here. You can close this tab meanwhile."
+    verdict = " The verdict comes when the run ends." if run.spec.thresholds.given else ""
+    return f":orange-badge[:material/hourglass_top: {partial}] A random sample, so the figures will change.{verdict}"
+
+
+def _has_no_replies(workspace: Workspace, run: Run) -> bool:
+    return run.spec.asks_models and not any(count_answered(workspace, run.id, own.title) for own in run.spec.models)
 
 
 def pick_review(runs: list[Run]) -> bool:
@@ -77,7 +88,9 @@ def pick_review(runs: list[Run]) -> bool:
 def results_of(run: Run, before_review: bool = False) -> Results:
     workspace = Workspace()
     log = load_log(workspace, run.id)
-    version = (str(workspace.home), run.id, run.updated)  # A run's replies change only when it is worked on.
+    # A run's replies change only when it is worked on, and meanwhile those that are shown change with each round.
+    state = (partial_of(workspace, run), run.spec.model_dump_json()) if run.active else run.updated
+    version = (str(workspace.home), run.id, digest(repr(state)))
     return _results(version, len(log), before_review, run, log)
 
 

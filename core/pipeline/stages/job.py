@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from ...analyses.needs import Needs
@@ -34,18 +35,27 @@ class WaitingError(Exception):
 
 @dataclass
 class Job:
+    """A stage works on the questions that are `due`. `later` counts those that are left for later rounds."""
+
     workspace: Workspace
     run: Run
     loader: Loader
     watch: Callable[[Progress], None]
+    later: int = 0
+    scored: Counter[str] = field(default_factory=Counter)  # Each task's cases in the earlier rounds.
+    _seconds: dict[str, float] = field(default_factory=dict)
 
     @cached_property
     def ids(self) -> list[str]:
         return work.question_ids(self.workspace, self.run.id)
 
-    def windows(self, size: int, skip: set[str] | None = None) -> Iterator[list[Question]]:
-        """The questions, a few at a time, so that a stage's memory does not grow with the run."""
-        left = [id_ for id_ in self.ids if not skip or id_ not in skip]
+    @cached_property
+    def due(self) -> list[str]:
+        return self.ids
+
+    def windows(self, size: int, skip: set[str] | None = None, ids: Sequence[str] = ()) -> Iterator[list[Question]]:
+        """These questions or those that are due, a few at a time, so that memory does not grow with the run."""
+        left = [id_ for id_ in ids or self.due if not skip or id_ not in skip]
         for start in range(0, len(left), size):
             yield work.load_questions(self.workspace, self.run.id, left[start : start + size])
 
@@ -56,6 +66,11 @@ class Job:
         """Enough to keep a model's batches full, where all the questions come to this many calls."""
         at_once = max(_CALLS_AT_ONCE, 100 * (in_flight or 0)) * (self.run.spec.ray.actors if self.run.spec.ray else 1)
         return min(max(at_once * len(self.ids) // calls, 1), at_once)
+
+    def outlook(self, progress: Progress, missing: int) -> Progress:
+        """With a total for the whole run, in which the later rounds are taken to lack as much as this one."""
+        total = progress.done + missing + missing * self.later // max(len(self.due), 1)
+        return replace(progress, total=total, estimated=self.later > 0)
 
     def model(self, spec: ModelSpec, retrying: bool = False) -> CachedModel | BroughtModel:
         if (backend := backend_of(spec)).by_file:
@@ -96,7 +111,7 @@ class Job:
 
     @cached_property
     def workload(self) -> Workload:
-        sizes = [size for window in self.windows(500) for size in sizes_of(window)]
+        sizes = [size for window in self.windows(500, ids=self.ids) for size in sizes_of(window)]
         return Workload(self.run.spec, sizes, uploaded_types=work.uploaded_types(self.workspace, self.run.id))
 
     @property
@@ -106,16 +121,19 @@ class Job:
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:
-        """Record the rate of some work, if all of it is done here: not in a resumed run, and without the cache."""
+        """Record the rate of some work over all the rounds, if all of it is done here: not in a resumed run, and
+        without the cache."""
         if not self.is_timed or name not in self.workload.units:
             yield
             return
         began, loads = time.monotonic(), len(self.loader.load_seconds)
         reused = cache.count_reused(self.workspace, self.run.id)
         yield
-        if cache.count_reused(self.workspace, self.run.id) == reused:
-            seconds = time.monotonic() - began - sum(self.loader.load_seconds[loads:])
-            library.record_rate(self.workspace, name, self.workload.units[name], seconds)
+        seconds = time.monotonic() - began - sum(self.loader.load_seconds[loads:])
+        is_whole = cache.count_reused(self.workspace, self.run.id) == reused
+        self._seconds[name] = self._seconds.get(name, 0) + (seconds if is_whole else math.nan)
+        if not self.later and not math.isnan(self._seconds[name]):
+            library.record_rate(self.workspace, name, self.workload.units[name], self._seconds[name])
 
     @contextmanager
     def timing_loads(self) -> Iterator[None]:

@@ -20,7 +20,8 @@ _WINDOW = 16
 
 def perturb(job: Job) -> None:
     workspace, spec, run = job.workspace, job.run.spec, job.run.id
-    for window in job.windows(500, work.finished(workspace, run, f"variants:{ORIGINAL}")):
+    # An outcome is tried on originals from all over the run.
+    for window in job.windows(500, work.finished(workspace, run, f"variants:{ORIGINAL}"), job.ids):
         steps = [work.Step(f"variants:{ORIGINAL}", question.id) for question in window]
         work.add_variants(workspace, run, [original(question) for question in window], steps=steps)
     for type_ in _in_order(spec):
@@ -74,11 +75,12 @@ def contradict_own_answers(job: Job) -> None:
 
 def check_written(job: Job) -> None:
     """Uploaded and edited variants are stored unchecked, since the dashboard has no models."""
-    spec, waiting = job.run.spec, work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
-    if waiting:
+    spec, due = job.run.spec, set(job.due)
+    unchecked = work.unchecked_variants(job.workspace, job.run.id, (UPLOADED, EDITED))
+    if waiting := [variant for variant in unchecked if variant.question in due]:
         ids = [variant.question for variant in waiting]
         questions = {question.id: question for question in work.load_questions(job.workspace, job.run.id, ids)}
-        meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(waiting), "variants"))
+        meter = Meter(job, Progress("variants", "Checking your own variants", 0, len(unchecked), "variants"))
         for start in range(0, len(waiting), _WINDOW):
             pairs = [(questions[variant.question], variant) for variant in waiting[start : start + _WINDOW]]
             work.set_checks(job.workspace, job.run.id, check_variants(pairs, spec, job.models))
@@ -86,8 +88,10 @@ def check_written(job: Job) -> None:
 
 
 def wait_for_review(job: Job) -> None:
-    """A run waits once. Resuming it is the word to go on."""
+    """A run waits once, with all its variants made. Resuming it is the word to go on."""
     if job.run.spec.wait_for_review and not work.finished(job.workspace, job.run.id, "review"):
+        perturb(job)
+        check_written(job)
         work.finish(job.workspace, job.run.id, "review", [""])
         raise WaitingError
 

@@ -70,12 +70,13 @@ def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
 def _ask(job: Job, model: ModelSpec, turn: int, log: list[Decision]) -> None:
     run = job.run
     done = work.count_answered(job.workspace, run.id, model.title)
-    total = done + sum(1 for window in job.windows(200) for _ in _missing(job, model, turn, log, window))
-    if done == total:
+    missing = sum(1 for window in job.windows(200) for _ in _missing(job, model, turn, log, window))
+    if not missing:
         return
     activity = f"Asking {model.title}" + (f", turn {turn + 1}" if turn else "")
-    meter, error = Meter(job, Progress("responses", activity, done, total, "calls")), None
-    for window in job.windows_of_calls(total, model.in_flight):
+    start = job.outlook(Progress("responses", activity, done, unit="calls"), missing)
+    meter, error = Meter(job, start), None
+    for window in job.windows_of_calls(start.total, model.in_flight):
         for batch in answers(job, model, list(_missing(job, model, turn, log, window))):
             responses = [result.response for result in batch.values()]
             error = next((response.error for response in responses if response.error), error)

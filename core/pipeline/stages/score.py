@@ -75,11 +75,13 @@ def _carry_out(job: Job, task: Task) -> None:
         job.report(Progress("scores", f"Getting ready. {task.activity}"))
         for cases in task.cases(window):
             done, total = done + int(cases["value"].count()), total + len(cases)
+    start = job.outlook(Progress("scores", task.activity, job.scored[step] + done, unit=task.unit), total - done)
+    job.scored[step] += total
     if done == total:
-        work.finish(job.workspace, run, step, job.ids)
+        work.finish(job.workspace, run, step, job.due)
         return
-    meter = Meter(job, Progress("scores", task.activity, done, total, task.unit))
-    for window in job.windows(min(most, job.questions_at_once(total))):
+    meter = Meter(job, start)
+    for window in job.windows(min(most, job.questions_at_once(start.total))):
         questions = {question.id: question for question in window}
         for missing in _unscored(task.cases(window)):
             for batch in task.score(questions, missing):

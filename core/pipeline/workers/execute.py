@@ -4,33 +4,26 @@ import sqlite3
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from ...errors import InputError, StoppedError, shorten
 from ...models.loader import Loader
 from ...records import Progress, Status
-from ...store import runs
+from ...store import runs, work
 from ...store.workspace import Workspace, storage_fault
 from ..stages.history import copy_baseline, keep_headline
 from ..stages.job import Job, WaitingError
 from ..stages.perturb import check_written, contradict_own_answers, perturb, wait_for_review
 from ..stages.prepare import prepare
 from ..stages.respond import respond
+from ..stages.rounds import in_rounds
 from ..stages.score import score
 from ..stages.search import search
 from .signals import waiting_for_calls
 
 PREVIEW_STAGES = (prepare, perturb)
-STAGES = (
-    *PREVIEW_STAGES,
-    copy_baseline,
-    check_written,
-    wait_for_review,
-    respond,
-    contradict_own_answers,
-    search,
-    score,
-    keep_headline,
-)
+ROUND_STAGES = (perturb, check_written, respond, contradict_own_answers, search, score)
+STAGES = (prepare, copy_baseline, wait_for_review, partial(in_rounds, stages=ROUND_STAGES), keep_headline)
 
 
 def execute(
@@ -53,6 +46,7 @@ def execute(
                 for stage in PREVIEW_STAGES if job.run.kind == "preview" else STAGES:
                     stage(job)
             runs.set_status(workspace, run, "done")
+            work.forget(workspace, run, work.READY)
         except WaitingError as reason:
             runs.set_status(workspace, run, "waiting", str(reason) or None)
         except StoppedError as reason:
