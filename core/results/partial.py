@@ -20,7 +20,8 @@ class Partial:
 
     @property
     def warning(self) -> str:
-        return f"{self}, taken at random. The run is still going, so these figures will change, and there is no verdict."
+        figures = "Those are a random sample, and the figures will change" if self.ready else "There are no figures yet"
+        return f"{self}. {figures}. A run has no verdict while it is going."
 
 
 def partial_of(workspace: Workspace, run: Run) -> Partial | None:

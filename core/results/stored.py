@@ -54,7 +54,8 @@ class StoredRun(Deriving):
         self.tries = _finished_tries(workspace, run, ids) if run.spec.search else None
         self._responses = work.load_responses(workspace, run.id, ids)
         self._baseline = baselines.load_answers(workspace, run.id, ids)
-        self.questions = {question.id: question for question in work.load_questions(workspace, run.id, ids)}
+        # Until a round is finished, it is like a run that has not begun: questions, and nothing else.
+        self.questions = {question.id: question for question in work.load_questions(workspace, run.id, ids or None)}
         self.variants = {variant.id: variant for variant in work.load_variants(workspace, run.id, ids)}
         judged = [*self.pair_scorers, MARKS] if self.needs.judged_marks else self.pair_scorers
         self.scores = {name: count_scores(workspace, run.id, name, ids) for name in judged}
