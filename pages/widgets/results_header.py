@@ -13,7 +13,7 @@ from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 
 from .address import choice
-from .run_picker import address_is_known, demo_notice, run_title, shown_runs
+from .run_picker import address_is_known, demo_notice, pick_run, shown_runs
 from .run_state import follow, way_on
 
 
@@ -26,10 +26,8 @@ def results_header(title: str, analysis: str | None = None, for_review: bool = F
     if not address_is_known(runs, analysis):
         return None
     middle = row.container(width="content")
-    titles = {id_: run_title(run) for id_, run in runs.items()}
-    run = runs[
-        choice(row.selectbox, "Run", "run", list(runs), format_func=titles.get, label_visibility="collapsed", width=480)
-    ]
+    with row:
+        run = pick_run(runs, "Run", label_visibility="collapsed", width=480)
     st.session_state["run"] = run.id
     demo_notice(run)
 
