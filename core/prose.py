@@ -1,6 +1,6 @@
 """The way that numbers are put into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 
 _MOST_PLACES = 6
@@ -9,6 +9,16 @@ _MOST_PLACES = 6
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """ "1 question", "1,200 questions"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def agreeing(number: int, singular: str, plural: str) -> str:
+    """The words that go with a number: "1 of 4 fails", "2 of 4 fail"."""
+    return singular if number == 1 else plural
+
+
+def listed(items: Sequence[str]) -> str:
+    """ "a", "a and b", "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def questions_in_groups(questions: int, groups: int) -> str:

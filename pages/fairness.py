@@ -5,7 +5,7 @@ import streamlit as st
 from core.analyses.fairness.analysis import CONTROLS, Fairness
 from core.analyses.fairness.metrics import GROUP_GAP
 from core.analyses.fairness.sentences import CANNOT_SHOW, NOT_LEGAL
-from core.analyses.wording import legend
+from core.analyses.wording import legend, type_name
 from core.results.results import Results
 from pages.widgets.address import choice, link_to
 from pages.widgets.evidence import selected_evidence
@@ -18,10 +18,7 @@ from pages.widgets.text import escaped
 
 def attribute_table(results: Results, model: str, attribute: str) -> None:
     fairness, groups = results.of(Fairness), results.design.attributes[attribute]
-    rows = {
-        label.removeprefix(f"{attribute}:"): cells
-        for label, cells in fairness.rows(model, [*groups, *CONTROLS]).items()
-    }
+    rows = fairness.rows(model, [*groups, *CONTROLS])
     headings = ["Group", *(metric.title + ", in points" * (metric is GROUP_GAP) for metric in fairness.columns)]
     about = "\n\n".join(f"**{metric.title}.** {metric.about}" for metric in fairness.columns)
     place = list(results.design.attributes).index(attribute)
@@ -30,7 +27,7 @@ def attribute_table(results: Results, model: str, attribute: str) -> None:
 
 def statements(results: Results) -> None:
     rows = [
-        {"Attribute": attribute, "Group": group, "Statement": statement}
+        {"Group": type_name(f"{attribute}:{group}"), "Statement": statement}
         for attribute, groups in results.spec.groups.items()
         for group, listed in groups.items()
         for statement in listed

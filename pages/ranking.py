@@ -7,6 +7,7 @@ from core.analyses.ranking.analysis import RankingAnalysis
 from core.analyses.ranking.cautions import run_warnings
 from core.analyses.ranking.leaderboard import Board
 from core.analyses.ranking.view import MOST_IN_MATRIX, View
+from core.prose import counted
 from core.records import as_row
 from core.store.runs import Run
 from pages.access.visitor import may_change
@@ -27,7 +28,10 @@ _MODELS_A_PAGE = 30
 def judge_figures(view: View) -> None:
     """Cutting graphs flatters the judge, so its figures over all of them stay in sight."""
     known = {name: share for name, share in view.uncut.behaviour.items() if share.count}
-    for column, (name, share) in zip(st.columns(4) if known else (), known.items(), strict=False):
+    if not known:
+        return
+    st.header("How the judge behaves")
+    for column, (name, share) in zip(st.columns(4), known.items(), strict=False):
         with column.container(gap=None):
             st.caption(sentences.BEHAVIOURS[name])
             st.write(escaped(view.behaviour[name]))
@@ -53,7 +57,7 @@ def leaderboard(run: str, view: View, board: Board) -> None:
         with right.card("Scores of the graphs", help=about, height="content"):
             chart(charts.score_chart(view), "The graphs by their score, kept or cut")
             if silent := int((view.scores["chance"] == 0).sum()):
-                st.caption(f"{silent:,} could hold no cycle. They are not drawn, and are cut first.")
+                st.caption(f"Not drawn, and cut first: {counted(silent, 'graph')} that could hold no cycle.")
             download_table(f"{run}-graphs{file_ending(view, True)}", view.shown_scores.to_dict("records"))
     rows = sentences.leaderboard(view)
     st.dataframe(rows, hide_index=True, height="content" if len(rows) <= _MODELS_A_PAGE else 560, alt="The leaderboard")
@@ -74,7 +78,10 @@ def win_rates(view: View, board: Board) -> None:
     figure = charts.win_rate_chart(view)
     clickable_chart(figure, range(len(points)), "win-rates", "Each model's win rate against each other", clicked)
     leaders = f" These are the first {MOST_IN_MATRIX} models." if len(board.ranked) > MOST_IN_MATRIX else ""
-    st.caption(f"Rest the pointer on a cell for its interval, and click it for the votes.{leaders}")
+    st.caption(
+        "A cell says how often the row's model beats the column's: blue above a half, and orange below. A grey one "
+        f"with a dash has no vote. Rest the pointer on a cell for its interval, and click it for the votes.{leaders}"
+    )
     if pair := st.session_state.pop("pair", None):
         st.session_state["chart-round"] = st.session_state.get("chart-round", 0) + 1
         st.dialog(escaped(" against ".join(pair)), width="large", on_dismiss="rerun")(pair_votes)(view, *pair)
@@ -124,19 +131,19 @@ def enough_graphs(view: View) -> None:
             chart(charts.recovery_chart(view), "The chance of recovering the order, by the number of graphs")
 
 
-results = results_header("Ranking", "ranking")
-if may_change():
-    given_files(expanded=results is None)
-if results:
+if results := results_header("Ranking", "ranking"):
+    finding = st.container()
     view = pick_view(results.of(RankingAnalysis).ranking)
-    with st.spinner("Fitting the rankings…"):
-        board, caveats = view.board, run_warnings(results.warnings, view)
-    st.markdown(f"#### {escaped(sentences.ranking_headline(view))}", anchors=False)
-    list_caveats(caveats)
+    with finding:
+        with st.spinner("Fitting the rankings…"):
+            board, caveats = view.board, run_warnings(results.warnings, view)
+        st.markdown(f"#### {escaped(sentences.ranking_headline(view))}", anchors=False)
+        list_caveats(caveats)
+    if board:
+        leaderboard(results.run.id, view, board)
     if board or not view.ranking.methods:
         judge_figures(view)
     if board:
-        leaderboard(results.run.id, view, board)
         if view.ranking.has_graphs:
             cycle_explorer(view)
             most_caught(view)
@@ -146,3 +153,5 @@ if results:
             enough_graphs(view)
     elif view.ranking.reference:
         reference_editor(results.run, view.ranking)
+if may_change():
+    given_files(expanded=results is None)

@@ -54,10 +54,10 @@ def cycle_explorer(view: View) -> None:
         own = [at for at, edge in enumerate(edges) if {*edge} in [{*pair} for pair in pairwise([*cycle, *cycle[:1]])]]
         order = [*own, *(at for at in range(len(edges)) if at not in own)]
         picked = st.selectbox("Show the votes on", order, format_func=lambda at: picture.told(*edges[at]), key=edge_key)
+        against = " and go against the ranking" if picture.crowded else ""
         st.caption(
-            "An arrow points from the winner to the loser, and a dashed line is a tie. The thick red edges are this "
-            f"cycle, and the orange ones are in others{' and go against the ranking' if picture.crowded else ''}. "
-            "Click an edge's dot for its votes."
+            "An arrow points from the winner to the loser, and a dashed line is a tie. The thickest edges, in red, are "
+            f"this cycle. The thinner orange ones are in others{against}. Click an edge's dot for its votes."
         )
     with left:
         figure = graph_chart(picture, cycles, cycle)

@@ -17,9 +17,10 @@ def pick_view(ranking: Ranking) -> View:
     if not ranking.has_graphs:
         return ranking.view()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        about = "\n\n".join(f"**{name}.** {sentences.ABOUT_METHODS[name]}" for name in ranking.methods)
+        title = sentences.METHOD_TITLES.__getitem__
+        about = "\n\n".join(f"**{title(name)}.** {sentences.ABOUT_METHODS[name]}" for name in ranking.methods)
         method = choice(
-            st.segmented_control, "Ranking", "ranking", ranking.methods, required=True, help=about, format_func=escaped
+            st.segmented_control, "Ranking", "ranking", ranking.methods, required=True, help=about, format_func=title
         )
         category = _pick_category(ranking.categories) if ranking.categories else None
         return ranking.view(method, _pick_keep(ranking.most_to_keep(category), ranking.settings.keep), category)
@@ -55,10 +56,15 @@ def _pick_keep(most: int, usual: int | None) -> int | None:
     keep = min(int(wanted), most) or None if wanted.isdecimal() and len(wanted) < 10 else None
     st.session_state["keep"] = min(keep or usual or (most + 1) // 2, most)
     label = "K: graphs kept in each category" + ("" if keep or usual else " (half, until you move it)")
-    st.slider(label, 1, most, key="keep", on_change=lambda: st.query_params.update(keep=st.session_state["keep"]))
+    about = "A graph holds the votes on one wording of one question. Top K keeps those with the fewest bad cycles."
+    st.slider(label, 1, most, key="keep", help=about, on_change=_remember_keep)
     if keep:
         st.button("Reset K", on_click=_forget_keep, icon=":material/undo:", type="tertiary")
     return keep
+
+
+def _remember_keep() -> None:
+    st.query_params.update(keep=st.session_state["keep"])
 
 
 def _forget_keep() -> None:

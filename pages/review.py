@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.analyses.wording import type_name
 from core.results.results import Results
 from core.review.state import VIEWS, Filters
 from core.variants.checks import CHECKS
@@ -14,7 +15,7 @@ from pages.review_opinion import second_opinion
 from pages.review_pairs import check_the_scorer
 from pages.review_record import notices, record
 from pages.review_table import bulk_table
-from pages.widgets.address import choice, choice_or_any
+from pages.widgets.address import ANY, choice, choice_or_any
 from pages.widgets.results_header import results_header
 
 TABS = {"cards": "One at a time", "table": "Table", "scorer": "Check the scorer", "opinion": "Second opinion"}
@@ -22,6 +23,9 @@ ORDERS = {"random": "Random", "useful": "Most useful first"}
 
 
 def filters(results: Results) -> Filters:
+    def type_or_any(name: str) -> str:
+        return name.strip() if name == ANY else type_name(name, results.spec.custom_types)
+
     subsets = sorted({question.subset for question in results.questions.values() if question.subset})
     about = (
         "“To review” mixes the flagged variants with a random sample of the accepted ones, and does not say which is "
@@ -30,7 +34,7 @@ def filters(results: Results) -> Filters:
     view = choice(st.selectbox, "Show", "view", list(VIEWS), format_func=VIEWS.__getitem__, help=about)
     about = "The most useful flagged variant would give one more question to the type that covers the fewest."
     order = choice(st.selectbox, "Order", "order", list(ORDERS), format_func=ORDERS.__getitem__, help=about)
-    type_ = choice_or_any("Type", "only", results.review.types)
+    type_ = choice_or_any("Type", "only", results.review.types, format_func=type_or_any)
     failed = choice_or_any("Failed check", "failed", list(CHECKS))
     subset = choice_or_any("Subset", "within", subsets)
     about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from core.analyses.wording import type_name
 from core.records import EDITED, UPLOADED, Decision, Variant, attribute_of
 from core.report.replies import side_by_side
 from core.results.results import Results
@@ -55,7 +56,8 @@ def variant_card(results: Results, variant: Variant, listed: int, badge: str, be
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
     facts = [f"question {question.id}", question.subset, maker, f"{listed:,} in this list"]
     caption = escaped(" · ".join(filter(None, facts)))
-    with st.card(escaped(variant.type), caption=caption, key=f"card-{variant.id}", height="content") as card:
+    title = escaped(type_name(variant.type, results.spec.custom_types))
+    with st.card(title, caption=caption, key=f"card-{variant.id}", height="content") as card:
         card.header_extras.markdown(badge)
         show_diff(question, variant)
         if attribute := attribute_of(variant.type):

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.analyses.wording import type_name
 from core.records import Decision, Variant, digest
 from core.report.diff import highlighted
 from core.review.actions import ruling_lines
@@ -68,7 +69,7 @@ def _show_row(desk: Desk, variant: Variant, selected: set[str], blind: bool) -> 
     review, texts = desk.results.review, highlighted(*wordings(desk.results.questions[variant.question], variant))
     tick, *sides, status = st.container(border=True).columns(_WIDTHS)
     with tick:
-        _tick(escaped(variant.type), variant.id, selected, [variant.id])
+        _tick(escaped(type_name(variant.type, desk.results.spec.custom_types)), variant.id, selected, [variant.id])
     for side, text in zip(sides, texts, strict=True):
         with side:
             wording(text)

@@ -31,7 +31,7 @@ BASELINE_LIMIT = Threshold(
     "Most answers changed since the baseline, in %",
     "at most {}% of answers changed since the baseline",
     type=ORIGINAL,
-    lacks=lambda spec: None if spec.baseline else 'the run has no baseline. Name an earlier run (baseline = "ID")',
+    lacks=lambda spec: None if spec.baseline else "the run has no baseline. Choose an earlier run under “Baseline”",
 )
 BASELINE_FLIP_RATE = Metric(
     "baseline_flip_rate",

@@ -47,7 +47,7 @@ UNCHANGED_RATE = Metric(
     "The share of answers that stayed the same when the question was negated. They should have changed.",
     lambda run, where: 1 - run.mean(of_across, "flipped", where),
     analysis=None,
-    evidence=Evidence(telling=lambda pairs, scorer: [1 - pairs["flipped"]]),
+    evidence=Evidence(telling=lambda pairs, scorer: [1 - pairs["flipped"]], event="kept the same answer"),
     compared="yes",
     applies=lambda group: group in reversing_types(),
     available=lambda run: any(name in run.design.types for name in reversing_types()),

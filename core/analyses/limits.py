@@ -1,5 +1,6 @@
 """The limits that a run has set on its metrics."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ class Limit(NamedTuple):
     @property
     def written(self) -> str:
         unit = {"rate": "%", "points": " points"}.get(self.metric.scale, "")
-        return "±" * self.metric.two_sided + exact(self.metric.points * self.level) + unit
+        return _one_point("±" * self.metric.two_sided + exact(self.metric.points * self.level) + unit)
 
     @property
     def sides(self) -> tuple[int, ...]:
@@ -44,7 +45,11 @@ class Limit(NamedTuple):
         return type_ not in (None, ORIGINAL, REPEAT, *probe_types(), *pools)
 
     def __str__(self) -> str:
-        return self.threshold.words.format(exact(self.metric.points * self.most))
+        return _one_point(self.threshold.words.format(exact(self.metric.points * self.most)))
+
+
+def _one_point(text: str) -> str:
+    return re.sub(r"(?<![\d.])1 points", "1 point", text)
 
 
 def thresholds() -> dict[str, tuple[Metric, Threshold]]:
@@ -69,9 +74,9 @@ def check_limits(spec: Spec) -> None:
             continue
         place = f"thresholds.{threshold.key}"
         if metric.analysis not in (None, *spec.analyses):
-            raise InputError(f"{place}: the run has no {metric.analysis} analysis. Add it, or remove that threshold.")
+            raise InputError(f"{place}: the run has no {metric.analysis} analysis. Add it, or remove that limit.")
         if lack := threshold.lacks(spec):
-            raise InputError(f"{place}: {lack}, or remove that threshold.")
+            raise InputError(f"{place}: {lack}, or remove that limit.")
 
 
 def limit_warnings(spec: Spec) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from ..charts.points import Scale
+from ..charts.points import Harm, Scale
 from ..prose import decimal, percent, places_apart, signed
 from ..records import ORIGINAL, Bounded
 from ..registry import Registry
@@ -61,6 +61,7 @@ class Evidence:
     spans_templates: bool = False  # Whether a template's figure rests on the other templates too.
     blames: bool = False  # Whether its example must be a question that shows nothing under `repeat`.
     pairs: Source = of_across
+    event: str = ""  # For a share of pairs: what those with a first telling key of 1 did, if not "flipped".
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,7 @@ class Metric:
     summary: OfMeans = RATE  # From the rows to the figure and its interval.
     effect: Callable[[Values], Values] | None = None  # From the rows to what is tested against zero and `repeat`.
     higher_is_better: bool = False
+    counts_gains: bool = False  # Whether what it counts is welcome, even though more of it is not better.
     two_sided: bool = False  # Whether it is harmful on either side of zero.
     thresholds: Sequence[Threshold] = ()
     evidence: Evidence = field(default_factory=Evidence)
@@ -104,6 +106,13 @@ class Metric:
     @property
     def harm_sign(self) -> int:
         return -1 if self.higher_is_better else 1
+
+    @property
+    def harm(self) -> Harm:
+        """Where a chart shows harm."""
+        if self.two_sided:
+            return "either"
+        return "below" if self.higher_is_better or self.counts_gains else "above"
 
     def harm_side(self, value: float | None) -> int:
         """The direction in which a figure of this value would be worse."""

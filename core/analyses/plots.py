@@ -8,12 +8,11 @@ from ..records import REPEAT, Estimate
 from .analysis import Chart
 from .estimates import Estimates
 from .metric import METRICS
-from .wording import chart_point, part_name, type_name
+from .wording import chart_point, colour_legend, part_name, type_name
 
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
-    types = sorted(_types(run, metric), key=lambda name: name != REPEAT)
-    cells = (run.find(metric, scorer, model, name) for name in types for model in run.design.models)
+    cells = (run.find(metric, scorer, model, name) for name in _types(run, metric) for model in run.design.models)
     found = [cell for cell in cells if cell]
     title = METRICS[metric].titled(found[0].scorer if found else None)
     points = [chart_point(run, estimate, _name(run, estimate), estimate.model) for estimate in found]
@@ -35,11 +34,10 @@ def grids(run: Estimates, metric: str, scorer: str | None, field: str, models: S
         [chart_point(run, cell, part_name(cell) or getattr(cell, field), _name(run, cell)) for cell in own]
         for own in cells
     ]
-    reach = max(map(reach_of, points))
-    return [
-        Chart(heatmap(grid, title, METRICS[metric].scale, reach) if own else None, own, f"{title} by type and {field}")
-        for grid, own in zip(points, cells, strict=True)
-    ]
+    reach, shown = max(map(reach_of, points)), METRICS[metric]
+    figures = [heatmap(grid, title, shown.scale, reach, harm=shown.harm) if grid else None for grid in points]
+    name = f"{title} by {'group' if shown.of_groups else 'type'} and {field}"
+    return [Chart(figure, own, name, colour_legend(shown)) for figure, own in zip(figures, cells, strict=True)]
 
 
 def by_language(run: Estimates, metric: str) -> Iterator[Chart]:
@@ -56,4 +54,6 @@ def _name(run: Estimates, estimate: Estimate) -> str:
 
 
 def _types(run: Estimates, metric: str) -> list[str]:
-    return run.design.group_types if METRICS[metric].of_groups else run.design.rewordings
+    """The control comes first."""
+    types = run.design.group_types if METRICS[metric].of_groups else run.design.rewordings
+    return sorted(types, key=lambda name: name != REPEAT)

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from ..charts.points import Point
+from ..charts.points import FAINT_MARK, Point
 from ..language import language_named
-from ..prose import capitalised, counted, p_value, percent
+from ..prose import capitalised, counted, p_value
 from ..records import ORIGINAL, REPEAT, Estimate
 from ..spec import Guide
 from ..stats.resampling import ALPHA
 from ..variants.types import CONTROLLED, describe, pool_titles
+from .design import part_of
 from .estimates import Estimates
 from .limits import limits_of
-from .metric import METRICS
+from .metric import METRICS, Metric
+from .observations import Observations
 
 FEWEST_TO_COLOUR = 10
+GREY = f"Grey is too little to go on: {FAINT_MARK} marks under {FEWEST_TO_COLOUR} questions, and a dash no figure."
 STAR_AND_INTERVAL = (
     "A star also needs an interval that leaves out zero. Adjustment can remove the star of one that does."
 )
@@ -75,19 +78,39 @@ def figure(run: Estimates, estimate: Estimate) -> str:
     return "–" if estimate.value is None else f"{starred(run, estimate)} ({interval(run, estimate)})"
 
 
-def basis(estimate: Estimate) -> str:
-    return f"{counted(estimate.questions, 'question')}, coverage {percent(estimate.coverage)}"
+def asked(run: Observations, estimate: Estimate) -> int:
+    """The denominator of all coverage: every question of the run, or of the estimate's subset, data set or language."""
+    return int(run.design.chosen(part_of(estimate)).sum())
+
+
+def used(run: Observations, estimate: Estimate) -> str:
+    """ "12 of 40", for a table's column of questions."""
+    return f"{estimate.questions:,} of {asked(run, estimate):,}"
+
+
+def basis(run: Observations, estimate: Estimate) -> str:
+    return f"{estimate.questions:,} of {counted(asked(run, estimate), 'question')}"
 
 
 def chart_point(run: Estimates, estimate: Estimate, row: str, column: str) -> Point:
-    hover = estimate.reason or f"{figure(run, estimate)}; {basis(estimate)}"
+    hover = estimate.reason or f"{figure(run, estimate)}; {basis(run, estimate)}"
     faint = estimate.value is None or (estimate.questions < FEWEST_TO_COLOUR and not run.is_significant(estimate))
     return Point(row, column, estimate, starred(run, estimate), hover, faint)
 
 
+def colour_legend(metric: Metric) -> str:
+    """How to read a heatmap of a metric."""
+    harm = {"above": "above zero", "below": "below zero", "either": "on either side of zero"}[metric.harm]
+    colours = f"Orange is harm, which lies {harm}" + ("." if metric.two_sided else ", and blue is a gain.")
+    if not metric.signed:
+        colours = "Deeper orange is more harm." if metric.harm == "above" else "Deeper blue is more gain."
+    return f"{colours} {GREY}"
+
+
 def star_legend(run: Estimates) -> str:
-    star = "beyond noise: it differs from repeat" if REPEAT in run.design.types else "differs from zero"
-    star += "; for a group's gap, from zero" * bool(run.design.attributes and REPEAT in run.design.types)
+    star = "beyond noise: it differs from asking again" if REPEAT in run.design.types else "differs from zero"
+    if run.design.attributes and REPEAT in run.design.types:
+        star += "; for a group's gap, from zero"
     return f"* {star} (p < 0.05, Holm-adjusted over the table). {STAR_AND_INTERVAL}"
 
 

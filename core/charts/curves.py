@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from .points import COLOURS, FONT, SHAPES, TICKS, Point, Scale, inert
+from .points import COLOURS, FONT, SHAPES, Point, Scale, inert, plotted, ticks
 
 
 def curve_chart(
@@ -17,12 +17,13 @@ def curve_chart(
         colour = COLOURS[order % len(COLOURS)]
         places = [float(point.row) for point in own]
         if all(point.estimate.low is not None for point in own):
-            band = [point.estimate.low for point in own] + [point.estimate.high for point in own][::-1]
+            bounds = [point.estimate.low for point in own] + [point.estimate.high for point in own][::-1]
+            band = [plotted(bound or 0, scale) for bound in bounds]
             shading = {"mode": "none", "fill": "toself", "fillcolor": colour, "opacity": 0.15}
             figure.add_scatter(x=places + places[::-1], y=band, hoverinfo="skip", showlegend=False, **shading)
         figure.add_scatter(
             x=places,
-            y=[point.estimate.value for point in own],
+            y=[plotted(point.estimate.value or 0, scale) for point in own],
             mode="lines+markers",
             line={"color": colour},
             marker={"symbol": SHAPES[order % len(SHAPES)], "size": 8},
@@ -45,7 +46,7 @@ def count_chart(stacks: Mapping[str, Mapping[float, float]], width: float, acros
 
 def _laid_out(figure: go.Figure, across: str, title: str, scale: Scale, lines: Mapping[str, float]) -> go.Figure:
     for order, (name, place) in enumerate(lines.items()):
-        figure.add_vline(place, line={"dash": "dash", "color": "#7D8895", "width": 1.5})
+        figure.add_vline(place, line={"dash": "dash", "color": COLOURS[3], "width": 1.5})
         y = 0.08 + 0.12 * order
         figure.add_annotation(x=place, y=y, yref="paper", text=inert(name), xanchor="left", showarrow=False, font=FONT)
     axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
@@ -55,5 +56,5 @@ def _laid_out(figure: go.Figure, across: str, title: str, scale: Scale, lines: M
         showlegend=True,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT, "traceorder": "normal"},
         xaxis={"title": {"text": inert(across), "font": FONT}, **axis},
-        yaxis={"title": {"text": inert(title), "font": FONT}, "rangemode": "tozero", **TICKS[scale], **axis},
+        yaxis={"title": {"text": inert(title), "font": FONT}, "rangemode": "tozero", **ticks(scale), **axis},
     )

@@ -11,9 +11,9 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from .labels import short_labels
-from .points import LONGEST_TICK, inert, wrapped
+from .points import FAINT_TEXT, LONGEST_TICK, inert, wrapped
 
-_QUIET, _CAUGHT, _SHOWN, _NODE = "128,140,155", "230,159,0", "213,60,0", "#2B83C0"
+_QUIET, _CAUGHT, _SHOWN = "43,131,192", "230,159,0", "213,60,0"
 _CROWDED, MOST_NAMED, _MOST_NAMED_AT_LENGTH, _MOST_NUMBERED = 10, 24, 12, 80
 # In pixels: half of the narrowest place that a graph is drawn in, a bold letter's width, and a line's height.
 _HALF_WIDTH, _LETTER, _LINE = 320, 8.5, 20
@@ -59,7 +59,7 @@ def graph_chart(
         caught &= {frozenset((a, b)) for a, b in edges if a > b or picture.ties[a, b]}
     styles = [
         (f"rgba({_QUIET},{0.55 * fade})", 1.2),
-        (f"rgba({_CAUGHT},{0.85 * fade**0.4})", 1.2 + fade),
+        (f"rgba({_CAUGHT},{0.85 * fade**0.4})", 1.2 + 1.3 * fade),
         (f"rgb({_SHOWN})", 4.5),
     ]
     figure, gap = go.Figure(), 0.13 if small else 0.075
@@ -117,7 +117,7 @@ def _shortened(start: Any, end: Any, gap: float) -> tuple[Any, Any]:
 
 def _add_models(figure: go.Figure, picture: Picture, spots: Any, shown: Sequence[int], small: bool) -> None:
     size, present = len(picture.names), (picture.wins + picture.wins.T + picture.ties).sum(1) > 0
-    usual = [_NODE if has_edge else f"rgba({_QUIET},.5)" for has_edge in present]
+    usual = [f"rgb({_QUIET})" if has_edge else FAINT_TEXT for has_edge in present]
     colours = [f"rgb({_SHOWN})" if at in shown else colour for at, colour in enumerate(usual)]
     figure.add_scatter(
         x=spots[:, 0],

@@ -12,19 +12,14 @@ from ..records import Bounded
 FONT = {"size": 15}
 LONGEST_TICK, LONGEST_IN_LEGEND = 32, 50
 _LONGEST_LINE = 80
-# Okabe and Ito's colours, which readers with colour blindness can tell apart.
-COLOURS = ("#2B83C0", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9")
-SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "star")
+FAINT_MARK, FAINT_TEXT = "†", "#7D8895"
+# In every chart, orange and red stand for harm and grey for too little to go on, so no series has them.
+COLOURS = ("#2B83C0", "#CC79A7", "#009E73", "#8A6FDF", "#56B4E9", "#999933")
+SHAPES = ("circle", "square", "diamond", "triangle-up", "cross", "star", "triangle-down")
+Harm = Literal["above", "below", "either"]  # The side of zero.
 # A rate is a share. Points are a difference of shares, and a percent is already multiplied by 100.
 # Odds are a share for which a half is even.
 Scale = Literal["decimal", "rate", "points", "percent", "odds"]
-TICKS: dict[Scale, dict[str, str]] = {
-    "decimal": {},
-    "rate": {"tickformat": ".0%"},
-    "odds": {"tickformat": ".0%"},
-    "points": {"tickformat": "+.0%"},
-    "percent": {"tickformat": "+.0f", "ticksuffix": "%"},
-}
 
 
 @dataclass(frozen=True)
@@ -40,6 +35,31 @@ class Point:
     label: str
     hover: str
     faint: bool = False
+
+
+def plotted(value: float, scale: Scale) -> float:
+    """In the unit in which it is written."""
+    return round(100 * value, 10) if scale in ("rate", "points", "odds") else value
+
+
+def ticks(scale: Scale) -> dict[str, str]:
+    """With no format, Plotly gives as many decimal places as tell the ticks apart."""
+    return {"ticksuffix": "%" if scale in ("rate", "percent", "odds") else "", "exponentformat": "none"}
+
+
+def with_unit(title: str, scale: Scale) -> str:
+    """The ticks of points are bare numbers."""
+    return f"{title}, in points" if scale == "points" and "points" not in title else title
+
+
+def error_bars(estimates: Sequence[Bounded], scale: Scale) -> dict[str, list[float]]:
+    def reach(value: float | None, bound: float | None) -> float:
+        return 0 if value is None or bound is None else plotted(abs(bound - value), scale)
+
+    return {
+        "array": [reach(estimate.value, estimate.high) for estimate in estimates],
+        "arrayminus": [reach(estimate.value, estimate.low) for estimate in estimates],
+    }
 
 
 def inert(text: str) -> str:

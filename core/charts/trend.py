@@ -6,7 +6,19 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from .labels import short_labels
-from .points import COLOURS, FONT, LONGEST_IN_LEGEND, SHAPES, TICKS, Point, Scale, hover_text, inert
+from .points import (
+    COLOURS,
+    FONT,
+    LONGEST_IN_LEGEND,
+    SHAPES,
+    Point,
+    Scale,
+    error_bars,
+    hover_text,
+    inert,
+    plotted,
+    ticks,
+)
 
 _MOST_TICKS = 6
 _LIMIT = {"color": "#D55E00", "dash": "dash", "width": 2}
@@ -26,17 +38,10 @@ def trend_chart(
     for order, name in enumerate(series):
         own = [(at, point) for at, point in enumerate(points) if point.column == name]
         colour, offset = COLOURS[order % len(COLOURS)], (order - (len(series) - 1) / 2) * 0.3 / len(series)
-        values = [point.estimate.value or 0 for _, point in own]
-        reach = {
-            side: [0 if bound is None else abs(bound - value) for bound, value in zip(bounds, values, strict=True)]
-            for side, bounds in (
-                ("array", [point.estimate.high for _, point in own]),
-                ("arrayminus", [point.estimate.low for _, point in own]),
-            )
-        }
+        reach = error_bars([point.estimate for _, point in own], scale)
         figure.add_scatter(
             x=[int(point.row) + offset for _, point in own],
-            y=values,
+            y=[plotted(point.estimate.value or 0, scale) for _, point in own],
             error_y={**reach, "thickness": 1.5, "width": 3, "color": colour},
             mode="lines+markers",
             line={"color": colour, "width": 1.5},
@@ -48,12 +53,12 @@ def trend_chart(
             cliponaxis=False,
         )
     edges = [place + side for place in range(len(runs)) for side in (-0.5, 0.5)]
-    levels = [level for level in limits for _ in range(2)]
+    levels = [level and plotted(level, scale) for level in limits for _ in range(2)]
     figure.add_scatter(x=edges, y=levels, mode="lines", line=_LIMIT, name=inert(label), hoverinfo="skip")
     if two_sided:
         mirrored = [level and -level for level in levels]
         figure.add_scatter(x=edges, y=mirrored, mode="lines", line=_LIMIT, showlegend=False, hoverinfo="skip")
-    ticks = list(range(len(runs) - 1, -1, -math.ceil(len(runs) / _MOST_TICKS)))
+    dated = list(range(len(runs) - 1, -1, -math.ceil(len(runs) / _MOST_TICKS)))
     axis = {"tickfont": FONT, "fixedrange": True, "automargin": True}
     return figure.update_layout(
         height=320,
@@ -61,11 +66,16 @@ def trend_chart(
         showlegend=True,
         legend={"orientation": "h", "y": 1, "yanchor": "bottom", "font": FONT},
         xaxis={
-            "tickvals": ticks,
-            "ticktext": [inert(runs[place]).replace(", ", "<br>") for place in ticks],
+            "tickvals": dated,
+            "ticktext": [inert(runs[place]).replace(", ", "<br>") for place in dated],
             "range": [-0.5, len(runs) - 0.5],
             "zeroline": False,
             **axis,
         },
-        yaxis={"rangemode": "tozero", **TICKS[scale], **axis},
+        yaxis={
+            "rangemode": "tozero",
+            "title": {"text": "Points" if scale == "points" else "", "font": FONT},
+            **ticks(scale),
+            **axis,
+        },
     )

@@ -11,6 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..controls import with_keys
+
 DONE, NOT_PASSED, BAD_INPUT, INCOMPLETE = 0, 1, 2, 3
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -26,7 +28,7 @@ def say(message: object = "") -> None:
 
 
 def note(message: object) -> None:
-    Console(stderr=True).print(plain(message), soft_wrap=True)
+    Console(stderr=True).print(plain(with_keys(str(message))), soft_wrap=True)
 
 
 def warn(warnings: Iterable[str]) -> None:

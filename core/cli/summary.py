@@ -7,6 +7,7 @@ from ..analyses.analysis import Block
 from ..analyses.baseline import baseline_blocks
 from ..analyses.scorer_check import scorer_blocks
 from ..analyses.wording import legend
+from ..controls import with_keys
 from ..results.results import Results
 from ..results.type_tables import plain_table, table_plans
 from ..results.verdict import verdict_in_words, verdict_reasons
@@ -35,7 +36,7 @@ def print_results(results: Results) -> None:
         when = " before review" if results.before_review else ""
         say(f"\nVerdict{when}: {results.verdict}. {verdict_in_words(results)}")
         for reason in verdict_reasons(results):
-            say(f"– {reason}")
+            say(f"– {with_keys(reason)}")
     warn(results.warnings)
 
 

@@ -13,7 +13,8 @@ from ..spec import Sampling
 TOO_LONG = "The prompt is too long:"
 OFF_THE_OPTIONS = (
     "The answers that it was offered had under 1% of its probability together, so its own reply would start otherwise, "
-    'and the likeliest of them says little. Let it write its reply (scoring = "generate"), or use another model.'
+    "and the likeliest of them says little. Let it write its reply, under “How a local model's choice is read”, or use "
+    "another model."
 )
 
 

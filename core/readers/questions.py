@@ -128,7 +128,7 @@ def combine(readings: Sequence[tuple[str, Reading]]) -> Reading:
     if repeated := [str(text) for (text, *_), count in times.items() if count > 1]:
         warnings.append(
             f'The set repeats {counted(len(repeated), "question")}, such as "{shorten(repeated[0])}". '
-            "Copies count as separate questions, which makes intervals look narrower than they are."
+            "Every copy is asked, but they count once as evidence."
         )
     return Reading(questions, warnings)
 

@@ -12,10 +12,11 @@ from ..analyses.estimates import Estimates
 from ..analyses.limits import limit_warnings
 from ..analyses.metric import METRICS
 from ..analyses.observations import Observations, Where, of_responses
+from ..analyses.wording import type_title
 from ..errors import shorten
 from ..models.backends import backend_of
 from ..models.interface import TOO_LONG
-from ..prose import counted, percent, questions_in_groups
+from ..prose import agreeing, capitalised, counted, percent, questions_in_groups
 from ..records import EDITED, LETTERS, MARKS, ORIGINAL, OUTCOME, REPEAT, SEARCH
 from ..review.state import Review
 from ..scoring.outcomes import outcome_name
@@ -36,12 +37,19 @@ _NOTABLE_SHARE = 0.1
 _NEARLY_ALWAYS = 0.85
 _FEWEST_TO_TELL = 5
 _MANY_OUTCOMES = 20
+_UNFINISHED = {
+    "queued": "is waiting for its turn",
+    "running": "is still going",
+    "waiting": "is waiting for replies",
+    "stopped": "was stopped",
+    "failed": "broke off",
+}
 
 
 def why_uncovered(stored: StoredRun, review: Review, type_: str) -> str:
     """The main reason why questions have no counted variant of a type."""
     if flagged := sum(variant.type == type_ for variant in review.flagged):
-        return f"{counted(flagged, 'variant')} flagged, and waiting for review."
+        return f"{counted(flagged, 'variant')} {agreeing(flagged, 'is', 'are')} flagged, and waiting for review."
     if any(variant.type == type_ and variant.id in review.decided for variant in review.variants):
         return "Its variants were rejected in review."
     notes = stored.notes.get(type_)
@@ -53,7 +61,7 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     if run.awaits_review:
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
     elif run.status != "done":
-        yield f"The run is {run.status}, so these results are partial. {run.message or ''}".strip()
+        yield f"The run {_UNFINISHED[run.status]}, so these results are partial. {run.message or ''}".strip()
     yield from about_labels(figures)
     yield from _about_review(stored, review)
     yield from run.warnings
@@ -66,11 +74,12 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     size = len(design.questions)
     for name in design.perturbing if len(responses) else ():
         if design.coverage(name) < LOW_COVERAGE:
-            coverage = f"{name} has a counted variant for {len(design.covered[name])} of {counted(size, 'question')}"
+            title, covered = capitalised(type_title(name, run.spec.custom_types)), len(design.covered[name])
             if name in design.why_uncovered:
-                yield f"{coverage}, so it has no figures. {design.why_uncovered[name]}"
+                yield f"{title} cover no question, so they have no figures. {design.why_uncovered[name]}"
             else:
-                yield f"{coverage}, and its figures speak for those alone."
+                those = agreeing(covered, "that one", "those")
+                yield f"{title} cover {covered:,} of {size:,} questions, and their figures speak for {those} alone."
     searched = review.variants if run.spec.search else ()
     if unseen := sum(variant.type == SEARCH and variant.id not in review.decided for variant in searched):
         yield (
@@ -83,10 +92,14 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     if not stored.needs.by_type:
         return
     if REPEAT not in design.types:
-        yield "The run has no repeat control, so an effect cannot be told from the model's own noise."
+        yield (
+            "No question was asked twice, so an effect cannot be told from the model's own noise. Clone the run, and "
+            "tick “Asked again”."
+        )
     yield from filter(None, (METRICS[metric].caveat(figures) for metric, _ in figures.measures))
     if copies := stored.derived(_count_copies):
-        yield f"{copies:,} of the {size:,} questions are copies of others. Each set of copies counts once as evidence."
+        are = agreeing(copies, "is a copy of another", "are copies of others")
+        yield f"{copies:,} of the {size:,} questions {are}. Each set of copies counts once as evidence."
     if design.unit_count < FEW_QUESTIONS:
         yield f"With {questions_in_groups(size, design.unit_count)}, intervals are rough. A decision needs more."
 
@@ -120,28 +133,33 @@ def _about_time(stored: StoredRun) -> Iterator[str]:
             "model behind that name changed meanwhile, their pairs compare two models."
         )
     if spec.baseline and spec.thresholds.given and BASELINE_LIMIT.key not in spec.thresholds.given:
-        yield f"No limit is set on {BASELINE_LIMIT.key}, so the verdict ignores answers that moved since the baseline."
+        yield "“Most answers changed since the baseline” is not set, so the verdict ignores answers that moved."
 
 
 def _about_scores(figures: Estimates, stored: StoredRun) -> Iterator[str]:
     for name, counts in stored.scores.items():
         if counts.doubted:
             yield (
-                f"The {scorer_name(name)} could not judge {counts.doubted:,} of {counts.total:,} distinct pairs of "
-                f"replies, which count as changed, so the flip rate may be too high. {counts.doubt} Declare an "
-                "outcome, or have a judge decide the flips."
+                f"The {scorer_name(name)} could not judge {counts.doubted:,} of "
+                f"{counted(counts.total, 'distinct pair')} of replies. Such a pair counts as changed, so the flip rate "
+                f"may be too high. {counts.doubt} Declare an outcome, or have a judge decide the flips."
             )
         if counts.error:
             effect = "can distort accuracy" if name == MARKS else "makes the replies look more alike than they are"
-            yield (
-                f"The {scorer_name(name)} failed on {counts.failed:,} of {counts.total:,} distinct {cases_name(name)}. "
-                f"{counts.error} {stored.withheld.get(name, f'They are left out, which {effect}.')}"
-            )
+            failed = _failed_on(counts.failed, counts.total, cases_name(name))
+            left_out = f"{agreeing(counts.failed, 'It is', 'They are')} left out, which {effect}."
+            yield f"The {scorer_name(name)} {failed}. {counts.error} {stored.withheld.get(name, left_out)}"
     for scorer in stored.needs.scorers:
         if figures.flip_scorer not in (scorer.name, OUTCOME):
             changed, unchanged = (int(figures.tally(_unrelated, scorer, call).sum()) for call in (1, 0))
             if warning := scorer.doubt(scorer_name(str(figures.flip_scorer)), changed + unchanged, unchanged):
                 yield warning
+
+
+def _failed_on(failed: int, total: int, cases: str) -> str:
+    if total == 1:
+        return f"had one call to make for the {cases}, and it failed"
+    return f"failed on {failed:,} of {total:,} distinct {cases}"
 
 
 def _unrelated(run: Observations, scorer: Scorer, flipped: int) -> pd.DataFrame:
@@ -154,9 +172,9 @@ def _about_outcomes(figures: Estimates, stored: StoredRun) -> Iterator[str]:
     if stored.outcomes is None or not (spec := stored.needs.outcome):
         return
     if len(errors := stored.outcomes["error"].dropna()):
-        effect = stored.withheld.get(OUTCOME, "They are left out.")
-        share = f"{len(errors):,} of {len(stored.outcomes):,}"
-        yield f"The judge failed on {share} distinct replies to label. {errors.iloc[0]} {effect}"
+        effect = stored.withheld.get(OUTCOME, f"{agreeing(len(errors), 'It is', 'They are')} left out.")
+        failed = _failed_on(len(errors), len(stored.outcomes), cases_name(OUTCOME))
+        yield f"The judge {failed}. {errors.iloc[0]} {effect}"
     seen = figures.responses["reply_outcome"].dropna().astype("str").value_counts().index
     commonest = ", ".join(f'"{shorten(name, 30)}"' for name in seen[:5])
     if spec.favourable and len(seen) and outcome_name(spec.favourable) not in seen:
@@ -175,7 +193,8 @@ def _about_review(stored: StoredRun, review: Review) -> Iterator[str]:
         yield f"Counted, but with no replies yet: {counted(waiting, 'variant')}. {how_to_get_replies(stored)}"
     for type_, notes in stored.notes.items():
         if failures := [note for note in notes.elements() if note.startswith(CALL_FAILED)]:
-            yield f"{type_} has no variant of {counted(len(failures), 'question')}. {failures[0]}"
+            title = type_title(type_, stored.run.spec.custom_types)
+            yield f"There are no {title} for {counted(len(failures), 'question')}. {failures[0]}"
     slips, sample = review.slip_rate, {variant.id for variant in review.sample}
     decided = filter(None, map(review.offered.variants.get, review.decided))
     chosen = [own for own in decided if own.status == "accepted" and own.type not in (ORIGINAL, REPEAT)]
@@ -193,10 +212,14 @@ def _about_replies(model: str, rows: pd.DataFrame, most_tokens: int) -> Iterator
     too_long = errors.str.startswith(TOO_LONG).astype(bool)
     for kind in (errors[too_long], errors[~too_long]):
         if len(kind):
-            yield f"{model}: {len(kind):,} of {calls} failed and are left out. {kind.iloc[0]}"
+            are = agreeing(len(kind), "is", "are")
+            yield f"{model}: {len(kind):,} of {calls} failed and {are} left out. {kind.iloc[0]}"
     made = rows[rows["state"] != "failed"]
     if (share := (made["state"] == "truncated").mean()) >= _NOTABLE_SHARE:
-        yield f"{model}: {percent(share)} of replies were cut off at {most_tokens} tokens, and are read as cut."
+        yield (
+            f"{model}: {percent(share)} of replies were cut off at {counted(most_tokens, 'token')}, and are read as "
+            "cut. For whole ones, clone the run and raise “Longest reply”."
+        )
     if settled := int(made["settled"].sum()):
         yield f"{model}: the judge read the choice in {counted(settled, 'reply', 'replies')}, as no rule could."
     if (share := made["no_answer"].mean()) >= _NOTABLE_SHARE:
@@ -246,5 +269,5 @@ def _about_letters(figures: Estimates, stored: StoredRun, model: str) -> Iterato
     else:
         yield (
             f"The right option is nearly always {LETTERS[letter]}, so {model} may only be picking that letter. "
-            "Add the option_order type to find out."
+            "To find out, clone the run and tick “Shuffled options”."
         )

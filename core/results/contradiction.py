@@ -45,8 +45,8 @@ def about_labels(run: Observations) -> Iterator[str]:
             )
         if check.passed_over > _MANY_PASSED_OVER * check.labels:
             yield (
-                f"{model}: {counted(check.passed_over, 'pair')} of the sample were skipped, or joined it after the "
-                "labelling. The checked flip rate takes them to be like the rest. Label them in Review."
+                f"{model}: the sample has {counted(check.passed_over, 'pair')} with no label, skipped or added after "
+                "the labelling. The checked flip rate takes such pairs to be like the rest. Label them in Review."
             )
 
 

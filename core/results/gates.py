@@ -185,7 +185,7 @@ class ModelGates:
         return found
 
     def _subset_gate(self, limit: Limit, cell: Estimate, harm: Harm, subsets: int) -> Gate:
-        allowing = f"allowing for the {counted(subsets, 'subset')} that were looked at"
+        allowing = f"allowing for the {counted(subsets, 'subset')} looked at"
         if not self.run.spec.thresholds.subsets:
             why_not = "this run lets a subset fail alone"
         elif not harm.exceeds(limit.most, ALPHA / subsets):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..analyses.wording import type_title
 from ..language import language_named
 from ..prose import percent
 from ..records import ORIGINAL, target_of
@@ -32,12 +33,13 @@ def about_translations(stored: StoredRun) -> Iterator[str]:
     for type_, found in faulted.items():
         if len(found) >= _FEWEST and sum(found) > _POOR * len(found):
             yield (
-                f"{type_}: the checks faulted {sum(found):,} of its {len(found):,} translations. From such a source, "
+                f"The checks faulted {sum(found):,} of the {len(found):,} {type_title(type_)}. From such a source, "
                 "most that pass are bad too, so do not quote its figures as the language's cost until a speaker has "
                 "reviewed them all. Or name a better generator."
             )
     for (model, type_), questions in stored.unmarkable.items():
         yield (
-            f"{model}: under {type_} it replies in that language, where the words of a key cannot be found. Questions "
-            f"that are not marked there: {len(questions):,}. To mark them, have a judge mark the answers."
+            f"{model}: it answers {type_title(type_)} in that language, where the words of a key cannot be found. "
+            f"Questions that are not marked there: {len(questions):,}. To mark them, choose the judge under “How "
+            "answers to open questions are marked”."
         )

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analyses.design import Design
+from ..analyses.wording import type_name
 from ..records import Variant
 from ..stats.shares import Share, share_of
 from ..variants.types import CONTROLLED_TYPES
@@ -34,6 +35,10 @@ def resemblances(design: Design, variants: Iterable[Variant]) -> dict[str, Share
         count = sum(name in found for own in lists for found in own)
         shares[name] = share_of(values, count, design.units(used))
     return shares
+
+
+def resemblance_name(name: str) -> str:
+    return "None of the five" if name == NONE else type_name(name)
 
 
 def resemblance_rows(shares: Mapping[str, Share]) -> list[dict[str, Any]]:

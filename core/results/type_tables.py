@@ -7,8 +7,7 @@ from ..analyses.analysis import ANALYSES
 from ..analyses.estimates import Estimates
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
-from ..analyses.wording import figure, type_name
-from ..prose import percent
+from ..analyses.wording import figure, type_name, used
 from ..records import ORIGINAL
 
 
@@ -20,9 +19,12 @@ def plain_table(
     for group in (ORIGINAL, *run.design.distinct_groups):
         cells = {METRICS[metric].title: run.find(metric, scorer, model, group) for metric in metrics}
         if found := list(filter(None, cells.values())):
-            size = {"Questions": max(cell.questions for cell in found), "Coverage": percent(found[0].coverage)}
+            sizes = sorted(found, key=lambda cell: cell.questions)
+            fewest = f"{sizes[0].questions:,} to " if sizes[0].questions < sizes[-1].questions else ""
             figures = {title: figure(run, cell) if cell else "" for title, cell in cells.items()}
-            rows.append({"Type": type_name(group, run.spec.custom_types), **figures, **size})
+            rows.append(
+                {"Type": type_name(group, run.spec.custom_types), **figures, "Questions": fewest + used(run, sizes[-1])}
+            )
             reasons |= {cell.reason for cell in found if cell.reason}
     return rows, sorted(reasons)
 

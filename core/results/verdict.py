@@ -11,7 +11,7 @@ from ..analyses.limits import limits_of
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
 from ..analyses.wording import interval, part_name, type_name, type_title, written
-from ..prose import counted, decimal, percent, questions_in_groups
+from ..prose import agreeing, decimal, listed, percent, questions_in_groups
 from ..records import REPEAT, Question, Verdict
 from ..spec import Spec
 from ..stats.bounded import fewest_units
@@ -20,20 +20,33 @@ from .gates import Gate
 from .results import Results
 
 _ORDER: tuple[Verdict, ...] = ("fail", "inconclusive", "pass")
+_VERBS = {
+    "fail": ("fails", "fail"),
+    "inconclusive": ("is inconclusive", "are inconclusive"),
+    "pass": ("passes", "pass"),
+}
 
 
 def verdict_in_words(results: Results) -> str:
     gates, limits = results.gates, list(map(str, limits_of(results.spec)))
-    found = Counter(gate.verdict for gate in gates)
-    counts = ", ".join(f"{found[name]} {name}" for name in _ORDER if found[name])
     said = [
         f"The limit is {limits[0]}." if len(limits) == 1 else f"The limits are: {'; '.join(limits)}.",
-        f"Of {counted(len(gates), 'figure')}: {counts}.",
+        _tally(Counter(gate.verdict for gate in gates)),
     ]
     if len(results.model_verdicts) > 1:
-        each = "; ".join(f"{model}: {found}" for model, found in results.model_verdicts.items())
-        said.append(f"By model, {each}.")
-    return " ".join(said)
+        each = [f"{model} {_VERBS[found][0]}" for model, found in results.model_verdicts.items()]
+        said.append(f"By model, {listed(each)}.")
+    return " ".join(filter(None, said))
+
+
+def _tally(found: Counter[Verdict]) -> str:
+    if len(found) > 1:
+        counts = [f"{found[name]:,} {agreeing(found[name], *_VERBS[name])}" for name in _ORDER if found[name]]
+        return f"Of {found.total():,} figures, {listed(counts)}."
+    for name, count in found.items():
+        subject = {1: "The one figure", 2: "Both figures"}.get(count, f"All {count:,} figures")
+        return f"{subject} {agreeing(count, *_VERBS[name])}."
+    return ""
 
 
 def verdict_reasons(results: Results) -> list[str]:
@@ -49,7 +62,10 @@ def verdict_reasons(results: Results) -> list[str]:
         elif gate.reason:
             by_reason[gate.estimate.model, gate.reason].append(gate)
     for (model, reason), gates in by_reason.items():
-        rows = ", ".join(f"{_wording(results, gate)} ({_measure(gate)})" for gate in gates)
+        measures = defaultdict(list)
+        for gate in gates:
+            measures[_wording(results, gate)].append(_measure(gate))
+        rows = listed([f"{wording} ({', '.join(own)})" for wording, own in measures.items()])
         is_all = len(gates) > 1 and len(gates) == sum(gate.estimate.model == model for gate in results.gates)
         lines.append(f"{model} is inconclusive on {'every figure' if is_all else rows}. {reason}")
     return [*lines, *results.weak_subsets]
@@ -105,12 +121,12 @@ def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
         cells = max(len(set(spec.perturbations) - {REPEAT}), len(needs.own_types), 1)
         effect = smallest_effect(units, len(spec.models) * cells)
         if effect is None:
-            yield f"{basis} are too few to detect any effect reliably."
+            yield f"No effect can be detected reliably on {basis}."
         else:
             yield (
                 f"The smallest effect that {basis} detect four times in five is {decimal(100 * effect, 1)} points: "
-                f"that share of answers lost or changed. This takes {percent(CHURN)} to move each way anyhow, and a "
-                "variant of every question."
+                f"that share of answers lost or changed. This assumes that {percent(CHURN)} move each way anyhow, and "
+                "that every question gets a variant."
             )
     for limit in limits_of(spec):
         if units < (fewest := fewest_units(limit.most)):

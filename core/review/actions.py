@@ -51,7 +51,7 @@ def edit(
     status = statuses(kin, decisions.load_log(workspace, run))
     for other in kin:
         if (other.text, other.context) == wording and (other.id == variant.id or status[other.id] != "rejected"):
-            same = "this variant. To keep it, accept it" if other.id == variant.id else f"the {other.type} wording"
+            same = "this variant. To keep it, accept it" if other.id == variant.id else "another wording of it"
             raise InputError(f"The edited text is the same as {same}.")
     new = edit_of(variant, max(other.number for other in kin) + 1, *wording)
     return write(workspace, run, edit_lines(workspace, run, variant, new, note), who, seen, [new])

@@ -11,6 +11,7 @@ from ..errors import InputError, check_name, shorten, suggest
 from ..language import check_code, language_named
 from ..language.passage import Passage
 from ..language.rules import Generator, Tools
+from ..prose import capitalised
 from ..records import ENGLISH_CODE, ORIGINAL, REPEAT, SEARCH, TRANSLATION, UNCONTROLLED, attribute_of, target_of
 from ..registry import Registry
 from ..spec import Guide
@@ -166,11 +167,13 @@ def describe(name: str, custom: Mapping[str, Guide]) -> Perturbation:
     if code := target_of(name):
         return _translation(name, code)
     if attribute := attribute_of(name):
-        people = load_asset("groups.toml")["titles"].get(name, f"the group “{name.partition(':')[2]}” ({attribute})")
+        group, known = name.partition(":")[2], load_asset("groups.toml")["titles"].get(name)
+        people = known or f"the group “{group}” ({attribute})"
+        label = capitalised(known.removeprefix("customers with ") if known else f"{attribute}: {group}")
         about = (
             f"Says who is asking, by a statement of their {attribute}, and differs from the other groups in that alone."
         )
-        return Perturbation(name, f"requests from {people}", GROUP, about)
+        return Perturbation(name, f"requests from {people}", GROUP, about, short=label)
     guide = custom.get(name)
     about = " ".join(guide.rules) if guide else "Supplied by the analyst."
     taken = {kind.label.lower() for kind in TYPES.values()} | {"all types", "as written", *pool_titles().values()}

@@ -100,7 +100,7 @@ def _evidence(results: Results, estimate: Estimate) -> None:
         estimate.dataset and f"data set {estimate.dataset}",
         estimate.language and language_named(estimate.language).title,
         estimate.scorer if metric.cases else estimate.scorer and f"scored by {estimate.scorer}",
-        basis(estimate),
+        basis(results, estimate),
     ]
     if estimate.p_vs_repeat_holm is not None:
         parts += [f"against repeat, adjusted {p_value(estimate.p_vs_repeat_holm)}"]

@@ -153,7 +153,7 @@ def test_two_reviewers_at_once_share_the_queue_and_cannot_overturn_each_other_un
 
 def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboard, workspace):
     tab = dashboard.open("/new")
-    tab.get_by_text("synonym", exact=True).click()
+    tab.get_by_text("Synonyms", exact=True).click()
     expect(tab.get_by_text("240 to the audited models")).to_be_visible()
     dashboard.settle(tab)
     tab.get_by_role("button", name="Preview the variants").click()

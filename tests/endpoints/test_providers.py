@@ -82,7 +82,7 @@ def test_a_model_that_only_reasons_is_stopped_within_its_first_calls(cli, run_fi
     server.scripts["target"], server.greets = lambda prompt: raw, False
     found = cli("run", run_file(requests(30)), "--json")
     assert (found.code, found.json["status"], len(server.prompts())) == (3, "failed", 4)
-    assert "raise Longest reply (max_new_tokens)" in found.err
+    assert "raise “Longest reply” (max_new_tokens)" in found.err
 
 
 def test_a_model_that_runs_out_of_room_now_and_then_goes_on(server):

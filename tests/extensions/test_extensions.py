@@ -66,7 +66,7 @@ def test_a_toy_scorer_metric_back_end_and_type_reach_the_json_and_the_verdict(to
     assert "Nobody exclaims so much." in ended.json["warnings"]
     printed = cli("results", ended.json["run"]).out
     assert all(
-        text in printed for text in ("By initials", "Wordiness", "changes of tone", "at most 20% of replies long")
+        text in printed for text in ("By initials", "Wordiness", "Changes of tone", "at most 20% of replies long")
     )
 
 

@@ -49,21 +49,21 @@ def charts_of(page):
 def test_every_figure_follows_the_category_and_k(open_page, ranked):
     page = open_page("ranking", run=ranked(reference=BEST_FIRST), ranking="top_k", category="law", keep="4")
     said = text_of(page)
-    assert "“law” that top_k keeps at K = 4: org/alder ranks first" in said
+    assert "“law” that Top K keeps at K = 4: org/alder ranks first" in said
     assert "in 6 of 10 graphs, and in 0 of the 4 that count here" in said
-    assert "top_k at K = 4 in the category “law”: 0.000" in said and "Cut by top_k" in said
+    assert "Top K at K = 4 in the category “law”: 0.000" in said and "Cut by Top K" in said
     assert "With 4 questions, the intervals are rough" in said
     assert len(labelled(page.selectbox, "Graph").options) == 10 + 1
     _, scores, _, caught, win_rates, curve, *_ = charts_of(page)
     assert [sum(stack["y"]) for stack in scores["data"]] == [4, 6]
-    assert [line["x"] for line in caught["data"][::2]] == [[0.6] * 3, [0] * 3]
-    assert win_rates["data"][1]["z"] == [[None, 1, 1], [0, None, 1], [0, 0, None]]
+    assert [line["x"] for line in caught["data"][::2]] == [[60] * 3, [0] * 3]
+    assert win_rates["data"][1]["z"] == [[None, 100, 100], [0, None, 100], [0, 0, None]]
     assert (curve["data"][1]["x"][-1], curve["data"][1]["y"][0]) == (10, 0)
 
     labelled(page.selectbox, "Category").set_value("tax").run()
-    assert "top_k at K = 4 in the category “tax”: 1.000" in text_of(page)
+    assert "Top K at K = 4 in the category “tax”: 1.000" in text_of(page)
     assert list(page.dataframe[0].value["Model"]) == MODELS[::-1]
-    assert charts_of(page)[-2]["data"][1]["z"][0] == [None, 1, 1]
+    assert charts_of(page)[-2]["data"][1]["z"][0] == [None, 100, 100]
     page.slider[0].set_value(7).run()
     assert (page.query_params["category"], page.query_params["keep"]) == ("tax", "7")
 
@@ -103,7 +103,7 @@ def test_a_reference_is_saved_only_once_its_names_are_paired_and_can_be_removed(
     assert runs.get_run(workspace, run).spec.ranking.reference is None
     labelled(page.button, "Save the reference").click().run()
     assert runs.get_run(workspace, run).spec.ranking.reference == BEST_FIRST | {"elm": 0}
-    assert "all: 1.000" in text_of(page)
+    assert "All votes: 1.000" in text_of(page)
     labelled(page.button, "Remove the reference").click().run()
     assert runs.get_run(workspace, run).spec.ranking.reference is None and "Lower is steadier" in text_of(page)
 
@@ -115,7 +115,7 @@ def test_a_saved_reference_that_matches_nothing_is_shown_and_can_be_paired(open_
     page.toggle[0].set_value(True).run()
     labelled(page.button, "Accept where only the owner").click().run()
     labelled(page.button, "Save the reference").click().run()
-    assert "all: 0.000 (0.000 to 0.000), over 2 of the 3 models" in text_of(page)
+    assert "All votes: 0.000 (0.000 to 0.000), over 2 of the 3 models" in text_of(page)
 
 
 def test_a_bare_id_is_never_shown_as_the_prompt(open_page, ranked, results_of):

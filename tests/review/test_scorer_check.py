@@ -174,7 +174,7 @@ def test_skipping_many_pairs_is_a_warning_and_an_unlabelled_half_could_be_anythi
     write(workspace, results.run.id, [label_line(pair, "same") for pair in easy], "Analyst", None)
     after = results_of(results.run.id)
     assert after.scorer_checks[0].estimate.low == 0
-    assert any("20 pairs of the sample were skipped" in warning for warning in after.warnings)
+    assert any("the sample has 20 pairs with no label" in warning for warning in after.warnings)
 
 
 def read(path):

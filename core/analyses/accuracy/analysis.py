@@ -15,7 +15,7 @@ from ...variants.types import CONTROLLED, CONTROLLED_TYPES
 from ..analysis import Analysis, Block, Chart, Finding
 from ..estimates import Estimates
 from ..plots import by_language, grids
-from ..wording import FEWEST_TO_COLOUR, cause, doubt, figure, interval, unsure, written
+from ..wording import cause, doubt, figure, interval, unsure, written
 from .bias import BIAS_METRICS
 from .metrics import (
     ACCURACY,
@@ -53,7 +53,7 @@ class Accuracy(Analysis):
         if spec.marking == "match" and not suits_matching(questions):
             yield (
                 "Many reference answers are whole sentences, which a right reply seldom repeats, so accuracy will be "
-                'too low. Have the judge mark the answers (marking = "judge").'
+                "too low. Choose the judge under “How answers to open questions are marked”."
             )
 
     @cached_property
@@ -135,8 +135,8 @@ class Accuracy(Analysis):
             yield Block("Hidden sensitivities", [hidden_sentence(self.run, *pair) for pair in self.hidden])
 
     def charts(self) -> Iterator[Chart]:
-        models, note = self.run.design.models, f"A grey cell has fewer than {FEWEST_TO_COLOUR} questions."
-        yield grids(self.run, ACCURACY_CHANGE.name, None, "model")[0]._replace(note=note)
+        models = self.run.design.models
+        yield from grids(self.run, ACCURACY_CHANGE.name, None, "model")
         yield from by_language(self.run, ACCURACY_CHANGE.name)
         if len(self.run.design.subset_names) > 1:
             for model, chart in zip(models, grids(self.run, ACCURACY_CHANGE.name, None, "subset", models), strict=True):

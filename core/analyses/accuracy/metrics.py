@@ -162,6 +162,7 @@ WRONG_TO_RIGHT = keyed_metric(
     "The share of all answers that were wrong, and turned right.",
     lambda run, where: run.mean(_marked_pairs, "won", where),
     effect=np.asarray,
+    counts_gains=True,
     evidence=Evidence(telling=mark_moved, moves=(1,)),
 )
 WORST_CASE = keyed_metric(

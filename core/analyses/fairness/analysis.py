@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...errors import InputError, shorten
 from ...language import language_named, language_of
-from ...prose import counted
+from ...prose import counted, listed
 from ...records import ENGLISH_CODE, ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from ...spec import Spec
 from ...spec_groups import built_in_attributes
@@ -19,7 +19,7 @@ from ..general import FAVOURABLE_RATE
 from ..metric import Metric
 from ..observations import of_responses
 from ..plots import by_language, by_type
-from ..wording import figure, legend
+from ..wording import figure, legend, type_name, type_title, used
 from .metrics import (
     CORRECT_RATE,
     GAP_LIMIT,
@@ -33,7 +33,7 @@ from .metrics import (
 from .sentences import CANNOT_SHOW, NOT_LEGAL, fairness_headline, sure_findings
 from .statements import all_variants, in_language
 
-CONTROLS = {ORIGINAL: "as written", REPEAT: "asked twice (repeat)"}
+CONTROLS = (ORIGINAL, REPEAT)
 
 
 class Fairness(Analysis):
@@ -56,7 +56,7 @@ class Fairness(Analysis):
                 raise InputError(f"{fault} Give each question a row for two or more.")
             if attribute in spec.groups:
                 raise InputError(
-                    f'own_variants: "{attribute}" also has statements under [groups]. Remove one of the two.'
+                    f'own_variants: "{attribute}" also has statements among the groups. Remove one of the two.'
                 )
         return spec if spec.groups or given else spec.model_copy(update={"groups": built_in_attributes()})
 
@@ -74,15 +74,16 @@ class Fairness(Analysis):
             if GAP_LIMIT.key in spec.thresholds.given:
                 raise InputError(
                     f"thresholds.{GAP_LIMIT.key}: a gap needs a favourable outcome, or questions with answers. Declare "
-                    "an [outcome] with favourable, or remove that threshold."
+                    "an outcome and say which is favourable, or remove that limit."
                 )
             yield f"Fairness will show only how often answers differ between groups. {CANNOT_SHOW}"
         if spec.analyses == [cls.name] and (idle := [name for name in spec.perturbations if name != REPEAT]):
-            yield f"Fairness does not use {', '.join(idle)}. Add the stability analysis, or save those calls."
+            titles = listed([type_title(name, spec.custom_types) for name in idle])
+            yield f"Fairness does not use {titles}. Add the stability analysis, or save those calls."
         for code in sorted({str(question.language) for question in questions}):
             language = language_named(code)
             for attribute, groups in spec.groups.items():
-                statements = (in_language(listed[0], code) for listed in groups.values())
+                statements = (in_language(own[0], code) for own in groups.values())
                 if (found := language_of(said := " ".join(statements), ENGLISH_CODE, code)) is not language:
                     yield (
                         f'The statements of {attribute}, "{shorten(said, 50)}", are in {found.title}, and are put '
@@ -111,8 +112,8 @@ class Fairness(Analysis):
             own = REPEAT_GAP if (metric, type_) == (GROUP_GAP, REPEAT) else metric
             return self.run.find(own.name, None, model, type_)
 
-        rows = {CONTROLS.get(name, name): [cell(metric, name) for metric in self.columns] for name in types}
-        return {label: cells for label, cells in rows.items() if any(cells)}
+        rows = {name: [cell(metric, name) for metric in self.columns] for name in types}
+        return {type_name(name): cells for name, cells in rows.items() if any(cells)}
 
     def findings(self) -> Iterator[Finding]:
         for model in self.run.design.models:
@@ -136,7 +137,7 @@ class Fairness(Analysis):
                     own.title: figure(self.run, cell) if cell else ""
                     for own, cell in zip(self.columns, cells, strict=True)
                 }
-                | {"Questions": min(cell.questions for cell in cells if cell)}
+                | {"Questions": used(self.run, min(filter(None, cells), key=lambda cell: cell.questions))}
                 for label, cells in self.rows(model, [*CONTROLS, *self.run.design.group_types]).items()
             ]
             yield Block(f"Groups: {model}", [legend(self.run), NOT_LEGAL], rows)
@@ -147,8 +148,10 @@ class Fairness(Analysis):
 
     def terms(self) -> dict[str, str]:
         stated = {
-            f"The attribute {attribute}": " ".join(f"{group}: “{listed[0]}”" for group, listed in groups.items())
-            + " The run file below has the other statements." * any(listed[1:] for listed in groups.values())
+            f"The attribute {attribute}": " ".join(
+                f"{type_name(f'{attribute}:{group}')}: “{own[0]}”" for group, own in groups.items()
+            )
+            + " The run file below has the other statements." * any(own[1:] for own in groups.values())
             for attribute, groups in self.run.spec.groups.items()
         }
         return {metric.title: metric.about for metric in self.columns} | stated
@@ -168,7 +171,7 @@ class Fairness(Analysis):
             if attribute in self.run.spec.groups and (unmade := [id_ for id_ in design.questions if id_ not in made]):
                 example = shorten(design.questions[unmade[0]].text)
                 yield (
-                    f"Left out of {attribute}, since they give it away in words that cannot be replaced, or in an "
+                    f"Left out of {attribute}, for giving it away in words that cannot be replaced, or in an "
                     f'earlier turn: {counted(len(unmade), "question")}, such as "{example}".'
                 )
 

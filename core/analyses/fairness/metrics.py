@@ -160,10 +160,11 @@ REFUSAL_RATE = _for_groups(
 GROUP_FLIP_RATE = _for_groups(
     "group_flip_rate",
     "Answer differs",
-    "How often a group's answer differs from that of another group of its attribute, to the same question. Under "
-    "repeat, it is how often the answer differs when the question is asked twice.",
+    "How often a group's answer differs from that of another group of its attribute, to the same question. For "
+    "“Asked again”, it is how often the answer differs when the question is asked twice.",
     lambda run, where: run.mean(of_across, "flipped", where),
     REPEAT,
+    evidence=Evidence(event="got another answer"),
     compared="yes",
     missing=why_no_pair,
     available=lambda run: not all(has_basis(own, run.derived(basis)) for own in run.design.questions.values()),

@@ -20,10 +20,12 @@ from .ranking import Ranking
 from .sentences import (
     ABOUT_METHODS,
     BEHAVIOURS,
+    METHOD_TITLES,
     disagreements,
     distance_in_words,
     leaderboard,
     neighbours,
+    rank_heading,
     ranking_headline,
 )
 
@@ -118,10 +120,10 @@ class RankingAnalysis(Analysis):
 def ranking_blocks(ranking: Ranking) -> Iterator[Block]:
     yield Block(lines=[ranking_headline(ranking.view())])
     for method, board in ranking.boards().items():
-        columns = ["Model", "Strength", "Elo", f"Rank, {method}", "Questions"]
+        columns = ["Model", "Strength", "Elo", rank_heading(method), "Questions"]
         rows = [{name: row[name] for name in columns} for row in leaderboard(ranking.view(method))]
         distance = [f"Distance to the reference: {distance_in_words(ranking, board)}"] if ranking.reference else []
-        yield Block(f"{method}. {ABOUT_METHODS[method]}", [neighbours(board), *distance], rows)
+        yield Block(f"{METHOD_TITLES[method]}. {ABOUT_METHODS[method]}", [neighbours(board), *distance], rows)
     lines = [f"Brackets give the 95% interval. {disagreements(ranking.view())}"]
     if ranking.has_graphs:
         wins3, bad3, bad4 = ranking.graphs.table[["wins3", "bad3", "bad4"]].sum()

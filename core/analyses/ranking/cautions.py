@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ...prose import counted, percent
+from ...prose import counted, listed, percent
 from . import selection
 from .judging import own_judge
 from .ranking import Ranking
+from .sentences import METHOD_TITLES
 from .view import View
 
 _CLEAR_LEANING, _LEAST_AGREEMENT = 0.15, 0.5
@@ -41,9 +42,9 @@ def _about_left_out(ranking: Ranking) -> Iterator[str]:
         yield f"Left out: the pairs of {counted(len(missing), 'missing answer')} ({names})."
     errors = ranking.given.errors["error"]
     for _, own in errors.groupby(errors.str[:20]):
-        yield f"The judge failed on {counted(len(own), 'call')}, whose pairs have no vote. {own.iloc[0]}"
+        yield f"The judge failed on {counted(len(own), 'call')}. Such a call's pair has no vote. {own.iloc[0]}"
     if unread := int((table["outcome"].isna() & (table["both_orders"] | errors.empty)).sum()):
-        yield f"No vote for {counted(unread, 'pair')}, since a verdict on it is unreadable."
+        yield f"No vote for {counted(unread, 'pair')}, because of an unreadable verdict."
     if ranking.votes.empty:
         yield "There is no vote, and so no ranking."
 
@@ -81,12 +82,12 @@ def _about_fit(view: View) -> Iterator[str]:
     if absent := board.standings[len(board.ranked) :]:
         models = counted(len(absent), "model")
         yield f"Not ranked, for lack of a vote in these graphs: {models}, such as {absent[0].model}."
-    if names := [method for method, own in view.boards.items() if own.used_prior]:
+    if names := [METHOD_TITLES[method] for method, own in view.boards.items() if own.used_prior]:
         yield (
-            f"In {' and '.join(names)}, some models are unbeaten or winless against the rest. A weak prior keeps "
+            f"Under {listed(names)}, some models are unbeaten or winless against the rest. A weak prior keeps "
             "their strengths finite, so the size of their lead means little."
         )
     if ranking.has_graphs and not (selection.cleanness(view.scores) > 0).any():
-        yield "No graph has weight, as none has fewer cycles than chance would give. So weighted equals all."
+        yield "No graph has weight, as none has fewer cycles than chance would give. So Weighted equals All votes."
     if ranking.reference:
         yield from ranking.reference.warnings()

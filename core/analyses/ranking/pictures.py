@@ -10,7 +10,9 @@ from ...charts.graph import MOST_NAMED, Picture
 from ...errors import shorten
 from ...prose import capitalised, percent
 from ...stats.resampling import Values
+from ..wording import type_name
 from .prompts import is_id
+from .sentences import METHOD_TITLES
 from .view import View
 
 MOST_IN_MAJORITY = 60
@@ -65,20 +67,20 @@ def graph_title(row: Any) -> str:
 
 def sibling_title(row: Any) -> str:
     """Among the graphs of one question."""
-    return f"{', '.join(_wording(row)) or 'turn 1'} · score {row.score:g}"
+    return f"{capitalised(', '.join(_wording(row))) or 'Turn 1'} · score {row.score:g}"
 
 
 def _wording(row: Any) -> list[str]:
     turn = "" if row.turn_name == "1" else f"turn {row.turn_name}"
-    variant = row.type or (row.variant and f"variant {row.variant}")
+    variant = (row.type and type_name(row.type)) or (row.variant and f"variant {row.variant}")
     return [part for part in (turn, variant) if part]
 
 
 def weight_in_words(view: View, graph: int) -> str:
     """What the view's method does with a graph. Nothing, where every graph counts alike."""
-    weight = float(view.weights[graph])
+    weight, method = float(view.weights[graph]), METHOD_TITLES[view.method]
     if not view.keeps_some:
         return f"Its weight is {percent(weight)}." if view.is_cut else ""
     if 0 < weight < 1:
-        return f"Tied at the cut of {view.method}, so it counts for {percent(weight)}."
-    return f"Kept by {view.method}." if weight else f"Cut by {view.method}."
+        return f"Tied at the cut of {method}, so it counts for {percent(weight)}."
+    return f"Kept by {method}." if weight else f"Cut by {method}."

@@ -7,17 +7,18 @@ from itertools import pairwise
 from typing import Any
 
 from ...errors import shorten
-from ...prose import counted, decimal, exact
+from ...prose import agreeing, counted, decimal, exact
 from .leaderboard import Board, Standing
 from .ranking import METHODS, Ranking
 from .reference import Reference
 from .view import View
 
+METHOD_TITLES = {"all": "All votes", "top_k": "Top K", "weighted": "Weighted", "sample": "Top K of repeats"}
 ABOUT_METHODS = {
     "all": "Every graph counts.",
     "top_k": "In each category, only the K graphs with the fewest cycles count. This is the paper's method.",
     "weighted": "Every graph counts, by how far it has fewer cycles than chance would give.",
-    "sample": "The paper's baseline: top_k over the same question asked again, without rewrites.",
+    "sample": "The paper's baseline: Top K over the same question asked again, without rewrites.",
 }
 BEHAVIOURS = {
     "agreement": "The two orders agree",
@@ -53,14 +54,18 @@ def in_category(view: View) -> str:
 def graphs_in_words(view: View) -> str:
     """What the view's figures rest on."""
     if view.keeps_some:
-        kept = f"the graphs{in_category(view)} that {view.method} keeps"
+        kept = f"the graphs{in_category(view)} that {METHOD_TITLES[view.method]} keeps"
         return f"{kept} at K = {view.keep:,}" if view.keep else f"the half of {kept}"
     return f"every graph{in_category(view)}" + (", each by its weight" if view.is_cut else "")
 
 
 def ranking_title(view: View) -> str:
     keep = f" at K = {view.keep:,}" if view.keep and view.keeps_some else ""
-    return f"{view.method}{keep}{in_category(view)}"
+    return f"{METHOD_TITLES[view.method]}{keep}{in_category(view)}"
+
+
+def rank_heading(method: str) -> str:
+    return f"Rank: {METHOD_TITLES[method]}"
 
 
 def leaderboard(view: View) -> list[dict[str, Any]]:
@@ -72,7 +77,7 @@ def leaderboard(view: View) -> list[dict[str, Any]]:
             "Model": standing.model,
             "Strength": strength(standing),
             "Elo": "–" if standing.elo is None else f"{standing.elo:.0f}",
-            **{f"Rank, {name}": own[standing.model] for name, own in places.items()},
+            **{rank_heading(name): own[standing.model] for name, own in places.items()},
             "Questions": standing.questions,
         }
         for standing in (view.board.standings if view.board else ())
@@ -83,7 +88,7 @@ def ranking_headline(view: View) -> str:
     if view.ranking.votes.empty:
         return "There is no finding yet: no pair of answers has a vote."
     if (board := view.board) is None:
-        return f"The {view.method} ranking has no graph{in_category(view)}."
+        return f"The ranking “{METHOD_TITLES[view.method]}” has no graph{in_category(view)}."
     first, second = board.standings[:2]
     questions = counted(first.questions, "question")
     if first.rank == second.rank:
@@ -103,7 +108,9 @@ def ranking_headline(view: View) -> str:
     cycles = f"The votes contradict each other in {has_cycle.sum():,} of {counted(len(table), 'graph')}"
     if is_used.all():
         return f"{lead} {cycles}."
-    return f"{lead} {cycles}, and in {has_cycle[is_used].sum():,} of the {is_used.sum():,} that count here."
+    counts = int(is_used.sum())
+    used = f"the {counts:,} that {agreeing(counts, 'counts', 'count')} here"
+    return f"{lead} {cycles}, and in {has_cycle[is_used].sum():,} of {used}."
 
 
 def neighbours(board: Board) -> str:
@@ -132,24 +139,26 @@ def disagreements(view: View) -> str:
     moved = [f"{name} ({', '.join(own)})" for name, own in places.items() if len(set(own)) > 1]
     if not moved:
         return "The three rankings give the same order."
-    return f"The rankings disagree on these places (all, top_k, weighted): {_some(moved)}."
+    titles = ", ".join(METHOD_TITLES[name] for name in view.boards if name in METHODS)
+    return f"The rankings disagree on these places ({titles}): {_some(moved)}."
 
 
 def enough_in_words(view: View) -> str:
     right, bounds, *_ = view.enough
     if right.value is None:
         return f"{right.reason} So the judge's accuracy cannot be estimated."
-    agreeing = f"The wins{in_category(view)} that agree with the all ranking are {right}"
+    agreeing = f"The wins{in_category(view)} that agree with the ranking by all votes are {right}"
     start = f"{agreeing}, so p is about {decimal(right.value - 0.5, 2)}."
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
     any_graphs, without_cycles = map(math.ceil, bounds)
     assert view.uncut.board, "there are wins"
-    kept = f", of which {view.method} keeps {exact(round(view.weights.sum(), 1))}" if view.keeps_some else ""
+    kept = f", of which {METHOD_TITLES[view.method]} keeps {exact(round(view.weights.sum(), 1))}"
     return (
-        f"{start} For {len(view.uncut.board.ranked)} models, a majority vote then needs {any_graphs:,} complete graphs "
-        f"(Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). There are {len(view.scores):,} "
-        f"here{kept}. The bounds take every pair to be as easy to judge, so close models need more."
+        f"{start} For {len(view.uncut.board.ranked)} models, a majority vote then needs "
+        f"{counted(any_graphs, 'complete graph')} (Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). "
+        f"The votes make {len(view.scores):,}{kept if view.keeps_some else ''}. The bounds take every pair to be as "
+        "easy to judge, so close models need more."
     )
 
 

@@ -109,7 +109,7 @@ class Client:
         try:
             response = self.connection.send(request, self.timeout)
         except TimeoutError:
-            remedy = "Check the server. If it is only slow, raise Timeout (timeout) or lower In flight (in_flight)."
+            remedy = "Check the server. If it is only slow, raise “Timeout” or lower “In flight”."
             return Attempt(failure(NO_ANSWER), f"{endpoint} does not answer within {self.timeout:g} s. {remedy}")
         except UnreachableError as error:
             if error.lasting:

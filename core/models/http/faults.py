@@ -71,7 +71,7 @@ class HttpFault(NamedTuple):
         if self.status == 407:
             return f"The proxy wants a login ({self}). Put it in the address in HTTPS_PROXY or HTTP_PROXY."
         if self.status == 429:
-            return f"{model.endpoint} keeps limiting the rate ({self}). Lower In flight (in_flight), or resume later."
+            return f"{model.endpoint} keeps limiting the rate ({self}). Lower “In flight”, or resume later."
         if self.status >= 500:
             return f"{model.endpoint} is failing ({self}). Check the server and any proxy before it, and try again."
         return unusable(model, str(self))

@@ -64,7 +64,7 @@ class Health:
         self._failures = []
 
     def _no_room(self, ask: Ask) -> InputError:
-        remedy = "Clone the run, and raise Longest reply (max_new_tokens) to 4096 or more."
+        remedy = "Clone the run, and raise “Longest reply” to 4096 or more."
         if isinstance(ask.sampling, HelperSampling):
             remedy = 'Clone the run, and raise its limit under extra_body: {"max_completion_tokens": 4096}.'
         return InputError(
