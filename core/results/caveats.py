@@ -60,6 +60,8 @@ def caveats(figures: Estimates, stored: StoredRun, review: Review) -> Iterator[s
     run, responses, design = stored.run, stored.responses, figures.design
     if run.awaits_review:
         yield "The run is waiting for review, and has called no audited model. Resume it to go on."
+    elif stored.partial:
+        yield stored.partial.warning
     elif run.status != "done":
         yield f"The run {_UNFINISHED[run.status]}, so these results are partial. {run.message or ''}".strip()
     yield from about_labels(figures)
