@@ -12,19 +12,20 @@ from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.widgets.downloads import download
 from pages.widgets.errors import explained
-from pages.widgets.report import report_button
+from pages.widgets.report import is_report_asked_for, report_button
 from pages.widgets.results_header import as_of_now, results_of
 
 
 def export_menu(run: Run) -> None:
-    menu = st.popover("Export", icon=":material/download:", key=f"export-{run.id}", on_change="rerun")
-    if not menu.open:
+    key = f"export-{run.id}"
+    menu = st.popover("Export", icon=":material/download:", key=key, on_change="rerun")
+    if not menu.open and not is_report_asked_for(run.id):
         return
 
-    with menu:
+    with menu, st.container(gap=None):
         workspace, results = Workspace(), results_of(run)
         now = partial(as_of_now, results)
-        report_button(results)
+        report_button(results, on_press=lambda: st.session_state.update({key: False}))  # It would cover the dialog.
         download("Workbook", f"{run.id}.xlsx", lambda: exports.workbook(workspace, now()))
         archive = f"{run.id}.zip"
         download("All tables and inputs", archive, lambda: exports.zipped(exports.run_files(workspace, now())))

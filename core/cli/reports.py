@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 To = Annotated[Path, typer.Option("--to", metavar="DIR")]
 HeldOut = Annotated[float, typer.Option(help="The share of questions to hold out.")]
 Output = Annotated[Path, typer.Option("--output", "-o", metavar="FILE")]
+Purpose = Annotated[str | None, typer.Option(metavar="TEXT", help="The decision that the audit is to support.")]
+Owner = Annotated[str | None, typer.Option(metavar="NAME", help="Who answers for the model.")]
+Approver = Annotated[str | None, typer.Option(metavar="NAME", help="Who is asked to decide.")]
 ModelOption = Annotated[str | None, typer.Option(metavar="NAME", help="The model on this side.")]
 TemplateOption = Annotated[str | None, typer.Option(metavar="NAME", help="Only this template on this side.")]
 
@@ -28,13 +31,33 @@ def export(run: RunId, to: To, excel: Excel = False, as_json: Json = False) -> N
     _write(run, run_files(*_load(run)), to, as_json, excel)
 
 
-def report(run: RunId, output: Output, as_json: Json = False, before_review: BeforeReview = False) -> None:
-    """Write the offline report, or a workbook if FILE ends in .xlsx."""
+def report(
+    run: RunId,
+    output: Output,
+    purpose: Purpose = None,
+    owner: Owner = None,
+    approver: Approver = None,
+    as_json: Json = False,
+    before_review: BeforeReview = False,
+) -> None:
+    """Write the offline report, or a workbook if FILE ends in .xlsx.
+
+    The purpose, owner and approver are kept with the run, and an empty text clears one.
+    """
+    from ..report.cover import keep_cover
     from ..report.document import report_html
     from ..report.exports import workbook
+    from ..results.trend import members_of, trend_of
+    from ..store.transfer import find_run
+    from ..store.workspace import Workspace
 
-    workspace, results = _load(run, before_review)
-    data = workbook(workspace, results) if output.suffix.lower() == ".xlsx" else report_html(results)
+    workspace, flags = Workspace(), {"purpose": purpose, "owner": owner, "approver": approver}
+    keep_cover(workspace, find_run(workspace, run).id, {name: text for name, text in flags.items() if text is not None})
+    results = _load(run, before_review)[1]
+    if output.suffix.lower() == ".xlsx":
+        data: str | bytes = workbook(workspace, results)
+    else:
+        data = report_html(results, trend=trend_of(workspace, members_of(workspace, results.run)))
     _write(run, [(output.name, data)], output.parent, as_json)
 
 
@@ -100,7 +123,10 @@ def compare(
         say("\n".join([*map(comparison.sentence, comparison.leading), *comparison.facts]))
         print_rows(comparison.differences)
         for key in comparison.headline_keys:
-            rows = [{"Type": type_name(row.type), "B − A": gap(row)} for row in comparison.table(key)]
+            rows = [
+                {"Type": type_name(row.type, first.spec.custom_types), "B − A": gap(row)}
+                for row in comparison.table(key)
+            ]
             print_rows(rows, METRICS[key[0]].titled(key[1]))
         say()
     warn(warnings)

@@ -26,6 +26,7 @@ from ..spec import Columns
 from ..store import judgements, work
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
+from .cover import NO_APPROVAL, Cover, cover_of
 from .spreadsheet import csv_pieces, for_excel, json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
@@ -56,14 +57,22 @@ def variant_row(question: Question, variant: Variant) -> Row:
     }
 
 
-def workbook(workspace: Workspace, results: Results) -> bytes:
+def workbook(workspace: Workspace, results: Results, cover: Cover | None = None) -> bytes:
+    """The cover is by default the one that is kept with the run."""
+    cover = cover or cover_of(results.run)
     tables = {
         name: [{column: row[column] for column in columns} for row in islice(rows, _MOST_IN_SHEET + 1)]
         for name, (rows, columns) in _tables(workspace, results).items()
     }
+    no_verdict = "none yet" if results.spec.thresholds.given else "none"
     summary = [
         ("Run", f"{results.spec.name} ({results.run.id})"),
-        ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else "none"),
+        *([("Not finished", "The figures may still change.")] if results.run.status != "done" else []),
+        ("Purpose", cover.purpose),
+        ("Owner", cover.owner),
+        ("Approver", cover.approver),
+        ("Approval", NO_APPROVAL),
+        ("Verdict", f"{results.verdict}. {verdict_in_words(results)}" if results.verdict else no_verdict),
         *(("Reason", reason) for reason in verdict_reasons(results)),
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
         *([("How changes are decided", results.flip_rule)] if results.flip_rule else []),

@@ -14,13 +14,26 @@ _UNMEASURED = "this rule's error rates have not been measured"
 
 
 def flip_rule(spec: Spec, scorer: Scorer, questions: Collection[Question], types: Collection[str]) -> str:
-    with_options = [bool(question.options) for question in questions]
-    if all(with_options):
-        return "An answer counts as changed when the model chooses another option, which takes no scorer."
-    options = "the model chooses another option or, in free text, when " if any(with_options) else ""
-    rule = f"An answer counts as changed when {options}{scorer.rule(spec)}; {_error_rates(spec, scorer)}."
+    rule = bare_rule(spec, scorer, questions)
+    if all(question.options for question in questions):
+        return f"{rule}."
+    rule = f"{rule}; {_error_rates(spec, scorer)}."
     languages = {*(question.language for question in questions), *map(target_of, types)} - {None, ENGLISH_CODE}
     return f"{rule} {_in_other_languages(spec, scorer)}".strip() if languages else rule
+
+
+def bare_rule(spec: Spec, scorer: Scorer, questions: Collection[Question]) -> str:
+    """Without its error rates, or a full stop."""
+    with_options = [bool(question.options) for question in questions]
+    if all(with_options):
+        return "An answer counts as changed when the model chooses another option, which takes no scorer"
+    options = "the model chooses another option or, in free text, when " if any(with_options) else ""
+    return f"An answer counts as changed when {options}{scorer.rule(spec)}"
+
+
+def measured_errors(spec: Spec, scorer: Scorer) -> dict[str, Any]:
+    """Empty where the rule cannot err, or has not been measured."""
+    return {} if is_exact(spec, scorer) else load_asset("error_rates.toml").get(measured_name(spec, scorer), {})
 
 
 def measured_name(spec: Spec, scorer: Scorer) -> str:
@@ -29,14 +42,14 @@ def measured_name(spec: Spec, scorer: Scorer) -> str:
     return " by ".join([scorer.name, *(model_for(role, spec).name for role in roles)])
 
 
-def _is_exact(spec: Spec, scorer: Scorer) -> bool:
+def is_exact(spec: Spec, scorer: Scorer) -> bool:
     return scorer.name == OUTCOME and bool(spec.outcome and not spec.outcome.labels)
 
 
 def _error_rates(spec: Spec, scorer: Scorer) -> str:
-    if _is_exact(spec, scorer):
+    if is_exact(spec, scorer):
         return "that is an exact comparison, with no model to err"
-    if not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
+    if not (rates := measured_errors(spec, scorer)):
         return _UNMEASURED
     if scorer.name == OUTCOME:
         return f"on {rates['replies']} model-labelled replies, it gave {percent(rates['wrong'])} a wrong label"
@@ -49,7 +62,7 @@ def _error_rates(spec: Spec, scorer: Scorer) -> str:
 
 
 def _in_other_languages(spec: Spec, scorer: Scorer) -> str:
-    if _is_exact(spec, scorer) or not (rates := load_asset("error_rates.toml").get(measured_name(spec, scorer))):
+    if not (rates := measured_errors(spec, scorer)):
         return ""
     if not (own := rates.get("multilingual")):
         return "That was in English. In other languages it has not been measured."

@@ -18,6 +18,7 @@ def download(
     key: str | None = None,
     prominent: bool = False,
     before_review: bool = False,
+    on_press: Callable[[], None] | None = None,
 ) -> None:
     """The file is made when the button is pressed."""
 
@@ -32,7 +33,7 @@ def download(
         re.sub(r"[^\w.-]+", "-", f"{stem}-before-review.{ending}" if before_review else name),
         "text/csv" if name.endswith(".csv") else "application/octet-stream",
         key=f"download-{key or name}",
-        on_click="ignore",
+        on_click=on_press or "ignore",
         type="secondary" if prominent else "tertiary",
         icon=":material/download:",
     )

@@ -43,8 +43,9 @@ def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, 
     expect(tab.get_by_text("1 variant decided")).to_be_visible()
     assert [each.who for each in decisions.load_log(workspace, run)] == ["Second reviewer"]
     tab.goto("/")
+    tab.get_by_role("button", name="The report").click()
     with tab.expect_download() as download:
-        tab.get_by_role("button", name="The report").click()
+        tab.get_by_role("button", name="Report (HTML)").click()
     with pytest.raises(HTTPError, match="401"):
         urlopen(download.value.url)
     other = dashboard.open("/runs")

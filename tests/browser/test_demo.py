@@ -25,8 +25,9 @@ def offline(monkeypatch, tmp_path):
 
 def test_every_page_and_the_report_show_the_demo_with_no_run_model_or_network(offline, dashboard, tmp_path):
     tab = dashboard.open("/")
+    tab.get_by_role("button", name="The report").click()
     with tab.expect_download() as download:
-        tab.get_by_role("button", name="The report").click()
+        tab.get_by_role("button", name="Report (HTML)").click()
     download.value.save_as(tmp_path / "report.html")
     for address, last in LAST_ON_PAGE.items():
         tab.goto(address)

@@ -42,7 +42,7 @@ def test_figures_before_review_are_labelled_and_the_choice_outlasts_a_link(
     for said in (
         "Verdict before review: fail",
         "people decided on 10",
-        "With them, the verdict is <b>pass</b>",
+        "After review, it is pass.",
         "unfair",
     ):
         assert said in report

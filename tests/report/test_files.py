@@ -50,7 +50,7 @@ def test_text_stays_text_in_the_report_and_the_workbook(cli, reviewed, tmp_path)
     html = (tmp_path / "r.html").read_text()
     assert "<script>alert" not in html and "&lt;script&gt;alert(1)&lt;/script&gt; {{ 7*7 }}" in html
     assert all(
-        each in html for each in (f"Verdict: {reviewed.verdict}", "before review", "SHA-256 of the questions", "-odd")
+        each in html for each in (f"Verdict: {reviewed.verdict}", "Before review", "SHA-256 of the questions", "-odd")
     )
     cells = [cell for sheet in openpyxl.load_workbook(tmp_path / "r.xlsx") for row in sheet.iter_rows() for cell in row]
     assert not [cell for cell in cells if cell.data_type == "f"] and f"=1+1{HOSTILE}" in [cell.value for cell in cells]
