@@ -24,13 +24,14 @@ def main() -> None:
     IMPORTS.join()
     from core.analyses.analysis import ANALYSES
 
-    pages = [
-        st.Page("pages/overview.py", title="Overview", default=True),
-        st.Page("pages/questions.py", title="Questions"),
-        st.Page("pages/templates.py", title="Templates"),
-        st.Page("pages/new_run.py", title="New run", url_path="new"),
-        *(st.Page(f"pages/{name}.py", title=name.capitalize()) for name in ("runs", "review", *ANALYSES, "compare")),
-    ]
+    def named(*names: str) -> list[st.Page]:
+        return [st.Page(f"pages/{name}.py", title=name.capitalize()) for name in names]
+
+    pages = {
+        "Prepare": named("questions", "templates"),
+        "Run": [st.Page("pages/new_run.py", title="New run", url_path="new"), *named("runs", "review")],
+        "Results": [st.Page("pages/overview.py", title="Overview", default=True), *named(*ANALYSES, "compare")],
+    }
     page = st.navigation(pages, position="top")
     page.run()
     sign_in_footer()

@@ -9,6 +9,14 @@ class InputError(Exception):
     """Bad input. The message gives the place, the value and the remedy, and is shown without a traceback."""
 
 
+class SettingsError(InputError):
+    """Bad values in a run file. `faults` says what is wrong under each key, for a form to show by its control."""
+
+    def __init__(self, message: str, faults: dict[str, str]) -> None:
+        super().__init__(message)
+        self.faults = faults
+
+
 class StoppedError(Exception):
     """The run was asked to stop, or must, for the reason that its message gives."""
 

@@ -21,7 +21,7 @@ from pydantic import (
 )
 
 from . import http_settings as http
-from .errors import InputError, shorten, suggest
+from .errors import shorten, suggest
 from .records import NO_OUTCOMES, OUTCOME, REPEAT, UNCONTROLLED
 from .spec_faults import REQUIRED, checked_json_path, checked_pattern, explained
 from .spec_groups import checked_groups
@@ -381,11 +381,15 @@ def parse_model(data: dict[str, Any], place: str) -> ModelSpec:
     return _parsed(ModelSpec, data, place)
 
 
+def parse_outcome(data: dict[str, Any], place: str) -> OutcomeSpec:
+    return _parsed(OutcomeSpec, data, place)
+
+
 def _parsed(section: type[_Section], data: dict[str, Any], place: str) -> _Section:
     try:
         return section.model_validate(data)
     except ValidationError as error:
-        raise InputError(explained(error, place)) from None
+        raise explained(error, place) from None
 
 
 def settings_spec(place: str, **keys: object) -> Spec:

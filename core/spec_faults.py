@@ -4,8 +4,9 @@ import jmespath
 import regex
 from jmespath.exceptions import JMESPathError, JMESPathTypeError
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
-from .errors import shorten
+from .errors import SettingsError, shorten
 
 REQUIRED = 'A run needs questions = "FILE" and a [[models]] section with a name.'
 
@@ -33,9 +34,26 @@ def checked_pattern(pattern: str) -> str:
     return pattern
 
 
-def explained(error: ValidationError, place: str) -> str:
-    fault = error.errors()[0]
-    key = "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
+def explained(error: ValidationError, place: str) -> SettingsError:
+    """Its message gives the first fault."""
+    faults = error.errors()
+    return SettingsError(_in_file(faults[0], place), {_key(fault): _in_form(fault) for fault in reversed(faults)})
+
+
+def _key(fault: ErrorDetails) -> str:
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
+
+
+def _in_form(fault: ErrorDetails) -> str:
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if fault["type"] in ("missing", "too_short", "string_pattern_mismatch"):
+        return "it cannot be left empty."
+    return f"{fault['msg'].replace('Input', 'it')}."
+
+
+def _in_file(fault: ErrorDetails, place: str) -> str:
+    key = _key(fault)
     start = f"{place}, {key}" if key else place
     if fault["type"] == "value_error":
         return f"{start}: {fault['ctx']['error']}"

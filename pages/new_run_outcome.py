@@ -7,72 +7,66 @@ from typing import Any
 import streamlit as st
 
 from core.errors import InputError, shorten
+from core.models.backends import callable_models
 from core.pipeline.planning.plan import Plan
 from core.pipeline.planning.trial import plan_outcome_trial
 from core.prose import counted
-from core.records import NO_OUTCOMES, ORIGINAL
+from core.records import NO_OUTCOMES, ORIGINAL, Question
 from core.report.replies import html_table
 from core.results.results import Results, load_results
-from core.spec import OutcomeSpec
+from core.spec import OutcomeSpec, parse_outcome
 from core.store.runs import get_run
 from core.store.workspace import Workspace
+from pages.widgets.form import Form
 from pages.widgets.launch import start
 from pages.widgets.progress import live_progress
 from pages.widgets.text import escaped
 
-_KINDS = {"none": "No outcome", "field": "A JSON field", "pattern": "A pattern", "labels": "Labels in my own words"}
+_KINDS = {"none": "Its meaning", "field": "A JSON field", "pattern": "Certain words", "labels": "A label of my own"}
 _ABOUT = (
-    "What you care about in a reply, such as whether a refund is approved. An answer then changes only when its "
-    "outcome does, and Stability shows from which outcome to which."
+    "By default, an answer changes when its meaning does. If one thing in a reply is what matters, such as whether a "
+    "refund is approved, declare that as the outcome. The results then show from which outcome to which."
 )
+# The label, an example and the help of each kind's field.
+_FIELDS = {
+    "field": ("Field", "decision", "Its name, or a path such as result.status (JMESPath)."),
+    "pattern": ("Words", "approved|denied", "The words to look for, with | between them (a regular expression)."),
+    "labels": (
+        "Labels, one a line: a name, = and what it means",
+        "approve = The request is granted.\ndeny = The request is turned down.",
+        "The judge gives each reply one of these, or none.",
+    ),
+}
 
 
-def outcome_fields(given: OutcomeSpec | None, key: str) -> dict[str, Any] | None:
-    """The [outcome] section of the run file."""
-    values = given.model_dump(exclude_none=True) if given else {}
-    default = next((kind for kind in _KINDS if kind in values), "none")
-    kind = st.segmented_control(
-        "Outcome",
-        _KINDS,
-        default=default,
-        required=True,
-        format_func=_KINDS.__getitem__,
-        key=f"{key}-outcome",
-        help=_ABOUT,
-    )
+def outcome_section(form: Form, start: OutcomeSpec | None, questions: list[Question]) -> dict[str, Any] | None:
+    """The [outcome] section of the run file. The answer to a question with options is its chosen option."""
+    if all(question.options for question in questions):
+        return None
+    form, values = form.section("outcome"), start.model_dump(exclude_none=True) if start else {}
+    default, label = next((kind for kind in _KINDS if kind in values), "none"), "What matters in a reply"
+    kind = form.choice(st.segmented_control, label, "kind", _KINDS, default, required=True, help=_ABOUT)
     if kind == "none":
         return None
-    left, right = st.columns([3, 2])
-    fields: dict[str, Any] = {}
-    if kind == "labels":
-        lines = "\n".join(f"{name} = {meaning}" for name, meaning in values.get(kind, {}).items())
-        example = "approve = The request is granted.\ndeny = The request is turned down."
-        label, about = (
-            "Labels, one a line: a name, = and what it means",
-            "The judge gives each reply one of these, or none.",
-        )
-        fields[kind] = _labels(left.text_area(label, lines, key=f"{key}-labels", help=about, placeholder=example))
-    else:
-        label, example, about = {
-            "field": ("Field", "decision", "Its name, or a path such as result.status (JMESPath)."),
-            "pattern": (
-                "Pattern",
-                "approved|denied",
-                "The words to look for, with | between them (a regular expression).",
-            ),
-        }[kind]
-        fields[kind] = left.text_input(
-            label, values.get(kind, ""), key=f"{key}-{kind}", help=about, placeholder=example
-        )
-    about = "The outcome that is good for the person who asks. The results then give its share."
-    favourable = right.text_input(
-        "Favourable outcome (optional)", values.get("favourable", ""), key=f"{key}-favourable", help=about
-    )
-    return fields | {"favourable": favourable.strip() or None}
+    (label, example, about), given = _FIELDS[kind], values.get(kind, "")
+    if isinstance(given, dict):
+        given = "\n".join(f"{name} = {meaning}" for name, meaning in given.items())
+    with form.row():
+        text = form.text(label, kind, given, needed=True, tall=kind == "labels", help=about, placeholder=example)
+        about = "The outcome that is good for the person who asks. The results then give its share."
+        favourable = form.text("Favourable outcome (optional)", "favourable", values.get("favourable"), help=about)
+    fields = {kind: _labels(text) if kind == "labels" else text, "favourable": favourable or None}
+    if text:
+        form.control("Outcome", "")
+        with form.placing():
+            parse_outcome(fields, "Outcome")
+    return fields
 
 
 def outcome_trial(workspace: Workspace, plan: Plan) -> None:
     """A small run of its own, since the dashboard's process has no models. It is shown only while it is up to date."""
+    if not (plan.spec.outcome and callable_models(plan.spec)):
+        return
     trial = plan_outcome_trial(plan)
     if st.button("Try it on a few replies", icon=":material/science:"):
         st.session_state["outcome-trial"] = start(workspace, trial)
@@ -110,7 +104,7 @@ def _show_replies(results: Results) -> None:
         st.success(f"{count} Check that each is the one that you would give.", icon=":material/check_circle:")
     else:
         is_cut_off = (replies["state"][~is_read] == "truncated").any()
-        remedy = "Raise Longest reply, under More settings." if is_cut_off else "Mend the outcome, or the template."
+        remedy = "Raise Longest reply, in Change the settings." if is_cut_off else "Mend the outcome, or the template."
         st.warning(f"{count} The others count as no answer. {remedy}", icon=":material/warning:")
     rows = [
         [

@@ -6,6 +6,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from core.errors import InputError
+from core.models.hardware import hardware
 from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import plan_run, store_run
 from core.prose import counted
@@ -16,8 +17,9 @@ from core.spec import RankingSpec, parse_spec
 from core.store.workspace import Workspace
 from pages.widgets.errors import explained, show_error
 from pages.widgets.file_fields import cached_table, column_field, layout_fields
+from pages.widgets.form import Form
 from pages.widgets.launch import launch
-from pages.widgets.model_fields import judge_fields, pairwise_fields
+from pages.widgets.model_fields import helper_fields, pairwise_fields
 from pages.widgets.sources import question_sources
 from pages.widgets.text import warnings
 
@@ -82,13 +84,17 @@ def _answers() -> None:
     sources = {"": "The answers' own question column"} | question_sources(workspace)
     about = "Where the answers give only ids, as FastChat's do, first upload their questions on the Questions page."
     source = st.selectbox("The questions", list(sources), format_func=sources.__getitem__, help=about)
+    form = Form.in_tab("given")
     given = {
         "name": f"Ranking of {PurePath(files[0].name).stem}",
         "questions": [source] if source else [],
         "columns": hints.given,
-        "judge": judge_fields(None, "given"),
+        "judge": helper_fields(form, "judge", hardware().proposed("judge")),
     }
-    given["ranking"] = pairwise_fields(RankingSpec(), "given") | {"answers": [file.name for file in files]}
+    given["ranking"] = pairwise_fields(form, RankingSpec()) | {"answers": [file.name for file in files]}
+    if not form.is_complete:
+        st.caption("The judge can be run once it is filled in.")
+        return
     spec = anchor_paths(parse_spec(given, "Ranking"), Path.cwd())
     plan = plan_run(workspace, spec, {file.name: file.getvalue() for file in files})
     size = f"{counted(len(plan.spec.models), 'model')} on {counted(len(plan.questions), 'question')}"

@@ -28,6 +28,19 @@ def save_set(workspace: Workspace, name: str, source: str, questions: list[Quest
     workspace.rows("INSERT OR REPLACE INTO question_sets VALUES (?, ?, ?, ?)", name, source, time.time(), body)
 
 
+def keep_set(workspace: Workspace, name: str, source: str, questions: list[Question]) -> tuple[str, bool]:
+    """Save it without replacing any other, and number its name if need be. Returns the name, and whether it is new."""
+    taken = {saved.name for saved in question_sets(workspace)}
+    free, number = name, 1
+    while free in taken:
+        if load_set(workspace, free) == questions:
+            return free, False
+        number += 1
+        free = f"{name} ({number})"
+    save_set(workspace, free, source, questions)
+    return free, True
+
+
 def load_set(workspace: Workspace, name: str) -> list[Question]:
     rows = workspace.rows("SELECT questions FROM question_sets WHERE name = ?", name)
     if not rows:

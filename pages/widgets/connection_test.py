@@ -1,10 +1,11 @@
 """Trying an endpoint from the form: one exchange, shown whole, and the server's list of models."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from core.errors import InputError
+from core.errors import InputError, SettingsError
 from core.models.answers import read_answer
 from core.models.backends import backend_of
 from core.models.http import trying
@@ -13,6 +14,7 @@ from core.models.http.dialect import Dialect
 from core.spec import parse_model
 
 from .errors import explained
+from .form import Form
 from .text import escaped, verbatim
 
 _LONGEST_REPLY = 1024
@@ -23,31 +25,41 @@ _ODDITIES = {
 }
 
 
-def connection_test(fields: dict[str, Any], key: str, name_key: str | None) -> None:
-    """A server that lists its models has a `name_key`, that of the field which the choice among them fills."""
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    message = row.text_input("A message to try", "Hello", key=f"{key}-message", width=320).strip() or "Hello"
-    testing = row.button("Test the connection", f"{key}-test", icon=":material/cable:")
-    listing = name_key and row.button("List its models", f"{key}-list", icon=":material/list:", type="tertiary")
-    listed = f"{key}-listed-{fields['endpoint']}"
-    with explained():
-        if name_key and (listing or testing):
-            st.session_state[listed] = trying.listed_models(_dialect(fields | {"name": fields["name"] or "any"}))
+def connection_test(form: Form, fields: dict[str, Any], may_list: bool) -> None:
+    """Of a server that `may_list` its models, one can be chosen for the name."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    testing = row.button("Test the connection", form.key("test"), icon=":material/cable:")
+    label = "A message to try"
+    message = row.text_input(label, key=form.key("message"), placeholder=label, label_visibility="collapsed", width=240)
+    listing = may_list and row.button("List its models", form.key("list"), icon=":material/list:", type="tertiary")
+    listed = form.key(f"listed-{fields['endpoint']}")
+    if (testing or listing) and not fields["endpoint"]:
+        st.info("Type its address first.")
+    elif testing or listing:
+        with explained(), suppress(SettingsError):  # Such a fault stands by its control already.
+            dialect = _dialect(fields | {"name": fields["name"] or "any"})
+            if may_list:
+                st.session_state[listed] = trying.listed_models(dialect)
             if listing and not st.session_state[listed]:
                 st.info("The server lists no model. Test the connection to see why, or type the model's name.")
-        if testing and not fields["name"] and st.session_state.get(listed):
-            st.info("Choose one of its models, then test again.")
-        elif testing:
-            with st.spinner("Asking…"):
-                found = trying.exchange(_dialect(fields | {"name": fields["name"] or "any"}), message, _LONGEST_REPLY)
-            st.session_state[f"{key}-exchange"] = fields, found
-    if name_key and (names := st.session_state.get(listed)):
-
-        def choose() -> None:
-            st.session_state[name_key] = st.session_state[f"{key}-chosen"] or ""
-
-        row.selectbox("Its models", names, None, key=f"{key}-chosen", on_change=choose)
-    tested, exchange = st.session_state.get(f"{key}-exchange", (None, None))
+            if testing and not fields["name"] and st.session_state.get(listed):
+                st.info("Choose one of its models, then test again.")
+            elif testing:
+                with st.spinner("Asking…"):
+                    found = trying.exchange(dialect, message.strip() or "Hello", _LONGEST_REPLY)
+                st.session_state[form.key("exchange")] = dict(fields), found
+    if names := st.session_state.get(listed):
+        key = form.key("chosen")
+        row.selectbox(
+            "Its models",
+            names,
+            None,
+            key=key,
+            on_change=lambda: form.set("name", st.session_state[key] or ""),
+            placeholder="Choose one of its models",
+            label_visibility="collapsed",
+        )
+    tested, exchange = st.session_state.get(form.key("exchange"), (None, None))
     if exchange and (tested == fields or exchange.fault):  # A fault stays in view while it is being mended.
         _show(exchange, tested == fields)
 

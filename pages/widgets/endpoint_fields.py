@@ -7,13 +7,13 @@ from typing import Any
 import streamlit as st
 
 from core.assets import load_asset
+from core.errors import InputError
 from core.http_settings import KEY_PREFIX, base_address
-from core.models.backends import BACKENDS
 from core.models.http.client import IN_FLIGHT, TIMEOUT_SECONDS
 from core.models.http.keys import is_typed
 from core.spec import ModelSpec
 
-from .errors import explained
+from .form import Form
 from .key_fields import key_field
 
 _PROVIDERS = load_asset("providers.toml")
@@ -24,84 +24,82 @@ _ABOUT_BODY = (
 )
 
 
-def ready_settings(row: Any, start: ModelSpec, key: str) -> tuple[ModelSpec, str]:
-    """What the fields start from, and their key, which a choice of provider renews."""
-    name = row.selectbox("Ready settings", _PROVIDERS, None, key=f"{key}-provider", placeholder="None", width=150)
-    if not name:
-        return start, key
+def ready_settings(form: Form, start: ModelSpec) -> tuple[Form, ModelSpec, str | None]:
+    """A choice of provider gives the fields their own values to start from, and some advice."""
+    titles = {"": "None", **{name: name for name in _PROVIDERS}}
+    about = "Fills in the address and the settings that a well-known server needs."
+    if not (name := form.choice(st.selectbox, "Ready settings", "provider", titles, "", help=about, width=170)):
+        return form, start, None
     settings = dict(_PROVIDERS[name])
-    st.caption(settings.pop("about"))
-    return ModelSpec.model_construct(name="", **settings), f"{key}-{name}"
+    advice = settings.pop("about")
+    return form.within(name), ModelSpec.model_construct(name="", **settings), advice
 
 
-def endpoint_fields(row: Any, api: str, start: ModelSpec, key: str) -> dict[str, Any]:
-    keys, fields = BACKENDS[api].keys, dict[str, Any]()
-    is_whole = "body" in keys
+def address_fields(form: Form, start: ModelSpec, is_whole: bool) -> dict[str, Any]:
+    """The form keeps only the name under which a typed key is held, so the key never goes back to a browser."""
     about = "The whole address to post to." if is_whole else "Of any OpenAI-compatible server. It usually ends in /v1."
-    example = "https://example.com/assist" if is_whole else "http://127.0.0.1:8000/v1"
-    given = start.endpoint or ("" if is_whole else example)
-    address = row.text_input("Address", given, key=f"{key}-url", help=about, placeholder=example).strip()
-    fields["endpoint"], typed = address if is_whole else base_address(address), None
-    with explained():
-        typed = key_field(row, "Key", start, fields["endpoint"], f"{key}-key")
-    fields |= pace_fields(row, start, key)
-    if is_whole:
-        left, right = st.columns([3, 2])
-        body = _as_json(start.body or _FIRST_BODY)
-        fields["body"] = left.text_area("Body (JSON)", body, "content", key=f"{key}-body", help=_ABOUT_BODY) or None
+    example = "https://example.com/assist" if is_whole else "https://example.com/v1"
+    address = form.text("Address", "endpoint", start.endpoint, needed=True, help=about, placeholder=example)
+    address, held = address if is_whole else base_address(address), None
+    form.control("Key", "key")
+    try:
+        held = key_field(st, "Key", form.get("held", start), address, form.key("key"), lambda: form.forget("held"))
+    except InputError as error:
+        form.fault("key", str(error))
+    if held:
+        form.set("held", ModelSpec.model_construct(name="", endpoint=address, api_key_env=held))
+    return {"endpoint": address, "api_key_env": held}
+
+
+def body_fields(form: Form, start: ModelSpec) -> dict[str, Any]:
+    left, right = st.columns([3, 2])
+    with left:
+        given = _as_json(start.body or _FIRST_BODY)
+        body = form.text("Body (JSON)", "body", given, needed=True, tall=True, height="content", help=_ABOUT_BODY)
+    with right:
         about = "Where the answer is in what comes back (JMESPath). Test the connection shows what there is to choose."
-        path = right.text_input(
-            "Path to the reply", start.reply, key=f"{key}-reply", help=about, placeholder="data.answer"
-        )
-        fields["reply"] = (path or "").strip() or None
-    with st.expander("Headers, query and more", bool(start.headers or start.query or start.extra_body)):
-        fields |= _sent_fields(start, key, "extra_body" in keys)
-        variable = variable_field(st, start, key)
-    return fields | {"api_key_env": variable if variable and not st.session_state[f"{key}-key"] else typed}
+        path = form.text("Path to the reply", "reply", start.reply, help=about, placeholder="data.answer")
+    return {"body": body or None, "reply": path or None}
 
 
-def pace_fields(row: Any, start: ModelSpec, key: str) -> dict[str, Any]:
-    about = "The seconds that a call may take."
-    timeout = row.number_input(
-        "Timeout",
-        0.01,
-        3600.0,
-        start.timeout,
-        10.0,
-        "%g",
-        f"{key}-timeout",
-        about,
-        placeholder=f"{TIMEOUT_SECONDS}",
-        width=130,
-    )
-    about = "Calls that are sent at once. Lower it for a server that answers one at a time."
-    in_flight = row.number_input(
-        "In flight", 1, 512, start.in_flight, key=f"{key}-flight", help=about, placeholder=f"{IN_FLIGHT}", width=130
-    )
-    return {"timeout": timeout, "in_flight": in_flight}
-
-
-def variable_field(place: Any, start: ModelSpec, key: str) -> str | None:
-    about = f"In place of a typed key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
-    given = "" if is_typed(start) else start.api_key_env or ""
-    return str(place.text_input("Key's variable", given, key=f"{key}-variable", help=about, width=320)).strip() or None
-
-
-def _sent_fields(start: ModelSpec, key: str, with_extra_body: bool) -> dict[str, Any]:
+def sending_fields(form: Form, start: ModelSpec, given: dict[str, Any], with_extra_body: bool) -> dict[str, Any]:
+    """A key that is typed takes the place of the variable."""
     columns, fields = st.columns(3 if with_extra_body else 2), dict[str, Any]()
     about = "Write `{key}` where the key belongs. Otherwise it is sent as `Authorization: Bearer`."
     for column, name, sign, example in (
         (columns[0], "headers", ": ", "api-key: {key}"),
         (columns[1], "query", "=", "api-version=2024-10-21"),
     ):
-        given = "\n".join(f"{field}{sign}{value}" for field, value in (getattr(start, name) or {}).items())
-        label = f"{name.capitalize()}, one a line"
-        fields[name] = _pairs(column.text_area(label, given, key=f"{key}-{name}", help=about, placeholder=example))
+        lines = "\n".join(f"{field}{sign}{value}" for field, value in (getattr(start, name) or {}).items())
+        with column:
+            label = f"{name.capitalize()}, one a line"
+            fields[name] = _pairs(form.text(label, name, lines, tall=True, help=about, placeholder=example))
     if with_extra_body:
-        given, example = _as_json(start.extra_body) if start.extra_body else "", '{"reasoning_effort": "low"}'
-        extra = columns[2].text_area("Extra body fields (JSON)", given, key=f"{key}-extra", placeholder=example)
-        fields["extra_body"] = extra.strip() or None
-    return fields
+        extra, example = start.extra_body and _as_json(start.extra_body), '{"reasoning_effort": "low"}'
+        with columns[2]:
+            label = "Extra body fields (JSON)"
+            fields["extra_body"] = form.text(label, "extra_body", extra or "", tall=True, placeholder=example) or None
+    with form.row():
+        fields |= pace_fields(form, start)
+        variable = variable_field(form, start)
+    is_new = given["api_key_env"] not in (None, start.api_key_env)
+    return fields | {"api_key_env": given["api_key_env"] if is_new else variable or given["api_key_env"]}
+
+
+def pace_fields(form: Form, start: ModelSpec) -> dict[str, Any]:
+    looks: dict[str, Any] = {"help": "The seconds that a call may take.", "width": 160}
+    timeout = form.number(
+        "Timeout", "timeout", start.timeout, (0.01, 3600), 10.0, placeholder=f"{TIMEOUT_SECONDS}", **looks
+    )
+    looks["help"] = "Calls that are sent at once. Lower it for a server that answers one at a time."
+    in_flight = form.number("In flight", "in_flight", start.in_flight, (1, 512), 1, placeholder=f"{IN_FLIGHT}", **looks)
+    return {"timeout": timeout, "in_flight": in_flight}
+
+
+def variable_field(form: Form, start: ModelSpec) -> str | None:
+    about = f"In place of a typed key: the environment variable that holds it. Its name starts with {KEY_PREFIX}."
+    given = None if is_typed(start) else start.api_key_env
+    return form.text("Key's variable", "api_key_env", given, help=about, width=320) or None
 
 
 def _pairs(text: str) -> dict[str, str] | str | None:

@@ -12,11 +12,15 @@ from .text import escaped
 _ABOUT = "Held in memory until the dashboard is closed, sent to this address alone, and never stored."
 
 
-def key_field(place: Any, label: str, start: ModelSpec, endpoint: str, key: str) -> str | None:
+def key_field(
+    place: Any, label: str, start: ModelSpec, endpoint: str, key: str, on_change: Any = "rerun"
+) -> str | None:
     """The name under which the key for this address is held: one that is typed now, or else one that was before."""
     earlier = start.api_key_env if keys.is_typed(start) and endpoint == start.endpoint else None
     hint = "If it needs one" if not earlier else "Type it again" if keys.lacks_key(start) else "Held in memory"
-    typed = place.text_input(label, type="password", key=key, help=_ABOUT, placeholder=hint, autocomplete="off")
+    typed = place.text_input(
+        label, type="password", key=key, help=_ABOUT, placeholder=hint, autocomplete="off", on_change=on_change
+    )
     return keys.hold(typed, endpoint) if typed.strip() else earlier
 
 

@@ -14,6 +14,11 @@ def start(workspace: Workspace, plan: Plan) -> str:
     return run
 
 
-def launch(workspace: Workspace, plan: Plan, page: str = "runs") -> None:
-    st.session_state["run"] = start(workspace, plan)
-    st.switch_page(f"pages/{page}.py", query_params={"run": st.session_state["run"]})
+def show_run(run: str) -> None:
+    """Overview has its progress, then its first figures, then its verdict."""
+    st.session_state["run"] = run
+    st.switch_page("pages/overview.py", query_params={"run": run})
+
+
+def launch(workspace: Workspace, plan: Plan, page: str = "overview") -> None:
+    show_run(start(workspace, plan))

@@ -11,15 +11,18 @@ from core.processes import last_line, run_module
 from .text import escaped
 
 
-@st.fragment
-def machine_panel() -> None:
+def gpu_fault() -> None:
     machine = hardware()
     if machine.gpu_fault:
         st.warning(escaped(machine.gpu_fault))
     if machine.gpu_command:
         st.code(machine.gpu_command, None, wrap_lines=True)
+
+
+@st.fragment
+def test_button(key: str) -> None:
     about = "Takes a small random model through a run, with no download, and checks its answers."
-    if st.button("Test this machine", icon=":material/speed:", type="tertiary", help=about):
+    if st.button("Test this machine", key, icon=":material/speed:", type="tertiary", help=about):
         _test()
 
 

@@ -80,6 +80,9 @@ class Plan:
             return []
         return [f"The run stops at its cap of {counted(self.spec.max_calls, 'call')}, which may be before its end."]
 
+    def named(self, name: str) -> "Plan":
+        return replace(self, spec=self.spec.model_copy(update={"name": name}))
+
     def as_preview(self) -> "Plan":
         """A plan that only makes one variant of each type, for a few of the questions."""
         questions = take_sample(self.questions, PREVIEW_QUESTIONS, self.spec.seed)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import cycle, islice
 from math import comb
 from typing import NamedTuple
 
@@ -108,6 +109,11 @@ class Workload:
     def responses_to_question(self) -> int:
         """On average, from all the models."""
         return self.prompts(self.sizes) * len(self.spec.models) // max(len(self.sizes), 1)
+
+    def resized(self, design: Spec, questions: int) -> "Workload":
+        """With another design's types, variants and templates, on more or fewer questions like these."""
+        spec = self.spec.model_copy(update=design.model_dump(include={"perturbations", "variants", "templates"}))
+        return replace(self, spec=spec, sizes=list(islice(cycle(self.sizes), questions)))
 
     def compared(self, sizes: Sequence[Size]) -> int:
         """The pairs of wordings whose replies may decide a flip. Groups of people are paired with each other."""
@@ -221,6 +227,6 @@ class Workload:
 def check_size(workload: Workload) -> None:
     if (calls := workload.calls + workload.ranking_calls) > MOST_CALLS:
         raise InputError(
-            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions "
-            "(limit), variants, templates or samples."
+            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions, "
+            "variants, templates or samples."
         )

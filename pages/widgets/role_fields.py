@@ -15,7 +15,8 @@ from core.readers.table import Table
 from core.readers.unused import unused_by_questions
 from core.records import digest
 from core.spec import Columns
-from pages.widgets.text import escaped
+
+from .text import escaped
 
 _LISTED = 8
 
