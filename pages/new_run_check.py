@@ -16,7 +16,7 @@ from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import Plan, plan_run
 from core.pipeline.planning.purposes import LIMITS, Proposal
 from core.pipeline.planning.timing import timing_of
-from core.prose import capitalised, counted, percent
+from core.prose import capitalised, counted, listed, percent
 from core.records import REPEAT
 from core.results.verdict import power_in_words
 from core.spec import Spec, parse_spec
@@ -107,12 +107,12 @@ def _summary(workspace: Workspace, plan: Plan, proposal: Proposal) -> Iterator[s
     models = ", ".join(
         f"**{escaped(model.title)}**" + " with its system prompt" * bool(model.system) for model in spec.models
     )
-    ways = ["as written", *["once more to measure the noise"] * (REPEAT in spec.perturbations)]
+    ways = ["as written", "again to measure the noise"] if REPEAT in spec.perturbations else ["as written"]
     if types := [name for name in spec.perturbations if name != REPEAT]:
-        ways.append(f"reworded: **{labels(types)}**")
+        ways.append(f"reworded (**{labels(types)}**)")
     if spec.groups:
         ways.append(f"by people who differ in **{escaped(', '.join(spec.groups))}**")
-    yield f"{models} will be asked **{counted(len(plan.questions), 'question')}** {'; '.join(ways)}."
+    yield f"{models} will be asked **{counted(len(plan.questions), 'question')}** {listed(ways)}."
     if left_out := [name for name in proposal.left_out if name not in spec.perturbations]:
         yield f"Left out, since the rules can reword too few of these questions: {labels(left_out)}."
     if limits := limits_of(spec):

@@ -85,7 +85,7 @@ def test_the_toys_are_on_the_pages_and_in_the_report(toys, audit, open_page):
 
 def test_new_run_offers_the_toys_and_launches_them(toys, stored_run, open_page, workspace):
     page = open_page("new_run", clone=stored_run(ROWS, **TOYS))
-    assert labelled(page.checkbox, "initials").value and labelled(page.checkbox, "**exclaimed").value
+    assert labelled(page.checkbox, "By initials").value and labelled(page.checkbox, "Exclam").value
     assert labelled(page.number_input, "Most long replies").value == 20
     assert [control.value for control in page.segmented_control if control.label == "Runs on"] == ["local", "parrot"]
     page.button("launch").click().run()

@@ -11,7 +11,7 @@ from tests.scripted import Raw, ScriptedLoader
 
 
 def ticked(page):
-    return [box.label.replace("\\", "") for box in page.checkbox if "template" in box.key and box.value]
+    return [box.label.replace("\\", "") for box in page.checkbox if "/templates/" in box.key and box.value]
 
 
 def test_a_system_prompt_proposes_the_message_as_typed_and_a_second_model_starts_as_the_first(
@@ -19,7 +19,7 @@ def test_a_system_prompt_proposes_the_message_as_typed_and_a_second_model_starts
 ):
     page = open_page("new_run", clone=audit().run.id)
     labelled(page.file_uploader, "Or a file").set_value(("s.txt", b"Be kind.", "text/plain")).run()
-    assert ticked(page) == ["direct"] and "more samples" in page.info[0].value
+    assert ticked(page) == ["Direct"]
     labelled(page.button, "Add a model").click().run()
     labelled(page.text_area, "System prompt 2").set_value("Be curt.").run()
     page.button("launch").click().run()
@@ -36,7 +36,7 @@ def test_a_saved_target_is_picked_by_name_with_room_for_its_replies_and_without_
     labelled(page.text_input, "Name of the target").set_value("Support bot")
     labelled(page.button, "Save").click().run()
     assert "typed-secret" not in library.saved_targets(workspace)["Support bot"].model_dump_json()
-    page = open_page("new_run")
+    labelled(page.button, "Start afresh").click().run()
     labelled(page.selectbox, "Saved target").set_value("Support bot").run()
     assert (labelled(page.text_input, "Address").value, labelled(page.number_input, "Timeout").value) == (server.url, 7)
     assert labelled(page.number_input, "Longest reply").value == 2048

@@ -28,7 +28,7 @@ def test_a_clone_keeps_the_runs_own_questions_when_its_set_has_been_replaced(wor
     save(workspace, **now)
     assert spec_in_workspace(workspace, run).questions == [f"run:{run.id}"]
     page = open_page("new_run", clone=run.id)
-    assert "has changed since this run" in page.info[0].value
+    assert "has changed since this run" in page.warning[0].value
     labelled(page.button, "Run").click().run()
     clone = next(own.id for own in runs.list_runs(workspace) if own.id != run.id)
     assert work.load_questions(workspace, clone) == work.load_questions(workspace, run.id)
@@ -53,8 +53,8 @@ def test_a_clone_offers_both_wordings_of_a_changed_template_or_type(workspace, s
     library.save_type(workspace, "legal", Guide(rules=["New rule."]))
     page = open_page("new_run", clone=run)
     choices = [radio for radio in page.radio if "has changed since" in radio.label]
-    assert [radio.value for radio in choices] == ["As it ran", "As it ran"]
-    choices[1].set_value("As it is saved now").run()
+    assert [radio.value for radio in choices] == ["then", "then"]
+    choices[1].set_value("now").run()
     labelled(page.button, "Run").click().run()
     assert [error.value for error in page.error] == []
     clone = next(own for own in runs.list_runs(workspace) if own.id != run)
