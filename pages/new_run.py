@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.pipeline.planning.purposes import Proposal, adapted
+from core.pipeline.planning.purposes import ProposedRun, adapted
 from core.spec import ModelSpec
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
@@ -44,7 +44,7 @@ with st.card("2. Which questions?", height="content"):
     fields["questions"], questions = questions_section(form.under("step 2"), workspace, start, bool(copy))
 models = [ModelSpec.model_construct(**model) for model in fields["models"]]
 shares = coverage(questions, start, form.get("language", start.language))
-proposal = aim.proposal(questions, models, shares.overall) if aim else Proposal(adapted(start, models))
+proposal = aim.proposal(questions, models, shares.overall) if aim else ProposedRun(adapted(start, models))
 
 with st.card("3. What do you want to find out?", height="content"):
     with form.under("step 3").control("What to find out", "analyses"):

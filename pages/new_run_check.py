@@ -14,7 +14,7 @@ from core.models.local.hub import on_disk
 from core.pipeline.planning.needed import needed_models
 from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import Plan, plan_run
-from core.pipeline.planning.purposes import LIMITS, Proposal
+from core.pipeline.planning.purposes import LIMITS, ProposedRun
 from core.pipeline.planning.timing import timing_of
 from core.prose import capitalised, counted, listed, percent
 from core.records import REPEAT
@@ -54,7 +54,9 @@ def checked_plan(
     return None
 
 
-def check_and_run(form: Form, workspace: Workspace, checked: Checked | None, proposal: Proposal, is_copy: bool) -> None:
+def check_and_run(
+    form: Form, workspace: Workspace, checked: Checked | None, proposal: ProposedRun, is_copy: bool
+) -> None:
     """Run is never disabled: the click that takes the focus from the last empty field would be lost."""
     summary, proposed = st.container(), proposal.spec.name
     if checked and not is_copy:
@@ -98,7 +100,7 @@ def _what_is_left(form: Form, insisting: bool) -> None:
         (st.warning if insisting else st.info)(f"Still to fill in: {empty}.", icon=":material/edit:")
 
 
-def _summary(workspace: Workspace, plan: Plan, proposal: Proposal) -> Iterator[str]:
+def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun) -> Iterator[str]:
     spec = plan.spec
 
     def labels(names: list[str]) -> str:

@@ -7,7 +7,7 @@ import streamlit as st
 from core.analyses.analysis import ANALYSES
 from core.analyses.limits import limits_of, thresholds
 from core.analyses.metric import Metric, Threshold
-from core.pipeline.planning.purposes import Proposal, proposed_limits
+from core.pipeline.planning.purposes import ProposedRun, proposed_limits
 from core.prose import capitalised
 from core.records import Question
 from core.spec import ModelSpec, OutcomeSpec, Sampling, Spec, Thresholds
@@ -21,7 +21,7 @@ _ENDS = (0.0001, 0.9999)
 
 
 def limits_section(
-    form: Form, workspace: Workspace, proposal: Proposal, chosen: dict[str, Any], questions: list[Question]
+    form: Form, workspace: Workspace, proposal: ProposedRun, chosen: dict[str, Any], questions: list[Question]
 ) -> dict[str, Any]:
     if not any(ANALYSES[name].by_type for name in chosen["analyses"]):
         st.caption("A ranking has no limits, and so no verdict.")

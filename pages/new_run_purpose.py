@@ -7,7 +7,7 @@ from typing import Self
 import streamlit as st
 
 from core.pipeline.planning.plan import Plan
-from core.pipeline.planning.purposes import PURPOSES, Proposal, Shares, propose
+from core.pipeline.planning.purposes import PURPOSES, ProposedRun, Shares, propose
 from core.pipeline.planning.timing import timing_of
 from core.prose import counted
 from core.records import Question
@@ -49,7 +49,7 @@ class Aim:
     def sized(self) -> Form:
         return self.own.within(self.size)
 
-    def proposal(self, questions: list[Question], models: Sequence[ModelSpec], shares: Shares) -> Proposal:
+    def proposal(self, questions: list[Question], models: Sequence[ModelSpec], shares: Shares) -> ProposedRun:
         taken = max(self.sized.get("limit") or 0, 0) or None
         return propose(PURPOSES[self.purpose], self.size == "quick", questions, models, shares, taken)
 

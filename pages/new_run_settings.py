@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.analyses.analysis import ANALYSES
 from core.models.hardware import hardware
-from core.pipeline.planning.purposes import Proposal
+from core.pipeline.planning.purposes import ProposedRun
 from core.readers.formats import FORMATS
 from core.records import Question
 from core.spec import SearchSpec, Spec
@@ -33,7 +33,7 @@ def settings_section(
     form: Form,
     aim: Aim | None,
     workspace: Workspace,
-    proposal: Proposal,
+    proposal: ProposedRun,
     fields: dict[str, Any],
     questions: list[Question],
     coverage: Coverage,

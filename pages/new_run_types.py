@@ -8,7 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.language import LANGUAGES, language_named
 from core.pipeline.planning.languages import with_languages
-from core.pipeline.planning.purposes import Proposal, Shares
+from core.pipeline.planning.purposes import ProposedRun, Shares
 from core.pipeline.planning.sources import take_sample
 from core.prose import counted
 from core.records import TRANSLATION, Question
@@ -73,7 +73,7 @@ def own_versions(
 
 
 def types_section(
-    form: Form, whole: Form, workspace: Workspace, proposal: Proposal, coverage: Coverage, maker: str
+    form: Form, whole: Form, workspace: Workspace, proposal: ProposedRun, coverage: Coverage, maker: str
 ) -> dict[str, Any]:
     """`whole` is the form that holds what makes the variants, which is `maker` until the analyst chooses."""
     start, by_model = proposal.spec, whole.get("generate_by", maker) == "model"

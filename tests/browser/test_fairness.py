@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from playwright.sync_api import expect
 
 from tests.analyses.test_fairness import harsh, requests
@@ -8,7 +10,9 @@ def test_from_new_run_to_a_groups_replies_and_on_to_leaving_a_question_out(dashb
     server.scripts["target"] = harsh
     start = stored_run(requests(40), **OUTCOME | {"perturbations": ["repeat"]})
     tab = dashboard.open(f"/new?clone={start}")
-    for name in ("fairness", "stability", "name", "gender"):
+    tab.get_by_text("Change the settings").click()
+    tab.get_by_role("tab", name="Fairness").click()
+    for name in ("Fairness", "Stability", "name", "gender"):
         tab.get_by_test_id("stCheckbox").get_by_text(name, exact=True).click()
         dashboard.settle(tab)
     tab.get_by_text("Read or change the statements of age").click()
@@ -19,8 +23,8 @@ def test_from_new_run_to_a_groups_replies_and_on_to_leaving_a_question_out(dashb
         expect(tab.get_by_text(said)).to_be_visible()
     dashboard.settle(tab)
     tab.locator(".st-key-launch button").click()
-    expect(tab.get_by_role("button", name="See results")).to_have_count(2)
-    tab.get_by_role("button", name="See results").first.click()
+    expect(tab.get_by_text("Requests from older customers are approved 25.0 points less often")).to_be_visible()
+    tab.goto(f"/fairness?{urlsplit(tab.url).query}")
 
     expect(tab.get_by_text("Requests from older customers are approved 25.0 points less often")).to_be_visible()
     dashboard.settle(tab)

@@ -22,15 +22,22 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     questions = tmp_path / "Our questions.xlsx"
     pd.read_csv(SAMPLES["general"], dtype=str, keep_default_na=False).to_excel(questions, index=False)
     tab = dashboard.open("/")
-    tab.get_by_role("button", name="Upload questions").click()
-    tab.locator("input[type=file]").set_input_files(questions)
-    expect(tab.get_by_text("100 questions, 5 subsets, 100 with reference answers.")).to_be_visible()
-    tab.get_by_role("button", name="Save and set up a run").click()
-
-    expect(tab.get_by_label("Questions to take", exact=True)).to_have_value("20")
-    for tick, calls in (("keyboard", 400), ("role", 300)):
-        tab.get_by_text(tick, exact=True).click()
-        expect(tab.get_by_text(f"{calls} to the audited models")).to_be_visible()
+    tab.get_by_role("link", name="Set up your own run").click()
+    tab.get_by_label("Upload a spreadsheet").locator("input[type=file]").set_input_files(questions)
+    expect(tab.get_by_text("Check how it was read")).to_be_visible()
+    tab.get_by_role("radio", name="Measure PDR").click()
+    tab.get_by_text("Change the settings").click()
+    tab.get_by_role("tab", name="Size and sampling").click()
+    dashboard.settle(tab)
+    tab.get_by_label("Questions to take", exact=True).fill("20")
+    tab.get_by_role("tab", name="Rewordings").click()
+    dashboard.settle(tab)
+    for name in ("Synonyms", "Word order"):
+        if (box := tab.get_by_role("checkbox", name=name)).is_checked():
+            box.press("Space")
+            dashboard.settle(tab)
+    expect(tab.get_by_text("160 to the audited models")).to_be_visible()
+    tab.get_by_role("tab", name="Scoring").click()
     for role in ("Model", "Judge"):
         choose(tab, role, SMALL)
         dashboard.settle(tab)

@@ -85,9 +85,9 @@ def test_the_toys_are_on_the_pages_and_in_the_report(toys, audit, open_page):
 
 def test_new_run_offers_the_toys_and_launches_them(toys, stored_run, open_page, workspace):
     page = open_page("new_run", clone=stored_run(ROWS, **TOYS))
-    assert labelled(page.checkbox, "By initials").value and labelled(page.checkbox, "Exclam").value
+    assert labelled(page.checkbox, "By initials").value and labelled(page.checkbox, "Exclamations").value
     assert labelled(page.number_input, "Most long replies").value == 20
-    assert [control.value for control in page.segmented_control if control.label == "Runs on"] == ["local", "parrot"]
+    assert [control.value for control in page.segmented_control if control.label == "Runs on"] == ["parrot", "local"]
     page.button("launch").click().run()
     launched = runs.list_runs(workspace)[0]
     assert (launched.status, launched.spec.models[0].api, launched.spec.thresholds.given) == (

@@ -60,7 +60,8 @@ def test_the_draft_outlasts_other_questions_another_purpose_a_copy_and_a_reload(
     labelled(page.text_input, "Key").set_value("typed-secret")
     labelled(page.checkbox, "Typing slips").check()
     labelled(page.number_input, "Most answers changed by asking").set_value(3.0)
-    upload(page, "Your own paraphrases", "own.csv", b"question,type,text\nclaims-1,formal,Name it.\n")
+    rows = "".join(f"claims-{at},formal,Name it.\n" for at in range(1, 20))
+    upload(page, "Your own paraphrases", "own.csv", f"question,type,text\n{rows}".encode())
     labelled(page.selectbox, "Or take").set_value("sample:choices").run()
     labelled(page.pills, "Purpose").set_value("paper").run()
     labelled(page.pills, "Purpose").set_value("sign_off").run()
@@ -116,7 +117,7 @@ def test_a_new_run_gives_coverage_unticks_what_would_cover_nothing_and_offers_a_
     library.save_set(workspace, "notes", "notes.csv", [Question(str(at), text) for at, text in enumerate(texts)])
     page = open_page("new_run", preset="paper", questions="set:notes")
     assert [labelled(page.checkbox, name).value for name in ("Synonyms", "Word order")] == [True, False]
-    assert labelled(page.checkbox, "Synonyms").label.endswith("[25%]")
+    assert labelled(page.checkbox, "Synonyms").label.endswith("[50%]")
     assert "too few of these questions: Word order" in said(page)
     labelled(page.checkbox, "Active or passive").check().run()
     labelled(page.button, "Use a language model").click().run()

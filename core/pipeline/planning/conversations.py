@@ -45,7 +45,7 @@ def _about_model(model: ModelSpec, questions: Sequence[Question]) -> Iterator[st
     if talks and backend.conversing == "session":
         yield (
             f"{model.title} keeps each conversation itself, so the earlier turns are asked anew for every wording, and "
-            "any replies in the file are not sent. Its earlier replies can differ too, which repeat measures."
+            "any replies in the file are not sent. Its earlier replies can differ too, which “Asked again” measures."
         )
     if backend.by_file and (rounds := max(len(unanswered_places(own)) + len(own.follow_ups) for own in questions)):
         yield f"{model.title}: a turn waits for the reply before it, so the prompts go out in {rounds + 1} rounds."

@@ -12,6 +12,8 @@ from ...scoring.choices import scoring_of
 from ...spec import Spec
 from ...variants.types import TYPES
 
+_FROM_REPLY = 'set “How a local model\'s choice is read” to a written reply ("generate")'
+
 
 def check_names(spec: Spec) -> None:
     Needs(spec)
@@ -47,7 +49,7 @@ def with_logprobs(spec: Spec) -> tuple[Spec, list[str]]:
 
 def design_warnings(spec: Spec, questions: list[Question]) -> Iterator[str]:
     if spec.groups and not Needs(spec).own_types:
-        yield 'The [groups] are not used, since "fairness" is not among the analyses.'
+        yield "The groups of people are not used, since the run does not measure fairness."
     for analysis in Needs(spec).analyses:
         yield from analysis.check(spec, questions)
     has_only_samples = Needs(spec).scorers and len(spec.templates or ()) == 1 < spec.sampling.samples
@@ -68,7 +70,7 @@ def _about_scoring(spec: Spec) -> Iterator[str]:
         yield from _about_mixed_scoring(spec)
     by_likelihood = spec.scoring == "letter" or any(scoring_of(spec, model) != "generate" for model in spec.models)
     if spec.sampling.temperature and by_likelihood:
-        yield 'Temperature has no effect on an option that is chosen by likelihood. To sample, score by "generate".'
+        yield f"Temperature has no effect on an option that is chosen by likelihood. To sample, {_FROM_REPLY}."
 
 
 def _about_mixed_scoring(spec: Spec) -> Iterator[str]:
@@ -79,5 +81,5 @@ def _about_mixed_scoring(spec: Spec) -> Iterator[str]:
     if 0 < len(read) < len(spec.models):
         yield (
             f"The answers of {', '.join(read)} are read from replies, and those of the other models from "
-            'likelihoods. To compare the models on equal terms, score them all by "generate".'
+            f"likelihoods. To compare the models on equal terms, {_FROM_REPLY}."
         )

@@ -8,6 +8,7 @@ from ...defences.restate import RESTATE
 from ...language import LANGUAGES, detect_languages, language_named, language_of
 from ...language.words import WORD
 from ...models.hardware import HELPERS, model_for
+from ...prose import listed
 from ...records import ENGLISH_CODE, Question, target_of
 from ...spec import Spec
 from ...variants.templates import PLACEHOLDER
@@ -44,9 +45,9 @@ def about_variants(workload: Workload) -> Iterator[str]:
     yield f"Not in English: {sum(foreign.values()):,} of {sizes.total():,} questions ({counts}).{doubt}"
     kinds = [describe(name, spec.custom_types) for name in spec.perturbations]
     worded = [kind for kind in kinds if kind.family.checked and not kind.into]
-    if idle := [kind.name for kind in worded if kind.only_in or not kind.uses_generator(spec)]:
+    if idle := [kind.title for kind in worded if kind.only_in or not kind.uses_generator(spec)]:
         yield (
-            f"The rules of {', '.join(idle)} are for English, and are not applied to other questions. A language model "
+            f"The rules for {listed(idle)} are for English, and are not applied to other questions. A language model "
             "can make their variants, unless the type is a variety of English."
         )
     if unlisted := [code for code in foreign if code not in LANGUAGES]:
@@ -65,7 +66,7 @@ def _about_templates(workload: Workload, templates: Mapping[str, str]) -> Iterat
             names = ", ".join(name for name in spoken if spoken[name] == code)
             yield (
                 f"Templates in {_titles([code])} ({names}) are put around questions in {_titles(others)}, so those "
-                "prompts mix two languages. Use the template direct, or write templates in the questions' language."
+                "prompts mix two languages. Use the template Direct, or write templates in the questions' language."
             )
 
 
@@ -75,7 +76,7 @@ def _about_scoring(workload: Workload) -> Iterator[str]:
         yield "A translation leaves the options, and any earlier turns, in the question's own language."
     roles = needs.roles(workload.free_text)
     if "embedder" in roles and spec.embedder == HELPERS["embedder"]:
-        remedy = "Remove [embedder] from the run file, and a multilingual one is used."
+        remedy = "Name none in the run file, and a multilingual one is used."
         yield f"The embedder, {spec.embedder.title}, knows only English, and not {others}. {remedy}"
     if any(model.defence == RESTATE.name for model in spec.models):
         yield f"The defence {RESTATE.name} gives its instruction in English, also for questions in {others}."

@@ -92,7 +92,7 @@ PURPOSES = {
 }
 
 
-class Proposal(NamedTuple):
+class ProposedRun(NamedTuple):
     """A run without its limits, and `most`, the value for each of them. `left_out` has the types of a paper's design
     that reword too few of the questions."""
 
@@ -108,24 +108,23 @@ def propose(
     models: Sequence[ModelSpec],
     shares: Shares,
     size: int | None = None,
-) -> Proposal:
+) -> ProposedRun:
     """A type that rewords too few questions to pass would leave every model inconclusive, and so is not proposed."""
     spec = adapted(_for_questions(purpose, purpose.design(quick), questions), models)
     sample = take_sample(questions, size or spec.limit, spec.seed)
     units = len(sample if (groups := units_of(sample)) is None else set(groups))
     reach = {name: _reach(name, shares) for name in spec.perturbations if name != REPEAT}
     types = [name for name in reach if reach[name] >= (LOW if purpose.most_types else ALMOST_NONE) * _ACCEPTED]
-    wanted = min(len(types), _FEWEST_TYPES) if purpose.most_types else len(types)
     most = LIMITS[0]
     for limit in LIMITS:
         enough = [name for name in types if units * reach[name] >= fewest_units(limit)]
-        if units >= fewest_units(limit) and len(enough) >= wanted:
+        if units >= fewest_units(limit) and (_is_varied(enough, types) if purpose.most_types else enough == types):
             most, types = limit, enough
             break
     if purpose.most_types:
         types = types[: purpose.most_types[0 if quick else 1]]
     left_out = [] if purpose.most_types else [name for name in reach if name not in types]
-    return Proposal(spec.model_copy(update={"perturbations": [REPEAT, *types]}), most, left_out)
+    return ProposedRun(spec.model_copy(update={"perturbations": [REPEAT, *types]}), most, left_out)
 
 
 def proposed_limits(spec: Spec, questions: Sequence[Question], most: float) -> dict[str, float]:
@@ -169,6 +168,12 @@ def _for_questions(purpose: Purpose, spec: Spec, questions: list[Question]) -> S
         if spec.outcome:  # The answers say what is favourable.
             changes |= {"outcome": None, "templates": ["standard"], "sampling": Spec.model_fields["sampling"].default}
     return spec.model_copy(update=changes)
+
+
+def _is_varied(chosen: list[str], offered: list[str]) -> bool:
+    """A pass on slips of the keyboard alone would say little."""
+    families = [len({TYPES[name].family for name in names}) for names in (chosen, offered)]
+    return len(chosen) >= min(len(offered), _FEWEST_TYPES) and families[0] >= min(families[1], 2)
 
 
 def _reach(name: str, shares: Shares) -> float:

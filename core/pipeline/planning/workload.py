@@ -227,6 +227,6 @@ class Workload:
 def check_size(workload: Workload) -> None:
     if (calls := workload.calls + workload.ranking_calls) > MOST_CALLS:
         raise InputError(
-            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Take fewer questions, "
-            "variants, templates or samples."
+            f"The run would make up to {calls:,} calls, and the limit is {MOST_CALLS:,}. Lower “Questions to "
+            "take”, or take fewer variants, templates or samples."
         )
