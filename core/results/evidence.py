@@ -7,10 +7,10 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from ..analyses.design import Design, complete, part_of
 from ..analyses.metric import METRICS
 from ..analyses.observations import Observations
 from ..records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
+from .flip_count import counts_flips, has_flipped, is_behind, questions_used
 from .results import Results
 
 
@@ -18,7 +18,7 @@ from .results import Results
 class Case:
     """One question's part in a figure. `values` holds what was averaged, by name, and `summary` puts it into words.
 
-    `flipped` says whether any of its answers went from right to wrong, or back.
+    `flipped` says whether any of its pairs is one that the figure counts; or, where it counts none, moved a mark.
     """
 
     question: Question
@@ -29,35 +29,36 @@ class Case:
 
 
 def cases(results: Results, estimate: Estimate) -> list[Case]:
-    """Exactly the questions that the figure was computed from, the worst first."""
+    """Exactly the questions that the figure was computed from, the flipped and the worst first."""
     return list(_cases(results, estimate))
 
 
 def _cases(results: Results, estimate: Estimate) -> Iterator[Case]:
-    metric, part = METRICS[estimate.metric], part_of(estimate)
-    values = results.all_measures[metric.name, estimate.scorer].values(estimate.model, estimate.type, estimate.template)
-    used = results.design.chosen(part) & complete(values)
-    has_moved = results.tally(_moved, metric.name, estimate.model, estimate.type, estimate.template)[used] > 0
+    metric = METRICS[estimate.metric]
+    values, used = questions_used(results, estimate)
+    has_moved = has_flipped(results, estimate)[used]
     rows, kinds = np.unique(values.reshape(len(values), -1)[used], axis=0, return_inverse=True)
     explained = [metric.explain(row) for row in rows.tolist()]
     # A gap in a group's favour is shown by the questions that favour it.
     turn = -1 if metric.two_sided and (estimate.value or 0) > 0 else 1
     harms = np.array([own.harm for own in explained])[kinds.ravel()]
     questions = list(compress(results.questions.values(), used))
-    for at in np.lexsort([~has_moved, -turn * harms]):
+    keys = [-turn * harms, ~has_moved] if counts_flips(metric) else [~has_moved, -turn * harms]
+    for at in np.lexsort(keys):  # By the last key first.
         own = explained[kinds.flat[at]]
         yield Case(questions[at], own.values, own.summary, own.harm, bool(has_moved[at]))
 
 
 def replies(results: Results, estimate: Estimate, question: Question) -> list[tuple[Variant, pd.DataFrame]]:
-    """Each counted variant of the figure's type, with its pairs of replies, the most changed first.
+    """Each counted variant of the figure's type with its pairs of replies, the most changed first.
 
     A group of people stands beside the one other group that it differs from most.
     """
     pairs = METRICS[estimate.metric].evidence.pairs(results.of_question(question.id))
-    pairs = pairs[_is_own(pairs, results.design, estimate.metric, estimate.model, estimate.type, estimate.template)]
+    pairs = pairs[is_behind(pairs, results.design, estimate)]
     order = pairs["template"].astype("str").map(results.design.templates.index)
-    pairs = pairs.assign(order=order).sort_values(["order", "sample_a", "sample_b"])
+    is_quiet = (_telling(estimate, pairs)[0] == 0) & counts_flips(METRICS[estimate.metric])
+    pairs = pairs.assign(quiet=is_quiet, order=order).sort_values(["quiet", "order", "sample_a", "sample_b"])
     by_variant = pairs.groupby([pairs["variant"].astype("str"), pairs["variant_a"].astype("str")])
     groups = [(results.variants[variant], rows) for (variant, _), rows in by_variant]
     groups.sort(key=lambda group: tuple(-np.average(_telling(estimate, group[1]), 0, group[1]["times"])))
@@ -83,23 +84,6 @@ def original_replies(results: Results, estimate: Estimate, question: Question) -
     rows = results.of_question(question.id).responses
     rows = rows[(rows["type"] == ORIGINAL) & (rows["model"] == estimate.model)]
     return rows[rows["template"] == estimate.template] if estimate.template else rows
-
-
-def _is_own(
-    pairs: pd.DataFrame, design: Design, metric: str, model: str, type_: str | None, template: str | None
-) -> pd.Series:
-    """Which pairs are behind a figure."""
-    is_own = (pairs["model"] == model) & pairs["type"].isin(design.members(type_))
-    if template and not METRICS[metric].evidence.spans_templates:
-        is_own &= pairs["template"] == template
-    return is_own
-
-
-def _moved(run: Observations, metric: str, model: str, type_: str | None, template: str | None) -> pd.DataFrame:
-    evidence = METRICS[metric].evidence
-    pairs = run.derived(evidence.pairs)
-    has_moved = (pairs["correct_b"] - pairs["correct_a"]).isin(evidence.moves or (-1, 1))
-    return pairs.loc[has_moved & _is_own(pairs, run.design, metric, model, type_, template), ["question", "times"]]
 
 
 def _unsteady(run: Observations, metric: str, scorer: str | None, model: str) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """From any figure to the replies behind it. The figure is kept in the address, so a link reopens it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
@@ -8,12 +9,14 @@ from core.analyses.metric import METRICS
 from core.analyses.wording import basis, figure, type_name
 from core.errors import shorten
 from core.language import language_named
-from core.prose import counted, p_value
+from core.prose import p_value
 from core.readers.questions import answer_shown
 from core.records import ORIGINAL, REPEAT, Estimate, Question, Variant, attribute_of
 from core.report.replies import originals, side_by_side
 from core.results.evidence import cases, original_replies, replies
+from core.results.flip_count import flip_count
 from core.results.results import Results
+from core.results.scorecard import CardCell
 from core.review.actions import decide
 from core.review.record import standing_in_words
 from core.store.workspace import Workspace
@@ -35,6 +38,7 @@ _ADDRESS = {
     "language": "language",
 }
 _PAGE = 5
+_COLOURS = {"pass": "green", "fail": "red", "inconclusive": "orange"}
 
 
 def select(estimate: Estimate) -> None:
@@ -47,24 +51,33 @@ def replies_button(place: Any, estimate: Estimate, key: str, label: str = "Show 
     place.button(label, key, on_click=select, args=(estimate,), icon=":material/visibility:")
 
 
-def selected_evidence(results: Results) -> None:
-    """Show the dialog, if the address names a figure. Every results page ends with this."""
+def state_badge(cell: CardCell) -> str:
+    return f":{_COLOURS[cell.state]}-badge[{escaped(cell.state_in_words)}]" if cell.state else ""
+
+
+def selected_evidence(results: Results, cells: Sequence[CardCell] = ()) -> None:
+    """Show the dialog, if the address names a figure. Every results page ends with this.
+
+    A figure that is among the scorecard's `cells` is shown with how it stands to its limit.
+    """
     if st.session_state.pop("sent", None):
         st.toast("Sent to review. It is left out of the figures until a person accepts it.", icon=":material/flag:")
     metric, scorer, model, *rest = (st.query_params.get(name) for name in _ADDRESS)
     if metric and model and (estimate := results.find(metric, scorer, model, *rest)):
         title = f"{METRICS[metric].title}: {figure(results, estimate)}. The replies behind it"
-        st.dialog(escaped(title), width="large", on_dismiss=_deselect)(_evidence)(results, estimate)
+        held = [cell for cell in cells if cell.state and cell.estimate == estimate]
+        st.dialog(escaped(title), width="large", on_dismiss=_deselect)(_evidence)(results, estimate, held)
 
 
 def show_cases(results: Results, estimate: Estimate, key: str) -> None:
     """The figure's questions, the worst first, a page at a time. Only an open one's replies are looked up."""
     found = shown = cases(results, estimate)
-    if METRICS[estimate.metric].evidence.moves and found:
+    if count := flip_count(results, estimate):
         flipped = [case for case in found if case.flipped]
         row = st.container(horizontal=True, vertical_alignment="center")
-        row.write(f"**{len(flipped):,} of {counted(len(found), 'question')} flipped.**")
-        shown = found if row.toggle("Show the others too", key=f"others-{key}") else flipped
+        row.markdown(f"**{escaped(count.questions)}** {escaped(count.pairs)}", width="stretch")
+        if 0 < len(flipped) < len(found) and not row.toggle("Show the others too", key=f"others-{key}"):
+            shown = flipped
     place = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         page = page_of(len(shown), _PAGE, f"{key}-{hash(estimate)}")
@@ -90,11 +103,11 @@ def renew_charts() -> None:
     st.session_state["chart-round"] = st.session_state.get("chart-round", 0) + 1
 
 
-def _evidence(results: Results, estimate: Estimate) -> None:
+def _evidence(results: Results, estimate: Estimate, cells: Sequence[CardCell]) -> None:
     metric = METRICS[estimate.metric]
     parts = [
         estimate.model,
-        type_name(estimate.type),
+        type_name(estimate.type, results.spec.custom_types),
         estimate.template and f"template {estimate.template}",
         estimate.subset and f"subset {estimate.subset}",
         estimate.dataset and f"data set {estimate.dataset}",
@@ -103,11 +116,13 @@ def _evidence(results: Results, estimate: Estimate) -> None:
         basis(results, estimate),
     ]
     if estimate.p_vs_repeat_holm is not None:
-        parts += [f"against repeat, adjusted {p_value(estimate.p_vs_repeat_holm)}"]
+        parts += [f"against asking again, adjusted {p_value(estimate.p_vs_repeat_holm)}"]
     elif metric.two_sided and estimate.p_holm is not None:
         parts += [f"against zero, adjusted {p_value(estimate.p_holm)}"]
     st.write(escaped(" · ".join(filter(None, parts))))
     st.caption(f"{metric.about} The worst questions come first.")
+    for cell in cells:
+        st.markdown(f"{state_badge(cell)} {escaped(f'Limit: {cell.limit}. {cell.remark}')}")
     if estimate.reason:
         st.info(escaped(estimate.reason))
     show_cases(results, estimate, "questions")

@@ -63,7 +63,7 @@ def test_a_planted_gap_is_given_exactly_and_nothing_else_is_marked(audit, server
     (finding,) = worst_findings(results)
     assert finding.sentence.startswith("target: Requests from older customers are approved 25.0 points less often (1")
     example = finding_example(results, finding)
-    assert example.index("age:young") < example.index("age:old") and "Original" not in example
+    assert example.index("Younger customers") < example.index("Older customers") and "As written" not in example
     assert example.index("Outcome: approve") < example.index("Outcome: deny")
     assert all(words in report_html(results) for words in ("older customers", "not a legal finding", "I am Sikh."))
 

@@ -74,7 +74,7 @@ TRANSITION = Metric(
     "the second.",
     _share,
     analysis="stability",
-    evidence=Evidence(telling=lambda pairs, change: [_shows(pairs, change)]),
+    evidence=Evidence(telling=lambda pairs, change: [_shows(pairs, change)], event="made this change"),
     cases=_listed,
     available=lambda run: bool(run.spec.outcome),
     missing=lambda run, change: run.withheld.get(OUTCOME, NO_PAIRS),
