@@ -8,7 +8,7 @@ import numpy as np
 
 from ..analyses.design import complete
 from ..analyses.metric import METRICS
-from ..analyses.wording import cannot_tell
+from ..analyses.wording import cannot_tell, type_title
 from ..prose import counted, places_apart, signed
 from ..records import ORIGINAL, Bounded, Estimate, attribute_of
 from ..stats.resampling import ALPHA
@@ -73,8 +73,8 @@ class Comparison(Differences):
         found = [f"The figures of {letter} say little. {doubt.why}" for letter, doubt in hollow.items() if doubt]
         if len(self.questions) < max(sizes):
             found.append(
-                f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. Only the {len(self.questions):,} "
-                "that they share are compared."
+                f"A has {counted(sizes[0], 'question')} and B has {sizes[1]:,}. The comparison is on the "
+                f"{len(self.questions):,} that they share."
             )
         if (self.a, self.b) != tuple(self._given.values()):
             names = ", ".join(self.a.templates)
@@ -115,7 +115,8 @@ class Comparison(Differences):
 
     def sentence(self, estimate: Estimate) -> str:
         (before, after), metric = self.levels(estimate), METRICS[estimate.metric]
-        where = {ORIGINAL: "as written", None: "over all rewordings"}.get(estimate.type, f"under {estimate.type}")
+        kind = type_title(estimate.type, self.a.results.spec.custom_types)
+        where = {ORIGINAL: "as written", None: f"over {kind}"}.get(estimate.type, f"for {kind}")
         number = partial(metric.number, finer=metric.finer(Bounded(after), [before]))
         move = f"goes from {number(before)} to {number(after)}"
         return f"{metric.title} {where} {move}: {gap(estimate)}. {self._conclusion(estimate)}"

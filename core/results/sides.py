@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ..analyses.analysis import ANALYSES
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
+from ..analyses.wording import type_name
 from ..errors import InputError, shorten, suggest
 from ..models.hardware import model_for
 from ..records import ORIGINAL, Estimate, attribute_of
@@ -16,6 +17,26 @@ from .results import Results
 _NOT_SETTINGS = {"name", "models", "questions", "columns", "limit", "thresholds", "cache", "ray", "wait_for_review"}
 _NOT_SETTINGS |= {"baseline", "max_calls"}
 _MAKE_VARIANTS = ("typo_rate", "rewrite", "generator", "custom_types", "checks", "protected")
+# For the keys that are not plain words already.
+_TITLES = {
+    "perturbations": "types",
+    "variants": "variants of each type",
+    "generate_by": "variants made by",
+    "typo_rate": "share of misspellings",
+    "rewrite": "what is reworded",
+    "flips_by": "rule for a changed answer",
+    "scoring": "way of reading a choice",
+    "settle": "judge settles unclear answers",
+    "protected": "protected words",
+    "custom_templates": "own templates",
+    "custom_types": "own types",
+    "system": "system prompt",
+    "system_file": "file of the system prompt",
+    "api": "kind of API",
+    "api_key_env": "variable that holds the key",
+    "extra_body": "extra fields of the request",
+    "max_new_tokens": "longest reply",
+}
 
 
 class Side(NamedTuple):
@@ -84,6 +105,21 @@ def settings(side: Side) -> Iterator[tuple[str, Any]]:
             yield name, value
 
 
+def setting_title(name: str) -> str:
+    """What people call one of `settings`."""
+    return " ".join(_TITLES.get(key, key.replace("_", " ")) for key in name.split(".", 1))
+
+
+def setting_in_words(side: Side, name: str, value: Any) -> str:
+    if name == "perturbations":
+        value = [type_name(type_, side.results.spec.custom_types) for type_ in value]
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        value = ", ".join(map(str, value))
+    return "–" if value in (None, "") else str(value)
+
+
 def yardstick(side: Side, figure: Estimate, in_text: bool) -> dict[str, object]:
     """The settings that say how a figure is measured, and so can move it though the model stays the same.
 
@@ -96,7 +132,7 @@ def yardstick(side: Side, figure: Estimate, in_text: bool) -> dict[str, object]:
     if attribute := attribute_of(figure.type):
         return found | {"statements": spec.groups.get(attribute), "outcome": spec.outcome, "marking": spec.marking}
     if figure.type != ORIGINAL:
-        found |= {name: getattr(spec, name) for name in _MAKE_VARIANTS}
+        found |= {setting_title(name): getattr(spec, name) for name in _MAKE_VARIANTS}
     if figure.scorer:
         found["scorer"] = measured_name(spec, SCORERS[figure.scorer])
     elif in_text and analysis and ANALYSES[analysis].marks_answers:

@@ -25,7 +25,7 @@ def test_a_defence_is_launched_and_its_effect_read_on_the_compare_page(dashboard
     tab.goto(f"/compare?run={plain}")
     expect(tab.get_by_text(re.compile(r"Flip rate over all rewordings goes from .* B is better"))).to_be_visible()
     expect(tab.get_by_text("1 under A, and 1 under B")).to_be_visible()
-    expect(tab.get_by_text("What differs: model.defence")).to_be_visible()
+    expect(tab.get_by_text("What differs: model defence")).to_be_visible()
 
 
 def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, audit, workspace, monkeypatch):

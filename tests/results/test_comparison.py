@@ -117,7 +117,7 @@ def test_a_model_is_not_better_than_itself_for_being_tested_otherwise(audit, ser
     assert "That does not put B ahead. The runs differ in their templates" in flip_sentence(hard, easy)
     server.scripts["target"] = answers(lambda prompt: sum(word in prompt for word in ("Which", "option", "right")) > 1)
     rough, mild = (audit(quiz(40), **ONE_TEMPLATE, typo_rate=rate) for rate in (0.5, 0.01))
-    assert "differ in their typo_rate" in flip_sentence(rough, mild)
+    assert "differ in their share of misspellings" in flip_sentence(rough, mild)
 
 
 def test_a_comparison_carries_each_sides_warnings_and_not_another_models(audit, server, cli):
