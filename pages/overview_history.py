@@ -1,20 +1,26 @@
 """Overview's two parts on other runs: what moved since the baseline, and the trend."""
 
+from html import escape
+
 import streamlit as st
 
 from core.analyses.baseline import baseline_findings, moved_answers
 from core.analyses.limits import Limit
+from core.analyses.wording import type_name
 from core.charts.points import Point
 from core.charts.trend import trend_chart
 from core.prose import counted
+from core.report.replies import html_table
 from core.results.results import Results
 from core.results.trend import Trend, headline_of, members_of, trend_of
 from core.store.workspace import Workspace
 from pages.widgets.downloads import download_table
 from pages.widgets.evidence import renew_charts, replies_button
 from pages.widgets.figures import clickable_chart
+from pages.widgets.paging import page_of
 from pages.widgets.text import escaped
 
+_PAGE = 10
 _MOVED = {"text": "Question", "model": "Model", "before": "The baseline", "now": "This run"}
 
 
@@ -32,8 +38,10 @@ def since_baseline(results: Results) -> None:
             replies_button(row, finding.estimate, f"baseline-{number}")
     if moved := moved_answers(results):
         with st.expander(f"The {counted(len({row['question'] for row in moved}), 'question')} whose answers moved"):
-            rows = [{title: row[name] for name, title in _MOVED.items()} for row in moved]
-            st.dataframe(rows, hide_index=True, alt="The questions whose answers moved")
+            rows = [[escape(str(row[name])) for name in _MOVED] for row in moved]
+            place, page = st.container(), page_of(len(rows), _PAGE, "since-baseline")
+            head = [("14%" if name == "model" else "auto", title, "") for name, title in _MOVED.items()]
+            place.html(html_table(head, rows[page]))
             download_table(f"{results.run.id}-moved", moved)
 
 
@@ -65,9 +73,10 @@ def show_trend(results: Results) -> None:
 
 def _chart(trend: Trend, limit: Limit, scorer: str | None, title: str) -> None:
     rows, points = trend.figure_rows(limit, scorer), []
+    custom = {name: guide for run, _ in trend.entries for name, guide in run.spec.custom_types.items()}
     for (place, cell), row in zip(trend.points(limit, scorer), rows, strict=True):
         hover = f"Run {row['Run']}: {row['Figure']}, on {counted(cell.questions, 'question')}. Limit: {row['Limit']}"
-        points.append(Point(str(place), f"{cell.model}, {cell.type}", cell, row["Figure"], hover))
+        points.append(Point(str(place), f"{cell.model}, {type_name(cell.type, custom)}", cell, row["Figure"], hover))
     own_limits = [trend.limit_of(place, limit) for place in range(len(trend.entries))]
     levels, dates = [own and own.level for own in own_limits], [run.started for run, _ in trend.entries]
     label = f"Limit, {limit.written}" if {*levels} <= {None, limit.level} else "Each run's limit"

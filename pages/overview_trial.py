@@ -4,6 +4,7 @@ from html import escape
 
 import streamlit as st
 
+from core.analyses.wording import type_name
 from core.errors import InputError
 from core.models.backends import callable_models
 from core.pipeline.planning.trial import plan_trial
@@ -53,7 +54,9 @@ def _arriving(run_id: str) -> None:
         if variant.status != "rejected":
             flips = results.pairs_of(variant.id)["flipped"].dropna()
             changed = "" if variant.type == ORIGINAL else "…" if flips.empty else _CHANGED if flips.any() else "same"
-            kind = escape(variant.type) + (" (flagged)" if variant.status == "flagged" else "")
+            kind = escape(type_name(variant.type, results.spec.custom_types)) + (
+                " (flagged)" if variant.status == "flagged" else ""
+            )
             wording = highlighted(results.questions[variant.question].text, variant.text)[1]
             rows.append([kind, wording, escape(answers.get(variant.id, "…") or "(no answer)"), changed])
     if rows:

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from ..analyses.design import Part, part_of
 from ..analyses.metric import METRICS
 from ..analyses.wording import interval, part_name, type_name, written
-from ..prose import capitalised
-from ..records import Estimate, Verdict
+from ..records import REPEAT, Estimate, Verdict
 from .results import Results
 
 SYMBOLS: dict[Verdict, str] = {"pass": "✓", "fail": "✗", "inconclusive": "?"}
@@ -83,7 +82,8 @@ def scorecard(results: Results, most_columns: int = 6) -> list[CardTable]:
         listed = list(columns.items())
         width = math.ceil(len(listed) / math.ceil(len(listed) / most_columns))
         tables += [dict(listed[start : start + width]) for start in range(0, len(listed), width)]
-    return list(map(_table, tables))
+    tables.sort(key=lambda columns: _types(columns) == {REPEAT})  # The control follows what it is the control of.
+    return [_table(results, columns) for columns in tables]
 
 
 def _gated(results: Results) -> Iterator[tuple[str, _Place, CardCell]]:
@@ -116,17 +116,20 @@ def _types(columns: dict[CardColumn, dict[_Place, CardCell]]) -> set[str | None]
     return {place.type for cells in columns.values() for place in cells if not place.stand_in}
 
 
-def _table(columns: dict[CardColumn, dict[_Place, CardCell]]) -> CardTable:
+def _table(results: Results, columns: dict[CardColumn, dict[_Place, CardCell]]) -> CardTable:
     """A subset's row follows that of its type."""
     found = {place: cell.estimate for cells in columns.values() for place, cell in cells.items()}
     types = [place.type for place in found]
     places = sorted(found, key=lambda place: (types.index(place.type), bool(place.part.by)))
-    rows = [CardRow(_label(place, found[place]), [cells.get(place) for cells in columns.values()]) for place in places]
+    rows = [
+        CardRow(_label(results, place, found[place]), [cells.get(place) for cells in columns.values()])
+        for place in places
+    ]
     return CardTable(list(columns), rows)
 
 
-def _label(place: _Place, estimate: Estimate) -> str:
-    label = capitalised(type_name(place.type))
+def _label(results: Results, place: _Place, estimate: Estimate) -> str:
+    label = type_name(place.type, results.spec.custom_types)
     if part := part_name(estimate):
         return f"{label}, in {part}"
     return f"{label}: {place.stand_in.lower()}" if place.stand_in else label

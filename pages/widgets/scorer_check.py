@@ -26,7 +26,7 @@ def scorer_section(results: Results) -> None:
     show_checks_of_scorer(results, with_pairs=True)
     in_free_text = any(not question.options for question in results.questions.values())
     can_label = may_change() and results.flip_scorer and results.design.perturbing and in_free_text
-    if can_label and results.tally(of_across).any():
+    if can_label and not results.run.active and results.tally(of_across).any():
         label = "Add or change labels" if results.labels else "Check the scorer, by labelling 20 pairs for each model"
         address = {"run": results.run.id, "tab": "scorer"}
         st.page_link("pages/review.py", label=label, icon=":material/fact_check:", query_params=address)
@@ -44,9 +44,16 @@ def show_checks_of_scorer(results: Results, with_pairs: bool) -> None:
                     _show_disputed(results, check)
 
 
-def _show_disputed(results: Results, check: ScorerCheck) -> None:
+@st.dialog("The pairs on which the scorer and the labels differ", width="large")
+def disputed_dialog(results: Results, model: str) -> None:
+    check = next(check for check in results.scorer_checks if check.model == model)
+    st.write(escaped(f"{check.model}: {check.finding}"))
+    _show_disputed(results, check, "dialog")
+
+
+def _show_disputed(results: Results, check: ScorerCheck, key: str = "disputed") -> None:
     place, rows = st.container(), []
-    for pair in reply_pairs(check.disputed[page_of(len(check.disputed), _PAGE, f"disputed-{check.model}")]):
+    for pair in reply_pairs(check.disputed[page_of(len(check.disputed), _PAGE, f"{key}-{check.model}")]):
         label = results.labels[pair.id]
         said = ["same" if label.decision == "changed" else "changed", f"{label.decision}, by {label.who}\n{label.note}"]
         question = escape(as_put(results.questions[pair.question]))

@@ -18,6 +18,12 @@ def test_auditing_an_endpoint_again_shows_that_its_model_has_changed(dashboard, 
     tab.get_by_role("dialog").get_by_role("button", name="Run").click()
     expect(tab.get_by_text("Verdict: fail")).to_be_visible()
     expect(tab.get_by_text("Changed since the baseline is 25% (13% to 41%), against a limit of 10%")).to_be_visible()
+    for shown in (
+        ".st-key-scorecard-0",
+        ".st-key-finding-card-1 .reply >> nth=0",
+        ".st-key-finding-card-1 .reply >> nth=1",
+    ):
+        expect(tab.locator(shown)).to_be_in_viewport(ratio=1)
     expect(tab.get_by_text("The 10 questions whose answers moved")).to_be_visible()
     assert runs.list_runs(workspace)[0].spec.baseline == first
 

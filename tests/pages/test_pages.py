@@ -96,6 +96,5 @@ def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, aud
         "Review",
         "Skip&ensp;:small[S]",
         "Replies&ensp;:small[V]",
-        "Each figure against its limit",
     }
     assert not any(page.file_uploader or page.error for page in pages)
