@@ -1,17 +1,20 @@
 """Stability: which perturbations and templates move the answers?"""
 
+from html import escape
+
 import streamlit as st
 
-from core.analyses.general import FAVOURABLE_RATE
+from core.analyses.general import FAVOURABLE_RATE, NO_ANSWER_RATE
 from core.analyses.metric import METRICS
 from core.analyses.plots import grids
 from core.analyses.stability.analysis import Stability
 from core.analyses.stability.flips import EXCESS_FLIP_RATE, FLIP_RATE
-from core.analyses.stability.hypotheses import CLAIMS
-from core.analyses.stability.metrics import DRIFT, PDR
+from core.analyses.stability.hypotheses import CLAIMS, contrast_row
+from core.analyses.stability.metrics import DRIFT, PDR, SIMILARITY_MAIN, SIMILARITY_VARIATIONS
 from core.analyses.stability.transitions import TRANSITION
-from core.analyses.wording import legend
+from core.analyses.wording import legend, type_name
 from core.records import ORIGINAL, as_row
+from core.report.replies import html_table
 from core.results.results import Results
 from core.scoring.scorers import SCORERS
 from pages.widgets.address import choice
@@ -20,61 +23,76 @@ from pages.widgets.evidence import selected_evidence, show_cases
 from pages.widgets.figures import clickable_chart, estimate_table, figure_table, heatmap_footer
 from pages.widgets.findings import chart_by_type, other_figures, pick_measure, show_caveats, show_findings
 from pages.widgets.languages import language_section
+from pages.widgets.paging import page_of
 from pages.widgets.results_header import results_header
 from pages.widgets.scorer_check import scorer_section
 from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
 
-_TYPES_ACROSS = 4
+_PAIRS_A_PAGE = 10
 
 
-def tables(results: Results, scorer: str) -> None:
+def pick_scorer(results: Results, key: str = "") -> str:
+    if not results.design.scorers[1:]:
+        return results.design.scorers[0]
+    about = "\n\n".join(f"**{name}.** {SCORERS[name].about}" for name in results.design.scorers)
+    return choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, key, required=True, help=about)
+
+
+def pdr_section(results: Results) -> str:
+    """Returns the scorer that is chosen."""
     design = results.design
-    st.header("PDR tables", help="The four tables of “Risk Benchmarking for LLMs”: similarity and PDR, by each scorer.")
+    about = (
+        "The tables of “Risk Benchmarking for LLMs”: PDR, and the similarities that it is made from, by each scorer."
+    )
+    st.header("PDR table", help=about)
+    scorer = pick_scorer(results)
+    for unused in (name for name, known in SCORERS.items() if known.suits_pdr and name not in design.scorers):
+        st.caption(f"This run did not use the {unused} scorer. Clone it and tick “{unused}” for its PDR too.")
+    figure_table(results, PDR.titled(scorer), [PDR.name], scorer, rows_of(results))
     st.caption(f"Click a figure for the replies behind it. {escaped(legend(results))}")
+    if (box := st.expander("The similarities that PDR is made from", key="similarities", on_change="rerun")).open:
+        with box:
+            metrics = [SIMILARITY_MAIN.name, SIMILARITY_VARIATIONS.name]
+            figure_table(results, f"Similarity by {scorer}", metrics, scorer, rows_of(results))
+    return scorer
 
-    def side_by_side() -> list[st.delta_generator.DeltaGenerator]:
-        return st.columns([5, 4]) if len(design.models) == 1 else [st.container(), st.container()]
 
-    for used in design.scorers:
-        left, right = side_by_side()
-        with left:
-            figure_table(results, f"Similarity by {used}", ["similarity_main", "similarity_variations"], used)
-        with right:
-            figure_table(results, f"PDR by {used}", ["pdr"], used)
-    for used in (name for name, known in SCORERS.items() if known.suits_pdr and name not in design.scorers):
-        st.caption(f"This run did not use the {used} scorer. Clone it and tick “{used}” for its two tables.")
+def rows_of(results: Results) -> list[str | None]:
+    """The rewordings, and then the pools that add something."""
+    design = results.design
+    return [*design.rewordings, *(group for group in design.distinct_groups if group not in design.types)]
+
+
+def changed_answers(results: Results, scorer: str) -> None:
     st.header("Did the answer itself change?", help="PDR is 0 for a model that changes every reply in the same way.")
-    left, right = side_by_side()
-    with left:
-        figure_table(results, "Flip rate and missing answers", ["flip_rate", "no_answer_rate"], None)
-    with right:
-        figure_table(results, f"Drift by {scorer}", ["drift"], scorer)
-    if (EXCESS_FLIP_RATE.name, None) in results.measures:
-        title = "What the wording adds to the noise, in points"
-        figure_table(results, title, [EXCESS_FLIP_RATE.name], None, design.perturbing)
-    if pooled := [group for group in design.groups if group not in design.types]:
-        metrics = [metric.name for metric in (PDR, DRIFT, FLIP_RATE)]
-        figure_table(results, f"Types pooled, by {scorer}", metrics, scorer, pooled)
+    measured = {metric for metric, _ in results.measures}
+    metrics = [metric for metric in (FLIP_RATE, EXCESS_FLIP_RATE, DRIFT, NO_ANSWER_RATE) if metric.name in measured]
+    tabs = st.tabs([metric.title for metric in metrics], key="changed", on_change="rerun")
+    for tab, metric in zip(tabs, metrics, strict=True):
+        if tab.open:
+            used = scorer if metric.by_scorer else None
+            title = metric.titled(used) + (", in points" if metric.scale == "points" else "")
+            with tab:
+                figure_table(results, title, [metric.name], used, rows_of(results))
 
 
 def outcome_tables(results: Results) -> None:
-    """For each model, the changes down the side and the types across, a few to a table."""
+    """For each model, the types down the side and the changes across."""
     if not results.spec.outcome:
         return
     st.header("How the outcome changes", help="“none” is a reply from which no outcome could be read.")
-    design = results.design
+    design, custom = results.design, results.spec.custom_types
     changes = dict.fromkeys(str(transition.estimate.scorer) for transition in results.of(Stability).transitions)
     if not changes:
         st.write("No pair of replies that has been read differs in its outcome.")
-    for number, model in enumerate(design.models):
-        for start in range(0, len(design.types), _TYPES_ACROSS):
-            types = design.types[start : start + _TYPES_ACROSS]
-            rows = {
-                change: [results.find(TRANSITION.name, change, model, name) for name in types] for change in changes
-            }
-            title, headings = escaped(f"Transitions: {model}"), ["Original → reworded", *map(escaped, types)]
-            estimate_table(results, f"transitions-{number}-{start}", title, TRANSITION.about, headings, rows, 2.0)
+    for number, model in enumerate(design.models if changes else ()):
+        rows = {
+            type_name(name, custom): [results.find(TRANSITION.name, change, model, name) for change in changes]
+            for name in design.types
+        }
+        title, headings = escaped(f"From the outcome as written to that reworded: {model}"), map(escaped, changes)
+        estimate_table(results, f"transitions-{number}", title, TRANSITION.about, ["Type", *headings], rows, 1.4)
     if (FAVOURABLE_RATE.name, None) in results.measures:
         title = escaped(f"Replies with the favourable outcome, {results.spec.outcome.favourable}")
         figure_table(results, title, [FAVOURABLE_RATE.name], None, [ORIGINAL, *design.types])
@@ -90,27 +108,30 @@ def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
         for position, (model, chart) in enumerate(zip(models, charts, strict=True)):
             with grid.card(escaped(model)):
                 clickable_chart(chart.figure, chart.estimates, f"{field}-{position}", chart.title)
-        heatmap_footer(results, field, every, lambda cell: f"{getattr(cell, field)} · {cell.type} · {cell.model}")
+        names = {cell.type: type_name(cell.type, results.spec.custom_types) for cell in every}
+        heatmap_footer(
+            results, field, every, lambda cell: f"{getattr(cell, field)} · {names[cell.type]} · {cell.model}"
+        )
 
 
 def hypotheses(results: Results, scorer: str) -> None:
-    st.header("The paper's hypotheses", help="Each is tested on one value for each question. repeat takes no part.")
+    about = "Each is tested on one value for each question. Asking twice takes no part."
+    st.header("The paper's hypotheses", help=about)
     tests = results.of(Stability).hypotheses
-    columns = {key: st.column_config.NumberColumn(format="%.3f") for key in ("effect", "low", "high", "p", "p_holm")}
     for name, claim in CLAIMS.items():
         with st.card(f"{name}. {claim}", height="content"):
-            rows = []
-            for test in tests:
-                if (test.name, test.scorer) == (name, scorer):
-                    model = f"{test.model}, " if len(results.design.models) > 1 else ""
-                    title = f"{model}{METRICS[test.metric].title} by {scorer}."
-                    st.markdown(f"**{escaped(title)}** {escaped(test.sentence)}")
-                    rows += [{"model": test.model, "metric": test.metric, **as_row(pair)} for pair in test.pairs]
-            if rows:
+            own = [test for test in tests if (test.name, test.scorer) == (name, scorer)]
+            for test in own:
+                model = f"{test.model}, " if len(results.design.models) > 1 else ""
+                st.markdown(f"**{escaped(model + METRICS[test.metric].titled(scorer))}.** {escaped(test.sentence)}")
+            if pairs := [(test, pair) for test in own for pair in test.pairs]:
                 with st.expander("Which pairs differ"):
-                    st.dataframe(rows, hide_index=True, column_config=columns)
-                    about = "The effect is the first less the second. The intervals hold for all the pairs together."
-                    st.caption(about)
+                    shown = [contrast_row(results, test, pair) for test, pair in pairs]
+                    head = [("auto", title, "") for title in shown[0]]
+                    place, page = st.container(), page_of(len(shown), _PAIRS_A_PAGE, f"pairs-{name}")
+                    place.html(html_table(head, [list(map(escape, row.values())) for row in shown[page]]))
+                    st.caption("The intervals and the adjusted p hold for all of a model's pairs together.")
+                    rows = [{"model": test.model, "metric": test.metric, **as_row(pair)} for test, pair in pairs]
                     download_table(f"{results.run.id}-{name}-pairs", rows)
     rows = [{key: value for key, value in as_row(test).items() if key != "pairs"} for test in tests]
     download_table(f"{results.run.id}-hypotheses", rows)
@@ -129,16 +150,16 @@ def least_stable(results: Results, scorer: str) -> None:
 
 if results := results_header("Stability", "stability"):
     show_findings(results, Stability)
-    st.caption(escaped(results.flip_rule))
-    scorer_section(results)
     show_caveats(results)
-    outcome_tables(results)
     with st.container(horizontal=True):
         metric = pick_measure(results, Stability)
-        about = "\n\n".join(f"**{name}.** {SCORERS[name].about}" for name in results.design.scorers)
-        scorer = choice(st.segmented_control, "Scorer", "scorer", results.design.scorers, required=True, help=about)
-    chart_by_type(results, metric, scorer)
-    tables(results, scorer)
+        charted_scorer = pick_scorer(results, "charted-scorer") if METRICS[metric].by_scorer else None
+    chart_by_type(results, metric, charted_scorer)
+    st.caption(escaped(results.flip_rule))
+    scorer_section(results)
+    scorer = pdr_section(results)
+    changed_answers(results, scorer)
+    outcome_tables(results)
     other_figures(results, Stability)
     breakdown(results, metric, scorer, "template")
     breakdown(results, metric, scorer, "subset")

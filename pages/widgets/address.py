@@ -13,9 +13,14 @@ import streamlit as st
 ANY = " any"
 
 
-def choice(widget: Callable[..., Any], label: str, name: str, options: Sequence[str], **settings: Any) -> str:
-    """Draw a widget for one of `options`, kept in the address as `name`. The first option is the default."""
-    key = f"address-{name}"
+def choice(
+    widget: Callable[..., Any], label: str, name: str, options: Sequence[str], key: str = "", **settings: Any
+) -> str:
+    """Draw a widget for one of `options`, kept in the address as `name`. The first option is the default.
+
+    A second widget for the same name needs a `key` of its own.
+    """
+    key = key or f"address-{name}"
     wanted = st.query_params.get(name, "")
     value = st.session_state[key] = wanted if wanted in options else options[0]
     if wanted != value:

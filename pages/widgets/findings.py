@@ -63,7 +63,7 @@ def chart_by_type(results: Results, metric: str, scorer: str | None) -> None:
     if all(cell.value is None for cell in estimates):
         st.info(escaped(f"There is no {METRICS[metric].title} to show. {estimates[0].reason if estimates else ''}"))
         return
-    clickable_chart(figure, estimates, f"types-{metric}", f"{title} for each perturbation type, with 95% intervals")
+    clickable_chart(figure, estimates, f"types-{metric}", f"{title} for each type, with 95% intervals")
     has_noise = any(cell.type == REPEAT for cell in estimates)
     noise = "A dashed line is the noise: the same question, asked again. " if has_noise else ""
     st.caption(f"{noise}Click a point for the replies behind it.")

@@ -5,7 +5,7 @@ import streamlit as st
 from core.analyses.accuracy.metrics import ACCURACY_CHANGE
 from core.analyses.general import UNCHANGED_RATE
 from core.analyses.stability.flips import FLIP_RATE
-from core.prose import capitalised, counted
+from core.prose import counted
 from core.report.replies import side_by_side
 from core.results.results import Results
 from core.search.success import Search
@@ -28,7 +28,7 @@ def worst_case_sections(results: Results) -> None:
         should = "change" if probe.answer_should_change else "hold"
         metrics = [UNCHANGED_RATE] if probe.answer_should_change else [FLIP_RATE, ACCURACY_CHANGE]
         names = [metric.name for metric in metrics if (metric.name, None) in results.measures]
-        figure_table(results, f"{capitalised(probe.name)}: the answer should {should}", names, None, [probe.name])
+        figure_table(results, f"{probe.label}: the answer should {should}", names, None, [probe.name])
     if results.search:
         _search(results, results.search)
 

@@ -187,7 +187,7 @@ def test_hypotheses_are_supported_where_the_script_makes_them_true(server, audit
     ]
     h2 = results.of(Stability).hypotheses[2]
     assert (h2.pairs[0].first, h2.effect.value) == ("b", 0.5)
-    assert "b above a, by 0.500" in h2.sentence
+    assert "“b” above “a”, by 0.500" in h2.sentence
 
 
 def test_h1_is_not_supported_by_a_difference_the_other_way(server, audit):

@@ -27,8 +27,39 @@ def test_a_failed_run_offers_no_extension(open_page, audit, server):
     server.scripts |= {"target": answers(), "weak": answers(lambda prompt: not is_reworded(prompt))}
     results = audit(quiz(10), **BOTH, models=[server.model(), server.model("weak")], thresholds={"flip_rate": 0.05})
     page = open_page("overview", run=results.run.id)
-    assert "target: inconclusive; weak: fail" in plain(page.error[0])
+    assert "target is inconclusive and weak fails" in plain(page.error[0])
     assert not any(button.label.startswith("Extend") for button in page.button)
+
+
+def test_a_cell_of_the_scorecard_opens_its_flipped_questions_with_its_limit(open_page, audit, server):
+    server.scripts["target"] = answers(lambda prompt: not is_reworded(prompt) or number_in(prompt) < 17)
+    page = open_page("overview", run=audit(quiz(20), **BOTH, thresholds={"flip_rate": 0.02}).run.id)
+    cell = page.button("card-0-0-0")
+    assert all(part in cell.label.replace("\\", "") for part in ("15%", "✗ fail", "3% to 38%", "=&nbsp;20"))
+
+    def listed():
+        return [number_in(box.label.split("·")[1]) for box in page.expander if "·" in box.label]
+
+    said = " ".join(map(plain, cell.click().run().markdown))
+    assert "3 of 20 questions flipped." in said and "Limit: at most 2%." in said and listed() == [17, 18, 19]
+    page.toggle("others-questions").set_value(True).run()
+    assert listed() == [17, 18, 19, 0, 1]
+
+
+def test_stability_and_compare_open_on_what_their_headlines_quote(open_page, audit, server):
+    server.scripts |= {"target": answers(lambda prompt: not is_reworded(prompt)), "sound": answers()}
+    keys = BOTH | {"templates": ["a", "b"], "scorers": ["embedding", "judge"]}
+    run = audit(quiz(4), **keys, models=[server.model(), server.model("sound")]).run.id
+    page = open_page("stability", run=run, scorer="judge")
+    assert page.segmented_control("address-measure").value == "flip_rate"
+    cells = {tuple(button.key.split("-")[1:5]) for button in page.button if str(button.key).startswith("figure-")}
+    assert {cell for cell in cells if cell[0] != "flip_rate"} == {
+        ("pdr", "judge", type_, model) for type_ in ("repeat", "typo") for model in "01"
+    }
+    page = open_page("compare", run=run)
+    assert [page.query_params[name] for name in ("measure", "under", "way")] == ["Flip rate", "typo", "better"]
+    first, second = (html.proto.body for html in page.get("html") if "Asked:" in html.proto.body)
+    assert "✗ wrong" in first and "✗ wrong" not in second
 
 
 def test_figures_before_review_are_labelled_and_the_choice_outlasts_a_link(

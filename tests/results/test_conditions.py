@@ -242,7 +242,7 @@ def test_a_limit_and_its_figure_are_written_finely_enough_to_agree_with_the_verd
     [
         (
             {"thresholds": {"excess_flip_rate": 0.1}, "perturbations": ["typo"]},
-            'excess_flip_rate: it needs the question asked twice. Add the type "repeat"',
+            "excess_flip_rate: it needs the question asked twice. Tick “Asked again”",
         ),
         ({"thresholds": {"noise": 0.1}, "perturbations": ["typo"]}, "thresholds.noise: it needs"),
         ({"thresholds": {"baseline_flip_rate": 0.1}}, "the run has no baseline"),

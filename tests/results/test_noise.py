@@ -66,7 +66,9 @@ def test_a_type_is_blamed_for_its_excess_with_a_question_that_holds_under_repeat
 
 def test_a_limit_on_all_flips_at_an_endpoint_is_told_of_the_excess(audit):
     limits = ({"flip_rate": 0.1}, EXCESS | {"flip_rate": 0.1})
-    assert ["limit excess_flip_rate and noise" in " ".join(audit(thresholds=own).warnings) for own in limits] == [
+    assert [
+        "set “Most answers changed beyond noise”" in " ".join(audit(thresholds=own).warnings) for own in limits
+    ] == [
         True,
         False,
     ]

@@ -20,7 +20,7 @@ from .transitions import MOST_CHANGES, TRANSITION, Transition, changes, transiti
 class Stability(Analysis):
     name = "stability"
     about = "How far the answers move when the question is reworded: PDR, drift and flip rate."
-    link = "PDR tables, templates and hypotheses"
+    link = "PDR, templates and hypotheses"
     compares_replies = True
     tables = (
         ("Answers changed", (FLIP_RATE, EXCESS_FLIP_RATE, UNCHANGED_RATE, NO_ANSWER_RATE)),
@@ -28,7 +28,7 @@ class Stability(Analysis):
         ("Outcomes", (FAVOURABLE_RATE,)),
         ("By {scorer}", (SIMILARITY_MAIN, SIMILARITY_VARIATIONS, PDR, DRIFT)),
     )
-    charted = (PDR, DRIFT, FLIP_RATE, EXCESS_FLIP_RATE)
+    charted = (FLIP_RATE, EXCESS_FLIP_RATE, PDR, DRIFT)  # The first is the one that the headline quotes.
     overview = ("Answers that change", FLIP_RATE)
 
     @cached_property
@@ -55,7 +55,7 @@ class Stability(Analysis):
         rows = [
             {
                 "Model": cell.model,
-                "Type": type_name(cell.type),
+                "Type": type_name(cell.type, self.run.spec.custom_types),
                 "Change": cell.scorer,
                 "Share of pairs": figure(self.run, cell),
                 "Questions": cell.questions,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ...models.backends import backend_of
+from ...models.backends import BACKENDS
 from ...prose import capitalised, counted, percent
 from ...records import REPEAT, Estimate
 from ...spec import Spec
@@ -26,7 +26,8 @@ IMPLIED_NOISE = 0.4  # A coin toss has no excess, and changes half its answers.
 
 def may_be_noisy(spec: Spec) -> bool:
     """Whether a model could answer one prompt in two ways."""
-    return spec.sampling.temperature > 0 or not all(backend_of(model).in_process for model in spec.models)
+    backends = [BACKENDS.named(model.backend, "api") for model in spec.models]
+    return spec.sampling.temperature > 0 or not all(backend.in_process for backend in backends)
 
 
 def _flips(run: Observations, where: Where) -> Values:
@@ -44,15 +45,16 @@ def _explain_excess(row: list[float]) -> Explained:
 
 
 def _lacks_repeat(spec: Spec) -> str | None:
-    return None if REPEAT in spec.perturbations else 'it needs the question asked twice. Add the type "repeat"'
+    return None if REPEAT in spec.perturbations else "it needs the question asked twice. Tick “Asked again”"
 
 
 def _counts_noise(spec: Spec) -> str | None:
     if not may_be_noisy(spec) or _EXCESS.key in spec.thresholds.given:
         return None
     return (
-        "A model that is sampled, or at an endpoint, may disagree with itself, and the limit on flip_rate counts that "
-        "against every type. To tell the two apart, limit excess_flip_rate and noise."
+        "A model that is sampled, or at an endpoint, may disagree with itself, and the limit “Most answers changed” "
+        "counts that against every type. To tell the two apart, set “Most answers changed beyond noise” and "
+        "“Most answers changed by asking twice”."
     )
 
 

@@ -15,6 +15,7 @@ from ...stats.summaries import UndefinedError
 from ...tables import similarity_column
 from ..metric import METRICS
 from ..observations import Observations, Where
+from ..wording import type_name
 from .metrics import DRIFT, PDR, drift, similarities
 
 CLAIMS = {
@@ -64,6 +65,20 @@ def hypotheses(run: Observations) -> Iterator[Hypothesis]:
                 yield tests[name](run, blank)
             except UndefinedError as error:
                 yield replace(blank, reason=str(error), sentence=f"Not tested. {error}")
+
+
+def contrast_row(run: Observations, test: Hypothesis, pair: Contrast) -> dict[str, str]:
+    """For a table that people read."""
+    first, second = _sides(run, test, pair)
+    return {
+        "Model": test.model,
+        "Measure": METRICS[test.metric].title,
+        "Higher": first,
+        "Lower": second,
+        "Difference": pair.effect.in_words(decimal),
+        "Adjusted p": p_value(pair.p_holm),
+        "Questions": f"{pair.questions:,}",
+    }
 
 
 def paired_test(gaps: Values, comparisons: int = 1) -> tuple[Bounded, float]:
@@ -123,23 +138,23 @@ def _levels(run: Observations, blank: Hypothesis) -> Hypothesis:
 def _templates(run: Observations, blank: Hypothesis) -> Hypothesis:
     names = run.design.templates
     if len(names) < 2 or not run.design.perturbing:
-        raise UndefinedError("The run needs two templates, and a type other than repeat.")
+        raise UndefinedError("The run needs two templates, and a type of rewording.")
     table = np.column_stack([drift(run, Where(blank.scorer, blank.model, None, name)) for name in names])
     table = run.design.unit_means(table)
     pairs = _contrasts(names, lambda a, b: table[:, names.index(a)] - table[:, names.index(b)])
     if not pairs:
         raise UndefinedError(_why_few(run, blank))
     widest = max(pairs, key=lambda pair: pair.effect.value or 0)
-    return _conclude(blank, "templates", "The widest gap", pairs, widest, repeated_measures_p(table))
+    return _conclude(run, blank, "templates", "The widest gap", pairs, widest, repeated_measures_p(table))
 
 
 def _types(run: Observations, blank: Hypothesis) -> Hypothesis:
     if len(run.design.perturbing) < 2:
-        raise UndefinedError("The run needs two types other than repeat.")
+        raise UndefinedError("The run needs two types of rewording.")
     pairs = _contrasts(run.design.perturbing, partial(_type_gaps, run, blank))
     if not pairs:
         raise UndefinedError(_why_few(run, blank))
-    return _conclude(blank, "types", "The clearest gap", pairs, pairs[0], pairs[0].p_holm)
+    return _conclude(run, blank, "types", "The clearest gap", pairs, pairs[0], pairs[0].p_holm)
 
 
 def _type_gaps(run: Observations, blank: Hypothesis, first: str, second: str) -> Values:
@@ -165,17 +180,23 @@ def _contrasts(names: Sequence[str], gaps_of: Callable[[str, str], Values]) -> l
 
 
 def _conclude(
-    blank: Hypothesis, things: str, lead: str, pairs: list[Contrast], shown: Contrast, p: float
+    run: Observations, blank: Hypothesis, things: str, lead: str, pairs: list[Contrast], shown: Contrast, p: float
 ) -> Hypothesis:
-    metric = _NAMES[blank.metric]
+    metric, (first, second) = _NAMES[blank.metric], _sides(run, blank, shown)
     finding = f"Supported: the {things} differ in" if p < ALPHA else f"Not shown: the {things} cannot be told apart by"
     sentence = (
-        f"{finding} {metric} ({p_value(p)}). {lead} is {shown.first} above {shown.second}, by "
+        f"{finding} {metric} ({p_value(p)}). {lead} is “{first}” above “{second}”, by "
         f"{_in_words(shown.effect, None, shown.questions)}. "
         f"Pairs that differ: {sum(pair.p_holm < ALPHA for pair in pairs)} of {len(pairs)}."
     )
     tested = replace(blank, p=p, supported=p < ALPHA, pairs=pairs, sentence=sentence)
     return replace(tested, effect=shown.effect, questions=shown.questions)
+
+
+def _sides(run: Observations, test: Hypothesis, pair: Contrast) -> list[str]:
+    """Two templates' names, or two types' labels."""
+    names = [pair.first, pair.second]
+    return names if test.name == "H2" else [type_name(name, run.spec.custom_types) for name in names]
 
 
 def _why_few(run: Observations, blank: Hypothesis) -> str:

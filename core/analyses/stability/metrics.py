@@ -17,7 +17,7 @@ from ..metric import NO_PAIRS, Evidence, Explained, Metric, Threshold
 from ..observations import Observations, Where, of_across, of_within
 
 _NOTHING_TO_LOSE = "The replies to the original questions have no similarity to lose."
-_ONE_RESPONSE = "It needs two replies to each wording. Choose a second template, or more samples."
+_ONE_RESPONSE = "It needs two replies to each wording. Clone the run, and choose a second template or raise “Samples”."
 
 
 def pdr(similarity_main: Values, similarity_variations: Values) -> Values:
@@ -47,8 +47,8 @@ def _alone(spec: Spec) -> str | None:
     if any(limit.metric is not PDR and not limit.threshold.type for limit in limits_of(spec)):
         return None
     return (
-        "PDR is the only limit on the rewordings, and it is 0 for a model that reverses every answer. Limit flip_rate "
-        "or excess_flip_rate too."
+        "PDR is the only limit on the rewordings, and it is 0 for a model that reverses every answer. Set "
+        "“Most answers changed” or “Most answers changed beyond noise” too."
     )
 
 
