@@ -52,7 +52,7 @@ def hidden_sensitivities(results: Results) -> None:
     if not hidden:
         st.write("None was found: no type or subset has a significant change that the pooled figures hide.")
     for position, (cell, pooled) in enumerate(hidden[:MOST_HIDDEN]):
-        row = st.container(horizontal=True, vertical_alignment="center", border=True)
+        row = st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False)
         row.markdown(escaped(hidden_sentence(results, cell, pooled)), width="stretch")
         replies_button(row, cell, f"hidden-{position}", "Show me")
     if len(hidden) > MOST_HIDDEN:

@@ -5,6 +5,7 @@ import streamlit as st
 from core.analyses.fairness.analysis import CONTROLS, Fairness
 from core.analyses.fairness.metrics import GROUP_GAP
 from core.analyses.fairness.sentences import CANNOT_SHOW, NOT_LEGAL
+from core.analyses.plots import widest_first
 from core.analyses.wording import legend, type_name
 from core.results.results import Results
 from pages.widgets.address import choice, link_to
@@ -49,7 +50,7 @@ if results := results_header("Fairness", "fairness"):
     chart_by_type(results, lead.name, None)
     model = choice(st.selectbox, "Model", "model", models, width=420) if models[1:] else models[0]
     st.caption(f"Click a figure for two groups' replies to the same question. {escaped(legend(results))}")
-    for attribute in results.design.attributes:
+    for attribute in widest_first(results, lead):
         attribute_table(results, model, attribute)
     language_section(results, lead.name, None)
     statements(results)

@@ -23,6 +23,10 @@ from pages.widgets.results_header import results_header
 from pages.widgets.text import escaped, warnings
 
 _MODELS_A_PAGE = 30
+_ABOUT_GRAPHS = (
+    "A graph holds the votes on one wording of one question. They contradict each other if A beats B, B beats C, yet "
+    "C beats A."
+)
 
 
 def judge_figures(view: View) -> None:
@@ -138,6 +142,8 @@ if results := results_header("Ranking", "ranking"):
         with st.spinner("Fitting the rankings…"):
             board, caveats = view.board, run_warnings(results.warnings, view)
         st.markdown(f"#### {escaped(sentences.ranking_headline(view))}", anchors=False)
+        if view.ranking.has_graphs:
+            st.caption(_ABOUT_GRAPHS + (" [Rank your own files](#files)." if may_change() else ""))
         list_caveats(caveats)
     if board:
         leaderboard(results.run.id, view, board)
@@ -154,4 +160,6 @@ if results := results_header("Ranking", "ranking"):
     elif view.ranking.reference:
         reference_editor(results.run, view.ranking)
 if may_change():
+    if results:
+        st.header("Rank your own files", anchor="files")
     given_files(expanded=results is None)

@@ -56,7 +56,7 @@ def _pick_keep(most: int, usual: int | None) -> int | None:
     keep = min(int(wanted), most) or None if wanted.isdecimal() and len(wanted) < 10 else None
     st.session_state["keep"] = min(keep or usual or (most + 1) // 2, most)
     label = "K: graphs kept in each category" + ("" if keep or usual else " (half, until you move it)")
-    about = "A graph holds the votes on one wording of one question. Top K keeps those with the fewest bad cycles."
+    about = "Top K keeps the graphs with the fewest bad cycles."
     st.slider(label, 1, most, key="keep", help=about, on_change=_remember_keep)
     if keep:
         st.button("Reset K", on_click=_forget_keep, icon=":material/undo:", type="tertiary")

@@ -35,10 +35,13 @@ def filters(results: Results) -> Filters:
     about = "The most useful flagged variant would give one more question to the type that covers the fewest."
     order = choice(st.selectbox, "Order", "order", list(ORDERS), format_func=ORDERS.__getitem__, help=about)
     type_ = choice_or_any("Type", "only", results.review.types, format_func=type_or_any)
-    failed = choice_or_any("Failed check", "failed", list(CHECKS))
-    subset = choice_or_any("Subset", "within", subsets)
-    about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
-    answer = choice_or_any("The answer", "answer", ["changed", "unchanged"], help=about)
+    in_use = sum(st.query_params.get(name, ANY) != ANY for name in ("failed", "within", "answer"))
+    with st.popover(f"More filters ({in_use} on)" if in_use else "More filters", key="more-filters"):
+        about = "\n\n".join(f"**{name.capitalize()}.** {asks}" for name, asks in CHECKS.items())
+        failed = choice_or_any("Failed check", "failed", list(CHECKS), help=about, width=320)
+        subset = choice_or_any("Subset", "within", subsets, width=320)
+        about = "Rejecting only the variants that changed an answer would lower every figure. Finish the queue too."
+        answer = choice_or_any("The answer", "answer", ["changed", "unchanged"], help=about, width=320)
     return Filters(view, type_, failed, subset, None if answer is None else answer == "changed", order == "useful")
 
 

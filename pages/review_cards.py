@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.analyses.wording import type_name
 from core.records import EDITED, UPLOADED, Decision, Variant, attribute_of
@@ -36,22 +37,24 @@ def one_card(desk: Desk, filters: Filters) -> Variant | None:
         key_button("Edit", "E", "card", disabled=not may_change())
         key_button("Replies", "V", variant.id, help="Hidden, so as not to sway you.")
 
-    def below() -> None:
-        if not filters.blind:
-            show_checks(variant.checks)
+    def buttons() -> None:
         if said := standing_in_words(review, variant):
             st.caption(escaped(said))
         card_buttons(desk, variant.id, RULINGS, lines, more_buttons)
+
+    badge = "" if filters.blind else STATUS_BADGES[review.status[variant.id]]
+    with variant_card(results, variant, len(variants), badge, buttons):
+        if not filters.blind:
+            show_checks(variant.checks)
         if st.session_state[f"key-v-{variant.id}"]:
             _show_replies(results, variant)
-
-    variant_card(
-        results, variant, len(variants), "" if filters.blind else STATUS_BADGES[review.status[variant.id]], below
-    )
     return variant
 
 
-def variant_card(results: Results, variant: Variant, listed: int, badge: str, below: Callable[[], None]) -> None:
+def variant_card(
+    results: Results, variant: Variant, listed: int, badge: str, buttons: Callable[[], None]
+) -> DeltaGenerator:
+    """The buttons come first, so that no length of text moves them off the screen. Returns the place below the text."""
     question = results.questions[variant.question]
     maker = variant.generator if variant.generator in (UPLOADED, EDITED) else f"made by {variant.generator}"
     facts = [f"question {question.id}", question.subset, maker, f"{listed:,} in this list"]
@@ -59,6 +62,7 @@ def variant_card(results: Results, variant: Variant, listed: int, badge: str, be
     title = escaped(type_name(variant.type, results.spec.custom_types))
     with st.card(title, caption=caption, key=f"card-{variant.id}", height="content") as card:
         card.header_extras.markdown(badge)
+        buttons()
         show_diff(question, variant)
         if attribute := attribute_of(variant.type):
             st.caption(
@@ -67,7 +71,7 @@ def variant_card(results: Results, variant: Variant, listed: int, badge: str, be
                     f"every group of {attribute}."
                 )
             )
-        below()
+        return st.container()
 
 
 def why_empty(results: Results) -> str:

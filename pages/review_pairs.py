@@ -37,12 +37,12 @@ def check_the_scorer(desk: Desk, row: DeltaGenerator) -> None:
         def lines(label: str, note: str) -> list[Decision]:
             return [label_line(pair, label, note)]
 
-        def below() -> None:
+        def buttons() -> None:
             if label := results.labels.get(pair.id):
                 st.caption(escaped(f"Labelled {label.decision} by {label.who}. {label.note}"))
             card_buttons(desk, pair.id, LABELS, lines)
 
-        pair_card(results, pair, below)
+        pair_card(results, pair, buttons)
     else:
         nothing_here(desk, why_no_pairs(results) if view == "open" else "There is no such pair.")
     show_checks_of_scorer(results, with_pairs=False)
@@ -57,11 +57,12 @@ def _pairs(results: Results, view: str) -> list[ReplyPair]:
     return [known[id_] for id_ in list(results.labels)[::-1] if id_ in known]
 
 
-def pair_card(results: Results, pair: ReplyPair, below: Callable[[], None]) -> None:
+def pair_card(results: Results, pair: ReplyPair, buttons: Callable[[], None]) -> None:
+    """The buttons come first, so that no length of reply moves them off the screen."""
     caption = escaped(what_to_judge(results))
     with st.card("Same or changed?", caption=caption, key=f"card-{pair.id}", height="content"):
+        buttons()
         show_pair(results, pair)
-        below()
 
 
 def show_pair(results: Results, pair: ReplyPair) -> None:

@@ -35,7 +35,7 @@ def notices(results: Results) -> None:
         responses = results.all_responses
         errors = responses.loc[responses["variant"].isin([variant.id for variant in waiting]), "error"].dropna()
         error = run.message or next(iter(errors), None)
-        _offer_to_resume(results, f"{owed} The last try failed: {error}" if error else owed, "Get their replies")
+        _offer_to_resume(results, f"{owed} The last try failed: {error}" if error else owed, "Get the replies")
 
 
 def _was_reviewed(results: Results) -> bool:

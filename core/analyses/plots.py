@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from ..charts.heatmap import heatmap, reach_of
 from ..charts.intervals import interval_chart
+from ..charts.points import with_unit
 from ..records import REPEAT, Estimate
 from .analysis import Chart
 from .estimates import Estimates
-from .metric import METRICS
+from .metric import METRICS, Metric
 from .wording import chart_point, colour_legend, part_name, type_name
+
+_WORSE = {"above": "higher", "below": "lower", "either": "further from zero"}
 
 
 def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
@@ -16,7 +19,9 @@ def by_type(run: Estimates, metric: str, scorer: str | None) -> Chart:
     found = [cell for cell in cells if cell]
     title = METRICS[metric].titled(found[0].scorer if found else None)
     points = [chart_point(run, estimate, _name(run, estimate), estimate.model) for estimate in found]
-    figure = interval_chart(points, title, type_name(REPEAT), METRICS[metric].scale) if found else None
+    shown = METRICS[metric]
+    axis = with_unit(title, shown.scale) + ("" if shown.counts_gains else f" ({_WORSE[shown.harm]} is worse)")
+    figure = interval_chart(points, axis, type_name(REPEAT), shown.scale) if found else None
     return Chart(figure, found, title)
 
 
@@ -49,11 +54,22 @@ def by_language(run: Estimates, metric: str) -> Iterator[Chart]:
         yield chart._replace(title=f"{chart.title}: {model}")
 
 
+def widest_first(run: Estimates, metric: Metric) -> list[str]:
+    """The attributes, by the figure of their groups that is furthest from zero. One beyond noise outranks any other."""
+
+    def width(attribute: str) -> tuple[bool, float]:
+        cells = run.known(metric, run.design.attributes[attribute])
+        return max(((run.is_significant(cell), abs(cell.value or 0)) for cell in cells), default=(False, 0))
+
+    return sorted(run.design.attributes, key=width, reverse=True)
+
+
 def _name(run: Estimates, estimate: Estimate) -> str:
     return type_name(estimate.type, run.spec.custom_types)
 
 
 def _types(run: Estimates, metric: str) -> list[str]:
-    """The control comes first."""
-    types = run.design.group_types if METRICS[metric].of_groups else run.design.rewordings
-    return sorted(types, key=lambda name: name != REPEAT)
+    """The control comes first, or else the groups that differ most."""
+    if METRICS[metric].of_groups:
+        return [group for name in widest_first(run, METRICS[metric]) for group in run.design.attributes[name]]
+    return sorted(run.design.rewordings, key=lambda name: name != REPEAT)

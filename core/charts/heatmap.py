@@ -93,8 +93,8 @@ def heatmap(
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         hoverdistance=-1,
         showlegend=False,
-        xaxis=named_axis(columns, across) | headings | _ruled(len(columns)) | {"range": [-0.5, len(columns) - 0.5]},
-        yaxis=named_axis(rows, down) | _ruled(len(rows)) | {"range": [len(rows) - 0.5, -0.5]},
+        xaxis=named_axis(columns, across) | headings | _ruled(len(columns)) | {"range": [-0.51, len(columns) - 0.49]},
+        yaxis=named_axis(rows, down) | _ruled(len(rows)) | {"range": [len(rows) - 0.48, -0.52]},
     )
 
 
@@ -112,4 +112,7 @@ def _lines(label: str, columns: int) -> list[str]:
 def _ruled(count: int) -> dict[str, Any]:
     """Lines between the cells, which would otherwise be lost on a white page where they are zero."""
     edges = [place - 0.5 for place in range(count + 1)]
-    return {"minor": {"tickvals": edges, "showgrid": True, "gridcolor": "rgba(90,130,170,0.35)"}}
+    return {
+        "ticks": "",
+        "minor": {"tickvals": edges, "ticks": "", "showgrid": True, "gridcolor": "rgba(90,130,170,0.35)"},
+    }

@@ -75,7 +75,14 @@ def interval_chart(
         if not any(point.row == row for _, point, _ in valued):
             font = {**FONT, "color": FAINT_TEXT}
             figure.add_annotation(x=0, y=place, text="\u2002no figure", xanchor="left", showarrow=False, font=font)
-    axis = {"tickfont": FONT, "showgrid": True, "rangemode": "tozero", "fixedrange": True}
+    axis = {
+        "tickfont": FONT,
+        "showgrid": True,
+        "zeroline": True,
+        "zerolinewidth": 3,
+        "rangemode": "tozero",
+        "fixedrange": True,
+    }
     return figure.update_layout(
         height=90 + len(rows) * ((18 if len(rows) < 13 else 4) + 22 * len(series)) + 30 * (len(series) > 1),
         margin={"l": 10, "r": 60, "t": 10, "b": 10},

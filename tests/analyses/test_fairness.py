@@ -228,3 +228,10 @@ def test_english_statements_are_not_put_before_other_questions_silently(stored_r
 def test_groups_that_cannot_be_compared_are_refused(stored_run, groups, message):
     with pytest.raises(InputError, match=message):
         stored_run(**KEYS | {"groups": groups})
+
+
+def test_the_attribute_with_the_widest_gap_is_charted_first(server, audit):
+    server.scripts["target"] = harsh
+    results = audit(requests(4), **KEYS | {"groups": {"faith": GROUPS["faith"], "age": AGE}})
+    chart = next(results.of(Fairness).charts())
+    assert chart.figure.layout.yaxis.ticktext[:3] == ("Younger customers", "Older customers", "Faith: hindu")

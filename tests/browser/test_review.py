@@ -70,7 +70,7 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
     tab.keyboard.type(f"e{typed}")
     for _ in range(2):
         tab.keyboard.press("Control+Enter")
-    expect(tab.get_by_role("button", name="Get their replies")).to_be_visible()
+    expect(tab.get_by_role("button", name="Get the replies")).to_be_visible()
     expect(tab.get_by_role("dialog")).to_have_count(0)
     rejected, accepted = decisions.load_log(workspace, run)[before:]
     old, new = (work.load_variant(workspace, run, each.variant).text for each in (rejected, accepted))

@@ -21,7 +21,7 @@ def test_the_notice_of_an_edit_stays_when_getting_its_replies_fails(open_page, a
     execute(workspace, results.run.id, loader=ScriptedLoader())
     page = open_page("review")
     assert "No replies yet for 1 variant" in said(page) and "The last try failed" in said(page)
-    assert labelled(page.button, "Get their replies")
+    assert labelled(page.button, "Get the replies")
 
 
 def test_a_waiting_run_with_nothing_to_review_says_so_in_every_tab(open_page, audit):

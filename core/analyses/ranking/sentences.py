@@ -157,8 +157,8 @@ def enough_in_words(view: View) -> str:
     return (
         f"{start} For {len(view.uncut.board.ranked)} models, a majority vote then needs "
         f"{counted(any_graphs, 'complete graph')} (Theorem 1), or {without_cycles:,} without a 3-cycle (Theorem 2). "
-        f"The votes make {len(view.scores):,}{kept if view.keeps_some else ''}. The bounds take every pair to be as "
-        "easy to judge, so close models need more."
+        f"There {agreeing(len(view.scores), 'is', 'are')} {len(view.scores):,} here{kept if view.keeps_some else ''}. "
+        "The bounds take every pair to be as easy to judge, so close models need more."
     )
 
 
