@@ -26,6 +26,8 @@ def router(tmp_path):
 
 @pytest.fixture
 def open_page(router, monkeypatch):
+    # Each AppTest would search all the installed packages for components, of which the pages use none.
+    monkeypatch.setattr("streamlit.components.v2.manifest_scanner.scan_component_manifests", list)
     monkeypatch.setattr(queue, "_start_worker", lambda workspace, run: None)
 
     def start(name, **address):

@@ -1,4 +1,7 @@
+import gc
 import json
+import os
+import shutil
 import sys
 import threading
 import time
@@ -13,6 +16,7 @@ from core.models.http import client
 from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import plan_run, store_run
 from core.pipeline.workers.execute import execute
+from core.processes import tune_process
 from core.results.results import load_results
 from core.store import runs
 from core.store.workspace import Workspace
@@ -21,6 +25,9 @@ from tests.scripted import ScriptedLoader, Server, varied
 
 settings.register_profile("quick", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("quick")
+tune_process()
+# Without bytecode, each process that a test starts would compile the whole program anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_collection_modifyitems(items):
@@ -29,8 +36,19 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+def pytest_collection_finish():
+    gc.freeze()  # Dropping a model collects garbage, which need not search all that has been imported.
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    return Workspace(tmp_path_factory.mktemp("empty")).path
+
+
 @pytest.fixture(autouse=True)
-def workspace(tmp_path, monkeypatch):
+def workspace(tmp_path, monkeypatch, empty_store):
+    (tmp_path / "home").mkdir(mode=0o700)
+    shutil.copy(empty_store, tmp_path / "home")
     monkeypatch.setenv("PROMPTSWAY_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PROMPTSWAY_POLICY", "{}")
     return Workspace()
