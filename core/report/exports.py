@@ -27,6 +27,7 @@ from ..store import judgements, work
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
 from .cover import NO_APPROVAL, Cover, cover_of
+from .review_record import review_in_brief
 from .spreadsheet import csv_pieces, for_excel, json_lines, to_csv, to_xlsx
 
 Row = dict[str, Any]
@@ -77,6 +78,7 @@ def workbook(workspace: Workspace, results: Results, cover: Cover | None = None)
         *(("Finding", finding.sentence) for finding in worst_findings(results)),
         *([("How changes are decided", results.flip_rule)] if results.flip_rule else []),
         *((block.title, line) for block in scorer_blocks(results) for line in block.lines),
+        *([("Review", review)] if (review := review_in_brief(results)) else []),
         *(("Warning", warning) for warning in results.warnings),
     ]
     for name, rows in tables.items():

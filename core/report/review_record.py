@@ -19,14 +19,21 @@ _COLUMNS |= {"label": "Pairs labelled", "opinion": "Second opinions"}
 _ABOUT_NAMES = "Acts that were undone or overturned are not counted. The names are those that the reviewers gave."
 
 
-def review_in_brief(review: Review) -> str:
+def review_in_brief(results: Results) -> str:
+    """A verdict that review has turned is named, since the reviewers could see which answers had changed."""
+    review = results.review_record
     if not review.variants:
         return ""
     decided = sum(variant.id in review.decided for variant in review.variants)
-    said = (
-        f"Of {counted(len(review.variants), 'rewording')}, people decided on {f'{decided:,}' if decided else 'none'}."
-    )
-    return f"{said} Flagged as doubtful, and not counted: {len(review.flagged):,}." if review.flagged else said
+    share = f"{decided:,}" if decided else "none"
+    said = [f"Of {counted(len(review.variants), 'rewording')}, people decided on {share}."]
+    if review.flagged:
+        said.append(f"Flagged as doubtful, and not counted: {len(review.flagged):,}.")
+    if review.decided:
+        before, after = results.derived(_before_and_after)
+        if before.verdict != after.verdict:
+            said.append(f"Review turned the verdict from {before.verdict} to {after.verdict}.")
+    return " ".join(said)
 
 
 def review_blocks(results: Results) -> Iterator[Block]:
@@ -40,11 +47,11 @@ def review_blocks(results: Results) -> Iterator[Block]:
         {
             "Rewordings": title,
             "By a person": f"{found[status, True]:,}",
-            "By the automatic checks alone": f"{found[status, False]:,}",
+            "By the program alone": f"{found[status, False]:,}",
         }
         for status, title in (standings | {"rejected": "Rejected"}).items()
     ]
-    yield Block("What was reviewed", [review.slips_in_words], rows)
+    yield Block("What was reviewed", [review.slips_in_words] if review.sample else [], rows)
     if people := _people(review):
         agreements = [f"{found} Still to settle: {len(found.unsettled)}." for found in review.agreements]
         yield Block("Who decided", [_ABOUT_NAMES, *agreements], people)
@@ -77,8 +84,7 @@ def _effect(results: Results) -> Block:
         return Block(title, ["Nothing: nobody has made a decision, so every figure rests on the automatic checks."])
     lines, rows = [], []
     if review.decided:
-        before = results if results.before_review else results.under(before_review=True)
-        after = results.under() if results.before_review else results
+        before, after = results.derived(_before_and_after)
         if results.before_review:
             lines.append("People's decisions on the rewordings are left out of every other figure in this report.")
         if results.verdict:
@@ -114,3 +120,7 @@ def _figures(results: Results) -> dict[tuple[str, str, str], str]:
         for column, cell in zip(table.columns, row.cells, strict=True)
         if cell
     }
+
+
+def _before_and_after(results: Results) -> tuple[Results, Results]:
+    return (results, results.under()) if results.before_review else (results.under(before_review=True), results)

@@ -9,7 +9,7 @@ from ..prose import counted
 from ..results.results import Results
 from ..results.scorecard import SYMBOLS, scorecard
 from ..results.verdict import verdict_in_words, verdict_reasons
-from ..spec import NAMED_SOURCE
+from ..spec import NAMED_SOURCE, ModelSpec
 from .changes import rule_in_brief
 from .review_record import review_in_brief
 
@@ -32,16 +32,15 @@ class Summary:
     def facts(self) -> dict[str, str]:
         """What was audited, and how."""
         results, spec, design = self._results, self._results.spec, self._results.design
-        models = [f"{model.title} (version {model.version})" if model.version else model.title for model in spec.models]
-        facts = {"Audited": _first_named(models)}
+        facts = {"Audited": _first_named(list(map(_model, spec.models)))}
         if results.questions:
             sources = f", from {_first_named(list(map(_source, spec.questions)))}" if spec.questions else ""
             framed = f"; each in {len(design.templates)} prompt templates" if design.templates[1:] else ""
-            facts["Questions"] = f"{len(results.questions):,}{sources}{framed}"
+            facts["Questions"] = f"{len(results.questions):,}{' so far' if results.run.active else ''}{sources}{framed}"
         facts["Ways of asking"] = _first_named([type_name(name, spec.custom_types) for name in design.types])
         for analysis in results.analyses:
             facts |= analysis.facts()
-        facts |= {"Changes": rule_in_brief(results), "Review": review_in_brief(results.review_record)}
+        facts |= {"Changes": rule_in_brief(results), "Review": review_in_brief(results)}
         return {name: fact for name, fact in facts.items() if fact}
 
     @property
@@ -67,6 +66,11 @@ class Summary:
 def _first_named(names: list[str]) -> str:
     others = len(names) - _MOST_NAMED
     return ", ".join(names[:_MOST_NAMED]) + (f" and {others:,} more" if others > 0 else "")
+
+
+def _model(model: ModelSpec) -> str:
+    details = [model.version and f"version {model.version}", model.system and "with a system prompt"]
+    return f"{model.title} ({', '.join(filter(None, details))})" if any(details) else model.title
 
 
 def _source(source: str) -> str:

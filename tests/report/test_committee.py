@@ -89,6 +89,7 @@ def test_the_review_record_counts_the_acts_that_hold_and_gives_their_effect(audi
     assert [list(row.values())[1:] for row in standing.rows] == [["1", "19"], ["0", "0"], ["10", "0"]]
     assert [list(row.values())[:3] for row in people.rows] == [["Ana", "0", "10"], ["Ben", "1", "0"]]
     assert effect.lines == ["Before review, the verdict is fail. After review, it is pass."]
+    assert "Review turned the verdict from fail to pass" in Summary(results_of(run)).facts["Review"]
     assert effect.rows[0]["Before review"].startswith("33.3%") and effect.rows[0]["After review"].startswith("0.0%")
 
 

@@ -40,3 +40,9 @@ if (!fits(scorecard ? KEPT_BESIDE_SCORECARD : 1) && scorecard) {
   fits(1);
 }
 continued.hidden = !continued.querySelector("[data-part]:not([hidden])");
+summary.classList.toggle("long", overflows());
+
+// A table that is wider than the page would be clipped in print, so its words may break anywhere.
+for (const table of document.querySelectorAll(".figures")) {
+  table.classList.toggle("wide", table.offsetWidth > document.body.offsetWidth);
+}
