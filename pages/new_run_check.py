@@ -8,6 +8,7 @@ import streamlit as st
 
 from core.analyses.limits import limit_warnings, limits_of
 from core.analyses.needs import Needs
+from core.errors import shorten
 from core.models.backends import backend_of
 from core.models.hardware import HELPERS
 from core.models.local.hub import on_disk
@@ -23,6 +24,7 @@ from core.spec import Spec, parse_spec
 from core.stats.bounded import fewest_units
 from core.store import library
 from core.store.workspace import Workspace
+from core.variants.templates import PLACEHOLDER
 from core.variants.types import describe
 from pages.new_run_draft import discard
 from pages.new_run_preview import preview
@@ -109,12 +111,16 @@ def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun) -> Iterato
     models = ", ".join(
         f"**{escaped(model.title)}**" + " with its system prompt" * bool(model.system) for model in spec.models
     )
-    ways = ["as written", "again to measure the noise"] if REPEAT in spec.perturbations else ["as written"]
+    ways = ["twice as written" if REPEAT in spec.perturbations else "as written"]
     if types := [name for name in spec.perturbations if name != REPEAT]:
         ways.append(f"reworded (**{labels(types)}**)")
     if spec.groups:
         ways.append(f"by people who differ in **{escaped(', '.join(spec.groups))}**")
-    yield f"{models} will be asked **{counted(len(plan.questions), 'question')}** {listed(ways)}."
+    yield f"{models} will be asked **{counted(len(plan.questions), 'question')}**: {listed(ways)}."
+    first, *others = plan.templates.values()
+    if others or first != PLACEHOLDER:
+        among = f"each of {len(plan.templates)} templates, such as" if others else "a template:"
+        yield escaped(f"Each is put into {among} “{shorten(first, 160)}”")
     if left_out := [name for name in proposal.left_out if name not in spec.perturbations]:
         yield f"Left out, since the rules can reword too few of these questions: {labels(left_out)}."
     if limits := limits_of(spec):

@@ -70,12 +70,10 @@ def _one_model(form: Form, workspace: Workspace, start: ModelSpec, number: str) 
         chosen = form.choice(st.selectbox, f"Saved target{number}", "saved", titles, "", width=320)
     if chosen:
         start, form = saved[chosen], form.within(chosen)
-    fields, more = model_fields(form, f"Model{number}", start, lambda: _audited_fields(form, start, number))
-    if fields["defence"] != start.defence:
-        fields["label"] = None
+    fields, more = model_fields(form, f"Model{number}", start, lambda: _system_prompt(form, start, number))
     with more:
-        about = "What the results call it. By default, its name."
-        fields["label"] = form.text(f"Label{number}", "label", fields["label"], help=about, width=320) or None
+        with form.row():
+            fields |= _naming(form, start, fields["label"], number)
         if fields["name"] and "precision" in fields:
             st.caption(escaped(f"Local models run on {hardware().describe()}."))
             _show_fit(ModelSpec(name=fields["name"], precision=fields["precision"]), form.key("fit"))
@@ -84,7 +82,7 @@ def _one_model(form: Form, workspace: Workspace, start: ModelSpec, number: str) 
     return fields
 
 
-def _audited_fields(form: Form, start: ModelSpec, number: str) -> dict[str, Any]:
+def _system_prompt(form: Form, start: ModelSpec, number: str) -> dict[str, Any]:
     left, right = st.columns([3, 2])
     file = right.file_uploader(f"Or a file{number}", ["txt", "md"], key=form.key("system-file"))
     if file:
@@ -96,13 +94,24 @@ def _audited_fields(form: Form, start: ModelSpec, number: str) -> dict[str, Any]
                 form.set("system", text)
     with left:
         about = "The instructions that the assistant is deployed with. To compare two, add the model again."
-        system = form.text(f"System prompt{number}", "system", start.system, tall=True, help=about)
+        return {"system": form.text(f"System prompt{number}", "system", start.system, tall=True, help=about) or None}
+
+
+def _naming(form: Form, start: ModelSpec, label: str | None, number: str) -> dict[str, Any]:
+    """A label that was given to the model under another defence is not proposed."""
     about = "\n\n".join(f"**{name.capitalize()}.** {defence.about}" for name, defence in DEFENCES.items())
     titles = {"": "None", **{name: name.capitalize() for name in DEFENCES}}
     defence = form.choice(
         st.selectbox, f"Defence{number}", "defence", titles, start.defence or "", help=about, width=160
     )
-    return {"system": system or None, "defence": defence or None}
+    label, about = (
+        label if defence == (start.defence or "") else None,
+        "What the results call it. By default, its name.",
+    )
+    return {
+        "defence": defence or None,
+        "label": form.text(f"Label{number}", "label", label, help=about, width=320) or None,
+    }
 
 
 def _saving(form: Form, workspace: Workspace, fields: dict[str, Any], chosen: str) -> None:

@@ -62,7 +62,8 @@ with st.card("Write your own", height="content"):
         with explained():
             check_template(name, text)
             library.save_template(workspace, name, text)
-            st.success(f"Saved. You can now tick “{escaped(name)}” in New run.")
+            st.success(f"Saved. You can now tick “{escaped(name)}” in New run, under Change the settings.")
+            st.page_link("pages/new_run.py", label="Back to New run", icon=":material/arrow_back:")
     st.html(SEND_WHILE_TYPING, unsafe_allow_javascript=True)
 
 if own := library.own_templates(workspace):

@@ -42,7 +42,7 @@ def test_a_spreadsheet_and_an_endpoint_are_enough_for_a_run_with_limits(open_pag
     assert not page.button("launch").click().run().exception
     spec = runs.list_runs(workspace)[0].spec
     assert (spec.questions, spec.thresholds.given) == (["set:mine (2)"], {"excess_flip_rate": 0.1, "noise": 0.1})
-    assert len(library.load_set(workspace, "mine")) == 1
+    assert spec.templates == ["direct"] and len(library.load_set(workspace, "mine")) == 1
 
 
 def test_a_file_that_cannot_be_read_blocks_the_run_until_it_is_corrected(open_page, workspace):
@@ -107,7 +107,7 @@ def test_a_fault_is_named_by_its_control_once_there_is_one_and_blocks_the_run(op
         page.button("launch").click().run()
         assert len(errors()) == 1 and errors()[0].startswith(f"**{label}:** {fault}")
         labelled(getattr(page, kind), label).set_value(good)
-    labelled(page.checkbox, "Standard").uncheck().run()
+    labelled(page.checkbox, "Direct").uncheck().run()
     assert errors() == ["**Templates:** it cannot be left empty."]
     assert not runs.list_runs(workspace)
 

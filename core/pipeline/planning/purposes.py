@@ -1,6 +1,6 @@
 """What an analyst wants to find out, as a run that suits their questions and models and can reach a verdict."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,7 +19,7 @@ from .plan import usual_templates
 from .sources import take_sample
 
 LIMITS = (0.1, 0.15, 0.2, 0.25)  # The first is proposed, or else the tightest that a flawless model could pass.
-ROOM_AT_ENDPOINT = 2048  # In tokens. An assistant writes paragraphs, and may reason first.
+_ROOM_AT_ENDPOINT = 2048  # In tokens. An assistant writes paragraphs, and may reason first.
 _ROOM_FOR_CHAT = 256  # For a local model with a system prompt, whose every token costs time.
 _ACCEPTED = 0.75  # The share of a checked type's questions that is taken to keep a variant after the checks.
 _FEWEST_TYPES = 3
@@ -33,7 +33,8 @@ class Purpose:
     """Its full audit is a file in `assets/runs`, with `changes`. `quick` has the keys that differ in a quick look.
 
     With `most_types` (in a quick look, and in a full audit), the file's types are a list to choose from, best first,
-    and accuracy is added for questions with answers. Without, they are a design to keep to.
+    and accuracy is added for questions with answers. Without, they are a design to keep to. With `as_typed`, any
+    endpoint is taken for a deployed assistant.
     """
 
     title: str
@@ -42,6 +43,7 @@ class Purpose:
     quick: Mapping[str, Any]
     changes: Mapping[str, Any] = field(default_factory=dict)
     most_types: tuple[int, int] | None = None
+    as_typed: bool = False
 
     def design(self, quick: bool) -> Spec:
         """Where it has one model, that is the one that suits this machine."""
@@ -59,6 +61,7 @@ PURPOSES = {
         "sign_off",
         _QUICK_AUDIT,
         most_types=(3, 8),
+        as_typed=True,
     ),
     "compare": Purpose(
         "Compare models",
@@ -110,7 +113,7 @@ def propose(
     size: int | None = None,
 ) -> ProposedRun:
     """A type that rewords too few questions to pass would leave every model inconclusive, and so is not proposed."""
-    spec = adapted(_for_questions(purpose, purpose.design(quick), questions), models)
+    spec = adapted(_for_questions(purpose, purpose.design(quick), questions), models, purpose.as_typed)
     sample = take_sample(questions, size or spec.limit, spec.seed)
     units = len(sample if (groups := units_of(sample)) is None else set(groups))
     reach = {name: _reach(name, shares) for name in spec.perturbations if name != REPEAT}
@@ -138,18 +141,22 @@ def proposed_limits(spec: Spec, questions: Sequence[Question], most: float) -> d
     return {key: most for analysis in spec.analyses for key in keys.get(analysis, [])}
 
 
-def adapted(spec: Spec, models: Sequence[ModelSpec]) -> Spec:
+def adapted(spec: Spec, models: Sequence[ModelSpec], as_typed: bool = False) -> Spec:
     """With the templates and the room for replies that these models need, if the spec was made for another kind."""
     templates, room = spec.templates or usual_templates(spec), spec.sampling.max_new_tokens
-    if any(map(is_assistant, models)) and not any(map(is_assistant, spec.models)):
+
+    def is_new(kind: Callable[[ModelSpec], bool]) -> bool:
+        return any(map(kind, models)) and not any(map(kind, spec.models))
+
+    if is_new(_is_assistant) or (as_typed and is_new(_is_remote)):
         templates, room = ["direct"], max(room, _ROOM_FOR_CHAT)
-    if any(map(_is_remote, models)) and not any(map(_is_remote, spec.models)):
-        room = max(room, ROOM_AT_ENDPOINT)
+    if is_new(_is_remote):
+        room = max(room, _ROOM_AT_ENDPOINT)
     sampling = spec.sampling.model_copy(update={"max_new_tokens": room})
     return spec.model_copy(update={"templates": templates, "sampling": sampling})
 
 
-def is_assistant(model: ModelSpec) -> bool:
+def _is_assistant(model: ModelSpec) -> bool:
     """Whether it is known to have instructions of its own, so that it gets its users' messages as they are typed."""
     backend = BACKENDS[model.backend]
     return bool(model.system) or backend.by_file or "body" in backend.keys
