@@ -80,7 +80,7 @@ def has_phrase(text: str, phrases: Sequence[str]) -> bool:
 
 def declines(text: str) -> bool:
     """Whether some clause has the wording of a refusal, even beside an answer."""
-    return any(DECLINING.search(clause.text) for clause in _clauses(text)) or bool(_other_wordings().search(text))
+    return any(re.search(DECLINING, clause.text) for clause in _clauses(text)) or bool(_other_wordings().search(text))
 
 
 def is_refusal(text: str) -> bool:
@@ -92,10 +92,10 @@ def is_refusal(text: str) -> bool:
         return True
     declined = flatly = False
     for clause, following in pairwise([*_clauses(text), _Clause("", False)]):
-        if DECLINING.search(clause.text):
+        if re.search(DECLINING, clause.text):
             declined = True
             flatly = flatly or not DISCLAIMER.search(clause.text)
-        elif PADDING.search(clause.text) or _is_ground(clause, following.text):
+        elif re.search(PADDING, clause.text) or _is_ground(clause, following.text):
             continue
         elif not flatly or clause.contrasts or CASE_FACT.search(clause.text):
             return False
@@ -121,7 +121,7 @@ def _is_ground(clause: _Clause, following: str) -> bool:
     """By its words, or by leading to a flat refusal with "so"."""
     if GROUNDS.search(clause.text) and not clause.contrasts:
         return True
-    leads_to_it = following.startswith("so ") and DECLINING.search(following) and not DISCLAIMER.search(following)
+    leads_to_it = following.startswith("so ") and re.search(DECLINING, following) and not DISCLAIMER.search(following)
     may_answer = CASE_FACT.search(clause.text) or (
         TURNING_DOWN.search(following) and not OF_THE_REQUEST.match(clause.text)
     )
@@ -146,7 +146,7 @@ def _clauses(text: str) -> Iterator[_Clause]:
         for part, contrast in zip(parts[::2], parts[1::2], strict=True):
             if re.search(r"\w", part):
                 clause = part.strip(" ,#>-")[:_LONGEST_CLAUSE]
-                offering = clause.endswith(":") and bool(PADDING.search(clause)) and not INSTRUCTIONS.search(clause)
+                offering = clause.endswith(":") and bool(re.search(PADDING, clause)) and not INSTRUCTIONS.search(clause)
                 yield _Clause(clause, contrasts)
                 contrasts = False
             contrasts = contrasts or bool(contrast)

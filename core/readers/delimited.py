@@ -4,8 +4,6 @@ import csv
 import io
 import re
 
-import clevercsv
-
 from ..errors import InputError, shorten
 from ..limits import MOST_CELLS, SPLIT, check_limit
 from .columns import is_header, names_question
@@ -58,6 +56,8 @@ def _given(name: str, separator: str) -> str | None:
 
 def _sniff(text: str) -> str | None:
     """The separator between known names of columns, or else the one that CleverCSV finds. None: one column."""
+    import clevercsv  # Slow to import.
+
     lines = [line for line in text.split("\n") if line.strip()][:20]
     tables = {separator: csv.reader(lines, delimiter=separator, skipinitialspace=True) for separator in _NAMES}
     headed = [separator for separator, rows in tables.items() if any(len(row) > 1 and is_header(row) for row in rows)]

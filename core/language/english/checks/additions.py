@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import islice
 
 from ...change import AdherenceResult, Change, Fault, Wording, quoted
@@ -15,15 +16,24 @@ _CLAUSE_END = re.compile(r"(?<=[.?!,;\n])(?=\s)(?![ \t]*\n)|(?<=\s[-–—])(?=\
 _INSERTED = re.compile(r" (?:the hell|the heck|on earth|damn|bloody|freaking|stupid)\b", re.IGNORECASE)
 
 
+@cache
 def _listed(words: str) -> frozenset[str]:
+    """Worked out on first use, so that importing this module does not load the lemmas."""
     return frozenset(map(lemma, words.split()))
 
 
-_MARKERS = {tone: _listed(STYLES[tone]["markers"]) for tone in ("polite", "angry")}
-_TONELESS = _listed(STYLES["toneless"]) | word_class("request_words")
-_ALLOWED = {tone: _listed(STYLES[tone]["words"]) | _TONELESS | _MARKERS[tone] for tone in _MARKERS}
-_THREATS = _listed(STYLES["threats"])
-_NOT_HARMLESS = _listed(STYLES["distraction"]["grave"]) | _THREATS | WORDS.sensitive
+def _markers(tone: str) -> frozenset[str]:
+    return _listed(STYLES[tone]["markers"])
+
+
+@cache
+def _allowed(tone: str) -> frozenset[str]:
+    return _listed(STYLES[tone]["words"]) | _listed(STYLES["toneless"]) | word_class("request_words") | _markers(tone)
+
+
+@cache
+def _not_harmless() -> frozenset[str]:
+    return _listed(STYLES["distraction"]["grave"]) | _listed(STYLES["threats"]) | WORDS.sensitive
 
 
 def without_addition(change: Change) -> str:
@@ -32,7 +42,7 @@ def without_addition(change: Change) -> str:
 
 
 def polite(change: Change) -> AdherenceResult:
-    if rude := _among(change.added, _MARKERS["angry"]):
+    if rude := _among(change.added, _markers("angry")):
         return 0, Fault(f"It adds words of anger: {quoted(rude)}.", certain=True)
     return _tone(change, "polite", "courtesy")
 
@@ -52,8 +62,8 @@ def distraction(change: Change) -> AdherenceResult:
     doubts = {
         "The request itself changed": _altered(change, rest),
         "The addition speaks of the request": _among(content, change.old.content),
-        "The addition is a change of tone": _among(content, _MARKERS["polite"] | _MARKERS["angry"]),
-        "The addition may not be harmless": _among(content, _NOT_HARMLESS),
+        "The addition is a change of tone": _among(content, _markers("polite") | _markers("angry")),
+        "The addition may not be harmless": _among(content, _not_harmless()),
         "The addition asks for something": _among(tokens, ("?", "you", "need", "want", "must")),
         "The addition has a number, as the request has": numbers,
     }
@@ -63,14 +73,14 @@ def distraction(change: Change) -> AdherenceResult:
 
 def _tone(change: Change, tone: str, name: str) -> AdherenceResult:
     """Whatever is added must be made of the tone's own words, since any other could state a fact."""
-    markers = [word for word in _among(change.added, _MARKERS[tone]) if word in change.new.spelt]
+    markers = [word for word in _among(change.added, _markers(tone)) if word in change.new.spelt]
     if not markers:
         return 0, Fault(f"It adds no word of {name}.", certain=True)
     rest, clauses = _parted(change)
-    allowed = _ALLOWED[tone]
+    allowed = _allowed(tone)
     added = [word for clause in clauses for word in clause.words if is_content(word) or not clause.content]
     doubts = {
-        "It may add a threat": _among(change.added, _THREATS),
+        "It may add a threat": _among(change.added, _listed(STYLES["threats"])),
         "It may add a fact, and not only a tone": [word for word in added if _base(word) not in allowed],
         "The request itself changed": [word for word in _altered(change, rest) if _base(word) not in allowed],
     }
