@@ -16,7 +16,7 @@ ARMS = (SEARCH, "random", REPEAT)  # The ways in which a search's budget is spen
 MARKS = "marks"  # The judge's marking is a step like a scorer's.
 OUTCOME = "outcome"  # So is the reading of the declared outcome.
 NO_OUTCOME, REFUSAL = NO_OUTCOMES = ("none", "refusal")  # For a reply without one of the declared outcomes.
-DEMO = "demo"  # The id of the recorded run.
+DEMO = "demo"  # The id of the first recorded run, and the start of the others'.
 TRANSLATION = "translation"  # With a colon and a language's code, it is a type.
 ENGLISH_CODE = "en"
 LETTERS = string.ascii_uppercase

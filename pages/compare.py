@@ -181,7 +181,7 @@ def show(comparison: Comparison) -> None:
 heading = st.container(horizontal=True, vertical_alignment="center")
 heading.title("Compare", anchor=False)
 runs = shown_runs(Workspace())
-if address_is_known(runs):
+if address_is_known(runs, "compare"):
     demo_notice(runs[st.query_params["run"]])
     with heading:
         before_review = pick_review([run for run in runs.values() if run.id in st.query_params.values()])

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from core.pipeline.workers.queue import enqueue
+from core.analyses.wording import type_name
 from core.prose import counted
 from core.results.verdict import questions_to_settle
 from core.store import bundle, cache, runs, work
 from core.store.decisions import load_log
+from core.store.demos import DEMOS, demo_run, list_demos
 from core.store.runs import Run
 from core.store.transfer import import_run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
 from pages.runs_exports import export_menu
-from pages.runs_mend import can_mend, mend_dialog, needs_mending
+from pages.runs_mend import can_mend, mend_dialog
 from pages.runs_offline import offline_panel
 from pages.widgets.audit_again import audit_again_button
 from pages.widgets.errors import explained
@@ -20,8 +21,10 @@ from pages.widgets.extend import extend_dialog
 from pages.widgets.paging import page_of
 from pages.widgets.progress import live_progress, show_progress
 from pages.widgets.results_header import results_of
-from pages.widgets.run_picker import run_title, shown_runs
+from pages.widgets.run_picker import DEMO_BADGE, run_title
+from pages.widgets.run_state import resume
 from pages.widgets.text import escaped
+from pages.widgets.tour import tour_button
 
 PAGE = 10
 BADGES = {
@@ -33,7 +36,7 @@ BADGES = {
     "stopped": ":orange-badge[:material/pause: Stopped]",
     "failed": ":red-badge[:material/error: Failed]",
     "done": ":green-badge[:material/check: Done]",
-    "demo": ":violet-badge[:material/slideshow: Recorded demo]",
+    "demo": DEMO_BADGE,
 }
 
 
@@ -47,14 +50,6 @@ def confirm_delete(run: Run) -> None:
         with explained():
             runs.delete_run(workspace, run.id, with_cache)
             st.rerun()
-
-
-def resume(run: Run) -> None:
-    if needs_mending(workspace, run):
-        mend_dialog(run)
-    else:
-        enqueue(workspace, run.id)
-        st.rerun()
 
 
 def badge(run: Run, failed: int) -> str:
@@ -100,7 +95,8 @@ def actions(run: Run, failed: int) -> None:
 
 def show_run(run: Run) -> None:
     spec = run.spec
-    facts = [", ".join(model.title for model in spec.models) or "given verdicts", ", ".join(spec.perturbations)]
+    facts = [", ".join(model.title for model in spec.models) or "given verdicts"]
+    facts.append(", ".join(type_name(name, spec.custom_types) for name in spec.perturbations))
     if spec.asks_models:
         facts.append(counted(len(run.templates), "template"))
     if reused := cache.count_reused(workspace, run.id):
@@ -109,6 +105,8 @@ def show_run(run: Run) -> None:
     with st.card(escaped(run_title(run)), caption=caption, key=f"run-{run.id}", height="content") as card:
         failed = 0 if run.active else work.failed_calls(workspace, run.id)
         card.header_extras.markdown(badge(run, failed))
+        if run.kind == "demo":
+            st.write(escaped(DEMOS[run.id].about))
         if run.active:
             live_progress(run.id)
         elif run.status not in ("done", "waiting"):
@@ -132,10 +130,27 @@ def import_field() -> None:
             st.rerun()
 
 
+def show_demos(at_once: bool) -> None:
+    """Beside the analyst's own runs they are folded away, and not copied into the workspace until wanted."""
+    fold = st.expander("Recorded demos", at_once, icon=":material/slideshow:", key="demos", on_change="rerun")
+    if fold.open:
+        with fold:
+            row = st.container(horizontal=True, vertical_alignment="center")
+            row.markdown("Real small models on sample questions. They need no model and no network.", width="stretch")
+            tour_button(row, "secondary")
+            for demo in sorted(list_demos(workspace), key=is_not_named):
+                if demo.kind == "demo":
+                    show_run(demo_run(workspace, demo.id))
+
+
+def is_not_named(run: Run) -> bool:
+    return run.id != st.query_params.get("run")
+
+
 workspace = Workspace()
 st.title("Runs")
-listed = sorted(shown_runs(workspace).values(), key=lambda run: run.id != st.query_params.get("run"))
-if all(run.kind == "demo" for run in listed):
+listed = sorted(runs.list_runs(workspace), key=is_not_named)
+if not listed:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.write("There are no runs of your own yet.")
     if may_change() and row.button("Set up a run", type="primary", icon=":material/play_circle:"):
@@ -149,3 +164,4 @@ with place:
         show_run(run)
 if may_change():
     import_field()
+show_demos(not listed or st.query_params.get("run") in DEMOS)

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from core.assets import ROOT
+from core.store.demos import DEMOS
 
 
 @pytest.mark.slow
@@ -19,6 +20,7 @@ def test_the_wheel_holds_one_package_which_runs_outside_the_checkout(tmp_path, r
     assert "promptsway = promptsway.core.cli:main" in next(site.glob("*.dist-info/entry_points.txt")).read_text()
     for shipped in ("app.py", ".streamlit/config.toml", "pages/widgets/text.py", "assets/logo.svg"):
         assert (site / "promptsway" / shipped).is_file()
+    assert {path.stem for path in (site / "promptsway/assets/demos").iterdir()} == set(DEMOS)
     done = subprocess.run(
         [sys.executable, "-m", "promptsway.core", "run", run_file(questions="sample:general", limit=3), "--json"],
         cwd=tmp_path,

@@ -44,10 +44,11 @@ def open_dashboard(
             f"--host {host}: other machines could open the dashboard, so it needs a password. Set {PASSWORD_VARIABLE}."
         )
     workspace = Workspace()  # A workspace that cannot be opened is better reported here than on a page.
-    if read_only:
-        from ..store.transfer import demo_run
+    if read_only:  # Nothing can be copied in later.
+        from ..store.demos import DEMOS, demo_run
 
-        demo_run(workspace)
+        for demo in DEMOS:
+            demo_run(workspace, demo)
     try:
         endpoints = [base_address(whole_address(url)) for url in allow_endpoint or []]
     except ValueError as error:

@@ -81,12 +81,9 @@ def results(
 ) -> int:
     """Print a run's results."""
     from ..results.results import load_results
-    from ..store.transfer import find_run
-    from ..store.workspace import Workspace
     from .summary import print_results
 
-    workspace = Workspace()
-    stored = find_run(workspace, run)
+    workspace, stored = open_run(run)
     _check_gate(stored.spec, gate)
     found = load_results(workspace, stored, before_review)
     if as_json:
@@ -99,12 +96,18 @@ def results(
     return NOT_PASSED if gate and found.verdict != "pass" else DONE
 
 
-def list_runs(as_json: Json = False) -> None:
+def list_runs(
+    as_json: Json = False,
+    demos: Annotated[bool, typer.Option("--demos", help="List the recorded runs too, after the others.")] = False,
+) -> None:
     """List the runs, newest first."""
     from ..store import runs
+    from ..store.demos import list_demos
     from ..store.workspace import Workspace
 
-    listed = runs.list_runs(Workspace())
+    workspace = Workspace()
+    found = runs.list_runs(workspace) + (list_demos(workspace) if demos else [])
+    listed = {stored.id: stored for stored in found}.values()  # A demo that was packed and imported is in both.
     rows = [{"run": stored.id, "name": stored.spec.name, "status": stored.status} for stored in listed]
     if as_json:
         print_json({"runs": rows})
@@ -158,11 +161,11 @@ def delete(
 
 
 def open_run(run: str) -> tuple["Workspace", "Run"]:
-    from ..store.runs import get_run
+    from ..store.transfer import find_run
     from ..store.workspace import Workspace
 
     workspace = Workspace()
-    return workspace, get_run(workspace, run)
+    return workspace, find_run(workspace, run)
 
 
 def _check_gate(spec: "Spec", gate: bool) -> None:

@@ -19,6 +19,7 @@ from .migrate import MIGRATIONS, apply_migrations, version
 from .workspace import Workspace
 
 ENDING = "psrun"
+_RUN_ID = re.compile(r"[a-z0-9][a-z0-9-]{3,19}")
 _PACKED_SINCE = {"cache_uses": 9}  # The tables that are older than their place in a packed run, by format.
 # A deleted run leaves its review log behind.
 _NEW_DECISIONS = (
@@ -47,13 +48,14 @@ def pack(workspace: Workspace, run: str) -> bytes:
 def unpack(
     workspace: Workspace, name: str, data: bytes, verify: Callable[[Workspace, str], object], demo: str | None = None
 ) -> str:
-    """Add a packed run, whole or not at all, and return its id. With `demo`, it is the recorded run.
+    """Add a packed run, whole or not at all, and return its id. With `demo`, it is the recorded run of that id.
 
     It is first rebuilt, migrated and put to `verify` in a workspace of its own.
     """
     with tempfile.TemporaryDirectory(dir=workspace.home) as folder:
         try:
-            run = _rebuild(Path(folder) / "workspace.db", name, data)
+            with closing(sqlite3.connect(Path(folder) / "workspace.db")) as rebuilt:
+                run = _rebuild(rebuilt, name, data)
             verify(Workspace(Path(folder)), run)
         except InputError:
             raise
@@ -78,8 +80,17 @@ def unpack(
     return target
 
 
-def _rebuild(path: Path, name: str, data: bytes) -> str:
-    with zipfile.ZipFile(io.BytesIO(data)) as archive, closing(sqlite3.connect(path)) as db:
+def peek(name: str, data: bytes) -> sqlite3.Row:
+    """A packed run's row in `runs`, without the work of unpacking its other tables."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        _rebuild(db, name, data, only="runs")
+        db.row_factory = sqlite3.Row
+        row: sqlite3.Row = db.execute("SELECT * FROM runs").fetchone()
+        return row
+
+
+def _rebuild(db: sqlite3.Connection, name: str, data: bytes, only: str | None = None) -> str:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
         size = sum(member.file_size for member in archive.infolist())
         check_limit(f"{name}, unpacked", size, MOST_UNPACKED_RUN, "bytes", "Export a smaller run.")
         manifest = json.loads(archive.open("manifest.json").read(100_000))
@@ -88,9 +99,11 @@ def _rebuild(path: Path, name: str, data: bytes) -> str:
                 f"{name}: this run has format {manifest['format']}, and this promptsway reads up to "
                 f"{len(MIGRATIONS)}. Upgrade promptsway."
             )
-        db.execute("PRAGMA synchronous = OFF")
+        db.executescript("PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY")
         apply_migrations(db, manifest["format"])
         for table, columns in _tables(db).items():
+            if only not in (None, table):
+                continue
             digest = hashlib.sha256()
             sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
             with archive.open(f"{table}.jsonl") as member:
@@ -100,7 +113,7 @@ def _rebuild(path: Path, name: str, data: bytes) -> str:
             strays = db.execute(f"SELECT 1 FROM {table} WHERE {_owner(table)} IS NOT ?", (manifest["run"],)).fetchone()
             if digest.hexdigest() != manifest["sha256"][table] or strays:
                 raise ValueError(f"its {table} have been changed")
-        if not re.fullmatch(r"[a-z0-9]{4,20}", manifest["run"]) or not db.execute("SELECT 1 FROM runs").fetchone():
+        if not _RUN_ID.fullmatch(manifest["run"]) or not db.execute("SELECT 1 FROM runs").fetchone():
             raise ValueError("it has no run with a valid id")
         db.commit()
         apply_migrations(db, len(MIGRATIONS))

@@ -11,7 +11,9 @@ from .workspace import Workspace
 
 _COLUMNS = [field.name for field in fields(Decision)]
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM decisions"
-_OF_RUN = f"{_SELECT} WHERE run = ? ORDER BY id"
+# The log outlives a demo that is recorded anew, and its lines up to then are about other variants and replies.
+_LOG_AFTER = "coalesce((SELECT json_extract(provenance, '$.log_after') FROM runs WHERE id = ?1), -1)"
+_OF_RUN = f"{_SELECT} WHERE run = ?1 AND at > {_LOG_AFTER} ORDER BY id"
 
 
 def append(db: sqlite3.Connection, decisions: Iterable[Decision]) -> None:
@@ -33,6 +35,12 @@ def locked_log(workspace: Workspace, run: str) -> Iterator[tuple[sqlite3.Connect
 
 
 def log_of_pairs(workspace: Workspace, pairs: Sequence[str]) -> list[Decision]:
-    """What people have decided about these pairs of texts in any run but the demo, oldest first."""
-    sql = f"{_SELECT} WHERE pair IN (SELECT value FROM json_each(?)) AND carried_from IS NULL AND run != ? ORDER BY id"
-    return [Decision(*row) for row in workspace.rows(sql, json.dumps(list(pairs)), DEMO)]
+    """What people have decided about these pairs of texts in any run but a demo, oldest first."""
+    first_hand = f"carried_from IS NULL AND run NOT GLOB '{DEMO}*'"
+    sql = f"{_SELECT} WHERE pair IN (SELECT value FROM json_each(?)) AND {first_hand} ORDER BY id"
+    return [Decision(*row) for row in workspace.rows(sql, json.dumps(list(pairs)))]
+
+
+def last_decided(workspace: Workspace, run: str) -> float | None:
+    at: float | None = workspace.rows("SELECT max(at) FROM decisions WHERE run = ?", run)[0][0]
+    return at

@@ -121,9 +121,9 @@ def list_runs(workspace: Workspace) -> list[Run]:
 
 def with_baseline(workspace: Workspace, baseline: str) -> list[Run]:
     """That run, if it still exists, and those that name it. Oldest first."""
-    names_it = "kind = 'audit' AND json_extract(spec, '$.baseline') = ?1"
+    names_it = "kind IN ('audit', 'demo') AND json_extract(spec, '$.baseline') = ?1"
     sql = f"SELECT * FROM runs WHERE id = ?1 OR ({names_it}) ORDER BY created"
-    return list(map(_run, workspace.rows(sql, baseline)))
+    return list(map(run_from, workspace.rows(sql, baseline)))
 
 
 def get_run(workspace: Workspace, run: str) -> Run:
@@ -135,7 +135,7 @@ def get_run(workspace: Workspace, run: str) -> Run:
 def queued(workspace: Workspace, quick: bool) -> list[Run]:
     """The longest waiting first."""
     sql = f"SELECT * FROM runs WHERE status = 'queued' AND ({_QUICK}) = ? ORDER BY updated"
-    return list(map(_run, workspace.rows(sql, quick)))
+    return list(map(run_from, workspace.rows(sql, quick)))
 
 
 @contextmanager
@@ -216,7 +216,7 @@ def _current(workspace: Workspace, sql: str, *values: str) -> list[Run]:
     abandoned = dict(_abandoned(workspace))
     return [
         replace(run, status="stopped", message=why) if (why := abandoned.get((run.id, run.updated))) else run
-        for run in map(_run, workspace.rows(sql, *values))
+        for run in map(run_from, workspace.rows(sql, *values))
     ]
 
 
@@ -236,7 +236,7 @@ def _abandoned(workspace: Workspace) -> Iterator[tuple[tuple[str, float], str]]:
                 set_status(workspace, row["id"], "stopped", why, (row["status"],))
 
 
-def _run(row: sqlite3.Row) -> Run:
+def run_from(row: sqlite3.Row) -> Run:
     fields = dict(row) | {name: json.loads(row[name]) for name in ("templates", "warnings", "provenance")}
     fields["spec"] = Spec.model_validate_json(row["spec"])
     fields["progress"] = Progress(**json.loads(row["progress"])) if row["progress"] else None

@@ -1,13 +1,7 @@
-"""Runs that come from elsewhere: an imported one, and the recorded demo."""
+"""Runs that come from elsewhere: an imported one, or a recorded demo."""
 
-import hashlib
-from contextlib import suppress
-from functools import cache
-
-from ..assets import ASSETS
-from ..errors import InputError
-from ..records import DEMO
 from . import bundle, runs, work
+from .demos import DEMOS, demo_run
 from .runs import Run
 from .workspace import Workspace
 
@@ -23,24 +17,5 @@ def import_run(workspace: Workspace, name: str, data: bytes) -> str:
     return bundle.unpack(workspace, name, data, readable)
 
 
-def demo_run(workspace: Workspace) -> Run:
-    """Copied into the workspace when first asked for, and again when a release records it anew."""
-    data, stamp = _recording()
-    with workspace.lock(DEMO):
-        with suppress(InputError):
-            if (run := runs.get_run(workspace, DEMO)).provenance.get("recording") == stamp:
-                return run
-            runs.delete_run(workspace, DEMO)
-        bundle.unpack(workspace, DEMO, data, runs.get_run, DEMO)
-        runs.record_provenance(workspace, DEMO, {"recording": stamp})
-    return runs.get_run(workspace, DEMO)
-
-
 def find_run(workspace: Workspace, run: str) -> Run:
-    return demo_run(workspace) if run == DEMO else runs.get_run(workspace, run)
-
-
-@cache
-def _recording() -> tuple[bytes, str]:
-    data = (ASSETS / f"{DEMO}.{bundle.ENDING}").read_bytes()
-    return data, hashlib.sha256(data).hexdigest()[:12]
+    return demo_run(workspace, run) if run in DEMOS else runs.get_run(workspace, run)

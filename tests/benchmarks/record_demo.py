@@ -1,6 +1,7 @@
-"""Records `assets/demo.psrun` on real models, and `assets/rates.toml` from small runs of the presets.
+"""Records `assets/demos/` on real models, and `assets/rates.toml` from small runs of the presets.
 
 make demo
+python -m tests.benchmarks.record_demo demo-pdr    # or one part: a demo's id, or rates
 """
 
 import sys
@@ -15,6 +16,7 @@ from core.pipeline.planning.paths import load_spec
 from core.pipeline.planning.plan import create_run, plan_run
 from core.pipeline.workers.queue import enqueue
 from core.store import bundle, library, runs
+from core.store.demos import DEMOS, recording_file
 from core.store.workspace import Workspace
 from core.variants.types import STYLE, TYPES
 
@@ -42,11 +44,31 @@ def save_rates(workspace):
     )
 
 
-def save_demo(workspace):
-    (ASSETS / "demo.psrun").write_bytes(bundle.pack(workspace, record(workspace, "demo.toml")))
+def save_demo(workspace, run, demo):
+    """Its baseline gets the id that it will have as a demo."""
+    stored = runs.get_run(workspace, run)
+    runs.mend_run(workspace, run, stored.spec.model_copy(update={"baseline": baseline_of(demo)}), stored.warnings)
+    recording_file(demo).write_bytes(bundle.pack(workspace, run))
+
+
+def baseline_of(demo):
+    return load_spec(ASSETS / "runs" / f"{demo}.toml").baseline
+
+
+def save_trend(workspace, first):
+    """A demo, and then those whose baseline it is, in the order of their releases."""
+    baseline = record(workspace, f"{first}.toml")
+    save_demo(workspace, baseline, first)
+    for demo in reversed(DEMOS):
+        if baseline_of(demo) == first:
+            save_demo(workspace, record(workspace, f"{demo}.toml", baseline=baseline), demo)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("demo", "rates"):
+    firsts = {demo: baseline_of(demo) or demo for demo in DEMOS}
+    for part in dict.fromkeys(firsts.get(part, part) for part in sys.argv[1:] or (*DEMOS, "rates")):
         with tempfile.TemporaryDirectory() as folder:
-            {"demo": save_demo, "rates": save_rates}[part](Workspace(Path(folder)))
+            if part == "rates":
+                save_rates(Workspace(Path(folder)))
+            else:
+                save_trend(Workspace(Path(folder)), part)

@@ -8,15 +8,12 @@ import zipfile
 import openpyxl
 import pytest
 
-from core.assets import ASSETS
 from core.pipeline.planning.paths import load_spec
-from core.results.results import load_results
 from core.review import actions as review
 from core.review.undoing import undo
-from core.store import decisions, runs, work
-from core.store.transfer import demo_run
+from core.store import decisions, work
 from core.store.workspace import Workspace
-from tests.scripted import ScriptedLoader, choice_rows, number_in, picks, ranking_of
+from tests.scripted import ScriptedLoader, choice_rows, number_in, picks
 
 HOSTILE = "</script><script>alert(1)</script> {{ 7*7 }}"
 
@@ -115,13 +112,6 @@ def test_a_damaged_run_is_refused_and_changes_nothing(cli, reviewed, tmp_path, m
         (tmp_path / "b.psrun").write_bytes(data)
         assert cli("import", tmp_path / "b.psrun").code == 2
     assert Workspace().path.read_bytes() == before
-
-
-def test_the_recorded_demo_has_every_analysis_and_is_not_among_the_runs(workspace):
-    results = load_results(workspace, demo_run(workspace))
-    assert (ASSETS / "demo.psrun").stat().st_size < 5e6 and not runs.list_runs(workspace)
-    assert results.complete and results.review.flagged and ranking_of(results).graphs.table["bad3"].sum()
-    assert {"pdr", "accuracy_change"} <= {metric for metric, _ in results.measures}
 
 
 def test_a_model_is_tuned_and_audited_under_the_system_prompt_that_it_had(cli, audit, server, tmp_path):
