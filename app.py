@@ -1,6 +1,5 @@
 """The dashboard's router."""
 
-import importlib
 import sys
 import threading
 from pathlib import Path
@@ -12,16 +11,16 @@ sys.path.insert(0, str(ROOT))  # In an installed copy, `core` and `pages` are in
 
 from pages.access.sign_in import guards  # noqa: E402
 from pages.access.visitor import sign_in_footer  # noqa: E402
+from pages.warm_up import get_ready  # noqa: E402
 from pages.widgets.errors import show_error  # noqa: E402
 
-# The slow imports are made while the browser is still loading its own code.
-IMPORTS = threading.Thread(target=importlib.import_module, args=("core.report.replies",), daemon=True)
+READY = threading.Thread(target=get_ready, daemon=True)
 
 
 def main() -> None:
     st.set_page_config(page_icon=ROOT / "assets/icon.svg", layout="wide")
     st.logo(ROOT / "assets/logo.svg", size="large")
-    IMPORTS.join()
+    READY.join()
     from core.analyses.analysis import ANALYSES
 
     def named(*names: str) -> list[st.Page]:
@@ -39,4 +38,4 @@ def main() -> None:
 
 # With a plain script, a deep link to a freshly started server would skip the router.
 app = st.App(main, on_script_error=show_error, middleware=guards(st.get_option("server.address")))
-IMPORTS.start()
+READY.start()

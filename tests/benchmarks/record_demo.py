@@ -35,9 +35,11 @@ def record(workspace, name, **changes):
 def save_rates(workspace):
     """Later measurements weigh more, so the largest runs come last."""
     styles = [name for name, kind in TYPES.items() if kind.family is STYLE]
-    record(workspace, "quick.toml", perturbations=styles, cache=False)
-    for preset, limit in (("paper", 2), ("augment", 4), ("graphs", 2), ("first_choices", 40), ("first", 20)):
+    record(workspace, "sign_off.toml", limit=10, perturbations=styles, cache=False)
+    for preset, limit in (("paper", 2), ("augment", 4), ("graphs", 2)):
         record(workspace, f"{preset}.toml", limit=limit, cache=False)
+    record(workspace, "sign_off.toml", limit=20, questions=["sample:choices"], analyses=["accuracy"], cache=False)
+    record(workspace, "sign_off.toml", limit=20, cache=False)
     rates = {name: float(f"{seconds:.3g}") for name, seconds in sorted(library.measured_rates(workspace).items())}
     (ASSETS / "rates.toml").write_text(
         f"# Seconds for each unit of work, as `make demo` measured them on two cores.\n{tomli_w.dumps(rates)}"
