@@ -44,11 +44,13 @@ def open_dashboard(
             f"--host {host}: other machines could open the dashboard, so it needs a password. Set {PASSWORD_VARIABLE}."
         )
     workspace = Workspace()  # A workspace that cannot be opened is better reported here than on a page.
-    if read_only:  # Nothing can be copied in later.
+    if read_only:  # Nothing can be stored later.
+        from ..results.trend import members_of, trend_of
         from ..store.demos import DEMOS, demo_run
 
         for demo in DEMOS:
             demo_run(workspace, demo)
+        trend_of(workspace, members_of(workspace, demo_run(workspace)))
     try:
         endpoints = [base_address(whole_address(url)) for url in allow_endpoint or []]
     except ValueError as error:

@@ -1,11 +1,13 @@
-// Scrolls to a step's heading, or to the top. It waits for the page to be drawn, since charts above would move it.
+// Scrolls to a step's mark, or to the top. It waits for the page to be drawn, since charts above would move the mark.
 export default function ({ data, parentElement }) {
   if (parentElement.scrolledFor === data.step) return undefined;
   const timer = setInterval(() => {
     if (!document.querySelector('[data-test-script-state="notRunning"]')) return;
-    const headings = [...document.querySelectorAll(data.heading ? "h2" : "h1")];
-    const heading = headings.find((element) => element.textContent.startsWith(data.heading));
-    heading?.scrollIntoView({ block: data.heading ? "start" : "end" });
+    const texts = [...document.querySelectorAll(data.mark ? "h2, p" : "h1")];
+    const mark = texts.find((text) => text.textContent.startsWith(data.mark) && text.checkVisibility());
+    if (!mark) return;
+    mark.style.scrollMarginTop = "5rem"; // The navigation lies over the top of the page.
+    mark.scrollIntoView({ block: data.mark ? "start" : "end" });
     parentElement.scrolledFor = data.step;
     clearInterval(timer);
   }, 100);

@@ -15,13 +15,13 @@ _SNUG = '<style>[data-testid="stBottomBlockContainer"] { padding-block: 0.5rem; 
 
 
 class Step(NamedTuple):
-    """The page opens at the `heading`, or else at its top."""
+    """The page opens at the text that starts with `mark`, or else at its top."""
 
     title: str
     text: str
     page: str
     address: dict[str, str]
-    heading: str = ""
+    mark: str = ""
 
 
 STEPS = {str(number): Step(**step) for number, step in enumerate(load_asset("tour.toml")["steps"], 1)}
@@ -50,7 +50,7 @@ def show_tour(run: Run) -> bool:
         kind: Literal["primary", "tertiary"] = "tertiary" if number < len(STEPS) else "primary"
         st.button("End", "tour-end", on_click=st.query_params.pop, args=("tour", None), type=kind)
         scroll = st.components.v2.component("tour", js=_SCROLL)
-        scroll(key=f"tour-{number}", data={"step": number, "heading": step.heading}, width="content")
+        scroll(key=f"tour-{number}", data={"step": number, "mark": step.mark}, width="content")
     return True
 
 

@@ -47,7 +47,8 @@ def save_rates(workspace):
 
 
 def save_demo(workspace, run, demo):
-    """Its baseline gets the id that it will have as a demo."""
+    """Its baseline gets the id that it will have as a demo. It keeps no figure, which later code could contradict."""
+    workspace.rows("DELETE FROM headlines WHERE run = ?", run)
     stored = runs.get_run(workspace, run)
     runs.mend_run(workspace, run, stored.spec.model_copy(update={"baseline": baseline_of(demo)}), stored.warnings)
     recording_file(demo).write_bytes(bundle.pack(workspace, run))

@@ -30,7 +30,7 @@ def test_a_demo_that_the_visitor_chose_is_kept_where_it_suits_the_page(open_page
     page = open_page("review", run="demo-first")
     assert navigate(page, "stability") == "demo-first"
     assert navigate(page, "fairness") == "demo"
-    assert navigate(page, "compare") == "demo-stricter" and page.query_params["with"] == "demo"
+    assert navigate(page, "compare") == "demo-first" and page.query_params["with"] == "demo-stricter"
 
 
 def test_the_demos_give_way_to_a_first_run_and_stay_within_reach(open_page, audit):
