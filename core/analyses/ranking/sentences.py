@@ -147,8 +147,8 @@ def enough_in_words(view: View) -> str:
     right, bounds, *_ = view.enough
     if right.value is None:
         return f"{right.reason} So the judge's accuracy cannot be estimated."
-    agreeing = f"The wins{in_category(view)} that agree with the ranking by all votes are {right}"
-    start = f"{agreeing}, so p is about {decimal(right.value - 0.5, 2)}."
+    wins = f"The wins{in_category(view)} that agree with the ranking by all votes are {right}"
+    start = f"{wins}, so p is about {decimal(right.value - 0.5, 2)}."
     if bounds is None:
         return f"{start} The theorems need a p between 0 and 0.5, so they give no bound."
     any_graphs, without_cycles = map(math.ceil, bounds)
