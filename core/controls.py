@@ -9,6 +9,7 @@ KEYS = {
     "Questions to take": "limit",
     "Timeout": "timeout",
     "In flight": "in_flight",
+    "Most calls": "max_calls, or --max-calls",
     "Baseline": "baseline",
     "Asked again": "repeat",
     "Shuffled options": "option_order",

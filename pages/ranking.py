@@ -24,8 +24,8 @@ from pages.widgets.text import escaped, warnings
 
 _MODELS_A_PAGE = 30
 _ABOUT_GRAPHS = (
-    "A graph holds the votes on one wording of one question. They contradict each other if A beats B, B beats C, yet "
-    "C beats A."
+    "A graph holds the votes on one wording of one question. Votes contradict each other when, say, A beats B and B "
+    "beats C, yet C beats A."
 )
 
 
@@ -92,6 +92,8 @@ def win_rates(view: View, board: Board) -> None:
 
 
 def pair_votes(view: View, first: str, second: str) -> None:
+    if share := view.win_rates.get((first, second)):
+        st.write(escaped(f"The win rate of {first} is {share}."))
     say_scope(view)
     show_votes(view.votes_on(first, second), "pair", with_prompts=True)
 

@@ -17,7 +17,7 @@ from .metric import METRICS, Metric
 from .observations import Observations
 
 FEWEST_TO_COLOUR = 10
-GREY = f"Grey is too little to go on: {FAINT_MARK} marks under {FEWEST_TO_COLOUR} questions, and a dash no figure."
+_GREY = f"Grey is too little to go on: under {FEWEST_TO_COLOUR} questions ({FAINT_MARK}), or no figure (–)."
 STAR_AND_INTERVAL = (
     "A star also needs an interval that leaves out zero. Adjustment can remove the star of one that does."
 )
@@ -104,7 +104,7 @@ def colour_legend(metric: Metric) -> str:
     colours = f"Orange is harm, which lies {harm}" + ("." if metric.two_sided else ", and blue is a gain.")
     if not metric.signed:
         colours = "Deeper orange is more harm." if metric.harm == "above" else "Deeper blue is more gain."
-    return f"{colours} {GREY}"
+    return f"{colours} {_GREY}"
 
 
 def star_legend(run: Estimates) -> str:

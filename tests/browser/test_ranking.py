@@ -28,6 +28,8 @@ def test_from_a_file_of_verdicts_through_its_worst_graph_to_a_reference(dashboar
     dashboard.settle(tab)
     told = tab.get_by_role("heading", name=re.compile(", yet .* beats"))
     first = told.inner_text()
+    tab.get_by_role("link", name="Rank your own files", exact=True).first.click()
+    expect(tab.get_by_text("Rank verdicts or answers that you already have")).to_be_in_viewport()
     tab.get_by_role("button", name="Next cycle").click()
     expect(tab.get_by_text("Cycle 2 of 3")).to_be_visible()
     expect(told).not_to_have_text(first)

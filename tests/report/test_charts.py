@@ -53,5 +53,5 @@ def test_a_figure_counts_its_questions_out_of_all_and_a_grey_cell_is_marked(audi
     (chart,) = grids(results, "accuracy_change", None, "model")
     grey, coloured, labels = chart.figure.data
     assert (grey.z, coloured.z, labels.text) == (([0, 0],), ([None, None],), ("0.0 †", "–"))
-    assert "† marks under 10 questions" in chart.note
+    assert "under 10 questions (†)" in chart.note
     assert by_type(results, "accuracy_change", None).figure.layout.xaxis.title.text.endswith("(lower is worse)")
