@@ -36,7 +36,7 @@ def show_tour(run: Run) -> bool:
     """Draw the step that the address names, pinned below the page. Choosing another run ends the tour."""
     step = STEPS.get(st.query_params.get("tour", ""))
     if not step or step.address["run"] != run.id:
-        st.query_params.pop("tour", None)
+        _end()
         return False
     number = int(st.query_params["tour"])
     st.html(_SNUG)
@@ -48,7 +48,7 @@ def show_tour(run: Run) -> bool:
         if number < len(STEPS) and st.button("Next", "tour-next", icon=":material/arrow_forward:", type="primary"):
             _go_to(number + 1)
         kind: Literal["primary", "tertiary"] = "tertiary" if number < len(STEPS) else "primary"
-        st.button("End", "tour-end", on_click=st.query_params.pop, args=("tour", None), type=kind)
+        st.button("End", "tour-end", on_click=_end, type=kind)
         scroll = st.components.v2.component("tour", js=_SCROLL)
         scroll(key=f"tour-{number}", data={"step": number, "mark": step.mark}, width="content")
     return True
@@ -57,3 +57,7 @@ def show_tour(run: Run) -> bool:
 def _go_to(number: int) -> None:
     step = STEPS[str(number)]
     st.switch_page(f"pages/{step.page}.py", query_params={**step.address, "tour": str(number)})
+
+
+def _end() -> None:
+    st.query_params.pop("tour", None)

@@ -191,28 +191,11 @@ def test_a_trend_of_fifty_runs(workspace, tmp_path, dashboard):  # noqa: F811
     print(f"Overview with that trend: {seconds:.1f} s.")
 
 
-def test_first_page_help_and_moving_k(dashboard):  # noqa: F811
+def test_help_and_moving_k(dashboard):  # noqa: F811
     tab = dashboard.context.new_page()
-    for visit in ("with the demo still to be copied in", "again"):
-        dashboard.stop()
-        began = time.perf_counter()
-        dashboard.start()
-        started, marks = time.perf_counter(), []
-        tab.goto("/")
-        for shown in (
-            tab.get_by_role("heading", name="Overview"),
-            tab.get_by_text("Verdict:"),
-            tab.get_by_text("Brackets and bars"),
-        ):
-            shown.wait_for()
-            marks.append(time.perf_counter() - started)
-        print(
-            f"\nFirst page, {visit}: the server takes {started - began:.1f} s; then title, verdict and all at",
-            *(f"{each:.1f} s" for each in marks),
-        )
     began = time.perf_counter()
     subprocess.run([sys.executable, "-m", "core", "--help"], check=True, capture_output=True)
-    print(f"--help: {time.perf_counter() - began:.2f} s.")
+    print(f"\n--help: {time.perf_counter() - began:.2f} s.")
     tab.goto("/ranking")
     dashboard.settle(tab)
     tab.locator("input[type=file]").first.set_input_files(
