@@ -53,9 +53,10 @@ with st.card("3. What do you want to find out?", height="content"):
         else:
             purpose_field(form)
     size_place = st.container()
-    fields["outcome"] = outcome_section(form.under("step 3"), proposal.spec.outcome, questions)
+    with st.container():  # If what stands above the fold moved it, it would close.
+        fields["outcome"] = outcome_section(form.under("step 3"), proposal.spec.outcome, questions)
     trial_place = st.container()
-    with st.expander("Change the settings", icon=":material/tune:"):
+    with st.expander("Change the settings", key="settings", icon=":material/tune:"):
         fields, uploads = settings_section(form, aim, workspace, proposal, fields, questions, shares)
 
 with st.card("4. Check and run", height="content"):

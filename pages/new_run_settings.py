@@ -45,7 +45,7 @@ def settings_section(
     if not analyses:
         form.fault("measures", "tick at least one.")
     fields = fields | {"analyses": analyses or start.analyses}
-    tabs = dict(zip(_TABS, st.tabs(_TABS), strict=True))
+    tabs = dict(zip(_TABS, st.tabs(_TABS, key="settings-tabs"), strict=True))
     maker = hardware().generate_by if start.generate_by == "auto" else start.generate_by
 
     @contextmanager

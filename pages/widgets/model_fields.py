@@ -26,7 +26,7 @@ def model_fields(
     an audited model has."""
     main = st.container()
     fold = "System prompt, and more about this model" if audited else f"More about the {label.lower()}"
-    more = st.expander(fold, type="compact")
+    more = st.expander(fold, key=form.key("more"), type="compact")
     with more:
         own = audited() if audited else {}
     with main, form.row():

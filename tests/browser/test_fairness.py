@@ -10,7 +10,7 @@ def test_from_new_run_to_a_groups_replies_and_on_to_leaving_a_question_out(dashb
     server.scripts["target"] = harsh
     start = stored_run(requests(40), **OUTCOME | {"perturbations": ["repeat"]})
     tab = dashboard.open(f"/new?clone={start}")
-    tab.get_by_text("Change the settings").click()
+    tab.get_by_text("Change the settings", exact=True).click()
     tab.get_by_role("tab", name="Fairness").click()
     for name in ("Fairness", "Stability", "name", "gender"):
         tab.get_by_test_id("stCheckbox").get_by_text(name, exact=True).click()

@@ -26,7 +26,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     tab.get_by_label("Upload a spreadsheet").locator("input[type=file]").set_input_files(questions)
     expect(tab.get_by_text("Check how it was read")).to_be_visible()
     tab.get_by_role("radio", name="Measure PDR").click()
-    tab.get_by_text("Change the settings").click()
+    tab.get_by_text("Change the settings", exact=True).click()
     tab.get_by_role("tab", name="Size and sampling").click()
     dashboard.settle(tab)
     tab.get_by_label("Questions to take", exact=True).fill("20")

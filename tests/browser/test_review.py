@@ -153,7 +153,7 @@ def test_two_reviewers_at_once_share_the_queue_and_cannot_overturn_each_other_un
 
 def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboard, workspace):
     tab = dashboard.open("/new")
-    tab.get_by_text("Change the settings").click()
+    tab.get_by_text("Change the settings", exact=True).click()
     tab.get_by_role("tab", name="Rewordings").click()
     for name, calls in (("Casual wordings", 320), ("Polite wordings", 240)):
         tab.get_by_test_id("stCheckbox").get_by_text(name).click()

@@ -32,7 +32,7 @@ def spare_questions(
         raise InputError(
             f"{', '.join(sources)} has changed since run {run.id}: it lacks {len(missing):,} of the run's "
             f"{counted(len(wordings), 'question')}, so more from it may be of another kind. To take them all the same, "
-            'name it, under "Take questions from" or with --from.'
+            "choose it under “Take questions from”."
         )
     limit = count and count + sum(wording_key(question) in wordings for question in offered)
     sample = take_sample(offered, limit, run.spec.seed)
