@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from ..analyses.wording import type_name
 from ..results.results import Results
-from .replies import side_by_side
+from .replies import two_answers
 
 
 class Example(NamedTuple):
@@ -32,7 +32,7 @@ def examples(results: Results, changed: bool, count: int, shown: Collection[str]
         pair = min(pairs.itertuples(), key=lambda pair: uses["model", pair.model] + uses["type", pair.type])
         uses.update([("model", pair.model), ("type", pair.type)])
         title = f"{pair.model}: {type_name(pair.type, results.spec.custom_types)}"
-        html = side_by_side(results, results.variants[pair.variant], pairs.loc[[pair.Index]])
+        html = two_answers(results, results.variants[pair.variant], pairs.loc[[pair.Index]])
         found.append(Example(title, Markup(html)))
         pairs = pairs[pairs["question"] != pair.question]
     return found

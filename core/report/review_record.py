@@ -41,7 +41,7 @@ def review_blocks(results: Results) -> Iterator[Block]:
     if not review.variants:
         yield Block(lines=["The run has no rewordings to review."])
         return
-    found = Counter((review.status[variant.id], variant.id in review.decided) for variant in review.variants)
+    found = Counter((str(review.status[variant.id]), variant.id in review.decided) for variant in review.variants)
     standings = {"accepted": "Accepted, and counted", "flagged": "Flagged as doubtful, and not counted"}
     rows = [
         {

@@ -103,7 +103,9 @@ def _fields(typed: _Typed) -> None:
     with right:
         text_field("approver", "Who is asked to decide")
     kept = (
-        "They are kept with the run." if may_change() else "This dashboard is read-only, so only your files get them."
+        "These are kept with the run."
+        if may_change()
+        else "This dashboard is read-only, so these go only into your files."
     )
     st.caption(
         f"{kept} One left empty prints as a line to fill in. A typed name is no approval: there is room to sign."
