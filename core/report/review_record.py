@@ -96,7 +96,8 @@ def _effect(results: Results) -> Block:
         if unlabelled.verdict == results.verdict:
             lines.append("The labels on pairs of replies do not change the verdict.")
         else:
-            lines.append(f"The labels on pairs of replies turn it from {unlabelled.verdict} to {results.verdict}.")
+            turn = f"from {unlabelled.verdict} to {results.verdict}"
+            lines.append(f"The labels on pairs of replies turn the verdict {turn}.")
     return Block(title, lines, rows)
 
 

@@ -5,7 +5,9 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect
 
+from core.report.cover import cover_of
 from core.store import decisions
+from core.store.runs import get_run
 from tests.browser.test_journey import choose
 from tests.pipeline.test_worst_case import ROWS
 from tests.scripted import picks
@@ -44,8 +46,10 @@ def test_the_password_guards_everything_and_decisions_carry_the_name(dashboard, 
     assert [each.who for each in decisions.load_log(workspace, run)] == ["Second reviewer"]
     tab.goto("/")
     tab.get_by_role("button", name="The report").click()
+    tab.get_by_role("textbox", name="Approver").fill("Typed last")  # With no Enter, and no pause before the press.
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Report (HTML)").click()
+    assert "Typed last" in download.value.path().read_text() and cover_of(get_run(workspace, run)).approver
     with pytest.raises(HTTPError, match="401"):
         urlopen(download.value.url)
     other = dashboard.open("/runs")
