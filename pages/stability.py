@@ -30,6 +30,7 @@ from pages.widgets.text import escaped
 from pages.widgets.worst_case import worst_case_sections
 
 _PAIRS_A_PAGE = 10
+_PAIR_WIDTHS = ("auto", "8%", "15%", "15%", "22%", "10%", "9%")
 
 
 def pick_scorer(results: Results, key: str = "") -> str:
@@ -91,7 +92,7 @@ def outcome_tables(results: Results) -> None:
             type_name(name, custom): [results.find(TRANSITION.name, change, model, name) for change in changes]
             for name in design.types
         }
-        title, headings = escaped(f"From the outcome as written to that reworded: {model}"), map(escaped, changes)
+        title, headings = escaped(f"Outcome as written → reworded: {model}"), map(escaped, changes)
         estimate_table(results, f"transitions-{number}", title, TRANSITION.about, ["Type", *headings], rows, 1.4)
     if (FAVOURABLE_RATE.name, None) in results.measures:
         title = escaped(f"Replies with the favourable outcome, {results.spec.outcome.favourable}")
@@ -106,7 +107,8 @@ def breakdown(results: Results, metric: str, scorer: str, field: str) -> None:
         st.header(f"{METRICS[metric].title} by {field}")
         grid = st.grid(min(len(models), 2), min_column_width=480)
         for position, (model, chart) in enumerate(zip(models, charts, strict=True)):
-            with grid.card(escaped(model)):
+            with grid.container(border=True):
+                st.markdown(f"**{escaped(model)}**")  # A card's title would cut a long name short.
                 clickable_chart(chart.figure, chart.estimates, f"{field}-{position}", chart.title)
         names = {cell.type: type_name(cell.type, results.spec.custom_types) for cell in every}
         heatmap_footer(
@@ -127,7 +129,7 @@ def hypotheses(results: Results, scorer: str) -> None:
             if pairs := [(test, pair) for test in own for pair in test.pairs]:
                 with st.expander("Which pairs differ"):
                     shown = [contrast_row(results, test, pair) for test, pair in pairs]
-                    head = [("auto", title, "") for title in shown[0]]
+                    head = [(width, title, "") for width, title in zip(_PAIR_WIDTHS, shown[0], strict=True)]
                     place, page = st.container(), page_of(len(shown), _PAIRS_A_PAGE, f"pairs-{name}")
                     place.html(html_table(head, [list(map(escape, row.values())) for row in shown[page]]))
                     st.caption("The intervals and the adjusted p hold for all of a model's pairs together.")

@@ -22,7 +22,8 @@ _CELL = "padding:.35rem .6rem;border-top:1px solid rgba(128,128,128,.3);vertical
 _CELL += "white-space:pre-wrap;overflow-wrap:anywhere"
 _SHORT_QUESTION = 160
 _CHANGED = {0: "no", 1: "<b>yes</b>"}
-_MARKS = {1: "<b style='color:#1F9D74'>✓ right</b>", 0: "<b style='color:#D9730D'>✗ wrong</b>"}
+_MARK = "<b style='color:{};white-space:nowrap'>{}</b>"
+_MARKS = {1: _MARK.format("#1F9D74", "✓ right"), 0: _MARK.format("#D9730D", "✗ wrong")}
 
 
 def side_by_side(results: Results, variant: Variant, pairs: pd.DataFrame) -> str:

@@ -12,7 +12,7 @@ from ..analyses.metric import METRICS, Metric
 from ..analyses.observations import Observations
 from ..analyses.stability.flips import EXCESS_FLIP_RATE
 from ..analyses.wording import writer
-from ..prose import counted, percent
+from ..prose import counted
 from ..records import REPEAT, Coordinates, Estimate
 from ..stats.resampling import Values
 
@@ -82,14 +82,12 @@ def flip_count(run: Estimates, estimate: Estimate) -> FlipCount | None:
         said, share = f"Of {size} of replies, {own[kind]:,} {did}", own[kind] / sum(own)
     if metric is EXCESS_FLIP_RATE:
         again = totals(replace(estimate, type=REPEAT))
-        noise = again[_FLIPPED] / sum(again)
-        said += (
-            f" ({percent(share, 1)}), and on asking twice {again[_FLIPPED]:,} of {sum(again):,} ({percent(noise, 1)})"
-        )
-        share -= noise
+        said += f", and on asking twice {again[_FLIPPED]:,} of {sum(again):,}"
+        share -= again[_FLIPPED] / sum(again)
 
     write, flipped = writer(run, estimate), int(has_flipped(run, estimate)[used].sum())
-    questions = f"{flipped:,} of {counted(estimate.questions, 'question')} {did}."
+    questions = f"{flipped:,} of {counted(estimate.questions, 'question')} {did}"
+    questions += " at least once." if sum(own) > estimate.questions else "."
     if metric.scale == "rate" and sum(own) == estimate.questions:
         return FlipCount(questions, "")
     found = write(round(share, 12))

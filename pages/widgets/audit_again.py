@@ -5,7 +5,7 @@ import streamlit as st
 from core.analyses.baseline import BASELINE_LIMIT, proposed_limit
 from core.pipeline.planning.baseline import repeated
 from core.pipeline.planning.plan import plan_run
-from core.prose import counted
+from core.prose import counted, exact
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.access.visitor import may_change
@@ -29,6 +29,9 @@ def _dialog(run: Run) -> None:
     usual = round(100 * proposed_limit(results_of(run)), 8)
     about = "Allow for noise: a model that disagrees with itself differs from its baseline just as often."
     most = st.number_input(BASELINE_LIMIT.label, value=usual, step=1.0, format="%g", placeholder="No limit", help=about)
+    if most is not None and not 0 < most < 100:
+        st.error(f"{exact(most)} is not allowed. Give a number above 0 and below 100, or leave it empty for no limit.")
+        return
     with explained():
         spec = repeated(workspace, run, None if most is None else round(most / 100, 10))
         plan = plan_run(workspace, with_keys(spec, f"again-{run.id}"))
@@ -39,6 +42,6 @@ def _dialog(run: Run) -> None:
         )
         row = st.container(horizontal=True)
         if row.button("Run", type="primary", icon=":material/play_arrow:"):
-            launch(workspace, plan, "overview")
+            launch(workspace, plan)
         if row.button("Change other settings", type="tertiary"):
             st.switch_page("pages/new_run.py", query_params={"clone": run.id, "baseline": str(plan.spec.baseline)})

@@ -46,6 +46,13 @@ def test_a_cell_of_the_scorecard_opens_its_flipped_questions_with_its_limit(open
     assert listed() == [17, 18, 19, 0, 1]
 
 
+def test_a_limit_for_auditing_again_is_refused_as_it_was_typed(open_page, audit):
+    run = audit().run.id
+    page = open_page("overview", run=run).button(f"again-{run}").click().run()
+    page.number_input[0].set_value(150)
+    assert page.button(f"again-{run}").click().run().error[0].value.startswith("150 is not allowed")
+
+
 def test_stability_and_compare_open_on_what_their_headlines_quote(open_page, audit, server):
     server.scripts |= {"target": answers(lambda prompt: not is_reworded(prompt)), "sound": answers()}
     keys = BOTH | {"templates": ["a", "b"], "scorers": ["embedding", "judge"]}

@@ -23,11 +23,11 @@ def test_the_counts_give_the_figure_and_the_flipped_come_first(audit, server):
     def said(metric, **part):
         return " ".join(flip_count(results, results.find(metric, None, "target", "typo", **part))).strip()
 
-    start = "4 of 10 questions flipped. Of 20 pairs of replies,"
+    start = "4 of 10 questions flipped at least once. Of 20 pairs of replies,"
     assert said("flip_rate") == f"{start} 4 flipped. That makes 20%."
     assert said("flip_rate", template="b") == "4 of 10 questions flipped."
     assert said("flip_rate", template="a") == "0 of 10 questions flipped."
-    twice = "4 flipped (20.0%), and on asking twice 0 of 20 (0.0%). That makes +20.0 points."
+    twice = "4 flipped, and on asking twice 0 of 20. That makes +20.0 points."
     assert said("excess_flip_rate") == f"{start} {twice}"
     both_ways = f"{start} 3 went from right to wrong and 1 from wrong to right"
     assert said("accuracy_change") == f"{both_ways}. That makes −10.0 points."
@@ -52,7 +52,7 @@ def test_counts_that_do_not_give_the_figure_say_why(audit, server, no_retries):
     results = audit(quiz(4), **TWO_TEMPLATES)
     rate = results.find("flip_rate", None, "target", "typo")
     count = flip_count(results, rate)
-    assert rate.value == 0.25 and count == FlipCount("1 of 4 questions flipped.", count.pairs)
+    assert rate.value == 0.25 and count == FlipCount("1 of 4 questions flipped at least once.", count.pairs)
     assert count.pairs.startswith("Of 7 pairs of replies, 1 flipped. That makes 14%. The figure differs because")
 
 

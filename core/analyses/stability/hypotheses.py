@@ -21,7 +21,7 @@ from .metrics import DRIFT, PDR, drift, similarities
 CLAIMS = {
     "H1": "Sentence-level changes move the replies more than letter-level ones",
     "H2": "Some templates give steadier replies than others",
-    "H3": "The perturbation types differ in their effect",
+    "H3": "The types of rewording differ in their effect",
 }
 _NAMES = {"pdr": "PDR", "drift": "drift"}
 _TOO_FEW = "Fewer than two questions have both of the values to compare."
