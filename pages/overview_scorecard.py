@@ -29,11 +29,13 @@ def show_scorecard(results: Results, tables: Sequence[CardTable]) -> None:
 def _show_table(results: Results, table: CardTable, name: str) -> None:
     is_narrow = len(table.columns) > 1
     widths = [1.0, *[1.1 if is_narrow else 1.4] * len(table.columns)]
-    corner, *places = st.columns(widths, gap="xxsmall", vertical_alignment="bottom")
-    shared, headings = _headings(table.columns)
-    corner.markdown(shared)
-    for place, heading in zip(places, headings, strict=True):
-        place.markdown(heading, text_alignment="center")
+    title, headings = _headings(table.columns)
+    if title:
+        st.markdown(title)
+    if is_narrow:
+        _, *places = st.columns(widths, gap="xxsmall", vertical_alignment="bottom")
+        for place, heading in zip(places, headings, strict=True):
+            place.markdown(heading, text_alignment="center")
     for line, row in enumerate(table.rows):
         label, *places = st.columns(widths, gap="xxsmall", vertical_alignment="center")
         label.text(row.label)
@@ -44,15 +46,15 @@ def _show_table(results: Results, table: CardTable, name: str) -> None:
 
 
 def _headings(columns: Sequence[CardColumn]) -> tuple[str, list[str]]:
-    """What all the columns have in common, for the corner, and what tells each from the others."""
-    models = [f"**{escaped(column.model)}**" for column in columns]
-    limits = [f"  \n:small[Limit: {escaped(column.limit)}]" if column.limit else "" for column in columns]
-    measures = [f"**{escaped(column.measure)}**{limit}" for column, limit in zip(columns, limits, strict=True)]
-    if len(set(measures)) == 1:
-        return measures[0], models
-    if len(set(models)) == 1:
-        return models[0], measures
-    return "", [f"{model}  \n{measure}" for model, measure in zip(models, measures, strict=True)]
+    """What all the columns have in common, for the title, and what tells each from the others."""
+    parts = [
+        [f"**{escaped(column.model)}**" for column in columns],
+        [f"**{escaped(column.measure)}**" for column in columns],
+        [column.limit and f":small[Limit: {escaped(column.limit)}]" for column in columns],
+    ]
+    title = " · ".join(part[0] for part in parts if len(set(part)) == 1 and part[0])
+    varying = [part for part in parts if len(set(part)) > 1]
+    return title, ["  \n".join(lines) for lines in zip(*varying, strict=True)]
 
 
 def _show_cell(results: Results, cell: CardCell, key: str, space: str) -> None:

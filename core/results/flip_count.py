@@ -87,7 +87,7 @@ def flip_count(run: Estimates, estimate: Estimate) -> FlipCount | None:
 
     write, flipped = writer(run, estimate), int(has_flipped(run, estimate)[used].sum())
     questions = f"{flipped:,} of {counted(estimate.questions, 'question')} {did}"
-    questions += " at least once." if sum(own) > estimate.questions else "."
+    questions += " at least once." if flipped and sum(own) > estimate.questions else "."
     if metric.scale == "rate" and sum(own) == estimate.questions:
         return FlipCount(questions, "")
     found = write(round(share, 12))
