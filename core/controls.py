@@ -7,6 +7,7 @@ KEYS = {
     "Samples": "samples",
     "Temperature": "temperature",
     "Questions to take": "limit",
+    "Take questions from": "--from",
     "Timeout": "timeout",
     "In flight": "in_flight",
     "Most calls": "max_calls, or --max-calls",
