@@ -148,7 +148,7 @@ def is_not_named(run: Run) -> bool:
 
 
 workspace = Workspace()
-st.title("Runs")
+st.title("Runs", anchor=False)
 listed = sorted(runs.list_runs(workspace), key=is_not_named)
 if not listed:
     row = st.container(horizontal=True, vertical_alignment="center")

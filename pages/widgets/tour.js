@@ -6,7 +6,7 @@ export default function ({ data, parentElement }) {
     const texts = [...document.querySelectorAll(data.mark ? "h2, p" : "h1")];
     const mark = texts.find((text) => text.textContent.startsWith(data.mark) && text.checkVisibility());
     if (!mark) return;
-    mark.style.scrollMarginTop = "5rem"; // The navigation lies over the top of the page.
+    if (mark.matches("p")) mark.style.scrollMarginTop = "5rem"; // Clear of the navigation, as a heading is.
     mark.scrollIntoView({ block: data.mark ? "start" : "end" });
     parentElement.scrolledFor = data.step;
     clearInterval(timer);
