@@ -40,9 +40,27 @@ def rule_in_brief(results: Results) -> str:
 
 
 def change_blocks(results: Results) -> Iterator[Block]:
-    """Nothing for a run that counts no changed answers."""
-    if not (scorer := _scorer(results)):
-        return
+    """Nothing for a run that neither counts changed answers nor marks them."""
+    if scorer := _scorer(results):
+        yield from _flip_blocks(results, scorer)
+    if Needs(results.spec).marks and (lines := list(_marking(results))):
+        yield Block("How answers were marked right or wrong", lines)
+
+
+def _marking(results: Results) -> Iterator[str]:
+    keyed, spec = [question for question in results.questions.values() if question.has_answer], results.spec
+    if any(question.options for question in keyed):
+        yield "A multiple-choice answer is right when the model chooses the option that the question's key gives."
+    if any(not question.options for question in keyed):
+        by_rules = "Rules, and a judge where they are unsure, compare" if spec.settle else "Rules compare"
+        marker = "A judge compares" if spec.marking == "judge" else by_rules
+        yield (
+            f"{marker} an answer in free text with the question's reference answers. That can err, above all on a "
+            "right answer that is not among them, and nobody has checked these marks."
+        )
+
+
+def _flip_blocks(results: Results, scorer: Scorer) -> Iterator[Block]:
     lines = [f"{bare_rule(results.spec, scorer, results.questions.values())}."]
     if noise := results.known(FLIP_RATE, [REPEAT]):
         rates = "; ".join(f"{rate.model}, {written(results, rate)} ({interval(results, rate)})" for rate in noise)

@@ -1,9 +1,11 @@
 """What the report's first page says."""
 
 from collections import Counter
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
+from ..analyses.analysis import Block
 from ..analyses.wording import type_name
 from ..prose import counted
 from ..results.results import Results
@@ -42,6 +44,14 @@ class Summary:
             facts |= analysis.facts()
         facts |= {"Changes": rule_in_brief(results), "Review": review_in_brief(results)}
         return {name: fact for name, fact in facts.items() if fact}
+
+    @cached_property
+    def first_table(self) -> Block | None:
+        """For a run that has no scorecard: a ranking's leaderboard, say."""
+        for analysis in self._results.analyses:
+            if block := next((block for block in analysis.blocks() if block.rows), None):
+                return block._replace(title=analysis.name.capitalize())
+        return None
 
     @property
     def basis(self) -> str:

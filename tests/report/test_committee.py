@@ -78,7 +78,8 @@ def test_the_review_record_counts_the_acts_that_hold_and_gives_their_effect(audi
     summary = Summary(results)
     assert [gate.verdict for gate in results.gates] == ["fail", "inconclusive"]
     assert len(summary.reasons) == 1 and "fails on misspelt questions" in summary.reasons[0]
-    assert results.gates[1].reason in text_of(report_html(results))
+    report = text_of(report_html(results))
+    assert results.gates[1].reason in report and "the option that the question's key gives" in report
 
     run, typos = results.run.id, [variant for variant in results.variants.values() if variant.type == "typo"]
     decide(workspace, run, [(variant, "reject", "") for variant in typos[:11]], "Ana")
