@@ -36,9 +36,10 @@ class Summary:
         results, spec, design = self._results, self._results.spec, self._results.design
         facts = {"Audited": _first_named(list(map(_model, spec.models)))}
         if results.questions:
+            size = "Still being asked" if results.run.active else f"{len(results.questions):,}"
             sources = f", from {_first_named(list(map(_source, spec.questions)))}" if spec.questions else ""
             framed = f"; each in {len(design.templates)} prompt templates" if design.templates[1:] else ""
-            facts["Questions"] = f"{len(results.questions):,}{' so far' if results.run.active else ''}{sources}{framed}"
+            facts["Questions"] = f"{size}{sources}{framed}"
         facts["Ways of asking"] = _first_named([type_name(name, spec.custom_types) for name in design.types])
         for analysis in results.analyses:
             facts |= analysis.facts()

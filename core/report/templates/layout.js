@@ -17,8 +17,9 @@ function keep(list, count) {
   list.kept = Math.min(count, list.items.length);
   list.first.querySelector("ul").replaceChildren(...list.items.slice(0, count));
   list.rest.querySelector("ul").replaceChildren(...moved);
-  list.first.querySelector(".moved span").textContent = moved.length;
-  list.rest.hidden = list.first.querySelector(".moved").hidden = !moved.length;
+  const note = list.first.querySelector(".moved");
+  note.textContent = note.dataset.text.replace("#", moved.length);
+  list.rest.hidden = note.hidden = !moved.length;
 }
 
 // Takes from the longer list until the page holds the rest, or each list is down to `least`.
