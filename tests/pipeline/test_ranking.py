@@ -54,7 +54,7 @@ def test_a_failed_or_unreadable_verdict_gives_no_edge_and_only_the_failed_is_ret
     server.scripts["judge"] = lambda prompt: odd.get(tuple(shown(prompt))) or plays_the_game(prompt)
     results = audit(**contest, perturbations=[])
     assert ranking_of(results).votes[["model_a", "model_b", "outcome"]].values.tolist() == [["rock", "scissors", 1]] * 2
-    assert "failed on 2 calls, whose pairs have no vote. The prompt is too long" in " ".join(results.warnings)
+    assert "failed on 2 calls. Such a call's pair has no vote. The prompt is too long" in " ".join(results.warnings)
     server.scripts["judge"], server.calls[:] = plays_the_game, []
     execute(workspace, results.run.id)
     assert (len(server.calls), len(ranking_of(results_of(results.run.id)).votes)) == (2, 4)

@@ -211,7 +211,7 @@ def test_each_model_has_a_verdict_and_a_failed_run_advises_no_extension(audit, s
         {"model": "target", "verdict": "pass"},
         {"model": "weak", "verdict": "fail"},
     ]
-    assert "By model, target: pass; weak: fail." in verdict_in_words(results)
+    assert "By model, target passes and weak fails." in verdict_in_words(results)
     (open_,) = checks_of(results, verdict="inconclusive")
     assert (open_["more"], questions_to_settle(results)) == (None, 0) and "fails on another figure" in open_["reason"]
 

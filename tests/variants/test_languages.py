@@ -226,4 +226,4 @@ def test_a_generator_that_often_fails_the_checks_is_not_trusted_where_it_passes(
     server.scripts["writer"] = lambda prompt: translator(prompt).replace(
         "Wahl", "Wahl" if number_in(prompt) < 6 else "xyzwahl"
     )
-    assert "faulted 6 of its 12 translations" in " ".join(audit(rows, **keys).warnings)
+    assert "faulted 6 of the 12 translations" in " ".join(audit(rows, **keys).warnings)
