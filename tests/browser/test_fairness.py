@@ -36,4 +36,4 @@ def test_from_new_run_to_a_groups_replies_and_on_to_leaving_a_question_out(dashb
     expect(dialog.locator("details").nth(1).locator("table").first).to_contain_text("Outcome: deny")
     dashboard.settle(tab)
     dialog.get_by_role("button", name="Send all its groups to review").first.click()
-    expect(dialog).to_contain_text("39 questions")
+    expect(dialog).to_contain_text("39 of 40 questions")
