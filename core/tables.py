@@ -94,4 +94,5 @@ def similarity_column(scorer: str) -> str:
 
 
 def typed(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype({name: _COLUMNS[name] for name in table.columns if _COLUMNS[name]})
+    wrong = [name for name, found in table.dtypes.items() if _COLUMNS[name] and found != _COLUMNS[name]]
+    return table.assign(**{name: table[name].astype(_COLUMNS[name]) for name in wrong})

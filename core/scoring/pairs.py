@@ -148,9 +148,14 @@ def _matches(firsts: pd.DataFrame, seconds: pd.DataFrame, key: list[str]) -> Ite
 
 def _paired(firsts: pd.DataFrame, first: np.ndarray, seconds: pd.DataFrame, second: np.ndarray) -> pd.DataFrame:
     """The rows at these positions, side by side."""
-    a = firsts.filter([*_SIDE, "variant", "times"]).take(first).reset_index(drop=True)
-    b = seconds.filter([*MODEL_VARIANT, *_SIDE, "times"]).take(second).reset_index(drop=True)
-    ids = a.pop("answer_id"), b.pop("answer_id")
-    times = a.pop("times").astype(np.int32) * b.pop("times").astype(np.int32)
-    pairs = pd.concat([a.add_suffix("_a"), b.rename(columns={name: f"{name}_b" for name in _SIDE})], axis=1)
-    return pairs.assign(low_id=np.minimum(*ids), high_id=np.maximum(*ids), times=times)
+    ids = firsts["answer_id"].to_numpy()[first], seconds["answer_id"].to_numpy()[second]
+    times = firsts["times"].to_numpy(np.int32)[first] * seconds["times"].to_numpy(np.int32)[second]
+    side, index = [name for name in _SIDE if name != "answer_id"], pd.RangeIndex(len(first))
+
+    def taken(rows: pd.DataFrame, places: np.ndarray, names: list[str], ending: str) -> dict[str, pd.Series]:
+        columns = {name + ending: rows[name] for name in names if name in rows}
+        return {name: pd.Series(own.array.take(places), index, own.dtype, copy=False) for name, own in columns.items()}
+
+    a = taken(firsts, first, [*side, "variant"], "_a")
+    b = taken(seconds, second, MODEL_VARIANT, "") | taken(seconds, second, side, "_b")
+    return pd.DataFrame(a | b | {"low_id": np.minimum(*ids), "high_id": np.maximum(*ids), "times": times}, copy=False)

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from functools import cache
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -289,4 +290,11 @@ def frame(workspace: Workspace, columns: list[str], sql: str, *values: Any) -> p
         pieces = []
         while rows := cursor.fetchmany(50_000):
             pieces.append(pd.DataFrame.from_records(rows, columns=columns))
-        return typed(pd.concat(pieces, ignore_index=True) if pieces else pd.DataFrame(columns=columns))
+    if not pieces:
+        return _empty(*columns).copy()
+    return typed(pd.concat(pieces, ignore_index=True) if len(pieces) > 1 else pieces[0])
+
+
+@cache
+def _empty(*columns: str) -> pd.DataFrame:
+    return typed(pd.DataFrame(columns=list(columns)))

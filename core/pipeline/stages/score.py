@@ -70,11 +70,13 @@ def score(job: Job) -> None:
 def _carry_out(job: Job, task: Task) -> None:
     run, step = job.run.id, f"scores:{task.name}"
     done = total = 0
+    held: list[pd.DataFrame] = []  # While the cases are few, they need not be found twice.
     most = max(_RESPONSES_AT_ONCE // max(job.workload.responses_to_question, 1), 1)
     for window in job.windows(min(most, 200)):
         job.report(Progress("scores", f"Getting ready. {task.activity}"))
         for cases in task.cases(window):
             done, total = done + int(cases["value"].count()), total + len(cases)
+            held = [*held, cases] if total <= _CASES_AT_ONCE else []
     start = job.outlook(Progress("scores", task.activity, job.scored[step] + done, unit=task.unit), total - done)
     job.scored[step] += total
     if done == total:
@@ -83,7 +85,7 @@ def _carry_out(job: Job, task: Task) -> None:
     meter = Meter(job, start)
     for window in job.windows(min(most, job.questions_at_once(start.total))):
         questions = {question.id: question for question in window}
-        for missing in _unscored(task.cases(window)):
+        for missing in _unscored(held if held and len(window) == len(job.due) else task.cases(window)):
             for batch in task.score(questions, missing):
                 keys = {at: [getattr(missing[at], name) for name in task.key] for at in batch}
                 if batch:
