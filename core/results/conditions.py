@@ -11,8 +11,9 @@ import pandas as pd
 from ..analyses.copies import originals_of
 from ..analyses.design import complete
 from ..analyses.observations import Observations, Where, of_responses
+from ..analyses.wording import type_title
 from ..errors import shorten
-from ..prose import exact, percent, percent_beside, places_apart
+from ..prose import counted, exact, percent, percent_beside, places_apart
 from ..records import LETTERS, ORIGINAL, Question
 from ..scoring.flips import normalise
 from ..stats.bounded import RATE_BOUNDS, mean_interval, questions_to_clear
@@ -39,7 +40,7 @@ def emptiness(run: Observations, model: str, type_: str = ORIGINAL) -> Doubt | N
     """Why a model's steadiness would mean nothing: it does not answer, or its answers owe nothing to the questions."""
     replies = run.responses_of(type_)
     replies = replies[replies["model"] == model]
-    asked = "the questions as written" if type_ == ORIGINAL else f"the questions of {type_}"
+    asked = type_title(type_, run.spec.custom_types)
     if replies.empty:
         return None
     if silence := _silence(replies, asked, run.spec.thresholds.unanswered, run.spec.sampling.max_new_tokens):
@@ -58,8 +59,11 @@ def _silence(replies: pd.DataFrame, asked: str, most: float, most_tokens: int) -
     if (share := len(unanswered) / len(replies)) <= most + NOISE:
         return None
     causes = {
-        "truncated": (f"cut off at {most_tokens:,} tokens", "Clone the run, and raise Longest reply (max_new_tokens)."),
-        "refused": ("refusals", "Ask what it is meant to answer. If refusing is right, allow more (unanswered)."),
+        "truncated": (f"cut off at {counted(most_tokens, 'token')}", "Clone the run, and raise “Longest reply”."),
+        "refused": (
+            "refusals",
+            "Ask what it is meant to answer. If refusing is right, raise “Most replies without an answer”.",
+        ),
     }
     unread = ("empty or unreadable", "Read some of them, then mend the template, the outcome or the model.")
     cause, remedy = causes.get(unanswered["state"].mode().iloc[0], unread)

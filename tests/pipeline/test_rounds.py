@@ -13,7 +13,7 @@ from core.pipeline.stages.rounds import Pace, next_size
 from core.pipeline.workers.execute import execute
 from core.results.partial import partial_of
 from core.store import library, offline, runs, work
-from tests.apptest import labelled, open_page, router  # noqa: F401
+from tests.apptest import labelled
 from tests.scripted import Raw, ScriptedLoader, varied
 
 ROWS = [
@@ -70,7 +70,8 @@ def test_rounds_leave_the_rows_and_figures_of_one_go(
         "outcome": {"pattern": "([xyz])"},
         "search": {"budget": 1, "types": ["typo"]},
     }
-    assert list(midway(run := stored_run(ROWS[4:12], **keys), lambda: None)) == [0, 4]
+    run = stored_run(ROWS[4:12], **keys)
+    assert list(midway(run, lambda: None)) == [0, 4]
     monkeypatch.setattr(rounds, "FEWEST_QUESTIONS", 16)
     in_rounds, in_one_go = results_of(run), audit(ROWS[4:12], **keys)
     assert stored_rows(workspace, run) == stored_rows(workspace, in_one_go.run.id)
@@ -160,7 +161,7 @@ def test_pages_show_progress_then_partial_results_then_the_way_on_and_the_verdic
     server,
     stored_run,
     midway,
-    open_page,  # noqa: F811
+    open_page,
 ):
     def texts(name="overview"):
         page = open_page(name, run=run)
@@ -184,7 +185,7 @@ def test_pages_show_progress_then_partial_results_then_the_way_on_and_the_verdic
     assert "Partial" not in texts()[1] and "fail" in texts()[0].error[0].proto.title
 
 
-def test_a_run_that_fails_before_any_reply_shows_its_message_and_no_figures(workspace, server, stored_run, open_page):  # noqa: F811
+def test_a_run_that_fails_before_any_reply_shows_its_message_and_no_figures(workspace, server, stored_run, open_page):
     server.scripts["target"] = lambda prompt: Raw(400)
     execute(workspace, run := stored_run(ROWS, **PLAIN))
     page = open_page("overview", run=run)

@@ -39,7 +39,8 @@ def _make(job: Job, type_: str) -> None:
     workspace, spec, run = job.workspace, job.run.spec, job.run.id
     step = f"variants:{type_}"
     done = work.finished(workspace, run, step)
-    meter = Meter(job, Progress("variants", f"Making variants: {type_}", len(done), len(job.ids), "questions"))
+    activity = f"Making variants: {describe(type_, spec.custom_types).label}"
+    meter = Meter(job, Progress("variants", activity, len(done), len(job.ids), "questions"))
     for window in job.windows(_WINDOW, done):
         siblings = work.load_variants(workspace, run, [question.id for question in window])
         _store(job, step, window, make_variants(window, type_, spec, job.models, siblings, partial(meter.advance, 0)))

@@ -57,9 +57,7 @@ def _try_outcome(job: Job, model: ModelSpec, outcome: OutcomeSpec) -> None:
     said = [job.said(questions[row.question], row.answer, row.state) for row in rows.itertuples()]
     found = [read.value for batch in read_outcomes(outcome, said, job.models.judge) for read in batch.values()]
     if found and all(value in NO_OUTCOMES for value in found):
-        cut_off = (
-            "They were cut off: raise max_new_tokens (Longest reply). " if (rows["state"] == "truncated").any() else ""
-        )
+        cut_off = "They were cut off: raise “Longest reply”. " if (rows["state"] == "truncated").any() else ""
         raise InputError(
             f'outcome: none of the first replies of "{model.title}" has {in_words(outcome)}. One reply was: '
             f'"{shorten(rows["reply"].iloc[0], 400)}". {cut_off}Clone the run, and mend the outcome or the template.'
