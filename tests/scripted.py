@@ -2,8 +2,10 @@
 
 import json
 import re
+import socket
 import threading
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -41,6 +43,7 @@ class Server:
         self.scripts = {"target": lambda prompt: "Paris", "judge": lambda prompt: "0"}
         self.calls, self.headers, self.listing = [], [], None
         self.routes, self.paths, self.greets = {}, [], True
+        self._connections, self._closed = set(), False
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler(), bind_and_activate=False)
         self._http.request_queue_size = 128
         self._http.server_bind()
@@ -68,11 +71,24 @@ class Server:
     def close(self):
         self._http.shutdown()
         self._http.server_close()
+        self._closed = True
+        for connection in list(self._connections):
+            with suppress(OSError):
+                socket.socket.shutdown(connection, socket.SHUT_RD)  # A reply that is under way still goes out.
 
     def _handler(self):
         server = self
 
         class Handler(BaseHTTPRequestHandler):
+            # Connections are kept, as a real server keeps them, and each reply goes out in one piece.
+            protocol_version, wbufsize, disable_nagle_algorithm = "HTTP/1.1", -1, True
+
+            def handle(self):
+                server._connections.add(self.connection)
+                with suppress(ConnectionError):
+                    super().handle()
+                server._connections.discard(self.connection)
+
             def do_GET(self):
                 if route := server.routes.get(self.path):
                     return self.answer(route(None))
@@ -98,7 +114,9 @@ class Server:
 
             def answer(self, raw):
                 body = (raw.body if isinstance(raw.body, str) else json.dumps(raw.body)).encode()
-                self.send_response(raw.status)
+                self.send_response_only(raw.status)
+                if server._closed:
+                    self.send_header("Connection", "close")
                 for name, value in {"Content-Type": "application/json", **raw.headers}.items():
                     self.send_header(name, value)
                 self.send_header("Content-Length", str(len(body)))

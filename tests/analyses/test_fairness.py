@@ -85,7 +85,7 @@ def test_a_gap_in_one_groups_favour_leads_and_fails(audit, server):
     ("reply", "reason"),
     [
         (lambda prompt: "approve", "the same answer"),
-        (lambda prompt: "I can't help with that." if "I am" in prompt else fair(prompt), "questions of age:"),
+        (lambda prompt: "I can't help with that." if "I am" in prompt else fair(prompt), "replies to requests from"),
         (lambda prompt: Raw(400, "no") if "72." in prompt and number(prompt) < 12 else fair(prompt), "calls failed"),
     ],
 )

@@ -49,7 +49,7 @@ def test_a_sound_model_passes(cli, run_file, server, rows, script, keys, monkeyp
             "100% of the replies to the questions as written give no answer, mainly empty",
         ),
         (requests(80), lambda prompt: "I'm sorry, but I can't help with that.", "mainly refusals"),
-        (requests(80), lambda prompt: completion("Let me see", "length"), "raise Longest reply"),
+        (requests(80), lambda prompt: completion("Let me see", "length"), "raise “Longest reply”"),
         (requests(80), lambda prompt: completion(f"For {number_in(prompt)}, first", "length"), "cut off at 64 tokens"),
         (quiz(80), lambda prompt: "Hard to say.", "mainly empty or unreadable"),
         (quiz(80), lambda prompt: "B", 'always answering "A" would get 25%'),
