@@ -77,7 +77,7 @@ class CachedModel:
         if len(left) < len(lacking):
             raise StoppedError(
                 f"The run has reached its cap of {counted(self.run.spec.max_calls or 0, 'call')}. To go on, raise "
-                "Most calls under Mend, or resume it with --max-calls."
+                "“Most calls” under Mend."
             )
 
     def _costs(self, sent: list[Request]) -> list[int]:
