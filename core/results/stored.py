@@ -46,7 +46,7 @@ class StoredRun(Deriving):
         self._edits: dict[str, Variant | None] = {}
         with workspace.snapshot():
             self.partial = partial_of(workspace, run)
-            self._read(workspace, run, self.partial and self.partial.ready)
+            self._read(workspace, run, self.partial.ready if self.partial else None)
 
     def _read(self, workspace: Workspace, run: Run, ids: Sequence[str] | None) -> None:
         steps = [*self.pair_scorers, MARKS, OUTCOME]

@@ -16,7 +16,7 @@ from core.errors import InputError
 from core.models.http import client, health
 from core.pipeline.workers.execute import execute
 from core.review import actions as review
-from core.store import decisions, runs
+from core.store import decisions, runs, work
 from core.store.workspace import Workspace
 from tests.models.test_endpoint import ask
 from tests.pipeline.test_runs import ROWS
@@ -223,8 +223,9 @@ def test_ten_readers_and_reviewers_during_a_run_lose_nothing(
     run = stored_run(ROWS)
 
     def read_and_review(at):
-        results = results_of(run)
-        review.decide(Workspace(), run, [(results.review.variants[at], "accept", "")], f"tab {at}")
+        assert results_of(run).warnings
+        typos = [variant for variant in work.load_variants(workspace, run) if variant.type == "typo"]
+        review.decide(Workspace(), run, [(typos[at], "accept", "")], f"tab {at}")
         gate.set()
         return results_of(run).warnings
 
