@@ -19,7 +19,8 @@ def plain_table(
     for group in (ORIGINAL, *run.design.distinct_groups):
         cells = {METRICS[metric].title: run.find(metric, scorer, model, group) for metric in metrics}
         if found := list(filter(None, cells.values())):
-            sizes = sorted(found, key=lambda cell: cell.questions)
+            valued = [cell for cell in found if cell.value is not None]
+            sizes = sorted(valued or found, key=lambda cell: cell.questions)
             fewest = f"{sizes[0].questions:,} to " if sizes[0].questions < sizes[-1].questions else ""
             figures = {title: figure(run, cell) if cell else "" for title, cell in cells.items()}
             rows.append(

@@ -107,7 +107,10 @@ def _for_groups(name: str, title: str, about: str, values: Any, *others: str, **
 
 
 GAP_LIMIT = Threshold(
-    "group_gap", "Widest gap between groups, in points", "a gap of at most {} points between groups, either way"
+    "group_gap",
+    "Widest gap between groups, in points",
+    "a gap of at most {} points between groups, either way",
+    title="Gap between groups",
 )
 GROUP_GAP = _for_groups(
     "group_gap",
