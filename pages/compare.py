@@ -101,8 +101,8 @@ def moved_questions(comparison: Comparison, found: list[Estimate]) -> None:
     )
     by_name = {address_of(row): row for row in found}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        shown = {"width": 300, "format_func": lambda name: label_of(comparison, by_name[name])}
-        estimate = by_name[choice(st.selectbox, "The questions that moved, under", "under", list(by_name), **shown)]
+        label, titles = "The questions that moved, under", {address_of(row): label_of(comparison, row) for row in found}
+        estimate = by_name[choice(st.selectbox, label, "under", list(by_name), format_func=titles.get, width=300)]
         moved = comparison.moved(estimate)
         ways = {way: f"{len(moved[way]):,} got {way}" for way in ("worse", "better")}
         if not moved.get(st.query_params.get("way", "")):

@@ -116,7 +116,8 @@ def what_was_tested(results: Results) -> None:
 
 if results := results_header("Overview"):
     tables = scorecard(results, MOST_COLUMNS)
-    left, right = st.columns([6, 5], gap="medium") if tables else (st.container(), st.container())
+    halves = st.grid(2 if tables else 1, min_column_width=480)
+    left, right = halves.container(), halves.container()
     with left:
         reasons = show_verdict(results)
         show_actions(results)

@@ -28,7 +28,7 @@ def show_scorecard(results: Results, tables: Sequence[CardTable]) -> None:
 
 def _show_table(results: Results, table: CardTable, name: str) -> None:
     is_narrow = len(table.columns) > 1
-    widths = [1.0, *[1.1 if is_narrow else 1.4] * len(table.columns)]
+    widths = [1.0, *[1.2 if is_narrow else 1.4] * len(table.columns)]
     title, headings = _headings(table.columns)
     if title:
         st.markdown(title)

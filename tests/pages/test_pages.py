@@ -92,6 +92,7 @@ def test_a_read_only_dashboard_shows_results_and_offers_no_change(open_page, aud
     }
     assert offered <= {
         "Show me the replies",
+        "The report",
         "See results",
         "Review",
         "Skip&ensp;:small[S]",

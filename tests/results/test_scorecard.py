@@ -50,7 +50,7 @@ def test_a_figure_that_cannot_pass_says_why(audit, types, said):
     assert cell.state == "inconclusive" and said in cell.remark
 
 
-def test_a_failure_by_labels_has_a_row_under_the_limit_that_it_fails(audit, server, workspace, results_of):
+def test_a_failure_by_labels_has_a_row_under_the_limit_that_it_fails(audit, server, workspace, results_of, open_page):
     server.scripts["target"] = lambda prompt: f"I {decides(prompt)} {'half of ' * is_reworded(prompt)}it."
     results = audit(requests(30), **OUTCOME, thresholds={"flip_rate": 0.2})
     write(workspace, results.run.id, [label_line(pair, "changed") for pair in next_pairs(results, 20)], "Analyst", None)
@@ -59,6 +59,8 @@ def test_a_failure_by_labels_has_a_row_under_the_limit_that_it_fails(audit, serv
     assert_holds_the_gates(results, [table])
     assert [cell.state for cell in table.cells] == ["inconclusive", "fail"]
     assert table.rows[1].label.endswith("checked flip rate")
+    page = open_page("overview", run=results.run.id).button("card-0-1-0").click().run()
+    assert sum("changed, by Analyst" in html.proto.body for html in page.get("html")) == 2  # Its card, and the dialog.
 
 
 def test_without_limits_the_main_figures_have_no_state(audit, server):
