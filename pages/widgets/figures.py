@@ -34,16 +34,16 @@ def figure_table(
     types = types or results.design.rewordings
     pools = {name: members for name, members in results.design.pools.items() if name in types}
     is_stacked = len(models) > 1 and len(metrics) > 1
-    headings = list(
-        map(escaped, models if models[1:] and not is_stacked else (METRICS[name].title for name in metrics))
-    )
+    headings = [METRICS[metric].title for metric in metrics]
+    if models[1:] and not is_stacked:
+        headings = list(map(escaped, models))
     rows = {}
     for group in [[name] for name in models] if is_stacked else [models]:
         for type_ in types:
             label = type_name(type_, custom) + (", pooled" if type_ in pools else "")
             label += f" · {group[0]}" if is_stacked else ""
             rows[label] = [results.find(metric, scorer, name, type_) for name in group for metric in metrics]
-    name = "-".join([*metrics, scorer or "all", "types" if types[1:] else str(types[0])])
+    name = "-".join([*metrics, scorer or "all", str(types[0]) if len(types) == 1 else "types"])
     about = "\n\n".join(f"**{METRICS[metric].title}.** {METRICS[metric].about}" for metric in metrics)
     for pool, members in pools.items():
         listed = ", ".join(type_title(member, custom) for member in members)
