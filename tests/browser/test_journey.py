@@ -50,14 +50,16 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     tab.close()
     dashboard.stop()
     dashboard.start()
-    tab = dashboard.open("/runs")
-    tab.get_by_role("button", name="See results").click(timeout=400_000)
+    dashboard.wait_until(lambda: not runs.list_runs(workspace)[0].active)
+    tab = dashboard.open("/")
+    expect(tab.get_by_text("Verdict: fail")).to_be_visible()
+    tab.get_by_role("link", name="PDR tables").click()
 
     (run,) = runs.list_runs(workspace)
     results = results_of(run.id)
     assert (run.status, len(results.questions), results.design.models) == ("done", 20, [SMALL])
-    for title in ("Similarity by embedding", "PDR by embedding", "Similarity by judge", "PDR by judge"):
-        expect(tab.get_by_text(title, exact=True).last).to_be_visible()
+    expect(tab.get_by_text("PDR by embedding", exact=True)).to_be_visible()
+    assert results.find("pdr", "judge", SMALL, "typo").value is not None
     assert (
         results.find("drift", "embedding", SMALL, "repeat").value
         < results.find("drift", "embedding", SMALL, "typo").low

@@ -155,7 +155,7 @@ def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboar
     tab = dashboard.open("/new")
     tab.get_by_text("Change the settings", exact=True).click()
     tab.get_by_role("tab", name="Rewordings").click()
-    for name, calls in (("Casual wordings", 320), ("Polite wordings", 240)):
+    for name, calls in (("Casual wordings", 320), ("Synonyms", 240)):
         tab.get_by_test_id("stCheckbox").get_by_text(name).click()
         expect(tab.get_by_text(f"{calls} to the audited models")).to_be_visible()
     dashboard.settle(tab)
