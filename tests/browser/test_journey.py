@@ -53,7 +53,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     dashboard.wait_until(lambda: not runs.list_runs(workspace)[0].active)
     tab = dashboard.open("/")
     expect(tab.get_by_text("Verdict: fail")).to_be_visible()
-    tab.get_by_role("link", name="PDR tables").click()
+    tab.get_by_role("link", name="PDR, templates").click()
 
     (run,) = runs.list_runs(workspace)
     results = results_of(run.id)
