@@ -88,7 +88,8 @@ def results_of(run: Run, before_review: bool = False) -> Results:
     log = load_log(workspace, run.id)
     # A run's replies change only when it is worked on, and meanwhile those that are shown change with each round.
     state = (partial_of(workspace, run), run.spec.model_dump_json()) if run.active else run.updated
-    version = (str(workspace.home), run.id, digest(repr(state)))
+    # A demo that is copied in again starts a new log.
+    version = (str(workspace.home), run.id, digest(repr(state)), run.provenance.get("log_after"))
     return _results(version, len(log), before_review, run, log)
 
 
