@@ -161,7 +161,7 @@ def test_a_comparison_calls_the_narrower_gap_better(audit, server):
     for first, second, end in (("target", "mended", "B is better."), ("mended", "target", "B is worse.")):
         comparison = Comparison(Side(results, first), Side(results, second))
         (sentence,) = comparison.to_json()["sentences"]
-        assert "age:old" in sentence and sentence.endswith(end)
+        assert "older customers" in sentence and sentence.endswith(end)
 
 
 def test_uploaded_swaps_are_groups_and_the_export_runs_again(audit, server, cli, tmp_path, workspace):

@@ -65,15 +65,13 @@ def test_a_toy_scorer_metric_back_end_and_type_reach_the_json_and_the_verdict(to
     assert (ended.code, ended.json["provenance"]["models"], server.calls) == (1, {"polly": {"api": "parrot"}}, [])
     assert "Nobody exclaims so much." in ended.json["warnings"]
     printed = cli("results", ended.json["run"]).out
-    assert all(
-        text in printed for text in ("By initials", "Wordiness", "Changes of tone", "at most 20% of replies long")
-    )
+    assert all(text in printed for text in ("By initials", "Wordiness", "Exclamations", "at most 20% of replies long"))
 
 
 def test_the_toys_are_on_the_pages_and_in_the_report(toys, audit, open_page):
     results = audit(ROWS, loader=Loader(), **TOYS)
     page = open_page("stability", run=results.run.id)
-    assert labelled(page.segmented_control, "Scorer").options == ["initials"]
+    assert any("-pdr-initials-" in str(button.key) for button in page.button)
     assert "Wordiness" in labelled(page.segmented_control, "Measure").options
     assert any("Exclamations change 75" in text.value for text in page.markdown)
     figure = next(button for button in page.button if "figure-wordiness-None-exclaimed" in (button.key or ""))
