@@ -14,7 +14,7 @@ import streamlit as st
 from core.errors import InputError
 from core.pipeline.planning.cloning import Copy, copy_of_file, copy_of_run
 from core.readers.run_file import read_spec
-from core.store.runs import get_run
+from core.store.transfer import find_run
 from core.store.workspace import Workspace
 from pages.access.visitor import signed_in
 from pages.widgets.errors import show_error
@@ -76,7 +76,7 @@ def open_draft(workspace: Workspace) -> tuple[Form, Copy | None]:
 def _copy(workspace: Workspace, origin: Origin) -> Copy | None:
     if origin.file:
         return copy_of_file(workspace, origin.file[0], read_spec(*origin.file))
-    return copy_of_run(workspace, get_run(workspace, origin.run), origin.analysis) if origin.run else None
+    return copy_of_run(workspace, find_run(workspace, origin.run), origin.analysis) if origin.run else None
 
 
 def discard(workspace: Workspace) -> None:

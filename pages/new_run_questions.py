@@ -9,7 +9,7 @@ from core.errors import shorten
 from core.pipeline.planning.sources import read_sources
 from core.readers.formats import FORMATS
 from core.readers.questions import Reading
-from core.records import Question
+from core.records import Question, digest
 from core.spec import Columns, Spec
 from core.store import library
 from core.store.workspace import Workspace
@@ -54,12 +54,12 @@ def _take(form: Form, workspace: Workspace, uploads: list[UploadedFile]) -> Read
     if not reading:
         form.fault("upload", "it cannot be used as it stands. Correct how it is read, just below, or remove it.")
         return None
-    before, questions, made = form.get("taken", (None, None, None))
-    if (before, questions) != (ids, reading.questions):
+    (before, read_before, made), read = form.get("taken", (None, None, None)), digest(repr(reading.questions))
+    if (before, read_before) != (ids, read):
         if made and before == ids:
             library.delete_set(workspace, made)
         names = ", ".join(name for name, _ in files)
         name, is_new = library.keep_set(workspace, PurePath(files[0][0]).stem[:_LONGEST_NAME], names, reading.questions)
-        form.set("taken", (ids, reading.questions, name if is_new else None))
+        form.set("taken", (ids, read, name if is_new else None))
         form.set("questions", f"set:{name}")
     return reading

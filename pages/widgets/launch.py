@@ -20,5 +20,5 @@ def show_run(run: str) -> None:
     st.switch_page("pages/overview.py", query_params={"run": run})
 
 
-def launch(workspace: Workspace, plan: Plan, page: str = "overview") -> None:
+def launch(workspace: Workspace, plan: Plan) -> None:
     show_run(start(workspace, plan))

@@ -206,3 +206,9 @@ def test_the_form_keeps_a_baseline_a_version_and_the_conditions(open_page, audit
     kept = {"baseline", "thresholds", "models"}
     copy = runs.list_runs(workspace)[0]
     assert copy.id != source.id and copy.spec.model_dump(include=kept) == source.spec.model_dump(include=kept)
+
+
+def test_a_demo_can_be_cloned_before_it_is_opened_and_an_unknown_run_leaves_the_plain_form(open_page):
+    assert "Risk Benchmarking" in said(open_page("new_run", clone="demo-pdr"))
+    page = open_page("new_run", clone="gone")
+    assert "Nothing was copied" in page.error[0].value and "400 to the audited models" in said(page)

@@ -83,7 +83,6 @@ _EXCESS = Threshold(
     "at most {} points of answers changed beyond noise",
     lacks=_lacks_repeat,
     implies={"noise": IMPLIED_NOISE},
-    proposed=lambda spec: 0.05 if may_be_noisy(spec) else None,
     excused=_most_noise,
 )
 _NOISE = Threshold(
@@ -93,7 +92,6 @@ _NOISE = Threshold(
     title="Noise",
     type=REPEAT,
     lacks=_lacks_repeat,
-    proposed=lambda spec: 0.1 if may_be_noisy(spec) else None,
 )
 FLIP_RATE = Metric(
     "flip_rate",

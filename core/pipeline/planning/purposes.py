@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ...analyses.copies import units_of
 from ...analyses.fairness.metrics import basis_of
+from ...analyses.stability.flips import may_be_noisy
 from ...assets import load_asset
 from ...models.backends import BACKENDS
 from ...models.hardware import hardware
@@ -132,7 +133,7 @@ def propose(
 
 def proposed_limits(spec: Spec, questions: Sequence[Question], most: float) -> dict[str, float]:
     """A model that may disagree with itself is held to its changes beyond noise, and to the noise."""
-    beside_noise = (spec.sampling.temperature > 0 or any(map(_is_remote, spec.models))) and REPEAT in spec.perturbations
+    beside_noise = may_be_noisy(spec) and REPEAT in spec.perturbations
     keys = {
         "stability": ["excess_flip_rate", "noise"] if beside_noise else ["flip_rate"],
         "accuracy": ["accuracy_drop"],
