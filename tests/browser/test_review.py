@@ -78,8 +78,11 @@ def test_five_variants_are_reviewed_by_keyboard_and_a_figure_follows(dashboard, 
 
     before = len(decisions.load_log(workspace, run))
     tab.keyboard.type("Could you say, a day", delay=60)  # Words that are typed at the desk are no shortcuts.
+    tab.get_by_role("button", name="More filters (1 on)").click()
     choose(tab, "Failed check", "any")
     expect(tab.get_by_text("· 3 in this list")).to_be_visible()
+    tab.get_by_role("heading", name="Review", exact=True).click()
+    expect(tab.get_by_role("combobox", name="Failed check")).to_be_hidden()
     expect(tab.locator("[class*=st-key-card-]")).not_to_contain_text(re.compile("Flagged|Accepted|passed|failed"))
     press("aau", 2)  # The second and third keys come before the page has answered.
     dashboard.settle(tab)
