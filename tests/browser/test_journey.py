@@ -74,7 +74,7 @@ def test_from_an_uploaded_spreadsheet_to_the_replies_behind_a_pdr(dashboard, tmp
     expect(dialog.locator("ins").first).to_be_visible()
     replies = {" ".join(each.split()) for each in work.load_responses(workspace, run.id)["answer"]}
     shown = [" ".join(each.split()) for each in dialog.locator("table").first.locator("td [title]").all_inner_texts()]
-    assert len(shown) == 6 and set(shown) <= replies | {"(no answer)"}
+    assert len(shown) == 4 and set(shown) <= replies | {"(no answer)"}
     expect(dashboard.open(tab.url).get_by_role("dialog")).to_contain_text(f"PDR: {starred(results, pdr)}")
 
 

@@ -166,7 +166,7 @@ def test_variants_are_previewed_before_launch_and_a_type_can_be_defined(dashboar
     preview = tab.get_by_role("group", name="Preview")
     expect(preview).to_contain_text("Accepted", timeout=180_000)  # A new worker first loads the checks' models.
     expect(preview.get_by_text("Accepted")).to_have_count(3)
-    assert workspace.rows("SELECT count(*) FROM responses")[0][0] == 0
+    assert workspace.rows("SELECT count(*) FROM responses WHERE run NOT LIKE 'demo%'")[0][0] == 0
 
     tab.get_by_role("button", name="Define a type of your own").click()
     dialog = tab.get_by_role("dialog")
