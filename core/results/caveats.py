@@ -38,8 +38,6 @@ _NEARLY_ALWAYS = 0.85
 _FEWEST_TO_TELL = 5
 _MANY_OUTCOMES = 20
 _UNFINISHED = {
-    "queued": "is waiting for its turn",
-    "running": "is still going",
     "waiting": "is waiting for replies",
     "stopped": "was stopped",
     "failed": "broke off",

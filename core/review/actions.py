@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..analyses.single_pairs import ReplyPair
 from ..errors import InputError
-from ..records import EDITED, SEARCH, Decision, Question, Variant, attribute_of, digest
+from ..records import EDITED, ORIGINAL, REPEAT, SEARCH, Decision, Question, Variant, attribute_of, digest
 from ..store import decisions, work
 from ..store.workspace import Workspace
 from ..variants.templates import wordings
@@ -51,7 +51,8 @@ def edit(
     status = statuses(kin, decisions.load_log(workspace, run))
     for other in kin:
         if (other.text, other.context) == wording and (other.id == variant.id or status[other.id] != "rejected"):
-            same = "this variant. To keep it, accept it" if other.id == variant.id else "another wording of it"
+            another = "the original wording" if other.type in (ORIGINAL, REPEAT) else "another variant of its question"
+            same = "this variant. To keep it, accept it" if other.id == variant.id else another
             raise InputError(f"The edited text is the same as {same}.")
     new = edit_of(variant, max(other.number for other in kin) + 1, *wording)
     return write(workspace, run, edit_lines(workspace, run, variant, new, note), who, seen, [new])
