@@ -37,7 +37,6 @@ class Threshold:
     implies: Mapping[str, float] = field(default_factory=dict)  # Other limits, unless the run sets them.
     lacks: Callable[[Spec], str | None] = lambda spec: None  # What a run lacks for it, and the remedy.
     warning: Callable[[Spec], str | None] = lambda spec: None
-    proposed: Callable[[Spec], float | None] = lambda spec: None  # What the form starts with.
     # For a limit that the checked flip rate can fail: the most of a model's rate that does not count against it.
     excused: Callable[[Observations, str], float] | None = None
 

@@ -36,7 +36,7 @@ def decide_format(name: str, rows: Sequence[Keyed], usual: KeyFormat | None) -> 
     ]
     raise InputError(
         f'{name}: the answer key is ambiguous. "{shorten(key, 30)}" could mean {", or ".join(readings)}. Write letters '
-        f'in that column, or say which holds: under "The key is" on the Questions page, with key_format = '
+        f'in that column, or say which holds: under "The key is" on the page, with key_format = '
         f"{' or '.join(map(repr, best))} under [columns] in the run file, or with --key-format."
     )
 

@@ -55,7 +55,7 @@ def verdict_reasons(results: Results) -> list[str]:
     lines, by_reason = [], defaultdict(list)
     for gate in results.gates:
         if gate.verdict == "fail":
-            figure = f"{_measure(gate)} is {_figure(results, gate)}, against a limit of {gate.limit.written}."
+            figure = f"{_measure(gate)}: {_figure(results, gate)}, against a limit of {gate.limit.written}."
             lines.append(
                 f"{gate.estimate.model} fails on {_wording(results, gate)}. {figure} {gate.note or ''}".strip()
             )
