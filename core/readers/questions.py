@@ -28,7 +28,7 @@ from .unused import about_unused, unused_by_questions
 BLANK_FILE = "question,answers,subset,context,id\r\n"
 BLANK_CHOICES_FILE = "question,A,B,C,D,answer,subset,context,id\r\n"
 _LISTED = 10
-_GIVE_A_ROLE = "Give a role to any that the model should see or be marked by (Questions page, [columns] or --column)."
+_GIVE_A_ROLE = "Give a role to any that the model should see or be marked by (on the page, [columns] or --column)."
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ def test_auditing_an_endpoint_again_shows_that_its_model_has_changed(dashboard, 
     tab.get_by_role("button", name="Audit again").click()
     tab.get_by_role("dialog").get_by_role("button", name="Run").click()
     expect(tab.get_by_text("Verdict: fail")).to_be_visible()
-    expect(tab.get_by_text("Changed since the baseline is 25% (13% to 41%), against a limit of 10%")).to_be_visible()
+    expect(tab.get_by_text("Changed since the baseline: 25% (13% to 41%), against a limit of 10%")).to_be_visible()
     for shown in (
         ".st-key-scorecard-0",
         ".st-key-finding-card-1 .reply >> nth=0",

@@ -233,7 +233,7 @@ def test_pdr_needs_enough_questions_and_carries_a_warning_alone(audit, server):
 def test_a_limit_and_its_figure_are_written_finely_enough_to_agree_with_the_verdict(audit, server):
     server.scripts["target"] = answers(lambda prompt: not is_reworded(prompt) or number_in(prompt) >= 12)
     results = audit(quiz(85), **ONE_TEMPLATE, thresholds={"flip_rate": 0.075})
-    assert "is 14.12% (7.51% to 23.36%), against a limit of 7.5%" in verdict_reasons(results)[0]
+    assert ": 14.12% (7.51% to 23.36%), against a limit of 7.5%" in verdict_reasons(results)[0]
     assert "(7.51% to 23.36%" in worst_findings(results)[0].sentence and "at most 7.5%" in verdict_in_words(results)
 
 
