@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # One thread for each of the two workers, or torch's threads would wait for one another.
-ON_TWO_CORES := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadfile --ignore tests/browser
+ON_TWO_CORES := OMP_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadfile
 
 .PHONY: run setup test quick lint bench demo
 
@@ -14,12 +14,11 @@ test: setup
 	@$(BIN)/python -m tests.browser.chromium
 	$(MAKE) lint
 	$(ON_TWO_CORES)
-	$(BIN)/python -m pytest tests/browser
 
 # For everyday work: no browser, no real model, and no download.
 quick: setup
 	$(BIN)/ruff check .
-	$(ON_TWO_CORES) -m "not slow" --ignore tests/models
+	$(ON_TWO_CORES) -m "not slow" --ignore tests/models --ignore tests/browser
 
 lint: setup
 	$(BIN)/ruff check .

@@ -55,9 +55,10 @@ def in_short(questions: list[Question]) -> str:
         facts.append(counted(len(subsets), "subset"))
     if with_options := sum(bool(question.options) for question in questions):
         with_key = sum(question.answer is not None for question in questions)
-        facts += [f"{with_options:,} with options", f"{with_key:,} with a key"]
+        facts += [f"{with_options:,} with options", f"{with_key:,} with a key" if with_key else "no key"]
     if with_options < len(questions):
-        facts.append(f"{sum(bool(question.references) for question in questions):,} with reference answers")
+        with_references = sum(bool(question.references) for question in questions)
+        facts.append(f"{with_references:,} with reference answers" if with_references else "no reference answers")
     return ", ".join(facts) + "."
 
 

@@ -128,7 +128,7 @@ def test_files_are_corrected_or_pasted_and_a_template_previews_while_it_is_typed
     tab.get_by_role("tab", name="Paste text").click()
     tab.get_by_label("One question a line").fill("If so, who pays?\n\nWhy?")
     tab.get_by_role("button", name="Read these questions").click()
-    expect(tab.get_by_text("2 questions, 0 subsets")).to_be_visible()
+    expect(tab.get_by_text("2 questions, no reference answers")).to_be_visible()
 
     tab.get_by_role("link", name="Templates").click()
     expect(tab.get_by_text("The paper's eight")).to_be_visible()

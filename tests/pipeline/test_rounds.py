@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import pytest
 
+from core.models.hardware import Hardware
 from core.pipeline.planning.extend import extend
 from core.pipeline.stages import job, rounds
 from core.pipeline.stages.rounds import Pace, next_size
@@ -191,3 +192,10 @@ def test_a_run_that_fails_before_any_reply_shows_its_message_and_no_figures(work
     page = open_page("overview", run=run)
     assert "The run failed" in page.error[0].value and "Every call" in page.error[0].value
     assert [button.label for button in page.button] == ["Resume", "Mend", "Clone"]
+
+
+@pytest.mark.parametrize(("gigabytes", "first_round"), [(8, 16), (16, 4)])
+def test_a_local_model_on_a_small_machine_gets_one_round(workspace, stored_run, monkeypatch, gigabytes, first_round):
+    monkeypatch.setattr(rounds, "hardware", lambda: Hardware("cpu", gigabytes * 10**9))
+    run = runs.get_run(workspace, stored_run(ROWS, models=[{"name": "google/flan-t5-small"}], **PLAIN))
+    assert rounds._fewest(job.Job(workspace, run, ScriptedLoader(), print)) == first_round

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ...models.backends import backend_of
-from ...models.hardware import hardware
+from ...models.hardware import GB, hardware
 from ...models.http.client import IN_FLIGHT
 from ...records import digest
 from ...store import library, work
@@ -24,6 +24,7 @@ _LARGEST_SHARE = 0.6  # Beyond this, the rest are taken with it.
 _RELOADING_SHARE = 0.1  # Of a run's time, the most that may go on loading models again.
 _WAVES = 4  # The times that a round fills an endpoint's calls in flight.
 _CALLS_ON_GPU = 512
+_LEAST_MEMORY = 12 * GB  # From the second round on, the checks' models are held beside the audited one.
 
 
 class Pace(NamedTuple):
@@ -77,11 +78,12 @@ def _sample(job: Job, size: int) -> set[str]:
 
 
 def _fewest(job: Job) -> int:
-    """Enough questions to keep every model busy. The prompts for a file of replies are all wanted at once."""
+    """Enough questions to keep every model busy. The prompts for a file of replies are all wanted at once, and a
+    small machine has room for one round only."""
     spec, calls = job.run.spec, 0
     for model in spec.models if spec.asks_models else ():
         backend = backend_of(model)
-        if backend.by_file:
+        if backend.by_file or (backend.in_process and hardware().memory < _LEAST_MEMORY):
             return len(job.ids)
         if not backend.in_process:
             calls = max(calls, _WAVES * (model.in_flight or IN_FLIGHT))
