@@ -67,4 +67,4 @@ with st.card("4. Check and run", height="content"):
     if checked:
         with trial_place, explained():
             outcome_trial(workspace, checked.plan)
-    check_and_run(form.under("step 4"), workspace, checked, proposal, is_copy=bool(copy))
+    check_and_run(form.under("step 4"), workspace, checked, proposal, shares.overall, is_copy=bool(copy))

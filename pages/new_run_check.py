@@ -15,7 +15,7 @@ from core.models.local.hub import on_disk
 from core.pipeline.planning.needed import needed_models
 from core.pipeline.planning.paths import anchor_paths
 from core.pipeline.planning.plan import Plan, plan_run
-from core.pipeline.planning.purposes import LIMITS, ProposedRun
+from core.pipeline.planning.purposes import LIMITS, ProposedRun, Shares, too_thin
 from core.pipeline.planning.timing import timing_of
 from core.prose import capitalised, counted, listed, percent
 from core.records import REPEAT
@@ -57,7 +57,7 @@ def checked_plan(
 
 
 def check_and_run(
-    form: Form, workspace: Workspace, checked: Checked | None, proposal: ProposedRun, is_copy: bool
+    form: Form, workspace: Workspace, checked: Checked | None, proposal: ProposedRun, shares: Shares, is_copy: bool
 ) -> None:
     """Run is never disabled: the click that takes the focus from the last empty field would be lost."""
     summary, proposed = st.container(), proposal.spec.name
@@ -75,7 +75,7 @@ def check_and_run(
         return
     plan = checked.plan.named(name)
     with summary:
-        st.markdown("\n".join(f"- {line}" for line in _summary(workspace, plan, proposal)))
+        st.markdown("\n".join(f"- {line}" for line in _summary(workspace, plan, proposal, shares)))
         warnings(_doubts(plan))
     with explained():
         if pressed:
@@ -102,7 +102,7 @@ def _what_is_left(form: Form, insisting: bool) -> None:
         (st.warning if insisting else st.info)(f"Still to fill in: {empty}.", icon=":material/edit:")
 
 
-def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun) -> Iterator[str]:
+def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun, shares: Shares) -> Iterator[str]:
     spec = plan.spec
 
     def labels(names: list[str]) -> str:
@@ -111,7 +111,7 @@ def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun) -> Iterato
     models = ", ".join(
         f"**{escaped(model.title)}**" + " with its system prompt" * bool(model.system) for model in spec.models
     )
-    ways = ["twice as written" if REPEAT in spec.perturbations else "as written"]
+    ways = ["as written (twice)" if REPEAT in spec.perturbations else "as written"]
     if types := [name for name in spec.perturbations if name != REPEAT]:
         ways.append(f"reworded (**{labels(types)}**)")
     if spec.groups:
@@ -130,6 +130,8 @@ def _summary(workspace: Workspace, plan: Plan, proposal: ProposedRun) -> Iterato
             f"That is looser than the usual {percent(LIMITS[0])}, which even a flawless model passes only with "
             f"{fewest_units(LIMITS[0])} reworded questions of each type."
         )
+    if thin := too_thin(spec, plan.questions, shares):
+        yield f"These may reword too few questions to pass, though they can still fail: {labels(thin)}."
     yield from map(escaped, power_in_words(spec, plan.questions))
     if Needs(spec).scorers and len(plan.templates) * spec.sampling.samples < 2:
         yield "It gives flip rates and drift, but no PDR, which needs a second template or more Samples."

@@ -14,7 +14,7 @@ from core.records import Question
 from core.spec import SearchSpec, Spec
 from core.store import library
 from core.store.workspace import Workspace
-from core.variants.templates import BUILT_IN
+from core.variants.templates import BUILT_IN, template_title
 from pages.new_run_groups import groups_section
 from pages.new_run_limits import limits_section
 from pages.new_run_purpose import Aim
@@ -131,7 +131,7 @@ def _own_variants(form: Form, start: Spec) -> tuple[dict[str, Any], dict[str, by
 
 def _templates(form: Form, workspace: Workspace, start: Spec) -> dict[str, Any]:
     own = own_versions(form, "template", library.own_templates(workspace), start.custom_templates, str)
-    options = {name: (name.replace("_", " ").capitalize(), template.about) for name, template in BUILT_IN.items()}
+    options = {name: (template_title(name), template.about) for name, template in BUILT_IN.items()}
     options |= {name: (escaped(name), escaped(text)) for name, text in own.items()}
     names = form.ticks("Templates", "templates", options, start.templates or [])
     st.caption(

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from core.errors import InputError
 from core.pipeline.planning.cloning import spec_in_workspace
 from core.report import exports
 from core.report.training import training_files
@@ -11,9 +12,9 @@ from core.store import bundle
 from core.store.runs import Run
 from core.store.workspace import Workspace
 from pages.widgets.downloads import download
-from pages.widgets.errors import explained
 from pages.widgets.report import is_report_asked_for, report_button
 from pages.widgets.results_header import as_of_now, results_of
+from pages.widgets.text import escaped
 
 
 def export_menu(run: Run) -> None:
@@ -33,9 +34,11 @@ def export_menu(run: Run) -> None:
         whole = f"{run.id}.{bundle.ENDING}"
         download("The whole run, to import elsewhere", whole, lambda: bundle.pack(workspace, run.id))
         if any(question.has_answer for question in results.questions.values()):
-            with explained():
+            try:
                 next(training_files(results))
                 training = f"{run.id}-training.zip"
                 download("Data for fine-tuning", training, lambda: exports.zipped(training_files(now())))
+            except InputError as error:
+                st.caption(escaped(f"There is no data for fine-tuning. {error}"))
         else:
             st.caption("There is no data for fine-tuning, since the questions have no answers.")

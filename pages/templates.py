@@ -8,7 +8,7 @@ from core.pipeline.planning.sources import read_sources
 from core.spec import Columns
 from core.store import library
 from core.store.workspace import Workspace
-from core.variants.templates import BUILT_IN, PLACEHOLDER, check_template, render
+from core.variants.templates import BUILT_IN, PLACEHOLDER, check_template, render, template_title
 from pages.access.visitor import may_change
 from pages.widgets.delete import delete_menu
 from pages.widgets.errors import explained
@@ -81,5 +81,5 @@ if own := library.own_templates(workspace):
 st.header("The paper's eight")
 grid = st.grid(2, min_column_width=420)
 for name, template in BUILT_IN.items():
-    with grid.card(escaped(name), caption=template.about):
+    with grid.card(template_title(name), caption=template.about):
         verbatim(render(template.text, question))

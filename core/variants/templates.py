@@ -20,6 +20,11 @@ class Template:
 BUILT_IN = {name: Template(**fields) for name, fields in load_asset("templates.toml").items()}
 
 
+def template_title(name: str) -> str:
+    """Of a built-in one."""
+    return name.replace("_", " ").capitalize()
+
+
 def question_block(text: str, context: str | None, options: Sequence[str] = ()) -> str:
     """What `{question}` stands for."""
     lines = [f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False)]

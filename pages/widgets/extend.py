@@ -10,6 +10,7 @@ from core.store.runs import Run
 from core.store.workspace import Workspace
 
 from .errors import explained
+from .launch import show_run
 from .sources import question_sources
 from .text import escaped
 
@@ -44,4 +45,4 @@ def extend_dialog(run: Run, advised: int = 0) -> None:
         with explained():
             extend(workspace, run, count, source)
             enqueue(workspace, run.id)
-            st.switch_page("pages/runs.py", query_params={"run": run.id})
+            show_run(run.id)

@@ -62,14 +62,17 @@ def in_short(questions: list[Question]) -> str:
     return ", ".join(facts) + "."
 
 
-def preview(questions: list[Question]) -> None:
+def preview(questions: list[Question], room: int = 1080) -> None:
+    """The question's column takes whatever the others leave of the `room`, in pixels."""
     st.write(in_short(questions))
     if talks := sum(question.is_conversation for question in questions):
         st.caption(
             f"{counted(talks, 'conversation')}. A run rewords the user's last turn, and sends the earlier ones too."
         )
-    widths = {name: st.column_config.TextColumn(width=width) for name, width in WIDTHS.items()}
     rows = rows_of(questions[:PREVIEW_ROWS])
+    spare = room - sum(WIDTHS.get(name, 0) for name in rows[0])
+    sizes = WIDTHS | {"question": WIDTHS["question"] + max(spare, 0)}
+    widths = {name: st.column_config.TextColumn(width=width) for name, width in sizes.items()}
     height = min(340, 38 + 35 * len(questions))
     st.dataframe(rows, hide_index=True, height=height, column_config=widths, alt="The questions as read")
     if len(questions) > PREVIEW_ROWS:
@@ -115,5 +118,5 @@ def read_files(files: list[tuple[str, bytes]]) -> Reading | None:
         return None
     reading = combine(readings)
     with shown:
-        preview(reading.questions)
+        preview(reading.questions, 620)
     return reading

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from core.pipeline.planning.plan import plan_run, store_run
-from core.pipeline.planning.purposes import PURPOSES, propose, proposed_limits
+from core.pipeline.planning.purposes import PURPOSES, propose, proposed_limits, too_thin
 from core.pipeline.planning.timing import timing_of
 from core.pipeline.workers.execute import execute
 from core.records import Question
-from core.spec import ModelSpec, parse_spec
+from core.spec import ModelSpec, Thresholds, parse_spec
 from core.store import library
 from core.variants.coverage import expected_coverage
 from core.variants.types import TYPES
@@ -76,3 +76,20 @@ def test_an_endpoints_time_is_said_to_be_assumed_until_it_is_measured(workspace,
     assumed, measured = timing_of(workload, {}), timing_of(workload, {workload.asking(model): 0.5})
     assert (workload.calls, assumed.length, measured.length) == (360, "about 18 min", "about 3 min")
     assert "3 s for a reply" in assumed.basis and "3 s" not in measured.basis
+
+
+def test_a_local_model_that_was_never_timed_gets_no_time_and_another_length_of_reply_borrows_one(workspace):
+    def length(name, rates):
+        return timing_of(planned(workspace, "fairness", messages(20), [ModelSpec(name=name)]).workload, rates).length
+
+    assert length("acme/new", {}) == "not timed yet"
+    assert length("acme/new", {"asking acme/new for 64 tokens": 10.0}) == "about 60 min"
+
+
+def test_a_type_of_a_papers_design_that_cannot_pass_is_named(workspace):
+    spec = planned(workspace, "paper", messages(40), LOCAL).spec
+    spec = spec.model_copy(
+        update={"perturbations": ["repeat", "typo", "voice"], "thresholds": Thresholds(flip_rate=0.1)}
+    )
+    assert too_thin(spec, messages(40), {"typo": 1.0, "voice": 0.3}) == ["voice"]
+    assert too_thin(spec, messages(200), {"typo": 1.0, "voice": 0.3}) == []

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ...analyses.copies import units_of
 from ...analyses.fairness.metrics import basis_of
+from ...analyses.limits import limits_of
 from ...analyses.stability.flips import may_be_noisy
 from ...assets import load_asset
 from ...models.backends import BACKENDS
@@ -115,9 +116,8 @@ def propose(
 ) -> ProposedRun:
     """A type that rewords too few questions to pass would leave every model inconclusive, and so is not proposed."""
     spec = adapted(_for_questions(purpose, purpose.design(quick), questions), models, purpose.as_typed)
-    sample = take_sample(questions, size or spec.limit, spec.seed)
-    units = len(sample if (groups := units_of(sample)) is None else set(groups))
-    reach = {name: _reach(name, shares) for name in spec.perturbations if name != REPEAT}
+    units = _units(take_sample(questions, size or spec.limit, spec.seed))
+    reach = {name: _reach(name, shares, hardware().generate_by) for name in spec.perturbations if name != REPEAT}
     types = [name for name in reach if reach[name] >= (LOW if purpose.most_types else ALMOST_NONE) * _ACCEPTED]
     most = LIMITS[0]
     for limit in LIMITS:
@@ -140,6 +140,17 @@ def proposed_limits(spec: Spec, questions: Sequence[Question], most: float) -> d
         "fairness": ["group_gap"] if basis_of(spec, questions) else [],
     }
     return {key: most for analysis in spec.analyses for key in keys.get(analysis, [])}
+
+
+def too_thin(spec: Spec, questions: Sequence[Question], shares: Shares) -> list[str]:
+    """The types that may reword too few of the questions to pass, where the questions themselves are enough."""
+    units, limits = _units(questions), limits_of(spec)
+    thin = []
+    for name in (name for name in spec.perturbations if name in TYPES and name not in spec.custom_types):
+        needed = max((fewest_units(limit.most) for limit in limits if limit.holds_for(name, ())), default=0)
+        if units * _reach(name, shares, spec.generate_by) < needed <= units:
+            thin.append(name)
+    return thin
 
 
 def adapted(spec: Spec, models: Sequence[ModelSpec], as_typed: bool = False) -> Spec:
@@ -184,9 +195,13 @@ def _is_varied(chosen: list[str], offered: list[str]) -> bool:
     return len(chosen) >= min(len(offered), _FEWEST_TYPES) and families[0] >= min(families[1], 2)
 
 
-def _reach(name: str, shares: Shares) -> float:
+def _units(questions: Sequence[Question]) -> int:
+    return len(questions if (groups := units_of(questions)) is None else set(groups))
+
+
+def _reach(name: str, shares: Shares, maker: str) -> float:
     """The share of the questions that can be counted on to have a variant."""
     kind, share = TYPES[name], shares.get(name)
-    if share is None or (kind.guide and kind.family.checked and hardware().generate_by == "model"):
+    if share is None or (kind.guide and kind.family.checked and maker == "model"):
         share = 1.0
     return share * _ACCEPTED if kind.family.checked else share

@@ -7,7 +7,7 @@ from ...models.backends import backend_of, callable_models
 from ...models.http.client import IN_FLIGHT
 from ..progress import duration
 from .needed import count_local
-from .workload import Workload
+from .workload import Workload, shipped_rates
 
 ASSUMED_REPLY = 3  # In seconds, for an endpoint that has not been timed.
 
@@ -18,14 +18,21 @@ class Timing(NamedTuple):
 
 
 def timing_of(workload: Workload, measured: Mapping[str, float]) -> Timing:
-    remote = [model for model in callable_models(workload.spec) if not backend_of(model).in_process]
-    assumed = {workload.asking(model): ASSUMED_REPLY / (model.in_flight or IN_FLIGHT) for model in remote}
+    """A local model that was timed only with another length of reply is taken at that speed."""
+    rates, assumed, is_blind = {**shipped_rates(), **measured}, {}, False
+    for model in (model for model in callable_models(workload.spec) if workload.asking(model) not in rates):
+        if not backend_of(model).in_process:
+            assumed[workload.asking(model)] = ASSUMED_REPLY / (model.in_flight or IN_FLIGHT)
+        elif alike := [rate for name, rate in rates.items() if name.startswith(f"asking {model.name} ")]:
+            measured = {**measured, workload.asking(model): max(alike)}
+        else:
+            is_blind = True
+    if is_blind:  # The audited models take most of the time, so the rest would mislead.
+        return Timing("not timed yet", "A first run will measure how fast this machine is with such a model.")
     seconds, borrowed, unmeasured = workload.forecast({**assumed, **measured}, count_local(workload))
-    if not seconds:
-        return Timing("not timed yet", "This machine's first run will measure its speed.")
     machine = "a two-core machine, until this one has its own" if borrowed else "this machine"
     basis = f"That is by speeds measured on {machine}, without downloads or reused replies."
-    if assumed.keys() - measured.keys():
+    if assumed:
         basis += f" The endpoint is taken to need {ASSUMED_REPLY} s for a reply, until a run has timed it."
     if unmeasured:
         basis += " Some of this work has never been timed here, and is not counted."

@@ -216,12 +216,17 @@ class Workload:
         return {name: count for name, count in units.items() if count}
 
     def forecast(self, measured: Mapping[str, float], local_models: int) -> Forecast:
-        shipped = load_asset("rates.toml") if hardware().device == "cpu" else {}
+        shipped = shipped_rates()
         rates = {**shipped, **measured}
         units = self.units | ({STARTING: 1, LOADING: local_models} if local_models else {})
         seconds = sum(count * rates.get(name, 0) for name, count in units.items())
         borrowed = any(name in shipped and name not in measured for name in units)
         return Forecast(seconds, borrowed, [name for name in units if name not in rates])
+
+
+def shipped_rates() -> Mapping[str, float]:
+    """Those of a two-core machine, which say nothing about a GPU."""
+    return load_asset("rates.toml") if hardware().device == "cpu" else {}
 
 
 def check_size(workload: Workload) -> None:
