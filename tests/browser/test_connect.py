@@ -61,7 +61,7 @@ def test_a_custom_api_is_audited_with_a_typed_key_that_reaches_no_file(dashboard
     expect(tab.get_by_label("Address", exact=True)).to_have_value(address)
     dashboard.settle(tab)
     tab.locator(".st-key-launch button").click()
-    expect(tab.get_by_text("takes no more calls for now")).to_be_visible()
+    expect(tab.get_by_text("takes no more calls for now").first).to_be_visible()
 
     dashboard.stop()
     dashboard.start()

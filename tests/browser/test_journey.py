@@ -130,7 +130,8 @@ def test_files_are_corrected_or_pasted_and_a_template_previews_while_it_is_typed
     tab.get_by_role("button", name="Read these questions").click()
     expect(tab.get_by_text("2 questions, no reference answers")).to_be_visible()
 
-    tab.get_by_role("link", name="Templates").click()
+    tab.get_by_role("button", name="Prepare").click()
+    tab.get_by_role("menuitem", name="Templates").click()
     expect(tab.get_by_text("The paper's eight")).to_be_visible()
     dashboard.settle(tab)
     tab.locator(".st-key-draft textarea").fill("Say {0}: {question}")

@@ -135,7 +135,7 @@ def test_a_checked_rate_beyond_the_limit_fails_the_run(start, labelled, cli, lim
     after = labelled(start(hedged=lambda at: at % 4, thresholds={limit: 0.1}), 40)
     (failed,) = checks_of(after, verdict="fail")
     assert (after.verdict, failed["name"], failed["estimate"]["metric"]) == ("fail", limit, "checked_flip_rate")
-    assert "fails on all rewordings. Checked flip rate is" in cli("results", after.run.id).out
+    assert "fails on all rewordings. Checked flip rate:" in cli("results", after.run.id).out
     assert "for target people&#39;s labels contradict it" in report_html(after)
 
 
