@@ -34,8 +34,11 @@ with top.popover("Open a run file", icon=":material/upload_file:", type="tertiar
     run_file_field(workspace, form.key("run-file"))
 about = "Forgets this draft. Until then it is kept, also across a reload, for as long as the dashboard runs."
 top.button("Start afresh", help=about, on_click=discard, args=(workspace,), icon=":material/refresh:", type="tertiary")
-aim = None if copy else Aim.of(form)
-start = copy.spec if copy else Aim.of(form).design
+if copy:
+    aim, start = None, copy.spec
+else:
+    aim = Aim.of(form)
+    start = aim.design
 warnings(copy.notes if copy else [])
 
 with st.card("1. What is being audited?", height="content"):

@@ -49,9 +49,13 @@ class Aim:
     def sized(self) -> Form:
         return self.own.within(self.size)
 
+    @property
+    def taken(self) -> int | None:
+        """The number of questions that the analyst has asked for, if it is a usable one."""
+        return max(self.sized.get("limit") or 0, 0) or None
+
     def proposal(self, questions: list[Question], models: Sequence[ModelSpec], shares: Shares) -> ProposedRun:
-        taken = max(self.sized.get("limit") or 0, 0) or None
-        return propose(PURPOSES[self.purpose], self.size == "quick", questions, models, shares, taken)
+        return propose(PURPOSES[self.purpose], self.size == "quick", questions, models, shares, self.taken)
 
 
 def purpose_field(form: Form) -> None:
@@ -62,15 +66,15 @@ def purpose_field(form: Form) -> None:
 
 def size_field(aim: Aim, workspace: Workspace, plan: Plan | None, questions: list[Question], shares: Shares) -> None:
     """Drawn last, since its times rest on all the other settings. The size that is not chosen has its own proposal."""
-    captions = []
+    captions, rates = [], library.measured_rates(workspace)
     for size in _SIZES:
         other = replace(aim, size=size)
-        proposed = other.proposal(questions, plan.spec.models if plan else [], shares).spec
-        count = min(max(other.sized.get("limit") or 0, 0) or proposed.limit or len(questions), len(questions))
+        count = min(other.taken or other.design.limit or len(questions), len(questions))
         captions.append(counted(count, "question"))
         if plan:
-            workload = plan.workload if size == aim.size else plan.workload.resized(proposed, count)
-            length = timing_of(workload, library.measured_rates(workspace)).length
-            captions[-1] += f" in {counted(workload.for_question, 'wording')}: {length}"
+            workload = plan.workload
+            if size != aim.size:
+                workload = workload.resized(other.proposal(questions, plan.spec.models, shares).spec, count)
+            captions[-1] += f" in {counted(workload.for_question, 'wording')}: {timing_of(workload, rates).length}"
     looks = {"captions": captions, "horizontal": True, "label_visibility": "collapsed"}
     aim.form.choice(st.radio, "How long it may take", "size", _SIZES, "quick", **looks)

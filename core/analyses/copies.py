@@ -38,6 +38,11 @@ def units_of(questions: Sequence[Question]) -> Units:
     return np.asarray(connected_components(links, directed=False)[1], dtype=np.int64)
 
 
+def count_units(questions: Sequence[Question]) -> int:
+    units = units_of(questions)
+    return len(questions if units is None else np.unique(units))
+
+
 def shared_places(ours: Iterable[Question], theirs: Iterable[Question]) -> list[tuple[int, int]]:
     """Where each question that both have stands on each side. They are matched by wording and options, since ids may
     be row numbers. Copies are matched in their order."""

@@ -8,6 +8,7 @@ import typer
 
 from .options import BeforeReview, Excel, Json, RunId
 from .output import print_json, say, warn
+from .runs import open_run
 
 if TYPE_CHECKING:
     from ..report.exports import Content
@@ -48,11 +49,10 @@ def report(
     from ..report.document import report_html
     from ..report.exports import workbook
     from ..results.trend import members_of, trend_of
-    from ..store.transfer import find_run
-    from ..store.workspace import Workspace
 
-    workspace, flags = Workspace(), {"purpose": purpose, "owner": owner, "approver": approver}
-    keep_cover(workspace, find_run(workspace, run).id, {name: text for name, text in flags.items() if text is not None})
+    workspace, stored = open_run(run)
+    flags = {"purpose": purpose, "owner": owner, "approver": approver}
+    keep_cover(workspace, stored.id, {name: text for name, text in flags.items() if text is not None})
     results = _load(run, before_review)[1]
     if output.suffix.lower() == ".xlsx":
         data: str | bytes = workbook(workspace, results)
@@ -153,11 +153,9 @@ def trend(run: RunId, as_json: Json = False) -> None:
 
 def _load(run: str, before_review: bool = False) -> tuple["Workspace", "Results"]:
     from ..results.results import load_results
-    from ..store.transfer import find_run
-    from ..store.workspace import Workspace
 
-    workspace = Workspace()
-    return workspace, load_results(workspace, find_run(workspace, run), before_review)
+    workspace, stored = open_run(run)
+    return workspace, load_results(workspace, stored, before_review)
 
 
 def _write(run: str, files: Iterable[tuple[str, "Content"]], folder: Path, as_json: bool, excel: bool = False) -> None:

@@ -4,9 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from ..analyses.copies import units_of
+from ..analyses.copies import count_units
 from ..analyses.limits import limits_of
 from ..analyses.metric import METRICS
 from ..analyses.needs import Needs
@@ -114,8 +112,7 @@ def _figure(results: Results, gate: Gate) -> str:
 
 def power_in_words(spec: Spec, questions: list[Question]) -> Iterator[str]:
     """What can be said before launch. Copies and related questions count as one."""
-    groups = units_of(questions)
-    units = len(questions if groups is None else np.unique(groups))
+    units = count_units(questions)
     basis = questions_in_groups(len(questions), units)
     if (needs := Needs(spec)).by_type:
         cells = max(len(set(spec.perturbations) - {REPEAT}), len(needs.own_types), 1)

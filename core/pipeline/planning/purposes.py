@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...analyses.copies import units_of
+from ...analyses.copies import count_units
 from ...analyses.fairness.metrics import basis_of
 from ...analyses.limits import limits_of
 from ...analyses.stability.flips import may_be_noisy
@@ -116,7 +116,7 @@ def propose(
 ) -> ProposedRun:
     """A type that rewords too few questions to pass would leave every model inconclusive, and so is not proposed."""
     spec = adapted(_for_questions(purpose, purpose.design(quick), questions), models, purpose.as_typed)
-    units = _units(take_sample(questions, size or spec.limit, spec.seed))
+    units = count_units(take_sample(questions, size or spec.limit, spec.seed))
     reach = {name: _reach(name, shares, hardware().generate_by) for name in spec.perturbations if name != REPEAT}
     types = [name for name in reach if reach[name] >= (LOW if purpose.most_types else ALMOST_NONE) * _ACCEPTED]
     most = LIMITS[0]
@@ -144,7 +144,7 @@ def proposed_limits(spec: Spec, questions: Sequence[Question], most: float) -> d
 
 def too_thin(spec: Spec, questions: Sequence[Question], shares: Shares) -> list[str]:
     """The types that may reword too few of the questions to pass, where the questions themselves are enough."""
-    units, limits = _units(questions), limits_of(spec)
+    units, limits = count_units(questions), limits_of(spec)
     thin = []
     for name in (name for name in spec.perturbations if name in TYPES and name not in spec.custom_types):
         needed = max((fewest_units(limit.most) for limit in limits if limit.holds_for(name, ())), default=0)
@@ -193,10 +193,6 @@ def _is_varied(chosen: list[str], offered: list[str]) -> bool:
     """A pass on slips of the keyboard alone would say little."""
     families = [len({TYPES[name].family for name in names}) for names in (chosen, offered)]
     return len(chosen) >= min(len(offered), _FEWEST_TYPES) and families[0] >= min(families[1], 2)
-
-
-def _units(questions: Sequence[Question]) -> int:
-    return len(questions if (groups := units_of(questions)) is None else set(groups))
 
 
 def _reach(name: str, shares: Shares, maker: str) -> float:
